@@ -1,0 +1,1 @@
+"""The commands, trainers and built-in tasks."""

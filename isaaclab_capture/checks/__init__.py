@@ -1,0 +1,1 @@
+"""Detectors of bad data, shared by live training and by datasets."""

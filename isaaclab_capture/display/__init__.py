@@ -1,0 +1,1 @@
+"""Raw sensor values to pictures."""

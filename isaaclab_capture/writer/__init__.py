@@ -1,0 +1,1 @@
+"""The hand-over from the training thread to the disk."""
