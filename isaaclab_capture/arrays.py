@@ -1,0 +1,56 @@
+"""Torch tensors, NumPy arrays and trees of them, treated alike."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+Array = torch.Tensor | NDArray[Any]
+
+# The key of an observation that is a bare array, as Isaac Lab names the policy's input.
+BARE_KEY = "policy"
+
+
+def as_array(value: Any) -> Array:
+    """`value` as a tensor or an array that shares its memory where it can. Proxies are read through `.torch`."""
+    if isinstance(value, (torch.Tensor, np.ndarray)):
+        return value
+    tensor = getattr(value, "torch", None)
+    return tensor if isinstance(tensor, torch.Tensor) else np.asarray(value)
+
+
+def to_host(value: Any) -> NDArray[Any]:
+    """`value` as a NumPy array, which may share the caller's memory. It waits for a GPU."""
+    array = as_array(value)
+    if isinstance(array, np.ndarray):
+        return array
+    return (array.float() if array.dtype == torch.bfloat16 else array).numpy(force=True)
+
+
+def is_numeric(array: Array) -> bool:
+    return not array.is_complex() if isinstance(array, torch.Tensor) else array.dtype.kind in "buif"
+
+
+def leaves(tree: Any, key: str = "") -> Iterator[tuple[str, Array]]:
+    """The numeric arrays in nested dicts, TensorDicts and tuples, with their keys joined by `/`."""
+    if isinstance(tree, (Mapping, tuple)):
+        for name, branch in tree.items() if isinstance(tree, Mapping) else enumerate(tree):
+            yield from leaves(branch, f"{key}/{name}" if key else str(name))
+    elif is_numeric(array := as_array(tree)):
+        yield key, array
+
+
+def host_rewards(reward: Any) -> NDArray[Any]:
+    """(N,) rewards; those of several agents are summed."""
+    if isinstance(reward, Mapping):
+        return np.asarray(sum(host_rewards(part) for part in reward.values()))
+    return to_host(reward).reshape(-1)
+
+
+def host_flags(flags: Any) -> NDArray[np.bool_]:
+    """(N,) done flags; an env of several agents is done when all of them are."""
+    if isinstance(flags, Mapping):
+        return np.asarray(np.all([host_flags(part) for part in flags.values()], axis=0))
+    return to_host(flags).reshape(-1).astype(bool, copy=False)
