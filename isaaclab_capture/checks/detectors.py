@@ -1,0 +1,133 @@
+"""Tests for bad values, shared by live training and by the check of a dataset.
+
+Every function takes NumPy arrays with the batch first, changes none of them, and accepts an empty batch.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Mask = NDArray[np.bool_]
+
+# Images are first compared on a grid of about this many pixels a side, which settles nearly all healthy ones.
+_PROBE = 8
+
+
+def _all_per_row(flags: Array) -> Mask:
+    return np.asarray(flags.all(axis=tuple(range(1, flags.ndim))))
+
+
+def _equal(a: Array, b: Array) -> Mask:
+    equal: Mask = a == b
+    if a.dtype.kind in "fc" and b.dtype.kind in "fc":
+        equal |= np.isnan(a) & np.isnan(b)
+    return equal
+
+
+def _probe(images: Array) -> Array:
+    return images[:, :: max(1, images.shape[1] // _PROBE), :: max(1, images.shape[2] // _PROBE)]
+
+
+def nonfinite_rows(batch: Array) -> Mask:
+    """(N, ...) -> (N,) bool: the row holds a NaN or an infinity. Only floats can."""
+    found = np.zeros(len(batch), dtype=bool)
+    if batch.dtype.kind not in "fc":
+        return found
+    rows = batch.reshape(len(batch), math.prod(batch.shape[1:]))
+    with np.errstate(over="ignore", invalid="ignore"):
+        suspects = np.flatnonzero(~np.isfinite(np.einsum("ij->i", rows)))
+    # A sum of finite values can overflow, so a hit gets a closer look.
+    found[suspects] = ~_all_per_row(np.isfinite(rows[suspects]))
+    return found
+
+
+def first_nonfinite(row: Array) -> tuple[int, ...] | None:
+    """The index of the first NaN or infinity in one row of any shape (`()` for a scalar), or None."""
+    finite = np.isfinite(row)
+    return None if finite.all() else tuple(map(int, np.unravel_index(finite.argmin(), finite.shape)))
+
+
+def nonfinite_images(images: Array) -> Mask:
+    """(N, H, W, C) -> (N,) bool: the image has no finite value at all. A NaN or infinite sky is healthy."""
+    if images.dtype.kind != "f":
+        return np.zeros(len(images), dtype=bool)
+    found = _all_per_row(~np.isfinite(_probe(images)))
+    found[found] = _all_per_row(~np.isfinite(images[found]))
+    return found
+
+
+def blank_images(images: Array) -> Mask:
+    """(N, H, W, C) -> (N,) bool: all pixels have one finite colour, whichever it is."""
+    corner = images[:, :1, :1]
+    found = _all_per_row(_probe(images) == corner) & _all_per_row(np.isfinite(corner))
+    found[found] = _all_per_row(images[found] == corner[found])
+    return found
+
+
+def identical_rows(a: Array, b: Array) -> Mask:
+    """Two (N, ...) of one shape, images or not -> (N,) bool: row i is the same in both. NaN equals NaN."""
+    if a.ndim < 4:
+        return _all_per_row(_equal(a, b))
+    found = _all_per_row(_equal(_probe(a), _probe(b)))
+    if found.all():
+        return _all_per_row(_equal(a, b))
+    found[found] = _all_per_row(_equal(a[found], b[found]))
+    return found
+
+
+def changed_rows(before: Array, after: Array, tolerance: float = 1e-4) -> Mask:
+    """Two (N, ...) of one shape -> (N,) bool: row i differs by more than rounding, or the jitter of a body at rest.
+
+    `tolerance` is both absolute and relative, and applies to floats alone. NaN equals NaN.
+    """
+    found = ~identical_rows(before, after)
+    if before.dtype.kind == "f" and after.dtype.kind == "f" and found.any():
+        with np.errstate(over="ignore", invalid="ignore"):
+            close = np.isclose(before[found], after[found], rtol=tolerance, atol=tolerance, equal_nan=True)
+        found[found] = ~_all_per_row(close)
+    return found
+
+
+def beyond_threshold(rewards: Array, threshold: float) -> Mask:
+    """Any shape -> bool of that shape: `abs(reward) >= threshold`, or the reward is NaN."""
+    if rewards.dtype.kind != "f":
+        rewards = rewards.astype(np.float64)
+    # In the rewards' own precision: a float32 0.7 is less than the float64 0.7, and has to count all the same.
+    with np.errstate(over="ignore"):
+        limit = rewards.dtype.type(threshold)
+    if threshold > 0:
+        limit = max(limit, np.finfo(rewards.dtype).smallest_subnormal)
+    return np.asarray(~(np.abs(rewards) < limit))
+
+
+def robust_bounds(values: Array, spreads: float = 3.0) -> tuple[float, float]:
+    """The closed range in which values are usual; infinite if fewer than five are finite.
+
+    The range reaches `spreads` times the width of the middle 80% past either end of that middle. It then follows
+    an unbroken tail outward, as skewed rewards have one: only a value over twice as far from the median as the one
+    before it is cut off. Up to a tenth of the values on each side may be wrong.
+    """
+    ordered = np.sort(values[np.isfinite(values)].astype(np.float64))
+    if len(ordered) < 5:
+        return -math.inf, math.inf
+    trim = math.ceil(len(ordered) / 10)
+    low, median, high = (float(ordered[i]) for i in (trim, len(ordered) // 2, -1 - trim))
+    margin = spreads * max(high - low, 1e-6 * abs(median))
+    return -_end_of_tail(-ordered[::-1], -median, margin - low), _end_of_tail(ordered, median, high + margin)
+
+
+def _end_of_tail(ordered: Array, median: float, fence: float) -> float:
+    tail = ordered[np.searchsorted(ordered, fence, side="right") - 1 :]
+    distance = tail / 2 - median / 2  # halved, so that the largest floats don't overflow
+    breaks = np.flatnonzero(distance[1:] / 2 > distance[:-1])
+    return max(fence, float(tail[breaks[0] if len(breaks) else -1]))
+
+
+def robust_outliers(values: Array, spreads: float = 3.0) -> Mask:
+    """(N,) -> (N,) bool: the value is outside `robust_bounds`, or is not finite."""
+    low, high = robust_bounds(values, spreads)
+    exact = values.astype(np.float64)
+    return np.asarray(~np.isfinite(exact) | (exact < low) | (exact > high))
