@@ -1,0 +1,32 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --constraint constraints.txt --editable
+
+.PHONY: demo test test-browser lint
+
+demo: .venv/.demo
+	$(BIN)/isaaclab-capture train --rl_library skrl --task Capture-Cartpole-Camera \
+		--capture_env_sensors 4 --capture_env_sensors_format tensorboard,file
+
+# Each worker gets one core; torch's own threads would only fight over them.
+test: .venv/.dev
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses 2 --dist loadfile
+
+# Needs Chromium on the PATH.
+test-browser: .venv/.dev
+	$(BIN)/python -m pytest tests/browser
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.demo .venv/.dev: .venv/.%: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) ".[$*]"
+	touch $@
+
+include tests/isaaclab/isaaclab.mk

@@ -1,0 +1,110 @@
+"""The `standard` style: views in a grid, and nothing else."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from isaaclab_capture.display.grid import copy_pixels, grid_cells
+from isaaclab_capture.display.tones import Tone, ToneChooser, id_colours, to_bytes
+
+MOST_PANELS = 64
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A frame's values, made ready to draw."""
+
+    values: NDArray[Any]
+    """(V,H,W,C) and finite. Stacked frames lie side by side, so C is at most 4."""
+    invalid: NDArray[np.bool_] | None
+    """(V,H,W,C), where the raw values were not finite; None if nowhere."""
+    tone: Tone
+    low: float
+    high: float
+
+    @property
+    def nonfinite(self) -> int:
+        return 0 if self.invalid is None else int(np.count_nonzero(self.invalid))
+
+
+def side_by_side(values: NDArray[Any], per_frame: int) -> NDArray[Any]:
+    """(V,H,W,T*C) to (V,H,T*W,C)."""
+    views, height, width, channels = values.shape
+    if channels == per_frame:
+        return values
+    if channels % per_frame:
+        raise ValueError(f"its {channels} channels don't divide into frames of {per_frame}")
+    if channels // per_frame > MOST_PANELS:
+        raise ValueError(f"its {channels} channels would make more than {MOST_PANELS} pictures side by side")
+    stacked = values.reshape(views, height, width, -1, per_frame)
+    return stacked.transpose(0, 1, 3, 2, 4).reshape(views, height, -1, per_frame)
+
+
+class StandardPainter:
+    """Paints one stream. It remembers the stream's range, and reuses its buffers."""
+
+    def __init__(self, sensor: str, data_type: str) -> None:
+        self._data_type = data_type
+        self._tones = ToneChooser(sensor, data_type)
+        self._shape: tuple[int, ...] = ()
+
+    def read(self, raw: NDArray[Any], channels_per_frame: int | None = None) -> Reading:
+        """Prepare (V,H,W,C) `raw` values, which are left as they are."""
+        values = self._panels(raw, channels_per_frame)
+        if values.dtype.kind == "f" and values.dtype != np.float32:
+            with np.errstate(over="ignore"):
+                values = values.astype(np.float32)
+        invalid = None
+        low, high = 0.0, 255.0
+        if values.dtype != np.uint8 or "depth" in self._data_type or "distance" in self._data_type:
+            low, high = float(values.min()), float(values.max())
+        if not math.isfinite(high - low):
+            invalid = ~np.isfinite(values)
+            values = values.copy()
+            np.putmask(values, invalid, 0)
+            low, high = float(values.min()), float(values.max())
+        return Reading(values, invalid, self._tones.choose(values, low, high), low, high)
+
+    def _panels(self, raw: NDArray[Any], per_frame: int | None) -> NDArray[Any]:
+        channels = raw.shape[-1]
+        if per_frame is None:
+            if self._data_type == "albedo" and channels > 3:
+                return raw[..., :3]
+            if self._data_type == "motion_vectors":
+                return raw[..., :2]
+            if channels == 2 and "seg" in self._data_type and raw.dtype.kind == "i":
+                return raw  # MuJoCo's pairs of an id and its kind
+            per_frame = channels if channels in (1, 3, 4) else 1 if channels % 3 else 3
+        return side_by_side(raw, per_frame)
+
+    def paint(self, reading: Reading) -> NDArray[np.uint8]:
+        """The (H',W',3 or 4) grid. The painter owns it, and overwrites it on the next call."""
+        values, tone = reading.values, reading.tone
+        if values.shape != self._shape:
+            self._shape = count, height, width, channels = values.shape
+            size, self._cells = grid_cells(count, height, width)
+            self._grid = np.zeros((*size, max(channels, 3)), np.uint8)
+            self._scratch = np.empty(values.shape[1:], np.float32)
+        floor = 0 if tone.kind in ("linear", "depth") else -1
+        in_range = tone.scale is not None and floor * tone.scale <= reading.low and reading.high <= tone.scale
+        # A view at a time, so that the several passes over floats stay in the cache.
+        for view, cell in zip(values, self._cells, strict=True):
+            target = self._grid[cell]
+            if tone.kind == "ids":
+                target[...] = id_colours(combined_ids(view))
+                continue
+            with np.errstate(over="ignore"):
+                levels = to_bytes(view, tone, self._scratch, in_range)
+            if levels.shape[-1] < 3:
+                levels = levels.astype(np.uint8, copy=False)
+            copy_pixels(target[..., :2] if tone.kind == "motion" else target, levels)
+        return self._grid
+
+
+def combined_ids(values: NDArray[Any]) -> NDArray[Any]:
+    """(..., 1 or 2) ids to (...,) integers."""
+    ids = values[..., 0].astype(np.int64) if values.dtype.kind == "f" else values[..., 0]
+    return ids if values.shape[-1] == 1 else ids.astype(np.int64) + (values[..., 1].astype(np.int64) << 32)

@@ -1,0 +1,52 @@
+"""Painting a stream in the style that the user chose."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from isaaclab_capture.display.annotate import AnnotatedPainter, Caption
+from isaaclab_capture.display.standard import StandardPainter
+from isaaclab_capture.names import Stream
+from isaaclab_capture.sinks.base import Moment
+
+
+def _captions(moment: Moment, env_ids: tuple[int, ...]) -> list[Caption]:
+    columns = {env_id: column for column, env_id in enumerate(moment.env_ids)}
+    return [
+        Caption(
+            env_id,
+            int(moment.episodes[column]),
+            int(moment.steps[column]),
+            None if moment.rewards is None else float(moment.rewards[column]),
+        )
+        for env_id in env_ids
+        for column in [columns.get(env_id, 0)]
+    ]
+
+
+class Painter:
+    """Paints one stream, and remembers what keeps its look steady from frame to frame."""
+
+    def __init__(self, stream: Stream, style: str) -> None:
+        self._standard = StandardPainter(stream.sensor, stream.data_type)
+        self._annotated = AnnotatedPainter(stream.name) if style == "annotated" else None
+
+    def paint(
+        self,
+        raw: NDArray[Any],
+        channels_per_frame: int | None,
+        moment: Moment,
+        env_ids: tuple[int, ...],
+        labels: Mapping[Any, Any] | None,
+    ) -> tuple[NDArray[np.uint8], dict[str, Any]]:
+        """The picture of (V,H,W,C) `raw`, valid until the next call, and what the index says of it."""
+        reading = self._standard.read(raw, channels_per_frame)
+        facts: dict[str, Any] = {"nonfinite": reading.nonfinite, "tone": reading.tone.kind, "scale": reading.tone.scale}
+        if self._annotated is None:
+            return self._standard.paint(reading), facts
+        pixels, shown_range = self._annotated.paint(reading, _captions(moment, env_ids), labels)
+        if shown_range is not None:
+            facts["range"], facts["scale"] = shown_range, shown_range[1]
+        return pixels, facts

@@ -1,0 +1,35 @@
+"""The two public display functions, on torch tensors. The writer's own path is in `tones` and `standard`."""
+
+import torch
+
+from isaaclab_capture.display.grid import grid_cells
+from isaaclab_capture.display.tones import DEPTH_TYPES
+from isaaclab_capture.errors import ConfigError
+
+
+def normalize_camera_output_for_display(tensor: torch.Tensor, data_type: str) -> torch.Tensor:
+    """Scale a camera's (N,H,W,C) output to a new float32 tensor, in which [0, 1] is black to white.
+
+    Non-finite values count as 0. `albedo` and `motion_vectors` come back with three channels.
+    """
+    values = torch.as_tensor(tensor).float().nan_to_num(0.0, 0.0, 0.0)
+    if data_type in DEPTH_TYPES:
+        peak = values.max()
+        return values / peak if peak > 0 else values
+    if data_type == "normals":
+        return (values + 1) / 2
+    if data_type == "motion_vectors":
+        return torch.nn.functional.pad((values[..., :2].clamp(-1, 1) + 1) / 2, (0, 1))
+    return (values[..., :3] if data_type == "albedo" else values) / 255
+
+
+def make_camera_output_grid(images: torch.Tensor) -> torch.Tensor:
+    """Tile (N,H,W,C) images into one new (C,H',W') tensor of the same dtype; one channel becomes three."""
+    if images.ndim != 4 or not len(images):
+        raise ConfigError(f"Images of shape {tuple(images.shape)} make no grid. Pass (N,H,W,C) with N of 1 or more.")
+    count, height, width, channels = images.shape
+    size, cells = grid_cells(count, height, width)
+    grid = images.new_zeros((3 if channels == 1 else channels, *size))
+    for image, (rows, columns) in zip(images, cells, strict=True):
+        grid[:, rows, columns] = image.permute(2, 0, 1)
+    return grid

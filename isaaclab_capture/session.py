@@ -1,0 +1,152 @@
+"""The one place where a reset or a step becomes work. Wrappers and adapters only call this."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
+
+from isaaclab_capture.capture import FrameCapture
+from isaaclab_capture.config import CaptureConfig
+from isaaclab_capture.episodes import Autoreset
+from isaaclab_capture.errors import AnomalyError
+from isaaclab_capture.files import StrPath
+from isaaclab_capture.layers import find_scene, layers
+from isaaclab_capture.messages import Once, inform
+from isaaclab_capture.sources.render import Render
+from isaaclab_capture.target import Target
+from isaaclab_capture.writer import shutdown
+
+Result = TypeVar("Result")
+
+
+class _Part(Protocol):
+    """Frame capture, or the watch for anomalies."""
+
+    def on_reset(self, observation: Any, mask: Any) -> None: ...
+    def before_step(self, action: Any) -> None: ...
+    def on_step(self, observation: Any, reward: Any, terminated: Any, truncated: Any) -> None: ...
+    def failed(self, error: Exception) -> None: ...
+    def flush(self) -> None: ...
+    def close(self) -> None: ...
+    def describe(self) -> str: ...
+
+
+class CaptureSession:
+    """Watches one env. It copies what it needs before a call returns, and changes nothing that it is given.
+
+    Only `AnomalyError` ever comes out of it once it is made: any other failure is reported, and training goes on.
+    """
+
+    def __init__(self, target: Target, config: CaptureConfig, frames_dir: StrPath, incidents_dir: StrPath) -> None:
+        self.started = False
+        """Whether a reset has been seen."""
+        # Absolute, because Hydra and others change the working directory later.
+        self.frames = FrameCapture(target, Path(frames_dir).absolute(), config) if config.saves_frames else None
+        self._parts: list[_Part] = [self.frames] if self.frames else []
+        self._owner = os.getpid()
+        self._stepped = False
+        self._closed = False
+        self._warnings = Once()
+        shutdown.register(self)
+
+    def on_reset(self, observation: Any, mask: Any = None) -> None:
+        """Call after a real reset. `mask` is (N,) for one that touched only some envs."""
+        self.started = True
+        self._tell("on_reset", observation, mask)
+
+    def run_step(self, action: Any, step: Callable[[], Result]) -> Result:
+        """Note the (N,...) `action`, and return `step()`, which runs the env."""
+        self._tell("before_step", action)
+        return step()
+
+    def on_step(self, observation: Any, reward: Any, terminated: Any, truncated: Any) -> None:
+        """Call after each step. Rewards and flags are (N,) or (N,1), torch or NumPy, or dicts of those by agent."""
+        self._stepped = True
+        self._tell("on_step", observation, reward, terminated, truncated)
+
+    def _tell(self, event: str, *arguments: Any) -> None:
+        if self._closed or self._owner != os.getpid():
+            where = "after close()" if self._closed else "in a process forked after it was wrapped; wrap it there"
+            self._warnings.warn(where, f"Nothing is captured from an env that is used {where}.")
+            return
+        for part in self._parts:
+            try:
+                getattr(part, event)(*arguments)
+            except AnomalyError:
+                self.flush()
+                raise
+            except Exception as error:
+                part.failed(error)
+
+    def flush(self) -> None:
+        """Return once everything so far is on disk."""
+        if not self._closed:
+            for part in self._parts:
+                part.flush()
+
+    def close(self) -> None:
+        """Flush and stop. It happens by itself at exit, and a second call does nothing."""
+        if self._closed or self._owner != os.getpid():
+            return
+        for part in self._parts:
+            part.close()
+        self._closed = True
+        shutdown.unregister(self)
+        if self._parts and not self.started and not self._stepped:
+            self._warnings.warn(
+                "unused",
+                "Capture was on, but its wrapper was never reset or stepped, so nothing was recorded. If training "
+                "ran, it used the env underneath: pass on the env that wrapping returns, and wrap before the "
+                "library's own wrapper.",
+            )
+
+    def describe(self) -> str:
+        """Lines for the end of a run: what was saved, where, and how to look at it."""
+        self.flush()
+        return "\n".join(part.describe() for part in self._parts)
+
+
+def find_session(env: Any) -> CaptureSession | None:
+    """The session that a layer of `env` keeps in its attribute `capture_session`."""
+    sessions = (getattr(layer, "__dict__", {}).get("capture_session") for layer in layers(env))
+    return next((session for session in sessions if session is not None), None)
+
+
+def is_captured(env: Any) -> bool:
+    """Whether `env` is being captured already, so that another wrapper must leave it alone."""
+    session = find_session(env)
+    if session is None or session._closed or not session._parts:
+        return False
+    inform("This env is captured already, so it is not wrapped a second time.")
+    return True
+
+
+def rank_dir(log_dir: StrPath) -> str:
+    """Where this process writes: ranks above 0 get `rank_<n>`, unless `log_dir` is that folder already."""
+    rank = os.environ.get("RANK", "0")
+    if not rank.isdecimal() or int(rank) == 0 or Path(log_dir).name == f"rank_{int(rank)}":
+        return os.fspath(log_dir)
+    return os.path.join(log_dir, f"rank_{int(rank)}")
+
+
+def output_dirs(log_dir: StrPath) -> tuple[str, str]:
+    """This rank's folders for frames and for incidents."""
+    folder = rank_dir(log_dir)
+    return os.path.join(folder, "sensor_frames", "train"), os.path.join(folder, "incidents")
+
+
+def open_session(
+    env: Any,
+    log_dir: StrPath,
+    args: object,
+    *,
+    num_envs: int,
+    autoreset: Autoreset = "same_step",
+    render: Render | None = None,
+) -> CaptureSession | None:
+    """A session for an adapter's batched `env`, or None if nothing is switched on or it is captured already."""
+    config = CaptureConfig.from_args(args)
+    if not config.enabled or is_captured(env):
+        return None
+    target = Target(num_envs=num_envs, autoreset=autoreset, scene=find_scene(env), render=render, batched=True)
+    return CaptureSession(target, config, *output_dirs(log_dir))

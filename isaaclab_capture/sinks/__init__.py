@@ -1,0 +1,5 @@
+"""Output formats. A package adds one by naming a `Sink` subclass in the entry-point group `isaaclab_capture.sinks`."""
+
+from isaaclab_capture.sinks.base import Frame, FramesLost, Moment, Sink
+
+__all__ = ["Frame", "FramesLost", "Moment", "Sink"]

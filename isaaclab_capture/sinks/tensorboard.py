@@ -1,0 +1,27 @@
+"""The `tensorboard` format: a tag for each stream and episode."""
+
+from pathlib import Path
+
+from tensorboard.compat.proto.event_pb2 import Event
+
+from isaaclab_capture.names import tag
+from isaaclab_capture.sinks.base import Frame, Sink
+from isaaclab_capture.sinks.events import EventFile
+
+_FRAMING = 160  # bytes around an image and its tag, with a new file's first record
+
+
+class TensorBoardSink(Sink):
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
+        self._file = EventFile(folder)
+
+    def write(self, frame: Frame) -> None:
+        event = Event(step=frame.moment.global_step)
+        image = event.summary.value.add(tag=tag(frame.stream.name, frame.moment.episode)).image
+        image.height, image.width, image.colorspace = frame.pixels.shape
+        image.encoded_image_string = frame.png
+        self.bytes_written += self._file.add(event)
+
+    def room_needed(self, frames: list[Frame]) -> int:
+        return sum(len(frame.png) + len(frame.stream.name.encode()) + _FRAMING for frame in frames)

@@ -1,0 +1,35 @@
+"""The `video` format: a clip for each stream and window."""
+
+from pathlib import Path
+
+from isaaclab_capture.names import stem
+from isaaclab_capture.plugins import import_optional
+from isaaclab_capture.sinks.base import Frame
+from isaaclab_capture.sinks.mp4 import Mp4Clip
+from isaaclab_capture.sinks.windowed import WindowedSink
+
+_CLIP_OVERHEAD = 4096  # bytes of headers and of the encoder's banner
+_TABLE_ENTRY = 32  # bytes for each frame in the tables that end a clip
+
+
+class VideoSink(WindowedSink[Mp4Clip]):
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
+        import_optional("av", "The video format")
+
+    def _key(self, frame: Frame) -> str:
+        return frame.stream.name
+
+    def _open(self, frame: Frame) -> Mp4Clip:
+        folder = self.folder / frame.stream.folder
+        folder.mkdir(parents=True, exist_ok=True)
+        return Mp4Clip(folder / f"{stem(frame.moment.episode, frame.moment.step)}.mp4")
+
+    def _append(self, file: Mp4Clip, frame: Frame) -> None:
+        file.add(frame.pixels)
+
+    def room_needed(self, frames: list[Frame]) -> int:
+        # H.264 stores a 16×16 block uncompressed, in 384 bytes, before it would take more.
+        blocks = sum(-(-frame.pixels.shape[0] // 16) * -(-frame.pixels.shape[1] // 16) for frame in frames)
+        tables = sum(clip.frames for clip in self._files.values()) * _TABLE_ENTRY
+        return blocks * 400 + tables + max(len(frames), len(self._files)) * _CLIP_OVERHEAD

@@ -1,0 +1,59 @@
+"""A background thread that runs jobs in order."""
+
+import os
+import threading
+from collections.abc import Callable
+from queue import Empty, SimpleQueue
+
+_IDLE_SECONDS = 1.0
+
+
+class Worker:
+    """Built on `SimpleQueue`, which a signal handler may use even while the code it interrupted does.
+
+    `on_idle` runs after a second without jobs, and `on_error` gets whatever a job raises.
+    """
+
+    def __init__(self, on_error: Callable[[Exception], None], on_idle: Callable[[], None] = lambda: None) -> None:
+        self._on_error = on_error
+        self._on_idle = on_idle
+        self._jobs: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
+        self._owner = os.getpid()
+        # A daemon, since Python joins other threads before it runs the exit hook that would stop this one.
+        self._thread = threading.Thread(target=self._run, name="isaaclab-capture", daemon=True)
+        self._thread.start()
+
+    @property
+    def running(self) -> bool:
+        """False once stopped, and in a forked child."""
+        return self._owner == os.getpid() and self._thread.is_alive()
+
+    def submit(self, job: Callable[[], None]) -> None:
+        self._jobs.put(job)
+
+    def wait(self) -> None:
+        """Return once every job so far is done."""
+        done = threading.Lock()
+        done.acquire()
+        self.submit(done.release)
+        while self.running and not done.acquire(timeout=0.2):
+            pass
+
+    def stop(self) -> None:
+        self.wait()
+        if self.running:
+            self._jobs.put(None)
+            self._thread.join()
+
+    def _run(self) -> None:
+        while True:
+            try:
+                job = self._jobs.get(timeout=_IDLE_SECONDS)
+            except Empty:
+                job = self._on_idle
+            if job is None:
+                return
+            try:
+                job()
+            except Exception as error:
+                self._on_error(error)
