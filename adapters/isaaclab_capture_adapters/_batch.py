@@ -1,0 +1,183 @@
+"""Any Gymnasium env as what all four libraries expect: N envs on tensors, which reset in the step that ends them."""
+
+import os
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import gymnasium as gym
+import numpy as np
+import torch
+from gymnasium.vector import AsyncVectorEnv, SyncVectorEnv, VectorEnv
+from gymnasium.vector.utils import concatenate, create_empty_array
+from gymnasium.wrappers.vector import NormalizeObservation, NormalizeReward
+
+from isaaclab_capture import wrap_sensor_capture
+from isaaclab_capture.episodes import Autoreset
+from isaaclab_capture.errors import ConfigError
+from isaaclab_capture.files import StrPath
+from isaaclab_capture.gym_target import gym_target
+from isaaclab_capture.layers import layers
+from isaaclab_capture_adapters._actions import Actions
+from isaaclab_capture_adapters._attributes import Forwarding, find, owner
+from isaaclab_capture_adapters._observations import as_tensor
+
+# From the env's observation and, if only some are wanted, the indices of envs, to the library's own copy.
+Read = Callable[[Any, torch.Tensor | None], Any]
+
+
+class Step(NamedTuple):
+    """One step. Nothing in it but the values of `info` shares memory with the env."""
+
+    observation: Any
+    reward: torch.Tensor  # (N,) float32
+    terminated: torch.Tensor  # (N,) bool
+    truncated: torch.Tensor  # (N,) bool
+    info: dict[str, Any]
+    final: Any  # the last observation of each env that is done, in order; None if there is none or it is unknown
+
+
+class Batch:
+    """Describes an env when made, and steps it once `connect` has put capture round it."""
+
+    def __init__(self, env: Any, native_type: str) -> None:
+        if not isinstance(env, gym.Env | VectorEnv):
+            raise ConfigError(
+                f"This adapter takes {native_type} or a Gymnasium env, not {type(env).__module__}."
+                f"{type(env).__qualname__}. Pass one of those, or use the adapter of the library it was made for."
+            )
+        if find(env, "possible_agents") is not None:
+            raise ConfigError(
+                f"{type(env.unwrapped).__name__} has several agents, which is unsupported by this adapter. "
+                "Train it with skrl, or turn it into a single-agent env first."
+            )
+        self.env: Any = env
+        self.single = not isinstance(env, VectorEnv) and find(env, "num_envs") is None
+        self.num_envs = 1 if self.single else int(find(env, "num_envs"))
+        self.observation_space = self._space("observation_space")
+        self.env_device = torch.device(find(env, "device") or "cpu")
+        self._action_space = self._space("action_space")
+        self.actions = Actions(self._action_space, self.env_device)
+        self._action_shape = self._action_space.shape if self.single else (self.num_envs, *self._action_space.shape)
+        if isinstance(self._action_space, gym.spaces.Discrete) and isinstance(find(env, "actions"), torch.Tensor):
+            self._action_shape = find(env, "actions").shape  # Isaac Lab declares (N,), but computes with (N,1)
+
+        mode = "disabled" if self.single else gym_target(env).autoreset
+        self._resets_by_hand = mode == "disabled" or (mode == "next_step" and _resets_partly(env))
+        self.autoreset: Autoreset = "same_step" if self._resets_by_hand else mode
+        self._time_limit_is_final = bool(getattr(find(env, "cfg"), "is_finite_horizon", False))
+        self.takes_tensors = False
+        self._closed = False
+
+    def _space(self, name: str) -> Any:
+        space = find(self.env, name if self.single else f"single_{name}")
+        if space is None:
+            missing = name if self.single else f"single_{name}"
+            raise ConfigError(f"{type(self.env.unwrapped).__name__} has no {missing}. Set it to the space of one env.")
+        return space
+
+    def learning_device(self, args: Any) -> torch.device:
+        """For libraries that move nothing themselves: the env's accelerator, or else `args.device`."""
+        wanted = getattr(args, "device", None)
+        return torch.device(wanted) if wanted and self.env_device.type == "cpu" else self.env_device
+
+    def connect(self, log_dir: StrPath, args: Any, read: Read, device: torch.device, *, final: bool = False) -> None:
+        """Capture goes below the conversion, so that frames are the same whichever library is on top."""
+        self.env = wrap_sensor_capture(self.env, log_dir, args)
+        self._read, self._device, self._wants_final = read, device, final
+        seed = getattr(args, "seed", None)
+        # A vector env counts up from its seed, and no two ranks may share one.
+        self.seed = None if seed is None or seed < 0 else seed + int(os.environ.get("RANK", 0)) * self.num_envs
+
+    def reset(self, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
+        """Reset every env, using up `seed`."""
+        with torch.inference_mode(False), torch.no_grad():
+            observation, info = self.env.reset(seed=self.seed, options=options)
+        self.seed = None
+        self.takes_tensors = _holds_tensors(observation)
+        return self._read(observation, None), info
+
+    def step(self, actions: torch.Tensor) -> Step:
+        """Take actions of `self.actions.space`, batch first. They are left as they are."""
+        if torch.is_inference_mode_enabled():
+            # A tensor that the env makes in inference mode can't be written by a later reset outside it.
+            with torch.inference_mode(False), torch.no_grad():
+                return self.step(actions)
+        action: Any = self.actions(actions.detach()).reshape(self._action_shape)
+        if not self.takes_tensors:
+            action = action.cpu().numpy().astype(self._action_space.dtype, copy=False)[()]
+        observation, reward, terminated, truncated, info = self.env.step(action)
+        reward = self._column(reward, torch.float32)
+        terminated, truncated = self._column(terminated, torch.bool), self._column(truncated, torch.bool)
+        if self._time_limit_is_final:
+            terminated, truncated = terminated | truncated, torch.zeros_like(truncated)
+
+        # Isaac Lab reuses its dict, and leaves `final_obs` in it long after the episode's end.
+        info = dict(info)
+        reported, final = info.pop("final_obs", None), None
+        knows_final = self._wants_final and (reported is not None or self.autoreset == "next_step")
+        if self._resets_by_hand or knows_final:
+            done = (terminated | truncated).cpu()
+            if done.any():
+                if self._wants_final:
+                    final = self._final(observation, reported, done.nonzero()[:, 0])
+                if self._resets_by_hand:
+                    observation, _ = self.env.reset(options=None if self.single else {"reset_mask": done.numpy()})
+        return Step(self._read(observation, None), reward, terminated, truncated, info, final)
+
+    def _column(self, value: Any, dtype: torch.dtype) -> torch.Tensor:
+        column = as_tensor(value).to(self._device, dtype, copy=True)
+        return column if column.ndim == 1 else column.reshape(self.num_envs)
+
+    def _final(self, observation: Any, reported: Any, ended: torch.Tensor) -> Any:
+        if self._resets_by_hand or reported is None:
+            return self._read(observation, None if self.single else ended)
+        if not (isinstance(reported, np.ndarray) and reported.dtype.hasobject):
+            return self._read(reported, ended)
+        parts = reported[ended.numpy()]  # Gymnasium's form: an observation for each env that ended, else None
+        batch: Any = create_empty_array(self.observation_space, len(parts))
+        return self._read(concatenate(self.observation_space, parts, batch), None)
+
+    def extras(self, step: Step) -> dict[str, Any]:
+        """The info of RSL-RL and RL-Games. Of a NumPy env's they get only `log`: they would misread other keys."""
+        extras = step.info if self.takes_tensors else {key: step.info[key] for key in step.info.keys() & {"log"}}
+        extras["time_outs"] = step.truncated & ~step.terminated
+        return extras
+
+    def close(self) -> None:
+        if not self._closed:
+            self._closed = True
+            self.env.close()
+
+
+class Converted(Forwarding):
+    """The base of a library's env that was made from a Gymnasium one."""
+
+    _batch: Batch
+
+    def _adopt(self, batch: Batch, **attributes: Any) -> None:
+        self._keep(_batch=batch, env=batch.env, **attributes)
+
+    def _owner(self, name: str) -> Any:
+        return owner(self.env, name)
+
+    def seed(self, seed: int) -> None:
+        """Seed the next reset."""
+        self._batch.seed = seed
+
+    def close(self) -> None:
+        """Write every frame that is still queued, and close the env. A second call does nothing."""
+        self._batch.close()
+
+
+def _resets_partly(env: Any) -> bool:
+    """Whether `reset_mask` is safe. Other vector envs ignore it and reset all, and the normalizers lose track."""
+    normalizes = any(isinstance(layer, NormalizeObservation | NormalizeReward) for layer in layers(env))
+    return isinstance(env.unwrapped, SyncVectorEnv | AsyncVectorEnv) and not normalizes
+
+
+def _holds_tensors(observation: Any) -> bool:
+    if hasattr(observation, "values") and not isinstance(observation, torch.Tensor):
+        return any(map(_holds_tensors, observation.values()))
+    if isinstance(observation, tuple):
+        return any(map(_holds_tensors, observation))
+    return isinstance(observation, torch.Tensor)

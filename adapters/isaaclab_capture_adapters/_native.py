@@ -1,0 +1,80 @@
+"""Capture round an env that is already native to its library. Whatever the env returns is passed on as it is."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import gymnasium as gym
+from gymnasium.vector import VectorEnv
+
+from isaaclab_capture.gym_target import gym_target
+from isaaclab_capture.layers import layers
+from isaaclab_capture.session import CaptureSession
+from isaaclab_capture.sources.render import Render
+from isaaclab_capture.target import Target
+from isaaclab_capture_adapters._attributes import Forwarding, find
+from isaaclab_capture_adapters._observations import as_tensor, has_groups
+
+
+def gymnasium_inside(env: Any) -> Target | None:
+    """What the core knows of the Gymnasium env under a library's wrappers, if there is one."""
+    return next((gym_target(layer) for layer in layers(env) if isinstance(layer, gym.Env | VectorEnv)), None)
+
+
+def renderer(env: Any) -> Render | None:
+    """That of the Gymnasium env inside comes first, since a library's own `render` may be a stub."""
+    if (inside := gymnasium_inside(env)) is not None:
+        return inside.render
+    return getattr(env, "render", None) if getattr(env, "render_mode", None) == "rgb_array" else None
+
+
+class Recorder:
+    """Tells a session of resets and steps, under the names that the env itself gives its observations."""
+
+    def __init__(self, env: Any, session: CaptureSession) -> None:
+        self._env, self._session, self._closed = env, session, False
+        space = find(env, "single_observation_space")
+        self._groups = set(space.spaces) if has_groups(space) else None
+
+    def _named(self, observation: Any) -> Any:
+        if self._groups is None or (isinstance(observation, Mapping) and self._groups.issuperset(observation.keys())):
+            return observation
+        return {"policy": observation}
+
+    def reset(self, observation: Any) -> None:
+        self._session.on_reset(self._named(observation))
+
+    def step(self, observation: Any, reward: Any, terminated: Any, truncated: Any) -> None:
+        self._session.on_step(self._named(observation), reward, terminated, truncated)
+
+    def close(self) -> None:
+        if self._closed:
+            return
+        self._closed = True
+        try:
+            self._session.close()
+        finally:
+            if hasattr(self._env, "close"):  # RSL-RL and RL-Games ask for none
+                self._env.close()
+
+
+def split_dones(dones: Any, time_outs: Any) -> tuple[Any, Any]:
+    """`terminated` and `truncated`, from a library's done flags of any dtype and its time-outs, which may be None."""
+    dones = as_tensor(dones).bool()
+    if time_outs is None:
+        return dones, dones.new_zeros(dones.shape)
+    truncated = dones & as_tensor(time_outs).to(dones.device, dones.dtype).reshape(dones.shape)
+    return dones ^ truncated, truncated
+
+
+class Captured(Forwarding):
+    """The base of a library's env that captures another one."""
+
+    capture_session: CaptureSession
+    _recorder: Recorder
+
+    def __init__(self, env: Any, session: CaptureSession) -> None:
+        self._keep(env=env, capture_session=session, _recorder=Recorder(env, session))
+
+    def close(self) -> None:
+        """Write every frame that is still queued, and close the env. A second call does nothing."""
+        self._recorder.close()

@@ -1,0 +1,137 @@
+"""A Gymnasium env's observations, as new tensors in the layout that a library wants."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import torch
+from gymnasium import Space, spaces
+
+from isaaclab_capture.errors import ConfigError
+
+# An array with a shorter side than this is a table of numbers, such as a few stacked state vectors.
+_SMALLEST_IMAGE = 16
+
+_Path = tuple[str | int, ...]
+_Convert = Callable[[torch.Tensor], torch.Tensor]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Images:
+    """How a library wants its images."""
+
+    keep_bytes: bool  # uint8 stays uint8 and channels last; otherwise it becomes float32 in [0, 1]
+    floats_channels_first: bool
+
+
+def as_tensor(value: Any) -> torch.Tensor:
+    """A tensor that shares `value`'s memory where torch can: not if it is read-only or flipped."""
+    return value if isinstance(value, torch.Tensor) else torch.from_numpy(np.require(value, requirements=("C", "W")))
+
+
+def has_groups(space: Any) -> bool:
+    """Whether observations come in Isaac Lab's groups: `policy`, and perhaps `critic` and others."""
+    return isinstance(space, spaces.Dict) and "policy" in space.spaces
+
+
+class Reader:
+    """Reads one group of an observation, or all of it. Nested keys are joined by `/`.
+
+    `space` is a Box, or a flat Dict of them: vectors are float32 (D,), images have three axes.
+    """
+
+    def __init__(self, space: Space[Any], images: Images, device: torch.device, group: str | None = None) -> None:
+        root: _Path = ()
+        if group is not None and isinstance(space, spaces.Dict):
+            root, space = (group,), space[group]
+        self._leaves: dict[str, tuple[_Path, _Convert]] = {}
+        boxes: dict[str, Space[Any]] = {}
+        for path, leaf in _leaves(space, root):
+            name = "/".join(map(str, path[len(root) :]))
+            boxes[name], convert = _plan(leaf, path, images, device)
+            self._leaves[name] = (path, convert)
+        self.space: Any = boxes[""] if "" in boxes else spaces.Dict(boxes)
+
+    def __call__(self, observation: Any, rows: torch.Tensor | None = None) -> Any:
+        """A batch-first tensor, or a dict of them, that the caller owns. `rows` picks some of the envs."""
+        result = {}
+        for name, (path, convert) in self._leaves.items():
+            value = observation
+            for key in path:
+                value = value[key]
+            value = as_tensor(value)
+            result[name] = convert(value if rows is None else value[rows])
+        return result.get("", result)
+
+
+def actor_and_critic(space: Space[Any], images: Images, device: torch.device) -> tuple[Reader, Reader | None]:
+    """Readers of what the policy sees, and of what only a critic sees if there is any."""
+    if not isinstance(space, spaces.Dict) or not has_groups(space):
+        return Reader(space, images, device), None
+    critic = Reader(space, images, device, "critic") if "critic" in space.spaces else None
+    return Reader(space, images, device, "policy"), critic
+
+
+def _leaves(space: Space[Any], path: _Path) -> Iterator[tuple[_Path, Space[Any]]]:
+    if isinstance(space, spaces.Dict | spaces.Tuple) and len(space):
+        for key, part in space.items() if isinstance(space, spaces.Dict) else enumerate(space):
+            yield from _leaves(part, (*path, key))
+    else:
+        yield path, space
+
+
+def _plan(space: Space[Any], path: _Path, images: Images, device: torch.device) -> tuple[spaces.Box, _Convert]:
+    if isinstance(space, spaces.Discrete):
+        values = torch.arange(int(space.start), int(space.start + space.n), device=device)
+        return spaces.Box(0, 1, (len(values),)), lambda x: (x.to(device).reshape(-1, 1) == values).float()
+    if not isinstance(space, spaces.Box):
+        raise ConfigError(
+            f"The {'/'.join(['observation', *map(str, path)])} space {space} is unsupported: only Box and Discrete "
+            "are, alone or in a Dict or Tuple. Convert it first, such as with gymnasium.wrappers.FlattenObservation."
+        )
+    channels_last = _image_view(space.shape)
+    if channels_last is not None:
+        return _plan_image(space, channels_last, images, device)
+    size = space.low.size
+    with np.errstate(over="ignore"):  # float64's largest value stands for "unbounded"
+        box = spaces.Box(space.low.astype(np.float32).reshape(size), space.high.astype(np.float32).reshape(size))
+    return box, lambda x: x.reshape(-1, size).to(device, torch.float32, copy=True)
+
+
+def _image_view(shape: tuple[int, ...]) -> _Convert | None:
+    """From a batch of this shape to (N,H,W,C), with stacked frames as channels. None if it is no image."""
+    if not 2 <= len(shape) <= 4:
+        return None
+    if len(shape) == 2 or shape[-3] < shape[-1]:
+        height, width = shape[-2:]
+        channels = int(np.prod(shape[:-2]))
+
+        def view(x: torch.Tensor) -> torch.Tensor:
+            return x.reshape(-1, channels, height, width).permute(0, 2, 3, 1)
+    else:
+        height, width = shape[-3:-1]
+
+        def view(x: torch.Tensor) -> torch.Tensor:
+            x = x.reshape(-1, *shape)
+            return x if len(shape) == 3 else x.permute(0, 2, 3, 1, 4).flatten(3)
+
+    return view if min(height, width) >= _SMALLEST_IMAGE else None
+
+
+def _plan_image(
+    space: spaces.Box, channels_last: _Convert, images: Images, device: torch.device
+) -> tuple[spaces.Box, _Convert]:
+    is_bytes = space.dtype == np.uint8
+    dtype = torch.uint8 if is_bytes and images.keep_bytes else torch.float32
+    channels_first = dtype == torch.float32 and images.floats_channels_first
+    scaled = is_bytes and not images.keep_bytes
+
+    def convert(x: torch.Tensor) -> torch.Tensor:
+        x = channels_last(x.to(device))
+        x = (x.permute(0, 3, 1, 2) if channels_first else x).to(dtype, copy=True, memory_format=torch.contiguous_format)
+        return x.div_(255) if scaled else x
+
+    bounds = (np.zeros_like(space.low), np.full_like(space.high, 255)) if is_bytes else (space.low, space.high)
+    low, high = (convert(as_tensor(bound))[0].cpu().numpy() for bound in bounds)
+    return spaces.Box(low, high, dtype=low.dtype.type), convert

@@ -1,0 +1,166 @@
+"""Capture for RL-Games: `env = rl_games.wrap(env, log_dir, args)`, then `config["env_name"] = register(env)`."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import torch
+from gymnasium import spaces
+
+from isaaclab_capture.config import CaptureConfig
+from isaaclab_capture.errors import ConfigError
+from isaaclab_capture.files import StrPath
+from isaaclab_capture.plugins import explaining_missing_extras
+from isaaclab_capture.session import CaptureSession, open_session
+from isaaclab_capture_adapters._attributes import find
+from isaaclab_capture_adapters._batch import Batch, Converted
+from isaaclab_capture_adapters._native import Captured, renderer, split_dones
+from isaaclab_capture_adapters._observations import Images, Reader, actor_and_critic, as_tensor
+
+with explaining_missing_extras("The rl_games adapter"):
+    from rl_games.common import env_configurations, vecenv
+    from rl_games.common.ivecenv import IVecEnv
+
+__all__ = ["register", "wrap"]
+
+_IMAGES = Images(keep_bytes=True, floats_channels_first=False)
+
+
+def wrap(env: Any, log_dir: StrPath, args: Any) -> IVecEnv:
+    """An `IVecEnv` that captures as `args` asks. With capture off, an `IVecEnv` comes back untouched.
+
+    A Gymnasium env is always converted. Observations are `{"obs": ...}`, with `"states"` for a `critic` group:
+    float32 (N,D), or (N,H,W,C) in uint8 or float32. A Dict of vectors is joined into one, and one with images stays.
+    """
+    if not isinstance(env, IVecEnv):
+        return _ConvertedVecEnv(Batch(env, "an rl_games IVecEnv"), log_dir, args)
+    if not CaptureConfig.from_args(args).enabled:
+        return env
+    session = open_session(env, log_dir, args, num_envs=_count(env), autoreset="same_step", render=renderer(env))
+    return env if session is None else _CapturedVecEnv(env, session)
+
+
+def register(env: IVecEnv, name: str = "isaaclab_capture") -> str:
+    """Make `env` the one that a config with this `env_name` trains or plays on, and return the name.
+
+    The env can't go into the config itself, because the runner deep-copies that.
+    """
+    vecenv.register(name, lambda *_, **__: env)
+    env_configurations.register(name, {"vecenv_type": name, "env_creator": lambda **_: env})
+    return name
+
+
+def _count(env: IVecEnv) -> int:
+    """The interface has no name for the number of envs; these are the ones that RL-Games' own envs use."""
+    for name in ("num_envs", "num_actors", "batch_size"):
+        if (count := find(env, name)) is not None:
+            return int(count)
+    raise ConfigError(f"{type(env).__name__} doesn't say how many envs it holds. Set its `num_envs` before wrapping.")
+
+
+class _Hooks:
+    """The optional hooks. `IVecEnv` has a stub for each, which would hide the env's own from `__getattr__`."""
+
+    _owner: Any
+
+    def _hook(self, name: str, *args: Any, **kwargs: Any) -> Any:
+        hook = getattr(self._owner(name), name, None)
+        return getattr(IVecEnv, name)(self, *args, **kwargs) if hook is None else hook(*args, **kwargs)
+
+    def has_action_masks(self) -> Any:
+        return self._hook("has_action_masks")
+
+    def get_number_of_agents(self) -> Any:
+        return self._hook("get_number_of_agents")
+
+    def set_train_info(self, *args: Any, **kwargs: Any) -> Any:
+        return self._hook("set_train_info", *args, **kwargs)
+
+    def get_env_state(self) -> Any:
+        return self._hook("get_env_state")
+
+    def set_env_state(self, env_state: Any) -> Any:
+        return self._hook("set_env_state", env_state)
+
+
+class _CapturedVecEnv(Captured, _Hooks, IVecEnv):  # type: ignore[misc]
+    def __init__(self, env: IVecEnv, session: CaptureSession) -> None:
+        super().__init__(env, session)
+        self._agents = int(env.get_number_of_agents())
+
+    def get_env_info(self) -> Any:
+        return self.env.get_env_info()
+
+    def seed(self, *args: Any, **kwargs: Any) -> Any:
+        return self.env.seed(*args, **kwargs)
+
+    def reset(self) -> Any:
+        observation = self.env.reset()
+        self._recorder.reset(self._seen(observation))
+        return observation
+
+    def step(self, actions: Any) -> Any:
+        result = self.capture_session.run_step(self._by_agent(actions), lambda: self.env.step(actions))
+        observation, reward, dones, infos = result
+        flags = split_dones(dones, infos.get("time_outs") if isinstance(infos, Mapping) else None)
+        if reward.ndim > 1:  # one column per value head
+            reward = reward.sum(1)
+        self._recorder.step(self._seen(observation), *map(self._by_agent, (reward, *flags)))
+        return result
+
+    def _seen(self, observation: Any) -> Any:
+        """What the policy gets, without the central critic's `states`."""
+        nested = isinstance(observation, Mapping) and "obs" in observation
+        return self._by_agent(observation["obs"] if nested else observation)
+
+    def _by_agent(self, value: Any) -> Any:
+        """With several agents, each env has that many rows in turn."""
+        if self._agents == 1:
+            return value
+        if isinstance(value, Mapping):
+            return {key: self._by_agent(part) for key, part in value.items()}
+        return {f"agent_{index}": value[index :: self._agents] for index in range(self._agents)}
+
+
+class _ConvertedVecEnv(Converted, _Hooks, IVecEnv):  # type: ignore[misc]
+    def __init__(self, batch: Batch, log_dir: StrPath, args: Any) -> None:
+        device = batch.learning_device(args)
+        actor, critic = actor_and_critic(batch.observation_space, _IMAGES, device)
+        self._groups = {"obs": _Joined(actor)} | ({"states": _Joined(critic)} if critic else {})
+        batch.connect(log_dir, args, self._read, device)
+        self._adopt(
+            batch,
+            num_envs=batch.num_envs,
+            observation_space=self._groups["obs"].space,
+            state_space=self._groups["states"].space if critic else None,
+            action_space=batch.actions.space,
+        )
+
+    def _read(self, observation: Any, _rows: torch.Tensor | None) -> dict[str, Any]:
+        return {name: group(observation) for name, group in self._groups.items()}
+
+    def get_env_info(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in ("observation_space", "state_space", "action_space")}
+
+    def reset(self) -> Any:
+        return self._batch.reset()[0]
+
+    def step(self, actions: Any) -> tuple[Any, torch.Tensor, torch.Tensor, dict[str, Any]]:
+        step = self._batch.step(as_tensor(actions))
+        extras = self._batch.extras(step)
+        if "log" in extras:
+            extras["episode"] = extras.pop("log")  # where `IsaacAlgoObserver` looks
+        return step.observation, step.reward, step.terminated | step.truncated, extras
+
+
+class _Joined:
+    """A reader whose Dict of vectors is one vector, because RL-Games' stock networks take no Dict."""
+
+    def __init__(self, reader: Reader) -> None:
+        self._reader, self.space = reader, reader.space
+        self._names: list[str] = []
+        if isinstance(self.space, spaces.Dict) and all(len(box.shape) == 1 for box in reader.space.values()):
+            self._names, self.space = list(self.space), spaces.flatten_space(self.space)
+
+    def __call__(self, observation: Any) -> Any:
+        value = self._reader(observation)
+        return torch.cat([value[name] for name in self._names], dim=1) if self._names else value

@@ -1,0 +1,111 @@
+"""Capture for RSL-RL: `env = rsl_rl.wrap(env, log_dir, args)`, before the runner is made."""
+
+from typing import Any
+
+import torch
+from gymnasium import spaces
+
+from isaaclab_capture.config import CaptureConfig
+from isaaclab_capture.files import StrPath
+from isaaclab_capture.plugins import explaining_missing_extras
+from isaaclab_capture.session import open_session
+from isaaclab_capture_adapters._attributes import find
+from isaaclab_capture_adapters._batch import Batch, Converted
+from isaaclab_capture_adapters._native import Captured, renderer, split_dones
+from isaaclab_capture_adapters._observations import Images, Reader
+
+with explaining_missing_extras("The rsl_rl adapter"):
+    from rsl_rl.env import VecEnv
+    from tensordict import TensorDict
+
+__all__ = ["wrap"]
+
+_IMAGES = Images(keep_bytes=False, floats_channels_first=True)
+_NO_TIME_LIMIT = 2**31 - 1
+
+
+def wrap(env: Any, log_dir: StrPath, args: Any) -> VecEnv:
+    """A `VecEnv` that captures as `args` asks. With capture off, a `VecEnv` comes back untouched.
+
+    A Gymnasium env is always converted. Each array of its observation becomes a group (`policy` if there is only
+    one; nested keys are joined by `/`): float32 (N,D), or (N,C,H,W) with uint8 scaled to [0, 1]. RSL-RL's policies
+    are continuous, so a `Discrete(n)` action is n numbers, of which the largest is chosen.
+    """
+    if not isinstance(env, VecEnv):
+        return _ConvertedVecEnv(Batch(env, "an rsl_rl.env.VecEnv"), log_dir, args)
+    if not CaptureConfig.from_args(args).enabled:
+        return env
+    session = open_session(env, log_dir, args, num_envs=env.num_envs, autoreset="same_step", render=renderer(env))
+    return env if session is None else _CapturedVecEnv(env, session)
+
+
+class _CapturedVecEnv(Captured, VecEnv):  # type: ignore[misc]
+    def get_observations(self) -> TensorDict:
+        observation = self.env.get_observations()
+        if not self.capture_session.started:  # the runner never resets: this is its first look at the env
+            self._recorder.reset(observation)
+        return observation
+
+    def reset(self, *args: Any, **kwargs: Any) -> Any:
+        result = self.env.reset(*args, **kwargs)
+        self._recorder.reset(result[0] if isinstance(result, tuple) else self.env.get_observations())
+        return result
+
+    def step(self, actions: torch.Tensor) -> Any:
+        if not self.capture_session.started:
+            self.get_observations()
+        result = self.capture_session.run_step(actions, lambda: self.env.step(actions))
+        observation, reward, dones, extras = result
+        self._recorder.step(observation, reward, *split_dones(dones, extras.get("time_outs")))
+        return result
+
+
+class _ConvertedVecEnv(Converted, VecEnv):  # type: ignore[misc]
+    def __init__(self, batch: Batch, log_dir: StrPath, args: Any) -> None:
+        env, device, actions = batch.env, batch.env_device, batch.actions.space
+        self._reader = Reader(batch.observation_space, _IMAGES, device)
+        self._discrete = isinstance(actions, spaces.Discrete)
+        self._observation: TensorDict | None = None
+        batch.connect(log_dir, args, self._read, device, final=True)
+        time_limit = find(env, "max_episode_length")
+        if time_limit is None:
+            time_limit = getattr(find(env, "spec"), "max_episode_steps", None) or _NO_TIME_LIMIT
+        self._adopt(
+            batch,
+            num_envs=batch.num_envs,
+            num_actions=spaces.flatdim(actions),
+            device=device,
+            max_episode_length=time_limit,
+            cfg=find(env, "cfg", {}),
+        )
+        self._counts_steps = find(env, "episode_length_buf") is None
+        if self._counts_steps:
+            self._keep(episode_length_buf=torch.zeros(batch.num_envs, dtype=torch.long, device=device))
+
+    def _read(self, observation: Any, rows: torch.Tensor | None) -> TensorDict:
+        groups = self._reader(observation, rows)
+        if not isinstance(groups, dict):
+            groups = {"policy": groups}
+        return TensorDict(groups, batch_size=next(iter(groups.values())).shape[:1])
+
+    def get_observations(self) -> TensorDict:
+        return self.reset()[0] if self._observation is None else self._observation
+
+    def reset(self) -> tuple[TensorDict, dict[str, Any]]:
+        self._observation, info = self._batch.reset()
+        if self._counts_steps:
+            self.episode_length_buf: torch.Tensor = torch.zeros_like(self.episode_length_buf)
+        return self._observation, info
+
+    def step(self, actions: torch.Tensor) -> tuple[TensorDict, torch.Tensor, torch.Tensor, dict[str, Any]]:
+        if self._observation is None:
+            self.reset()
+        step = self._batch.step(actions.argmax(-1) if self._discrete else actions)
+        dones, extras = step.terminated | step.truncated, self._batch.extras(step)
+        if step.final is not None:
+            extras["final_obs"] = step.observation.clone()
+            extras["final_obs"][dones] = step.final
+        if self._counts_steps:
+            self.episode_length_buf = (self.episode_length_buf + 1).masked_fill_(dones, 0)
+        self._observation = step.observation
+        return step.observation, step.reward, dones.long(), extras

@@ -1,0 +1,185 @@
+"""Capture for Stable-Baselines3: `env = sb3.wrap(env, log_dir, args)`, before the model is made."""
+
+import time
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from gymnasium.vector import SyncVectorEnv
+from numpy.typing import NDArray
+
+from isaaclab_capture.files import StrPath
+from isaaclab_capture.layers import layers
+from isaaclab_capture.plugins import explaining_missing_extras
+from isaaclab_capture.session import CaptureSession, find_session, open_session
+from isaaclab_capture_adapters._attributes import owner
+from isaaclab_capture_adapters._batch import Batch, Step
+from isaaclab_capture_adapters._native import Recorder
+from isaaclab_capture_adapters._observations import Images, actor_and_critic, as_tensor
+
+with explaining_missing_extras("The sb3 adapter"):
+    from stable_baselines3.common.vec_env import VecEnv, VecEnvWrapper
+    from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvObs, VecEnvStepReturn
+
+__all__ = ["wrap"]
+
+_IMAGES = Images(keep_bytes=True, floats_channels_first=True)
+_CPU = torch.device("cpu")
+
+
+def wrap(env: Any, log_dir: StrPath, args: Any) -> VecEnv:
+    """A `VecEnvWrapper` that captures as `args` asks. With capture off, a `VecEnv` comes back untouched.
+
+    A Gymnasium env is always converted, and reports episodes as `VecMonitor` does. Vectors are float32 (N,D), uint8
+    images (N,H,W,C), and float images (N,C,H,W), which SB3's CNN takes with `normalize_images=False`.
+    """
+    if not isinstance(env, VecEnv):
+        return _EpisodeTotals(_ConvertedVecEnv(Batch(env, "a Stable-Baselines3 VecEnv"), log_dir, args))
+    render = (lambda: _images(env)) if env.render_mode == "rgb_array" else None
+    session = open_session(env, log_dir, args, num_envs=env.num_envs, autoreset="same_step", render=render)
+    return env if session is None else _CapturedVecEnv(env, session)
+
+
+def _images(env: VecEnv) -> Any:
+    try:
+        return env.get_images()
+    except NotImplementedError:  # Isaac Lab's wrapper has only one picture of all its envs
+        return env.env_method("render")
+
+
+class _CapturedVecEnv(VecEnvWrapper):
+    def __init__(self, venv: VecEnv, session: CaptureSession) -> None:
+        super().__init__(venv)
+        self.metadata = venv.metadata
+        self.capture_session = session
+        self._recorder = Recorder(venv, session)
+
+    def reset(self) -> VecEnvObs:
+        observation = self.venv.reset()
+        self.reset_infos = self.venv.reset_infos
+        self._recorder.reset(observation)
+        return observation
+
+    def step_async(self, actions: NDArray[Any]) -> None:
+        self._pending_actions = actions
+        self.venv.step_async(actions)
+
+    def step_wait(self) -> VecEnvStepReturn:
+        result: VecEnvStepReturn = self.capture_session.run_step(self._pending_actions, self.venv.step_wait)
+        observation, reward, dones, infos = result
+        truncated = np.zeros(self.num_envs, dtype=bool)
+        for index in np.flatnonzero(dones):
+            truncated[index] = infos[index].get("TimeLimit.truncated", False)
+        self._recorder.step(observation, reward, np.logical_xor(dones, truncated), truncated)
+        return result
+
+    def close(self) -> None:
+        self._recorder.close()
+
+
+class _ConvertedVecEnv(VecEnv):
+    def __init__(self, batch: Batch, log_dir: StrPath, args: Any) -> None:
+        self._reader, _ = actor_and_critic(batch.observation_space, _IMAGES, _CPU)
+        batch.connect(log_dir, args, self._read, _CPU, final=True)
+        self._batch, self.env = batch, batch.env
+        self.capture_session = find_session(batch.env)
+        super().__init__(batch.num_envs, self._reader.space, batch.actions.space)
+        self.metadata = {**batch.env.metadata, **self.metadata}
+
+    def _read(self, observation: Any, rows: torch.Tensor | None) -> Any:
+        value = self._reader(observation, rows)
+        return {name: part.numpy() for name, part in value.items()} if isinstance(value, dict) else value.numpy()
+
+    def reset(self) -> VecEnvObs:
+        if self._seeds[0] is not None:
+            self._batch.seed = self._seeds[0]
+        observation: VecEnvObs = self._batch.reset(self._options[0] or None)[0]
+        self._observation = observation
+        self._reset_seeds()
+        self._reset_options()
+        return observation
+
+    def step_async(self, actions: NDArray[Any]) -> None:
+        self._pending_actions = as_tensor(actions)
+
+    def step_wait(self) -> VecEnvStepReturn:
+        with torch.no_grad():
+            step = self._batch.step(self._pending_actions)
+        terminated = step.terminated.numpy()
+        dones = terminated | step.truncated.numpy()
+        infos = [step.info] if self._batch.single else [{} for _ in range(self.num_envs)]
+        ended = np.flatnonzero(dones)
+        if len(ended):
+            if not self._batch.single:
+                _share_out(step, infos, ended)
+            # An env that doesn't tell its last observation is valued by the one before, never by the next episode's.
+            final = _rows(self._observation, ended) if step.final is None else step.final
+            for row, index in enumerate(ended.tolist()):
+                infos[index]["terminal_observation"] = _rows(final, row)
+                infos[index]["TimeLimit.truncated"] = not terminated[index]
+        self._observation = step.observation
+        return step.observation, step.reward.numpy(), dones, infos
+
+    def close(self) -> None:
+        self._batch.close()
+
+    def get_images(self) -> Sequence[Any]:
+        frames = self.env.render()
+        return [frames] if getattr(frames, "ndim", None) == 3 else list(frames)
+
+    def _each(self, indices: VecEnvIndices, act: Callable[[Any], Any]) -> list[Any]:
+        """Act on the env at each index. Any batch but a `SyncVectorEnv` is one object, and is acted on once."""
+        base, chosen = self.env.unwrapped, list(self._get_indices(indices))
+        if isinstance(base, SyncVectorEnv):
+            return [act(base.envs[index]) for index in chosen]
+        return [act(self.env)] * len(chosen)
+
+    def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
+        return self._each(indices, lambda env: getattr(owner(env, attr_name), attr_name))
+
+    def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
+        self._each(indices, lambda env: setattr(owner(env, attr_name), attr_name, value))
+
+    def env_method(self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any) -> list[Any]:
+        return self._each(indices, lambda env: getattr(owner(env, method_name), method_name)(*args, **kwargs))
+
+    def env_is_wrapped(self, wrapper_class: type, indices: VecEnvIndices = None) -> list[bool]:
+        return self._each(indices, lambda env: any(isinstance(layer, wrapper_class) for layer in layers(env)))
+
+
+def _rows(observation: Any, rows: Any) -> Any:
+    if isinstance(observation, dict):
+        return {name: part[rows] for name, part in observation.items()}
+    return observation[rows]
+
+
+def _share_out(step: Step, infos: list[dict[str, Any]], ended: NDArray[np.intp]) -> None:
+    """Give each env that is done its row of the batch's info, such as `is_success`."""
+    info = step.info.get("final_info", step.info)
+    for key, values in info.items():
+        if getattr(values, "shape", ())[:1] == (len(infos),) and not key.startswith("_"):
+            if isinstance(values, torch.Tensor):
+                values = values.cpu().numpy()
+            for index in ended[info[f"_{key}"][ended]] if f"_{key}" in info else ended:
+                infos[index][key] = values[index].copy() if values.ndim > 1 else values[index]
+
+
+class _EpisodeTotals(VecEnvWrapper):
+    """The `episode` info that SB3 logs. `VecMonitor` gives the same, but visits every env at every step."""
+
+    def reset(self) -> VecEnvObs:
+        self._returns = np.zeros(self.num_envs)
+        self._lengths = np.zeros(self.num_envs, dtype=np.int64)
+        self._began = time.monotonic()
+        return self.venv.reset()
+
+    def step_wait(self) -> VecEnvStepReturn:
+        observation, reward, dones, infos = self.venv.step_wait()
+        self._returns += reward
+        self._lengths += 1
+        for index in np.flatnonzero(dones).tolist():
+            totals = {"r": self._returns.item(index), "l": self._lengths.item(index)}
+            infos[index].setdefault("episode", {**totals, "t": time.monotonic() - self._began})
+            self._returns[index] = self._lengths[index] = 0
+        return observation, reward, dones, infos
