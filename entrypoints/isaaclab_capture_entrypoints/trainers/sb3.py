@@ -1,0 +1,93 @@
+"""Stable-Baselines3's PPO."""
+
+import json
+import zipfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import gymnasium as gym
+import numpy as np
+from stable_baselines3 import PPO
+from stable_baselines3.common.logger import configure
+from stable_baselines3.common.save_util import load_from_zip_file
+
+from isaaclab_capture.errors import ConfigError
+from isaaclab_capture_entrypoints.trainers import BaseTrainer, Run
+
+_SMALLEST_IMAGE = 36
+
+
+class Trainer(BaseTrainer):
+    checkpoint_suffix = ".zip"
+
+    @staticmethod
+    def defaults(images: bool) -> dict[str, Any]:
+        return {
+            "n_steps": 32,
+            "n_epochs": 4,
+            "batch_size": 128,
+            "learning_rate": 3e-4 if images else 1e-3,
+            "gamma": 0.98,
+            "gae_lambda": 0.95,
+            "clip_range": 0.2,
+            "clip_range_vf": None,
+            "max_grad_norm": 1.0,
+            "ent_coef": 0.0,
+            "vf_coef": 0.05 if images else 0.5,
+            "target_kl": None,
+            "normalize_advantage": True,
+            "policy_kwargs": {"net_arch": [64, 64], "log_std_init": -0.5, "ortho_init": True},
+        }
+
+    def __init__(self, env: Any, settings: dict[str, Any], run: Run) -> None:
+        self.rollout_steps = settings["n_steps"]
+        self._require_samples(env.num_envs)
+        policy, options = _choose_policy(env.observation_space)
+        settings = {
+            **settings,
+            "batch_size": min(settings["batch_size"], self.rollout_steps * env.num_envs),
+            "policy_kwargs": {**settings["policy_kwargs"], **options},
+        }
+        self._model = PPO(policy, env, seed=run.seed, device=run.device, **settings)
+        # `tensorboard_log` would add a folder named PPO_1.
+        self._model.set_logger(configure(str(run.folder), ["tensorboard"]))
+
+    def learn(self, iterations: int, after_iteration: Callable[[], None]) -> None:
+        for _ in range(iterations):
+            self._model.learn(self.rollout_steps * self._model.n_envs, reset_num_timesteps=False)
+            after_iteration()
+
+    def state(self) -> dict[str, Any]:
+        return self._model.get_parameters()
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self._model.set_parameters(state)
+
+    def save(self, file: BinaryIO) -> None:
+        vars(self._model)["iteration"] = self.iteration  # SB3 stores every attribute.
+        self._model.save(file)  # type: ignore[arg-type]
+
+    def load(self, path: Path) -> None:
+        # `PPO.load` would unpickle parts of the entry `data`, so the counters are read from it as plain JSON.
+        with zipfile.ZipFile(path) as archive:
+            data = json.loads(archive.read("data"))
+        self.restore(load_from_zip_file(path, load_data=False, device="cpu")[1])
+        self._model.num_timesteps = int(data["num_timesteps"])
+        self.iteration = int(data.get("iteration", 0))
+
+    def close(self) -> None:
+        self._model.logger.close()
+
+
+def _choose_policy(space: Any) -> tuple[str, dict[str, Any]]:
+    is_dict = isinstance(space, gym.spaces.Dict)
+    images = [part for part in (space.values() if is_dict else [space]) if len(part.shape) == 3]
+    for image in images:
+        if sorted(image.shape)[1] < _SMALLEST_IMAGE:
+            raise ConfigError(
+                f"An image of shape {image.shape} is unsupported by sb3, whose CNN needs {_SMALLEST_IMAGE} pixels "
+                "on each side. Enlarge it, or choose another --rl_library."
+            )
+    options = {"normalize_images": all(image.dtype == np.uint8 for image in images)}
+    return "MultiInputPolicy" if is_dict else "CnnPolicy" if images else "MlpPolicy", options

@@ -1,0 +1,1 @@
+"""The flow behind `isaaclab-capture train`, which is the same for every RL library."""

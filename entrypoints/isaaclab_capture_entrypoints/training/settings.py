@@ -1,0 +1,111 @@
+"""A YAML file of agent settings, laid over a trainer's defaults."""
+
+import math
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import yaml
+
+from isaaclab_capture.errors import ConfigError
+from isaaclab_capture.plugins import suggest
+
+_MAX_BYTES = 65_536
+
+
+class _Loader(yaml.SafeLoader):
+    """Refuses a repeated key, of which PyYAML would silently keep the last."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
+        seen = set()
+        for key, _ in node.value:
+            if isinstance(key, yaml.ScalarNode):
+                if key.value in seen:
+                    raise yaml.MarkedYAMLError(problem=f"{key.value!r} is set twice", problem_mark=key.start_mark)
+                seen.add(key.value)
+        return super().construct_mapping(node, deep)
+
+
+def read_agent_file(path: str) -> dict[Any, Any]:
+    """The file's settings, not yet compared with any trainer's."""
+    try:
+        with open(path, "rb") as file:
+            content = file.read(_MAX_BYTES + 1)
+    except OSError as error:
+        raise ConfigError(f"--agent {path} can't be read: {error.strerror}. Give the path of a YAML file.") from error
+    if len(content) > _MAX_BYTES:
+        raise ConfigError(f"--agent {path} is over {_MAX_BYTES // 1024} kB. Give a YAML file of agent settings.")
+    try:
+        changes = yaml.load(content, _Loader)
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
+        raise ConfigError(f"--agent {path} is not valid YAML. Correct it, and save it as UTF-8.\n{error}") from error
+    if not isinstance(changes, dict | None):
+        raise ConfigError(f"--agent {path} holds no settings. Write a `name: value` pair on each line.")
+    return changes or {}
+
+
+def apply_settings(defaults: Mapping[str, Any], changes: Mapping[Any, Any]) -> dict[str, Any]:
+    """`defaults` with `changes` applied. A change must name a default, and be the same kind of value."""
+
+    def merge(old: Mapping[str, Any], new: Mapping[Any, Any], prefix: str) -> dict[str, Any]:
+        merged = dict(old)
+        for key, value in new.items():
+            name = f"{prefix}{key}"
+            if key not in old:
+                raise ConfigError(f"--agent: there is no setting {name!r}. {_advise(name, defaults)}")
+            if not isinstance(old[key], Mapping):
+                merged[key] = _convert(value, old[key], name)
+            elif isinstance(value, Mapping | None):
+                merged[key] = merge(old[key], value or {}, f"{name}.")
+            else:
+                raise ConfigError(f"--agent: {name} is a section. Indent its settings under it: {', '.join(old[key])}.")
+        return merged
+
+    return merge(defaults, changes, "")
+
+
+def _names(settings: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
+    for key, value in settings.items():
+        yield prefix + key
+        if isinstance(value, Mapping):
+            yield from _names(value, f"{prefix}{key}.")
+
+
+def _advise(name: str, defaults: Mapping[str, Any]) -> str:
+    known = list(_names(defaults))
+    if elsewhere := [other for other in known if other.split(".")[-1] == name.split(".")[-1]]:
+        return f"Indent it to stand at {' or '.join(elsewhere)}."
+    return suggest(name, known)
+
+
+def _convert(value: Any, default: Any, name: str) -> Any:
+    """A default of None stands for a number that may be left unset."""
+    if isinstance(default, list):
+        if isinstance(value, list) and value:
+            return [_convert(item, default[0], f"an item of {name}") for item in value]
+        wanted = f"a list such as {default}"
+    elif isinstance(default, bool | str):
+        if type(value) is type(default):
+            return value
+        wanted = "true or false" if isinstance(default, bool) else f"a name such as {default}"
+    elif isinstance(default, int):
+        number, least = _number(value), min(default, 1)
+        if number.is_integer() and number >= least:
+            return int(number)
+        wanted = f"a whole number of {least} or more"
+    else:
+        if value is None and default is None:
+            return None
+        signed = "log" in name.split(".")[-1].split("_")  # Only a logarithm has reason to be negative.
+        if math.isfinite(number := _number(value)) and (signed or number >= 0):
+            return number
+        wanted = f"a number{'' if signed else ' of 0 or more'}, such as 0.001 or 1e-3"
+    shown = f"a {type(value).__name__}" if isinstance(value, list | dict) and value else repr(value)
+    raise ConfigError(f"--agent: {name} is {shown}. It must be {wanted}.")
+
+
+def _number(value: Any) -> float:
+    """NaN for what is no number. YAML 1.1 leaves `1e-3` as text, so text is tried too."""
+    try:
+        return math.nan if isinstance(value, bool) else float(value)
+    except (TypeError, ValueError, OverflowError):
+        return math.nan

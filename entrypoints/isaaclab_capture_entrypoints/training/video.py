@@ -1,0 +1,67 @@
+"""`--video`: MP4 clips of `render()`."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+
+from isaaclab_capture.errors import ConfigError
+from isaaclab_capture.messages import Once
+from isaaclab_capture.plugins import import_optional
+from isaaclab_capture_entrypoints.training.environments import Envs
+from isaaclab_capture_entrypoints.training.run_folder import unused_path
+
+
+def require_video(env: Envs, task: str) -> None:
+    import_optional("av", "--video")
+    if env.render_mode != "rgb_array":
+        raise ConfigError(f"--video needs the render mode rgb_array, which {task} doesn't offer. Leave --video out.")
+
+
+class VideoRecorder:
+    """Films the first env for `length` steps in every `interval`. A failure costs that clip, never the training."""
+
+    def __init__(self, env: Envs, folder: Path, length: int | None, interval: int | None) -> None:
+        self.folder = folder
+        self.clips = 0
+        self._env = getattr(env.unwrapped, "envs", [env])[0]  # A vector env would render all its copies.
+        self._fps = env.metadata.get("render_fps") or 30
+        self._length, self._interval = length or 200, interval or 2000
+        self._clip: Any = None
+        self._once = Once()
+
+    def film(self, step: int) -> None:
+        """Call before each step, with the number of steps since training began."""
+        phase = step % self._interval
+        if phase == 0 or phase >= self._length:
+            self.close()
+        try:
+            if phase == 0:
+                from isaaclab_capture.sinks.mp4 import Mp4Clip
+
+                self.folder.mkdir(parents=True, exist_ok=True)
+                self._clip = Mp4Clip(unused_path(self.folder / f"step_{step:08d}.mp4"), self._fps)
+            if self._clip is not None:
+                self._clip.add(self._render())
+        except Exception as error:
+            self._warn(error)
+            self.close()
+
+    def close(self) -> None:
+        clip, self._clip = self._clip, None
+        if clip is not None:
+            try:
+                clip.close()
+                self.clips += 1
+            except Exception as error:
+                self._warn(error)
+
+    def _render(self) -> Any:
+        frame = self._env.render()
+        if isinstance(frame, list | tuple) or frame.ndim == 4:
+            frame = frame[0]
+        return np.asarray(frame.cpu() if isinstance(frame, torch.Tensor) else frame)[..., :3]
+
+    def _warn(self, error: Exception) -> None:
+        self._once.warn("clip", f"A clip for {self.folder} failed: {error}. Training goes on; the next is tried anew.")
