@@ -1,0 +1,146 @@
+"""`isaaclab-capture check-buffer`."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+
+from isaaclab_capture.buffer import CheckResult, check_buffer, format_result, load_preset, save_images
+from isaaclab_capture.buffer.frames import check_image_folder
+from isaaclab_capture.buffer.paths import check_output, default_export_path, expand, writing
+from isaaclab_capture.buffer.result import JSON_FORMAT
+from isaaclab_capture.errors import CaptureError, ConfigError
+from isaaclab_capture.files import write_json
+from isaaclab_capture.messages import printable
+
+_DEFAULTS = {
+    **dict.fromkeys(("files", "output", "images", "json", "fields")),
+    **dict.fromkeys(("bgr", "no_output", "only_abnormal", "overwrite", "strict"), False),
+    "threshold": 0.1,
+    "max_lines": 20,
+}
+
+
+def _role(text: str) -> tuple[str, str]:
+    role, equals, path = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"{text!r} is not ROLE=PATH, such as reward=rew")
+    return role, path
+
+
+def _parser() -> argparse.ArgumentParser:
+    # No defaults here: a flag that was not typed must not hide a preset's setting.
+    parser = argparse.ArgumentParser(
+        prog="isaaclab-capture check-buffer",
+        description="Check recorded episodes in HDF5 files before training on them.",
+        epilog="The exit status is 0 if the check ran, whatever it flagged, and 1 if it could not.",
+        argument_default=argparse.SUPPRESS,
+    )
+    add = parser.add_argument
+    add("--files", nargs="+", action="extend", metavar="FILE", help="HDF5 files, folders of them, or patterns")
+    add("--threshold", help="flag rewards of this size or more (default: 0.1); 'auto' flags outliers among dense ones")
+    add(
+        "--fields",
+        nargs="+",
+        action="extend",
+        type=_role,
+        metavar="ROLE=PATH",
+        help="for an unknown layout: where state, action, reward, next_state and done are",
+    )
+    add = parser.add_argument_group("output").add_argument
+    add("--output", metavar="FILE", help="the export (default: data/buffer_check/buffer_samples_<time>.hdf5)")
+    add("--only_abnormal", action="store_true", help="export only the abnormal samples, under their original numbers")
+    add("--no_output", action="store_true", help="export nothing")
+    add("--images", metavar="DIR", help="save the frames around each abnormal sample as PNG")
+    add("--bgr", action="store_true", help="the stored images have blue first, as OpenCV's do")
+    add("--json", metavar="FILE", help="write the whole result, with no list cut short")
+    add("--max_lines", type=int, metavar="N", help="cut lists on screen at N lines (default: 20; 0 shows all)")
+    add("--overwrite", action="store_true", help="replace existing outputs; an input is never replaced")
+    add = parser.add_argument_group("automation").add_argument
+    add("--strict", action="store_true", help="exit with 1 on any abnormal sample or other finding")
+    add("--config", metavar="FILE", help="a YAML file of presets; flags override it")
+    add("--preset", metavar="NAME", help="which preset of --config to use")
+    return parser
+
+
+def _settings(argv: Sequence[str]) -> argparse.Namespace:
+    typed = vars(_parser().parse_args(argv))
+    if "preset" in typed and "config" not in typed:
+        raise ConfigError(f"--preset {typed['preset']} needs --config FILE, the YAML file that holds it.")
+    preset = load_preset(typed["config"], typed.get("preset")) if "config" in typed else {}
+    if "no_output" in typed:
+        preset.update(output=None, only_abnormal=False)
+    elif "output" in typed or "only_abnormal" in typed:
+        preset.update(no_output=False)
+    args = argparse.Namespace(**{**_DEFAULTS, **preset, **typed})
+    if not args.files:
+        raise ConfigError("There are no files to check. Pass --files, or a --config whose preset lists them.")
+    if args.no_output and (args.output is not None or args.only_abnormal):
+        raise ConfigError("--no_output exports nothing, so it can't go with --output or --only_abnormal. Drop one.")
+    if args.max_lines < 0:
+        raise ConfigError(f"--max_lines is {args.max_lines}. Give a number from 0 up.")
+    return args
+
+
+def _say(text: str) -> None:
+    stream = sys.stderr if text.startswith("[ERROR]") else sys.stdout
+    # A reader that has left, as `head` does, is no reason to lose the export.
+    with suppress(BrokenPipeError):
+        encoding = stream.encoding or "utf-8"
+        print(printable(text).encode(encoding, "backslashreplace").decode(encoding), file=stream, flush=True)
+
+
+def _is_earlier_report(path: str) -> bool:
+    if not os.path.isfile(path):
+        return False
+    with writing(path), open(path, "rb") as file:
+        return JSON_FORMAT.encode() in file.read(64)
+
+
+def _run(args: argparse.Namespace) -> CheckResult:
+    files = expand(args.files)
+    output = None if args.no_output else default_export_path() if args.output is None else args.output
+    if args.images is not None:
+        check_image_folder(args.images, overwrite=args.overwrite)
+    if args.json is not None:
+        replace = args.overwrite or _is_earlier_report(os.path.expanduser(args.json))
+        args.json = check_output(args.json, overwrite=replace, inputs=files)
+        if output is not None and os.path.realpath(os.path.expanduser(output)) == os.path.realpath(args.json):
+            raise ConfigError(f"--output and --json are both {args.json}. Give each its own file.")
+    result = check_buffer(
+        files,
+        threshold=args.threshold,
+        output=output,
+        only_abnormal=args.only_abnormal,
+        overwrite=args.overwrite,
+        fields=dict(args.fields or ()),
+        log=_say,
+    )
+    if result.total:
+        _say(format_result(result, max_lines=args.max_lines))
+    if result.total and args.only_abnormal and result.output is None:
+        _say("[Save] No sample is abnormal, so there is no export.")
+    if args.json is not None:
+        with writing(args.json, make_folder=True):
+            write_json(args.json, result.to_json())
+        _say(f"[Save] The whole result is in {args.json}")
+    if result.total and args.images is not None:
+        count = save_images(result, args.images, bgr=args.bgr, overwrite=args.overwrite, progress=True)
+        _say(f"[Save] {count:,} images are in {args.images}" if count else "[Save] No abnormal sample has images.")
+    return result
+
+
+def main(argv: Sequence[str]) -> int:
+    """Run the check, and return the exit status. Errors are printed, not raised."""
+    try:
+        args = _settings(argv)
+        result = _run(args)
+    except CaptureError as error:
+        _say(f"[ERROR] {error}")
+        return 1
+    if result.errors and result.total:
+        _say(f"[ERROR] {len(result.errors)} of {len(result.files)} files could not be checked in full: see above.")
+    elif args.strict and result.total and not result.ok:
+        _say(f"[ERROR] Strict check failed. Abnormal: {len(result.abnormal)}, other findings: {len(result.findings)}.")
+    return int(not result.ok if args.strict else bool(result.errors))

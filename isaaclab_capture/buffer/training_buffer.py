@@ -1,0 +1,95 @@
+"""Samples in memory."""
+
+import os
+from collections import deque
+from collections.abc import Iterator, Mapping
+from contextlib import closing
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from isaaclab_capture.buffer.export import Export
+from isaaclab_capture.buffer.layouts import read_layout
+from isaaclab_capture.buffer.layouts.named import check_fields
+from isaaclab_capture.buffer.paths import check_output
+from isaaclab_capture.buffer.source import MAX_DEPTH, Source, reading
+from isaaclab_capture.buffer.tracks import Key, Row, field_name
+from isaaclab_capture.errors import ConfigError
+from isaaclab_capture.files import StrPath
+from isaaclab_capture.messages import warn
+
+
+def nest(row: Row) -> dict[str, Any]:
+    """A sample as nested dicts, with arrays of its own."""
+    sample: dict[str, Any] = {}
+    for key, value in row.items():
+        parent = sample
+        for name in key[:-1]:
+            parent = parent.setdefault(name, {})
+        parent[key[-1]] = value.copy() if isinstance(value, np.ndarray) else value
+    return sample
+
+
+def _flatten(sample: Mapping[str, Any], path: Key = ()) -> Iterator[tuple[Key, Any]]:
+    if len(path) > MAX_DEPTH:
+        raise ConfigError(f"The field {path[0]!r} nests over {MAX_DEPTH} deep, or holds itself. Flatten it.")
+    for name, value in sample.items():
+        if not isinstance(name, str):
+            raise ConfigError(f"The field name {field_name((*path, repr(name)))} is not text. Use str() on it.")
+        if isinstance(value, Mapping):
+            yield from list(_flatten(value, (*path, name))) or [((*path, name), {})]
+        elif value is not None:
+            yield (*path, name), value
+
+
+class TrainingBuffer:
+    """Holds `samples`, a list of dicts, oldest first: at most `capacity` of them, or any number."""
+
+    def __init__(self, capacity: int | None = None) -> None:
+        if capacity is not None and (not isinstance(capacity, Integral) or capacity < 1):
+            raise ConfigError(f"capacity is {capacity!r}. Give a whole number from 1 up, or None for no limit.")
+        self.capacity = None if capacity is None else int(capacity)
+        self.samples: list[dict[str, Any]] = []
+        self._sources: list[str] = []
+
+    def __len__(self) -> int:
+        return len(self.samples)
+
+    def add(self, sample: Mapping[str, Any]) -> None:
+        """Append a sample, dropping the oldest past the capacity. Its arrays are kept, not copied."""
+        if not isinstance(sample, Mapping):
+            raise ConfigError(f"A sample is a dict of fields, such as state and reward, not a {type(sample).__name__}.")
+        self.samples.append(dict(sample))
+        self._trim()
+
+    def _trim(self) -> None:
+        if self.capacity is not None:
+            del self.samples[: -self.capacity]
+
+    def load_from_hdf5(self, path: StrPath, *, fields: Mapping[str, str] | None = None) -> int:
+        """Append a file's samples, and return how many it has. `fields` names those of an unknown layout.
+
+        Raises `DatasetError`, and adds nothing, if the file can't be read.
+        """
+        check_fields(fields or {})
+        path = os.path.expanduser(path)
+        loaded: deque[dict[str, Any]] = deque(maxlen=self.capacity)
+        with reading(path), closing(Source(path)) as source:
+            _, tracks = read_layout(source, fields or {})
+            for track in tracks:
+                for block in track.open()(0, track.length):
+                    loaded.extend(nest(block.row(i)) for i in range(len(block)))
+        if problems := source.problems:
+            warn(f"{path}: {problems[0].field}: {problems[0].message}. check-buffer lists all {len(problems)} faults.")
+        self.samples += loaded
+        self._trim()
+        self._sources.append(path)
+        return sum(track.length for track in tracks)
+
+    def save_to_hdf5(self, path: StrPath, *, overwrite: bool = False) -> None:
+        """Write a group per sample and a dataset per field, atomically. A field that is None is left out."""
+        with closing(Export(check_output(path, overwrite=overwrite), replace=overwrite)) as export:
+            for number, sample in enumerate(self.samples):
+                export.add(number, dict(_flatten(sample)), {})
+            export.publish(self._sources or ["TrainingBuffer"], capacity=self.capacity)
