@@ -22,10 +22,11 @@ class Actions:
         self._bounds: tuple[torch.Tensor, torch.Tensor] | None = None
         if isinstance(declared, spaces.Discrete):
             self.space = spaces.Discrete(int(declared.n))
-            self._start = int(declared.start)
+            self._start, self._dtype = int(declared.start), torch.int64
         elif isinstance(declared, spaces.Box) and np.issubdtype(declared.low.dtype, np.floating):
             low, high = declared.low.reshape(-1), declared.high.reshape(-1)
             self._bounds = torch.tensor(low, device=device), torch.tensor(high, device=device)
+            self._dtype = self._bounds[0].dtype
             self.space = spaces.Box(
                 np.where(low > -_UNBOUNDED, low, np.minimum(high - 1, -1)).astype(np.float32),
                 np.where(high < _UNBOUNDED, high, np.maximum(low + 1, 1)).astype(np.float32),
@@ -38,6 +39,6 @@ class Actions:
 
     def __call__(self, actions: torch.Tensor) -> torch.Tensor:
         """A new tensor on the env's device, with the env's own dtype and bounds."""
-        if self._bounds is None:
-            return actions.to(self._device, torch.int64) + self._start
-        return actions.to(self._bounds[0]).clamp(*self._bounds)
+        if actions.requires_grad or actions.dtype != self._dtype or actions.device != self._device:
+            actions = actions.detach().to(self._device, self._dtype)
+        return actions + self._start if self._bounds is None else actions.clamp(*self._bounds)

@@ -21,7 +21,7 @@ def find(env: Any, name: str, default: Any = None) -> Any:
 class Forwarding:
     """Passes reads and writes of attributes on to `env`, so that `episode_length_buf = ...` reaches the simulator.
 
-    A wrapper keeps for itself the names that start with `_` and those given to `_keep`.
+    A wrapper keeps for itself its methods, the names that start with `_`, and those given to `_keep`.
     """
 
     env: Any
@@ -38,7 +38,7 @@ class Forwarding:
         return getattr(self._owner(name), name)
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if name.startswith("_") or name in vars(self):
+        if name.startswith("_") or name in vars(self) or callable(getattr(type(self), name, None)):
             object.__setattr__(self, name, value)
         else:
             setattr(self._owner(name), name, value)

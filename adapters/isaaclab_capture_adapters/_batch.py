@@ -19,7 +19,7 @@ from isaaclab_capture.gym_target import gym_target
 from isaaclab_capture.layers import layers
 from isaaclab_capture_adapters._actions import Actions
 from isaaclab_capture_adapters._attributes import Forwarding, find, owner
-from isaaclab_capture_adapters._observations import as_tensor
+from isaaclab_capture_adapters._observations import as_tensor, copy, reshape
 
 # From the env's observation and, if only some are wanted, the indices of envs, to the library's own copy.
 Read = Callable[[Any, torch.Tensor | None], Any]
@@ -57,9 +57,10 @@ class Batch:
         self.env_device = torch.device(find(env, "device") or "cpu")
         self._action_space = self._space("action_space")
         self.actions = Actions(self._action_space, self.env_device)
-        self._action_shape = self._action_space.shape if self.single else (self.num_envs, *self._action_space.shape)
-        if isinstance(self._action_space, gym.spaces.Discrete) and isinstance(find(env, "actions"), torch.Tensor):
-            self._action_shape = find(env, "actions").shape  # Isaac Lab declares (N,), but computes with (N,1)
+        shape = self._action_space.shape
+        if not shape and not self.single and getattr(find(env, "actions"), "shape", None) == (self.num_envs, 1):
+            shape = (1,)  # Isaac Lab declares discrete actions as (N,), but computes with (N,1)
+        self._action_shape = shape if self.single else (self.num_envs, *shape)
 
         mode = "disabled" if self.single else gym_target(env).autoreset
         self._resets_by_hand = mode == "disabled" or (mode == "next_step" and _resets_partly(env))
@@ -69,10 +70,9 @@ class Batch:
         self._closed = False
 
     def _space(self, name: str) -> Any:
-        space = find(self.env, name if self.single else f"single_{name}")
-        if space is None:
-            missing = name if self.single else f"single_{name}"
-            raise ConfigError(f"{type(self.env.unwrapped).__name__} has no {missing}. Set it to the space of one env.")
+        name = name if self.single else f"single_{name}"
+        if (space := find(self.env, name)) is None:
+            raise ConfigError(f"{type(self.env.unwrapped).__name__} has no {name}. Set it to the space of one env.")
         return space
 
     def learning_device(self, args: Any) -> torch.device:
@@ -100,9 +100,12 @@ class Batch:
         """Take actions of `self.actions.space`, batch first. They are left as they are."""
         if torch.is_inference_mode_enabled():
             # A tensor that the env makes in inference mode can't be written by a later reset outside it.
-            with torch.inference_mode(False), torch.no_grad():
+            with torch.inference_mode(False):
+                torch.set_grad_enabled(False)  # until the block ends, at half the cost of `no_grad`
                 return self.step(actions)
-        action: Any = self.actions(actions.detach()).reshape(self._action_shape)
+        action: Any = self.actions(actions)
+        if action.shape != self._action_shape:
+            action = action.reshape(self._action_shape)
         if not self.takes_tensors:
             action = action.cpu().numpy().astype(self._action_space.dtype, copy=False)[()]
         observation, reward, terminated, truncated, info = self.env.step(action)
@@ -125,8 +128,7 @@ class Batch:
         return Step(self._read(observation, None), reward, terminated, truncated, info, final)
 
     def _column(self, value: Any, dtype: torch.dtype) -> torch.Tensor:
-        column = as_tensor(value).to(self._device, dtype, copy=True)
-        return column if column.ndim == 1 else column.reshape(self.num_envs)
+        return copy(reshape(as_tensor(value), ()), self._device, dtype)
 
     def _final(self, observation: Any, reported: Any, ended: torch.Tensor) -> Any:
         if self._resets_by_hand or reported is None:
@@ -140,7 +142,7 @@ class Batch:
     def extras(self, step: Step) -> dict[str, Any]:
         """The info of RSL-RL and RL-Games. Of a NumPy env's they get only `log`: they would misread other keys."""
         extras = step.info if self.takes_tensors else {key: step.info[key] for key in step.info.keys() & {"log"}}
-        extras["time_outs"] = step.truncated & ~step.terminated
+        extras["time_outs"] = step.truncated > step.terminated  # and not also terminated
         return extras
 
     def close(self) -> None:

@@ -30,6 +30,16 @@ def as_tensor(value: Any) -> torch.Tensor:
     return value if isinstance(value, torch.Tensor) else torch.from_numpy(np.require(value, requirements=("C", "W")))
 
 
+def copy(value: torch.Tensor, device: torch.device, dtype: torch.dtype) -> torch.Tensor:
+    """`value.to(..., copy=True)` in half its time: a simulator's step leaves the caches cold for every call here."""
+    return value.clone() if value.dtype == dtype and value.device == device else value.to(device, dtype)
+
+
+def reshape(value: torch.Tensor, shape: tuple[int, ...]) -> torch.Tensor:
+    """To (N, *shape), without a call into torch where it is that already."""
+    return value if value.ndim and value.shape[1:] == shape else value.reshape(-1, *shape)
+
+
 def has_groups(space: Any) -> bool:
     """Whether observations come in Isaac Lab's groups: `policy`, and perhaps `critic` and others."""
     return isinstance(space, spaces.Dict) and "policy" in space.spaces
@@ -96,7 +106,7 @@ def _plan(space: Space[Any], path: _Path, images: Images, device: torch.device) 
     size = space.low.size
     with np.errstate(over="ignore"):  # float64's largest value stands for "unbounded"
         box = spaces.Box(space.low.astype(np.float32).reshape(size), space.high.astype(np.float32).reshape(size))
-    return box, lambda x: x.reshape(-1, size).to(device, torch.float32, copy=True)
+    return box, lambda x: copy(reshape(x, (size,)), device, torch.float32)
 
 
 def _image_view(shape: tuple[int, ...]) -> _Convert | None:
@@ -113,7 +123,7 @@ def _image_view(shape: tuple[int, ...]) -> _Convert | None:
         height, width = shape[-3:-1]
 
         def view(x: torch.Tensor) -> torch.Tensor:
-            x = x.reshape(-1, *shape)
+            x = reshape(x, shape)
             return x if len(shape) == 3 else x.permute(0, 2, 3, 1, 4).flatten(3)
 
     return view if min(height, width) >= _SMALLEST_IMAGE else None
@@ -128,9 +138,11 @@ def _plan_image(
     scaled = is_bytes and not images.keep_bytes
 
     def convert(x: torch.Tensor) -> torch.Tensor:
-        x = channels_last(x.to(device))
-        x = (x.permute(0, 3, 1, 2) if channels_first else x).to(dtype, copy=True, memory_format=torch.contiguous_format)
-        return x.div_(255) if scaled else x
+        # Axes are only relabelled, since every library copies once more into its own storage.
+        x = copy(channels_last(x), device, dtype)
+        if scaled:
+            x.div_(255)
+        return x.permute(0, 3, 1, 2) if channels_first else x
 
     bounds = (np.zeros_like(space.low), np.full_like(space.high, 255)) if is_bytes else (space.low, space.high)
     low, high = (convert(as_tensor(bound))[0].cpu().numpy() for bound in bounds)

@@ -108,4 +108,4 @@ class _ConvertedVecEnv(Converted, VecEnv):  # type: ignore[misc]
         if self._counts_steps:
             self.episode_length_buf = (self.episode_length_buf + 1).masked_fill_(dones, 0)
         self._observation = step.observation
-        return step.observation, step.reward, dones.long(), extras
+        return step.observation, step.reward, dones, extras

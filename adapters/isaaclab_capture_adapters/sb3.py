@@ -55,6 +55,13 @@ class _CapturedVecEnv(VecEnvWrapper):
         self.capture_session = session
         self._recorder = Recorder(venv, session)
 
+    def __setattr__(self, name: str, value: Any) -> None:
+        # A write such as `env.training = False` for a `VecNormalize` must do the same with capture on and off.
+        if name.startswith("_") or "_recorder" not in vars(self) or name in vars(self) or hasattr(type(self), name):
+            object.__setattr__(self, name, value)
+        else:
+            setattr(self.venv, name, value)
+
     def reset(self) -> VecEnvObs:
         observation = self.venv.reset()
         self.reset_infos = self.venv.reset_infos
@@ -68,6 +75,7 @@ class _CapturedVecEnv(VecEnvWrapper):
     def step_wait(self) -> VecEnvStepReturn:
         result: VecEnvStepReturn = self.capture_session.run_step(self._pending_actions, self.venv.step_wait)
         observation, reward, dones, infos = result
+        self.reset_infos = self.venv.reset_infos
         truncated = np.zeros(self.num_envs, dtype=bool)
         for index in np.flatnonzero(dones):
             truncated[index] = infos[index].get("TimeLimit.truncated", False)
@@ -89,7 +97,9 @@ class _ConvertedVecEnv(VecEnv):
 
     def _read(self, observation: Any, rows: torch.Tensor | None) -> Any:
         value = self._reader(observation, rows)
-        return {name: part.numpy() for name, part in value.items()} if isinstance(value, dict) else value.numpy()
+        if isinstance(value, dict):
+            return {name: part.numpy(force=True) for name, part in value.items()}
+        return value.numpy(force=True)
 
     def reset(self) -> VecEnvObs:
         if self._seeds[0] is not None:
@@ -104,12 +114,11 @@ class _ConvertedVecEnv(VecEnv):
         self._pending_actions = as_tensor(actions)
 
     def step_wait(self) -> VecEnvStepReturn:
-        with torch.no_grad():
-            step = self._batch.step(self._pending_actions)
+        step = self._batch.step(self._pending_actions)
         terminated = step.terminated.numpy()
         dones = terminated | step.truncated.numpy()
         infos = [step.info] if self._batch.single else [{} for _ in range(self.num_envs)]
-        ended = np.flatnonzero(dones)
+        ended = dones.nonzero()[0]
         if len(ended):
             if not self._batch.single:
                 _share_out(step, infos, ended)
@@ -119,7 +128,7 @@ class _ConvertedVecEnv(VecEnv):
                 infos[index]["terminal_observation"] = _rows(final, row)
                 infos[index]["TimeLimit.truncated"] = not terminated[index]
         self._observation = step.observation
-        return step.observation, step.reward.numpy(), dones, infos
+        return step.observation, step.reward.numpy(force=True), dones, infos
 
     def close(self) -> None:
         self._batch.close()
@@ -178,7 +187,7 @@ class _EpisodeTotals(VecEnvWrapper):
         observation, reward, dones, infos = self.venv.step_wait()
         self._returns += reward
         self._lengths += 1
-        for index in np.flatnonzero(dones).tolist():
+        for index in dones.nonzero()[0].tolist():
             totals = {"r": self._returns.item(index), "l": self._lengths.item(index)}
             infos[index].setdefault("episode", {**totals, "t": time.monotonic() - self._began})
             self._returns[index] = self._lengths[index] = 0

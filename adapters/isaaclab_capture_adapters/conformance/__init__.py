@@ -1,0 +1,53 @@
+"""Checks that an adapter keeps its contract: describe the library in a `Driver`, then call `check_adapter`."""
+
+import os
+import tempfile
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from isaaclab_capture_adapters.conformance import _exit, _frames, _training
+from isaaclab_capture_adapters.conformance._driver import Driver, Transition
+from isaaclab_capture_adapters.conformance._trial import INPUTS, Check, Trial
+
+__all__ = ["Driver", "Transition", "check_adapter", "parametrize_with_checks"]
+
+
+def check_adapter(driver: Driver) -> None:
+    """Run every check, and raise one `AssertionError` that lists all that failed. It reseeds the global generators."""
+    if _exit.IN_CHILD in os.environ:
+        return
+    checks, failures = dict(_checks(driver)), []
+    for name, check in checks.items():
+        try:
+            check()
+        except Exception as error:
+            failures.append(f"{name}: {type(error).__name__}: {error}")
+    if failures:
+        raise AssertionError("\n- ".join([f"{len(failures)} of {len(checks)} conformance checks failed:", *failures]))
+
+
+def parametrize_with_checks(*drivers: Driver) -> Any:
+    """A pytest decorator that makes each check a test: `def test_adapter(check): check()`."""
+    import pytest
+
+    cases = {f"{type(driver).__name__}-{name}": check for driver in drivers for name, check in _checks(driver)}
+    return pytest.mark.parametrize("check", list(cases.values()), ids=list(cases))
+
+
+def _checks(driver: Driver) -> Iterator[tuple[str, Callable[[], None]]]:
+    for check in (*_training.CHECKS, *_frames.CHECKS):
+        for given in INPUTS:
+            yield f"{check.__name__}-{given}", partial(_run, check, driver, given)
+    in_child = _exit.frames_survive_an_exit_without_close
+    yield in_child.__name__, partial(_run, in_child, driver, INPUTS[0])
+
+
+def _run(check: Check, driver: Driver, given: str) -> None:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        trial = Trial(driver, given, Path(folder, "run"))
+        try:
+            check(trial)
+        finally:
+            trial.close()
