@@ -3,9 +3,13 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+import torch
+
 from isaaclab_capture.arrays import as_array, is_numeric
 from isaaclab_capture.sources.image import Image, Skip, unshowable
 from isaaclab_capture.sources.include import Include
+from isaaclab_capture.sources.sensor import is_paced_by_task, is_stale, last_data, outputs_of, renders_ahead
+from isaaclab_capture.sources.sensor_state import is_lazy, restored
 
 
 def _labels(data: Any, data_type: Any) -> Mapping[Any, Any] | None:
@@ -17,8 +21,13 @@ def _labels(data: Any, data_type: Any) -> Mapping[Any, Any] | None:
     return labels if isinstance(labels, Mapping) else None
 
 
+def _detached(image: Image) -> Image:
+    values = image.values
+    return image._replace(values=values.clone() if isinstance(values, torch.Tensor) else values.copy())
+
+
 class SceneSource:
-    """Each sensor whose `data.output` is a dict. Reading a sensor can be costly, so none is read in vain twice."""
+    """Each sensor that has images. None is read in vain twice, and the task can't tell that any was read."""
 
     def __init__(self, scene: Any, include: Include, skip: Skip) -> None:
         self._scene = scene
@@ -26,9 +35,10 @@ class SceneSource:
         self._skip = skip
         self._wanted: dict[Any, bool] = {}
         self.waiting: set[str] = set()
-        """Cameras whose outputs were all None when last read."""
+        """Cameras that had no picture to give when last read."""
 
-    def read(self, observation: Any = None) -> Iterator[Image]:
+    def read(self, observation: Any = None, *, refresh: bool = True) -> Iterator[Image]:
+        """The current images. With `refresh=False`, a sensor that would have to render for them is left out."""
         if self._scene is None:
             return
         for key, sensor in self._scene.sensors.items():
@@ -36,24 +46,46 @@ class SceneSource:
                 self._wanted[key] = self._include.may_take(str(key))
             if self._wanted[key]:
                 try:
-                    yield from self._read_sensor(key, sensor)
+                    images = self._read_sensor(key, sensor, refresh)
                 except Exception as error:
                     self._skip(str(key), f"reading it raised {type(error).__name__}: {error}")
+                else:
+                    yield from images
 
-    def _read_sensor(self, key: Any, sensor: Any) -> Iterator[Image]:
-        name = str(key)
-        data = getattr(sensor, "data", None)
-        outputs = getattr(data, "output", False)
-        if outputs is None or outputs == {}:
-            self.waiting.add(name)
-            return
-        if not isinstance(outputs, dict):
+    def _read_sensor(self, key: Any, sensor: Any, refresh: bool) -> list[Image]:
+        if not getattr(sensor, "is_initialized", True):
+            return []
+        stale = is_stale(sensor)
+        if stale and not refresh:
+            return []
+        if not stale or not is_lazy(sensor):
+            return self._images(key, getattr(sensor, "data", None))
+        if (data := last_data(sensor)) is not None:
+            # Its old images tell whether it is a camera that is wanted, before anything is updated.
+            old = self._images(key, data)
+            if not self._wanted[key] or is_paced_by_task(sensor):
+                return old
+        if renders_ahead(sensor):
+            self.waiting.add(str(key))
+            self._skip(
+                str(key),
+                "with async_rendering an extra frame would change the task's next one, so it is saved only at "
+                "steps where the task reads it. Switch async_rendering off to have them all",
+            )
+            return []
+        with restored(sensor):
+            return [_detached(image) for image in self._images(key, sensor.data)]
+
+    def _images(self, key: Any, data: Any) -> list[Image]:
+        name, outputs = str(key), outputs_of(data)
+        if outputs is None:
             self._wanted[key] = False
-            return
+            return []
         chosen = [(kind, value) for kind, value in outputs.items() if self._include.takes(name, str(kind))]
-        self._wanted[key] = bool(chosen)
-        if chosen and all(value is None for _, value in chosen):
+        self._wanted[key] = bool(chosen) or not outputs
+        if self._wanted[key] and all(value is None for _, value in chosen):
             self.waiting.add(name)
+        images = []
         for kind, value in chosen:
             if value is None:
                 continue
@@ -63,7 +95,8 @@ class SceneSource:
             elif problem := unshowable(tuple(values.shape)):
                 self._skip(f"{name}/{kind}", problem)
             else:
-                yield Image(name, str(kind), values, labels=_labels(data, kind))
+                images.append(Image(name, str(kind), values, labels=_labels(data, kind)))
+        return images
 
     def why_empty(self) -> str:
         if self._scene is None:
