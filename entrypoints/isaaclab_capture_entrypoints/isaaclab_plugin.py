@@ -1,0 +1,146 @@
+"""Takes over the sensor capture of Isaac Lab's own trainers.
+
+Isaac Lab imports this module for most of its commands, and handles no error from it. So it imports next to nothing,
+and waits until Isaac Lab itself imports the module from which its trainers take their flags and their wrapper.
+"""
+
+import argparse
+import contextlib
+import functools
+import importlib.util
+import inspect
+import os
+import sys
+from collections.abc import Callable
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+from typing import Any
+
+from isaaclab_capture.errors import CaptureError
+from isaaclab_capture.messages import inform, printable, warn
+
+_SWITCH = "ISAACLAB_CAPTURE_TAKEOVER"
+_COMMON = "isaaclab_rl.entrypoints.common"
+
+
+def _stand_back(reason: object) -> None:
+    warn(
+        f"This Isaac Lab is not built as 3.0 is ({reason}), so its own sensor capture stays in use, with only its own "
+        f"flags. Update isaaclab-capture, or set {_SWITCH}=0 to silence this."
+    )
+
+
+def _capture_flags(parser: argparse.ArgumentParser) -> set[str]:
+    return {flag for flag in parser._option_string_actions if flag.startswith("--capture_")}
+
+
+def _replace_flags(parser: argparse.ArgumentParser) -> None:
+    from isaaclab_capture.args import add_capture_args
+
+    ours = argparse.ArgumentParser()
+    add_capture_args(ours)
+    if unknown := _capture_flags(parser) - _capture_flags(ours):
+        raise CaptureError(f"it has {', '.join(sorted(unknown))}")
+    handler, parser.conflict_handler = parser.conflict_handler, "resolve"
+    add_capture_args(parser)
+    parser.conflict_handler = handler
+
+
+def _end_loading_screen() -> None:
+    """In a terminal it discards all output until the agent is built, and with it our warnings about the first frame."""
+    with contextlib.suppress(KeyError, AttributeError):
+        sys.modules["isaaclab.app.loading_screen"]._active_screen.close()
+
+
+def _capture(env: Any, log_dir: str, args_cli: argparse.Namespace) -> Any:
+    from isaaclab_capture.config import CaptureConfig
+    from isaaclab_capture.wrapper import wrap_sensor_capture
+
+    try:
+        if CaptureConfig.from_args(args_cli).enabled:
+            _end_loading_screen()
+        wrapper = wrap_sensor_capture(env, log_dir, args_cli)
+    except CaptureError as error:
+        raise SystemExit(f"[ERROR] {printable(str(error))}") from None
+    if wrapper is env:
+        return env
+    inform(f"Capturing to {log_dir} in place of Isaac Lab's own capture; {_SWITCH}=0 switches back.")
+
+    # The trainers close their env before Isaac Sim ends the process, which it does without running `atexit`.
+    def close_and_describe() -> Any:
+        vars(wrapper).pop("close", None)  # skrl closes twice
+        wrapper.capture_session.close()
+        if text := wrapper.capture_session.describe():
+            inform(text)
+        return wrapper.close()
+
+    wrapper.close = close_and_describe
+    return wrapper
+
+
+def _take_over(common: ModuleType) -> None:
+    """Replace two functions of `common`, or neither."""
+    try:
+        their_flags: Callable[..., Any] = common.add_common_train_args
+        their_wrap: Callable[..., Any] = common.wrap_sensor_capture
+        if list(inspect.signature(their_wrap).parameters) != ["env", "log_dir", "args_cli"]:
+            raise CaptureError(f"it has wrap_sensor_capture{inspect.signature(their_wrap)}")
+        if list(inspect.signature(their_flags).parameters)[:1] != ["parser"]:
+            raise CaptureError(f"it has add_common_train_args{inspect.signature(their_flags)}")
+    except Exception as error:
+        _stand_back(error)
+        return
+
+    @functools.wraps(their_flags)
+    def add_common_train_args(parser: argparse.ArgumentParser, *args: Any, **kwargs: Any) -> Any:
+        result = their_flags(parser, *args, **kwargs)
+        try:
+            _replace_flags(parser)
+        except Exception as error:
+            _stand_back(error)
+        return result
+
+    @functools.wraps(their_wrap)
+    def wrap_sensor_capture(env: Any, log_dir: str, args_cli: argparse.Namespace) -> Any:
+        flags_are_ours = hasattr(args_cli, "capture_anomalies")
+        return (_capture if flags_are_ours else their_wrap)(env, log_dir, args_cli)
+
+    vars(common).update(add_common_train_args=add_common_train_args, wrap_sensor_capture=wrap_sensor_capture)
+
+
+class _AfterImport:
+    """An import hook that lets the usual loader load `_COMMON`, and then takes over before any trainer sees it."""
+
+    def __init__(self) -> None:
+        self._searching = False
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        if name != _COMMON or self._searching:
+            return None
+        self._searching = True
+        try:
+            spec = importlib.util.find_spec(name)
+        finally:
+            self._searching = False
+        if spec is not None and spec.loader is not None:
+            spec.loader = _ThenTakeOver(spec.loader)  # type: ignore[assignment]
+        return spec
+
+
+class _ThenTakeOver:
+    def __init__(self, loader: Any) -> None:
+        self._loader = loader
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._loader, name)
+
+    def exec_module(self, module: ModuleType) -> None:
+        self._loader.exec_module(module)
+        _take_over(module)
+
+
+if os.environ.get(_SWITCH, "").strip().lower() not in ("0", "false", "no", "off"):
+    if _COMMON in sys.modules:
+        _take_over(sys.modules[_COMMON])
+    else:
+        sys.meta_path.insert(0, _AfterImport())
