@@ -38,7 +38,7 @@ class Trainer(BaseTrainer):
                     "learning_rate": 5e-4 if images else 1e-3,
                     "lr_schedule": "identity",
                     "kl_threshold": 0.01,
-                    "gamma": 0.98,
+                    "gamma": 0.99,
                     "tau": 0.95,
                     "e_clip": 0.2,
                     "clip_value": False,
@@ -91,7 +91,8 @@ class Trainer(BaseTrainer):
         with ExitStack() as stack:
 
             def after_epoch(_frame: int, epoch: int, _seconds: float) -> None:
-                after_iteration()
+                if epoch > self.iteration:  # Its discrete agent calls this twice.
+                    after_iteration()
                 if epoch == last:  # What it prints from here on reads like a failure.
                     stack.enter_context(redirect_stdout(io.StringIO()))
 

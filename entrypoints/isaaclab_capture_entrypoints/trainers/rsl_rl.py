@@ -32,7 +32,7 @@ class Trainer(BaseTrainer):
                 "learning_rate": 5e-4 if images else 1e-3,
                 "schedule": "fixed",
                 "desired_kl": 0.01,
-                "gamma": 0.98,
+                "gamma": 0.99,
                 "lam": 0.95,
                 "clip_param": 0.2,
                 "use_clipped_value_loss": False,

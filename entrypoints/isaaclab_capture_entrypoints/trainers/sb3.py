@@ -28,7 +28,7 @@ class Trainer(BaseTrainer):
             "n_epochs": 4,
             "batch_size": 128,
             "learning_rate": 3e-4 if images else 1e-3,
-            "gamma": 0.98,
+            "gamma": 0.99,
             "gae_lambda": 0.95,
             "clip_range": 0.2,
             "clip_range_vf": None,

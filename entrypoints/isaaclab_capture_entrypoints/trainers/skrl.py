@@ -12,13 +12,13 @@ class Trainer(BaseTrainer):
     @staticmethod
     def defaults(images: bool) -> dict[str, Any]:
         return {
-            "models": {"layers": [64, 64], "convolutions": [8, 16], "initial_log_std": -0.5},
+            "models": {"layers": [64, 64], "convolutions": [8], "initial_log_std": -0.7},
             "agent": {
                 "rollouts": 32,
                 "learning_epochs": 4,
                 "mini_batches": 4,
-                "learning_rate": 5e-4 if images else 1e-3,
-                "discount_factor": 0.98,
+                "learning_rate": 1e-3,
+                "discount_factor": 0.99,
                 "gae_lambda": 0.95,
                 "ratio_clip": 0.2,
                 "value_clip": 0.0,

@@ -9,7 +9,7 @@ from skrl.models.torch import CategoricalMixin, DeterministicMixin, GaussianMixi
 from skrl.utils.spaces.torch import unflatten_tensorized_space
 from torch import nn
 
-_CONTRAST = 4.0
+_CONTRAST = 10.0
 
 
 class Centre(nn.Module):
@@ -54,13 +54,21 @@ class _Network(nn.Module):
         return self.head(self._encode(flat))
 
 
+class _Keypoints(nn.Module):
+    """A spatial softmax: from (N,C,H,W) to (N,2C), the x and y at which each channel responds."""
+
+    def forward(self, maps: torch.Tensor) -> torch.Tensor:
+        weights = maps.flatten(2).softmax(dim=-1).view(maps.shape)
+        rows, columns = (torch.linspace(-4, 4, side, device=maps.device) for side in maps.shape[2:])
+        return torch.cat((weights.sum(dim=2) @ columns, weights.sum(dim=3) @ rows), dim=1)
+
+
 def _encoder(shape: Any, convolutions: list[int]) -> nn.Module:
-    modules: list[nn.Module] = []
-    if len(shape) == 3:
-        for index, channels in enumerate(pairwise([shape[-1], *convolutions])):
-            kernel, stride, padding = (3, 2, 1) if index else (4, 4, 0)
-            modules += [nn.Conv2d(*channels, kernel, stride, padding), nn.ELU()]
-    return nn.Sequential(*modules, nn.Flatten())
+    """Small enough for a CPU. Positions are what control needs, and keypoints give them after few samples."""
+    if len(shape) != 3:
+        return nn.Identity()
+    deeper = [module for size in pairwise(convolutions) for module in (nn.ELU(), nn.Conv2d(*size, 3, padding=1))]
+    return nn.Sequential(nn.AvgPool2d(2), nn.Conv2d(shape[-1], convolutions[0], 4, stride=2), *deeper, _Keypoints())
 
 
 class _Model(Model):  # type: ignore[misc]

@@ -9,7 +9,7 @@ import torch
 
 from isaaclab_capture.errors import ConfigError, OutputError
 from isaaclab_capture.files import atomic_path
-from isaaclab_capture.messages import warn
+from isaaclab_capture.messages import inform, warn
 from isaaclab_capture_entrypoints.trainers import BaseTrainer
 from isaaclab_capture_entrypoints.training.run_folder import unused_path
 
@@ -47,6 +47,7 @@ def resume(trainer: BaseTrainer, path: Path, library: str) -> None:
         ) from error
     if not is_finite(trainer.state()):
         raise ConfigError(f"--checkpoint {path} holds NaN or infinite weights. Resume from an earlier one.")
+    inform(f"Resumed from {path}, after {trainer.iteration} iterations.")
 
 
 class Checkpoints:

@@ -89,6 +89,11 @@ def _batch(spec: EnvSpec, num_envs: int | None, options: dict[str, Any]) -> Envs
     return first
 
 
+def count_envs(env: Envs) -> int:
+    batch: Any = env.unwrapped
+    return int(batch.num_envs)
+
+
 def sees_images(env: Envs) -> bool:
     """Whether any part of the observation has two axes of 16 or more."""
 

@@ -8,7 +8,7 @@ import signal
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -19,11 +19,11 @@ from isaaclab_capture.config import CaptureConfig
 from isaaclab_capture.errors import CaptureError, ConfigError
 from isaaclab_capture.messages import inform
 from isaaclab_capture.plugins import get_adapter, load_plugin
-from isaaclab_capture.session import find_session
+from isaaclab_capture.session import find_session, rank_dir
 from isaaclab_capture_entrypoints.devices import choose_device
 from isaaclab_capture_entrypoints.trainers import BaseTrainer, Run
 from isaaclab_capture_entrypoints.training.checkpoints import Checkpoints, find_checkpoint, is_finite, resume
-from isaaclab_capture_entrypoints.training.environments import find_task, make_envs, sees_images
+from isaaclab_capture_entrypoints.training.environments import count_envs, find_task, make_envs, sees_images
 from isaaclab_capture_entrypoints.training.progress import Progress, Tally, tallied
 from isaaclab_capture_entrypoints.training.ranks import Ranks
 from isaaclab_capture_entrypoints.training.run_folder import describe_run, make_run_folder
@@ -48,56 +48,46 @@ def train(args: argparse.Namespace) -> None:
         ranks.require_support(library, trainer_class.distributed_devices, device)
     if device.type == "cuda":
         torch.cuda.set_device(device)
+    adapter = get_adapter(library)
 
-    with ExitStack() as stack:
-        stack.enter_context(_exiting_on_sigterm())
-        stack.callback(ranks.close)
-        adapter = get_adapter(library)
+    with _exiting_on_sigterm(), closing(ranks), ExitStack() as last_words, ExitStack() as cleanup:
         seed = ranks.agree("seed", lambda: _choose_seed(args.seed))
         for set_seed in (random.seed, np.random.seed, torch.manual_seed):
             set_seed(seed + ranks.rank)
 
         render = args.video or CaptureConfig.from_args(args).saves_frames
         envs = make_envs(spec, args.num_envs, device, render=render, fault=args.inject_fault)
-        closing_envs = stack.enter_context(ExitStack())
-        closing_envs.callback(envs.close)
-        num_envs = envs.unwrapped.num_envs  # type: ignore[union-attr]
+        cleanup.callback(envs.close)
         if args.video:
             require_video(envs, spec.id)
         settings = apply_settings(_FLOW_SETTINGS | trainer_class.defaults(sees_images(envs)), changes)
-        if args.max_iterations is not None:
-            settings["max_iterations"] = args.max_iterations
+        settings["max_iterations"] = args.max_iterations or settings["max_iterations"]
 
         folder = ranks.agree("folder", lambda: str(make_run_folder(args.log_dir, library, spec.id, args.run_timestamp)))
         run = Run(folder=Path(folder), device=device, seed=seed, distributed=ranks.count > 1)
-        stack.callback(_remove_if_empty, run.folder)
-        tally = Tally()
-        # Adapters seed the env from `seed`, and put what they return on `device`.
-        resolved = argparse.Namespace(**vars(args) | {"seed": seed, "device": str(device), "num_envs": num_envs})
-        env = adapter.wrap(tallied(envs, tally), folder, resolved)
-        closing_envs.pop_all()
-        closing_lines = stack.enter_context(ExitStack())
-        stack.callback(env.close)
+        cleanup.callback(_remove_if_empty, folder)
 
-        trainer = _build(trainer_class, env, settings, run, args.agent)
-        stack.callback(trainer.close)
+        # An adapter seeds the env from `seed`, and puts what it returns on `device`.
+        num_envs = count_envs(envs)
+        args = argparse.Namespace(**vars(args) | {"seed": seed, "device": str(device), "num_envs": num_envs})
+        tally = Tally()
+        env = cleanup.enter_context(closing(adapter.wrap(tallied(envs, tally), folder, args)))
+        trainer = cleanup.enter_context(closing(_build(trainer_class, env, settings, run, args.agent)))
         if checkpoint is not None:
             resume(trainer, checkpoint, library)
-            inform(f"Resumed from {checkpoint}, after {trainer.iteration} iterations.")
         tally.steps = trainer.iteration * trainer.rollout_steps
 
         if session := find_session(env):
-            closing_lines.callback(lambda: inform(session.describe()))
+            last_words.callback(lambda: inform(session.describe()))
         if args.video:
-            videos = run.folder / (f"rank_{ranks.rank}" if ranks.rank else "") / "videos" / "train"
-            recorder = VideoRecorder(envs, videos, args.video_length, args.video_interval)
-            closing_lines.callback(lambda: inform(f"{recorder.clips} video clips are in {videos}"))
-            stack.callback(recorder.close)
-            tally.before_step = recorder.film
+            videos = VideoRecorder(envs, Path(rank_dir(folder)), args.video_length, args.video_interval)
+            last_words.callback(lambda: inform(videos.describe()))
+            tally.before_step = cleanup.enter_context(closing(videos)).film
+
         if ranks.rank:
             trainer.learn(settings["max_iterations"], lambda: None)
             return
-        describe_run(run.folder, library, spec.id, {"ranks": ranks.count, "arguments": vars(resolved)}, settings)
+        describe_run(run.folder, library, spec.id, {"ranks": ranks.count, "arguments": vars(args)}, settings)
         inform(f"Training {spec.id} with {library}: {num_envs} envs on {device}, seed {seed}. The run is in {folder}")
         _lead(trainer, tally, run.folder, settings, num_envs * ranks.count)
 
@@ -115,7 +105,7 @@ def _build(trainer: type[BaseTrainer], env: Any, settings: dict[str, Any], run: 
         if agent is None or isinstance(error, CaptureError):
             raise
         raise ConfigError(
-            f"The library refused the settings of --agent {agent}: {type(error).__name__}: {error}"
+            f"No agent can be built with the settings of --agent {agent}. {type(error).__name__}: {error}"
         ) from error
 
 
@@ -138,8 +128,9 @@ def _lead(trainer: BaseTrainer, tally: Tally, folder: Path, settings: dict[str, 
         checkpoints.try_to_save()
         is_foreign = isinstance(error, Exception) and not isinstance(error, CaptureError)
         if is_foreign and (tally.saw_nonfinite_reward() or not is_finite(trainer.state())):
+            cause = str(error).partition("\n")[0]
             raise CaptureError(
-                f"NaN or infinite values ended training by step {tally.steps}: {str(error).partition(chr(10))[0]}\n"
+                f"NaN or infinite values ended training by step {tally.steps}: {cause}\n"
                 "With --capture_anomalies stop, the env and the step that they come from are named, and the weights "
                 "are saved before they are spoiled. If it finds none, lower the learning rate."
             ) from error
@@ -151,7 +142,7 @@ def _lead(trainer: BaseTrainer, tally: Tally, folder: Path, settings: dict[str, 
             inform(f"The last checkpoint is {checkpoints.latest}")
 
 
-def _remove_if_empty(folder: Path) -> None:
+def _remove_if_empty(folder: str) -> None:
     with suppress(OSError):
         os.rmdir(folder)
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 import torch
+from torch.distributed.rendezvous import rendezvous
 
 from isaaclab_capture.errors import ConfigError
 
@@ -50,7 +51,7 @@ class Ranks:
         if self.count == 1:
             return decide()
         if self._store is None:
-            self._store, _, _ = next(torch.distributed.rendezvous("env://"))
+            self._store, _, _ = next(rendezvous("env://"))
         key = f"isaaclab_capture/{os.environ.get('TORCHELASTIC_RESTART_COUNT', 0)}/{topic}"
         if self.rank == 0:
             self._store.set(key, json.dumps(decide()))

@@ -10,6 +10,7 @@ from isaaclab_capture.errors import ConfigError
 from isaaclab_capture.plugins import suggest
 
 _MAX_BYTES = 65_536
+_DISCOUNTS = {"gamma", "discount_factor", "gae_lambda", "lam", "tau"}
 
 
 class _Loader(yaml.SafeLoader):
@@ -23,6 +24,17 @@ class _Loader(yaml.SafeLoader):
                     raise yaml.MarkedYAMLError(problem=f"{key.value!r} is set twice", problem_mark=key.start_mark)
                 seen.add(key.value)
         return super().construct_mapping(node, deep)
+
+
+def _decimal(loader: _Loader, node: yaml.ScalarNode) -> int | str:
+    """YAML 1.1 would read 010 as eight, and 1:30 as ninety."""
+    try:
+        return int(node.value)
+    except ValueError:
+        return str(node.value)
+
+
+_Loader.add_constructor("tag:yaml.org,2002:int", _decimal)
 
 
 def read_agent_file(path: str) -> dict[Any, Any]:
@@ -95,12 +107,19 @@ def _convert(value: Any, default: Any, name: str) -> Any:
     else:
         if value is None and default is None:
             return None
-        signed = "log" in name.split(".")[-1].split("_")  # Only a logarithm has reason to be negative.
-        if math.isfinite(number := _number(value)) and (signed or number >= 0):
+        low, high, wanted = _range(name.split(".")[-1])
+        if math.isfinite(number := _number(value)) and low <= number <= high:
             return number
-        wanted = f"a number{'' if signed else ' of 0 or more'}, such as 0.001 or 1e-3"
     shown = f"a {type(value).__name__}" if isinstance(value, list | dict) and value else repr(value)
     raise ConfigError(f"--agent: {name} is {shown}. It must be {wanted}.")
+
+
+def _range(key: str) -> tuple[float, float, str]:
+    if key in _DISCOUNTS:
+        return 0, 1, "a number from 0 to 1, such as 0.99"
+    if "log" in key.split("_"):
+        return -math.inf, math.inf, "a number, such as -0.5"
+    return 0, math.inf, "a number of 0 or more, such as 0.001 or 1e-3"
 
 
 def _number(value: Any) -> float:

@@ -9,6 +9,7 @@ import torch
 from isaaclab_capture.errors import ConfigError
 from isaaclab_capture.messages import Once
 from isaaclab_capture.plugins import import_optional
+from isaaclab_capture.sinks.mp4 import Mp4Clip
 from isaaclab_capture_entrypoints.training.environments import Envs
 from isaaclab_capture_entrypoints.training.run_folder import unused_path
 
@@ -22,13 +23,13 @@ def require_video(env: Envs, task: str) -> None:
 class VideoRecorder:
     """Films the first env for `length` steps in every `interval`. A failure costs that clip, never the training."""
 
-    def __init__(self, env: Envs, folder: Path, length: int | None, interval: int | None) -> None:
-        self.folder = folder
-        self.clips = 0
+    def __init__(self, env: Envs, run_folder: Path, length: int | None, interval: int | None) -> None:
+        self._folder = run_folder / "videos" / "train"
+        self._clips = 0
         self._env = getattr(env.unwrapped, "envs", [env])[0]  # A vector env would render all its copies.
         self._fps = env.metadata.get("render_fps") or 30
         self._length, self._interval = length or 200, interval or 2000
-        self._clip: Any = None
+        self._clip: Mp4Clip | None = None
         self._once = Once()
 
     def film(self, step: int) -> None:
@@ -38,10 +39,8 @@ class VideoRecorder:
             self.close()
         try:
             if phase == 0:
-                from isaaclab_capture.sinks.mp4 import Mp4Clip
-
-                self.folder.mkdir(parents=True, exist_ok=True)
-                self._clip = Mp4Clip(unused_path(self.folder / f"step_{step:08d}.mp4"), self._fps)
+                self._folder.mkdir(parents=True, exist_ok=True)
+                self._clip = Mp4Clip(unused_path(self._folder / f"step_{step:08d}.mp4"), self._fps)
             if self._clip is not None:
                 self._clip.add(self._render())
         except Exception as error:
@@ -53,15 +52,18 @@ class VideoRecorder:
         if clip is not None:
             try:
                 clip.close()
-                self.clips += 1
+                self._clips += clip.frames > 0
             except Exception as error:
                 self._warn(error)
+
+    def describe(self) -> str:
+        return f"Video clips: {self._clips} in {self._folder}"
 
     def _render(self) -> Any:
         frame = self._env.render()
         if isinstance(frame, list | tuple) or frame.ndim == 4:
             frame = frame[0]
-        return np.asarray(frame.cpu() if isinstance(frame, torch.Tensor) else frame)[..., :3]
+        return np.asarray(frame.cpu() if isinstance(frame, torch.Tensor) else frame)
 
     def _warn(self, error: Exception) -> None:
-        self._once.warn("clip", f"A clip for {self.folder} failed: {error}. Training goes on; the next is tried anew.")
+        self._once.warn("clip", f"A clip for {self._folder} failed: {error}. Training goes on; the next is tried anew.")
