@@ -56,7 +56,7 @@ class Idle(gym.Env[Any, Any]):
         self.single_observation_space = gym.spaces.Dict(policy=gym.spaces.Box(-np.inf, np.inf, (48,)))
         self.single_action_space = gym.spaces.Box(-1, 1, (12,))
         done = torch.arange(num_envs) % 300 == 299
-        self._result = {"policy": torch.rand(num_envs, 48)}, torch.rand(num_envs), done, torch.zeros_like(done), {}
+        self._result: Any = {"policy": torch.rand(num_envs, 48)}, torch.rand(num_envs), done, torch.zeros_like(done), {}
 
     def reset(self, *, seed: int | None = None, options: Any = None) -> Any:
         return self._result[0], {}

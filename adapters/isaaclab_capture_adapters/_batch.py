@@ -26,7 +26,7 @@ Read = Callable[[Any, torch.Tensor | None], Any]
 
 
 class Step(NamedTuple):
-    """One step. Nothing in it but the values of `info` shares memory with the env."""
+    """One step. Observations and the reward are copies. The flags and the values of `info` may be the env's own."""
 
     observation: Any
     reward: torch.Tensor  # (N,) float32
@@ -101,7 +101,7 @@ class Batch:
         if torch.is_inference_mode_enabled():
             # A tensor that the env makes in inference mode can't be written by a later reset outside it.
             with torch.inference_mode(False):
-                torch.set_grad_enabled(False)  # until the block ends, at half the cost of `no_grad`
+                torch.set_grad_enabled(False)  # the block restores it, so `no_grad` would only add cost
                 return self.step(actions)
         action: Any = self.actions(actions)
         if action.shape != self._action_shape:
@@ -109,8 +109,8 @@ class Batch:
         if not self.takes_tensors:
             action = action.cpu().numpy().astype(self._action_space.dtype, copy=False)[()]
         observation, reward, terminated, truncated, info = self.env.step(action)
-        reward = self._column(reward, torch.float32)
-        terminated, truncated = self._column(terminated, torch.bool), self._column(truncated, torch.bool)
+        reward = copy(reshape(as_tensor(reward), ()), self._device, torch.float32)
+        terminated, truncated = self._flags(terminated), self._flags(truncated)
         if self._time_limit_is_final:
             terminated, truncated = terminated | truncated, torch.zeros_like(truncated)
 
@@ -124,11 +124,13 @@ class Batch:
                 if self._wants_final:
                     final = self._final(observation, reported, done.nonzero()[:, 0])
                 if self._resets_by_hand:
+                    terminated, truncated = terminated.clone(), truncated.clone()  # a reset may clear them
                     observation, _ = self.env.reset(options=None if self.single else {"reset_mask": done.numpy()})
         return Step(self._read(observation, None), reward, terminated, truncated, info, final)
 
-    def _column(self, value: Any, dtype: torch.dtype) -> torch.Tensor:
-        return copy(reshape(as_tensor(value), ()), self._device, dtype)
+    def _flags(self, value: Any) -> torch.Tensor:
+        flags = reshape(as_tensor(value), ())
+        return flags if flags.dtype == torch.bool and flags.device == self._device else flags.to(self._device).bool()
 
     def _final(self, observation: Any, reported: Any, ended: torch.Tensor) -> Any:
         if self._resets_by_hand or reported is None:

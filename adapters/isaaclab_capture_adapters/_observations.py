@@ -27,11 +27,16 @@ class Images:
 
 def as_tensor(value: Any) -> torch.Tensor:
     """A tensor that shares `value`'s memory where torch can: not if it is read-only or flipped."""
-    return value if isinstance(value, torch.Tensor) else torch.from_numpy(np.require(value, requirements=("C", "W")))
+    if isinstance(value, torch.Tensor):
+        return value
+    array = np.asarray(value)
+    return torch.from_numpy(array if array.flags.carray else array.copy())
 
 
 def copy(value: torch.Tensor, device: torch.device, dtype: torch.dtype) -> torch.Tensor:
-    """`value.to(..., copy=True)` in half its time: a simulator's step leaves the caches cold for every call here."""
+    """A detached `value.to(..., copy=True)` in half its time: after a simulator's step, every call is a cold one."""
+    if value.requires_grad:
+        value = value.detach()
     return value.clone() if value.dtype == dtype and value.device == device else value.to(device, dtype)
 
 
@@ -135,13 +140,13 @@ def _plan_image(
     is_bytes = space.dtype == np.uint8
     dtype = torch.uint8 if is_bytes and images.keep_bytes else torch.float32
     channels_first = dtype == torch.float32 and images.floats_channels_first
-    scaled = is_bytes and not images.keep_bytes
+    scale = torch.tensor(255.0) if is_bytes and not images.keep_bytes else None
 
     def convert(x: torch.Tensor) -> torch.Tensor:
         # Axes are only relabelled, since every library copies once more into its own storage.
         x = copy(channels_last(x), device, dtype)
-        if scaled:
-            x.div_(255)
+        if scale is not None:
+            x.div_(scale)
         return x.permute(0, 3, 1, 2) if channels_first else x
 
     bounds = (np.zeros_like(space.low), np.full_like(space.high, 255)) if is_bytes else (space.low, space.high)

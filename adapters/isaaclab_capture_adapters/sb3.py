@@ -98,8 +98,8 @@ class _ConvertedVecEnv(VecEnv):
     def _read(self, observation: Any, rows: torch.Tensor | None) -> Any:
         value = self._reader(observation, rows)
         if isinstance(value, dict):
-            return {name: part.numpy(force=True) for name, part in value.items()}
-        return value.numpy(force=True)
+            return {name: part.numpy() for name, part in value.items()}
+        return value.numpy()
 
     def reset(self) -> VecEnvObs:
         if self._seeds[0] is not None:
@@ -128,7 +128,7 @@ class _ConvertedVecEnv(VecEnv):
                 infos[index]["terminal_observation"] = _rows(final, row)
                 infos[index]["TimeLimit.truncated"] = not terminated[index]
         self._observation = step.observation
-        return step.observation, step.reward.numpy(force=True), dones, infos
+        return step.observation, step.reward.numpy(), dones, infos
 
     def close(self) -> None:
         self._batch.close()
@@ -178,17 +178,17 @@ class _EpisodeTotals(VecEnvWrapper):
     """The `episode` info that SB3 logs. `VecMonitor` gives the same, but visits every env at every step."""
 
     def reset(self) -> VecEnvObs:
-        self._returns = np.zeros(self.num_envs)
-        self._lengths = np.zeros(self.num_envs, dtype=np.int64)
+        self._returns = np.zeros(self.num_envs, dtype=np.float32)
+        self._steps, self._first_steps = 0, [0] * self.num_envs
         self._began = time.monotonic()
         return self.venv.reset()
 
     def step_wait(self) -> VecEnvStepReturn:
         observation, reward, dones, infos = self.venv.step_wait()
         self._returns += reward
-        self._lengths += 1
+        self._steps += 1
         for index in dones.nonzero()[0].tolist():
-            totals = {"r": self._returns.item(index), "l": self._lengths.item(index)}
+            totals = {"r": self._returns.item(index), "l": self._steps - self._first_steps[index]}
             infos[index].setdefault("episode", {**totals, "t": time.monotonic() - self._began})
-            self._returns[index] = self._lengths[index] = 0
+            self._returns[index], self._first_steps[index] = 0, self._steps
         return observation, reward, dones, infos

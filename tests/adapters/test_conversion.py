@@ -144,6 +144,20 @@ def test_a_batched_env_gets_discrete_actions_in_the_shape_it_keeps_them():
     assert base.actions_seen[0].tolist() == [[2], [0], [1]]
 
 
+def test_the_env_steps_without_inference_mode_or_gradients():
+    class Watching(Sampler):
+        def step(self, action):
+            modes.append((torch.is_inference_mode_enabled(), torch.is_grad_enabled()))
+            return super().step(action)
+
+    modes, env = [], convert("rsl_rl", Watching())
+    with torch.inference_mode():
+        env.step(torch.zeros(1, 3))
+        assert torch.is_inference_mode_enabled()
+    assert modes == [(False, False)]
+    assert torch.is_grad_enabled()
+
+
 def test_a_replaced_method_stays_on_the_wrapper():
     env = convert("rsl_rl", base := BatchedEnv())
     step = env.step

@@ -28,7 +28,8 @@ def frames_survive_an_exit_without_close(trial: Trial) -> None:
     )
     require(f"RuntimeError: {_LAST_WORDS}" in child.stderr, f"the driver failed in a new process:\n{child.stderr}")
     for given in INPUTS:
-        trial.within(given).expect_frames(episodes(3, 3, 2))
+        trial.within(given).expect_frames(episodes(3))
+        trial.within(given).expect_closed()
 
 
 def train_and_die(file: str, module_name: str, class_name: str, folder: str) -> None:
@@ -39,5 +40,5 @@ def train_and_die(file: str, module_name: str, class_name: str, folder: str) -> 
     spec.loader.exec_module(module)
     for given in INPUTS:
         trial = Trial(getattr(module, class_name)(), given, Path(folder, given))
-        trial.step(trial.started(BatchedEnv()), 7)
+        trial.step(trial.started(BatchedEnv(), trial.args(format="file,hdf5")), 2)
     raise RuntimeError(_LAST_WORDS)

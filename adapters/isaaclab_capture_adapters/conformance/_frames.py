@@ -113,11 +113,11 @@ def anomalies_are_reported(trial: Trial) -> None:
 
 def close_flushes_and_can_be_repeated(trial: Trial) -> None:
     base = BatchedEnv()
-    env = trial.started(base)
+    env = trial.started(base, trial.args(format="file,hdf5"))
     trial.step(env, 2)
     env.close()
     trial.expect_frames(episodes(3))
-    require((trial.folder / "sensor_frames/train/summary.json").exists(), "close() left the capture open")
+    trial.expect_closed()
     require(base.closes == 1, "close() did not reach the env")
     env.close()
 

@@ -13,7 +13,7 @@ from isaaclab_capture_adapters.conformance._trial import Trial, require, snapsho
 
 def env_has_the_librarys_type(trial: Trial) -> None:
     for args in (Namespace(), trial.args()):
-        env = trial.wrap(BatchedEnv(), args)
+        env = trial.started(BatchedEnv(), args)
         require(isinstance(env, trial.driver.env_type), f"{type(env)} is no {trial.driver.env_type}")
 
 

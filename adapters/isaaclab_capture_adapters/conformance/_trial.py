@@ -78,6 +78,10 @@ class Trial:
                 same = np.array_equal(np.asarray(image), picture(view, episode, step))
             require(same, f"{stream}/{path.name} is not the picture that env {view} showed at that step")
 
+    def expect_closed(self) -> None:
+        """PNG files may be there by luck, but the open HDF5 window gets its name only when capture is closed."""
+        require(any(self.folder.glob("sensor_frames/train/[!.]*.hdf5")), "the capture was left open")
+
     def close(self) -> None:
         """Stop the writers that a check left running. Whether `close()` works is another check's to say."""
         for env in self._wrapped:
