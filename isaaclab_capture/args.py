@@ -58,6 +58,7 @@ def add_capture_args(parser: argparse.ArgumentParser) -> None:
     add("on_full", _DEFAULTS.on_full, config.FULL_QUEUE_POLICIES, "when the writer lags: lose nothing, or never stall")
     add("queue_size", "256MB", "SIZE", "memory for frames that wait to be written")
     add("anomalies", _DEFAULTS.anomalies, config.ANOMALY_MODES, "watch all envs for bad numbers and broken images")
+    add("memory", "256MB", "SIZE", "memory for the recent steps that an incident's recording is cut from")
     add("reward_threshold", None, "X", "with --capture_anomalies, also report any abs(reward) >= X", float)
 
 

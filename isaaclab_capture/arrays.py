@@ -1,6 +1,8 @@
 """Torch tensors, NumPy arrays and trees of them, treated alike."""
 
+import operator
 from collections.abc import Iterator, Mapping
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -29,6 +31,14 @@ def to_host(value: Any) -> NDArray[Any]:
     return (array.float() if array.dtype == torch.bfloat16 else array).numpy(force=True)
 
 
+def on_gpu(array: Array) -> bool:
+    return isinstance(array, torch.Tensor) and array.is_cuda
+
+
+def is_float(array: Array) -> bool:
+    return array.is_floating_point() if isinstance(array, torch.Tensor) else array.dtype.kind == "f"
+
+
 def is_numeric(array: Array) -> bool:
     return not array.is_complex() if isinstance(array, torch.Tensor) else array.dtype.kind in "buif"
 
@@ -42,15 +52,19 @@ def leaves(tree: Any, key: str = "") -> Iterator[tuple[str, Array]]:
         yield key, array
 
 
-def host_rewards(reward: Any) -> NDArray[Any]:
-    """(N,) rewards; those of several agents are summed."""
+def rewards_of(reward: Any) -> Array:
+    """(N,) rewards, on their own device; those of several agents are summed."""
     if isinstance(reward, Mapping):
-        return np.asarray(sum(host_rewards(part) for part in reward.values()))
-    return to_host(reward).reshape(-1)
+        return reduce(operator.add, map(rewards_of, reward.values()))
+    return as_array(reward).reshape(-1)
+
+
+def flags_of(flags: Any) -> Array:
+    """(N,) done flags, on their own device; an env of several agents is done when all of them are."""
+    if isinstance(flags, Mapping):
+        return reduce(operator.mul, map(flags_of, flags.values()))
+    return as_array(flags).reshape(-1)
 
 
 def host_flags(flags: Any) -> NDArray[np.bool_]:
-    """(N,) done flags; an env of several agents is done when all of them are."""
-    if isinstance(flags, Mapping):
-        return np.asarray(np.all([host_flags(part) for part in flags.values()], axis=0))
-    return to_host(flags).reshape(-1).astype(bool, copy=False)
+    return to_host(flags_of(flags)).astype(bool, copy=False)

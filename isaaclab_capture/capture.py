@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from isaaclab_capture.arrays import Array, host_flags, host_rewards, leaves
+from isaaclab_capture.arrays import Array, host_flags, leaves, rewards_of, to_host
 from isaaclab_capture.config import CaptureConfig
 from isaaclab_capture.episodes import Episodes
 from isaaclab_capture.schedule import Schedule
@@ -66,7 +66,7 @@ class FrameCapture:
         ended, cut = self._pick(host_flags(terminated)), self._pick(host_flags(truncated))
         self._episodes.advance(ended | cut)
         if self._due():
-            self._snapshot(observation, self._pick(host_rewards(reward)), ended, cut)
+            self._snapshot(observation, self._pick(to_host(rewards_of(reward))), ended, cut)
 
     def _pick(self, values: NDArray[Any]) -> NDArray[Any]:
         """A copy of the captured envs' entries. A single value stands for all envs."""
@@ -100,7 +100,7 @@ class FrameCapture:
     ) -> None:
         now = self._episodes
         moment = Moment(
-            now.global_step, now.episode, now.step, self._env_ids, now.episodes.copy(), now.steps, rewards, ended, cut
+            now.global_step, now.episode, now.step, self._env_ids, now.episodes, now.steps, rewards, ended, cut
         )
         self._queue.put(Snapshot(moment, self._window, self._actions), self._sources.read(observation))
 

@@ -78,10 +78,10 @@ def _layout(text: str) -> Layout:
     return Layout(match[1], match[2].lower() == "chw", int(match[3]) if match[3] else None)
 
 
-def _queue_size(value: Any) -> int:
+def _room(value: Any) -> int:
     size = parse_size(value)
     if not size:
-        raise ConfigError(f"{value!r} leaves no room for a frame. Give a size such as 256MB.")
+        raise ConfigError(f"{value!r} leaves no room. Give a size such as 256MB.")
     return size
 
 
@@ -109,8 +109,9 @@ OPTIONS: dict[str, tuple[str, Callable[[Any], Any]]] = {
     "style": ("capture_env_sensors_style", _one_of(STYLES)),
     "max_size": ("capture_env_sensors_max_size", parse_size),
     "on_full": ("capture_env_sensors_on_full", _one_of(FULL_QUEUE_POLICIES)),
-    "queue_size": ("capture_env_sensors_queue_size", _queue_size),
+    "queue_size": ("capture_env_sensors_queue_size", _room),
     "anomalies": ("capture_anomalies", _one_of(ANOMALY_MODES)),
+    "memory": ("capture_anomalies_memory", _room),
     "reward_threshold": ("capture_anomalies_reward_threshold", _threshold),
 }
 
@@ -133,6 +134,7 @@ class CaptureConfig:
     on_full: str = "wait"
     queue_size: int = 256 * 10**6
     anomalies: str = "off"
+    memory: int = 256 * 10**6
     reward_threshold: float | None = None
 
     @classmethod

@@ -11,8 +11,9 @@ Autoreset = Literal["same_step", "next_step", "disabled"]
 class Episodes:
     """The episode and step of V envs, and of the grid that the first of them leads.
 
-    `episodes` and `steps` are (V,) and always count the env's own resets. With `explicit`, the grid's
-    `episode` and `step` count only calls of `reset()`.
+    `episodes`, and `began` (the global step at which each started), are (V,) and always count the env's own resets.
+    They are replaced, never changed, so a caller may keep them. With `explicit`, the grid's `episode` and `step`
+    count only calls of `reset()`.
     """
 
     def __init__(
@@ -22,14 +23,14 @@ class Episodes:
         self.step = 0
         self.global_step = global_step
         self.episodes = np.full(count, episode, np.int64)
-        self._began = np.full(count, global_step, np.int64)
+        self.began = np.full(count, global_step, np.int64)
         self._autoreset = autoreset
         self._explicit = explicit
         self._due: NDArray[np.bool_] | None = None
 
     @property
     def steps(self) -> NDArray[np.int64]:
-        return self.global_step - self._began
+        return self.global_step - self.began
 
     def reset(self, mask: NDArray[np.bool_]) -> None:
         """Count a call of `reset()` for the envs in the (V,) `mask`."""
@@ -48,8 +49,8 @@ class Episodes:
             self._begin(ended, leads=not self._explicit)
 
     def _begin(self, mask: NDArray[np.bool_], leads: bool) -> None:
-        self.episodes += mask
-        self._began[mask] = self.global_step
+        self.episodes = self.episodes + mask
+        self.began = np.where(mask, self.global_step, self.began)
         if leads and mask[0]:
             self.episode += 1
             self.step = 0

@@ -50,7 +50,7 @@ def writable_folder(folder: StrPath) -> Iterator[None]:
         raise
     except OSError as error:
         raise OutputError(
-            f"Can't write to {os.fspath(folder)}: {error.strerror or error}. Choose another log folder, or fix this one."
+            f"Can't write to {os.fspath(folder)}: {error.strerror or error}. Fix that, or choose another folder."
         ) from error
 
 

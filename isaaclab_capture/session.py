@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 from isaaclab_capture.capture import FrameCapture
+from isaaclab_capture.checks.monitor import Monitor
 from isaaclab_capture.config import CaptureConfig
 from isaaclab_capture.episodes import Autoreset
 from isaaclab_capture.errors import AnomalyError
@@ -15,6 +16,7 @@ from isaaclab_capture.messages import Once, inform
 from isaaclab_capture.sources.render import Render
 from isaaclab_capture.target import Target
 from isaaclab_capture.writer import shutdown
+from isaaclab_capture.writer.resume import Earlier
 
 Result = TypeVar("Result")
 
@@ -43,6 +45,11 @@ class CaptureSession:
         # Absolute, because Hydra and others change the working directory later.
         self.frames = FrameCapture(target, Path(frames_dir).absolute(), config) if config.saves_frames else None
         self._parts: list[_Part] = [self.frames] if self.frames else []
+        self._monitor = None
+        if config.anomalies != "off":
+            start = self.frames.recorder.earlier if self.frames else Earlier()
+            self._monitor = Monitor(target, Path(incidents_dir).absolute(), config, start.episode, start.global_step)
+            self._parts.append(self._monitor)
         self._owner = os.getpid()
         self._stepped = False
         self._closed = False
@@ -57,7 +64,12 @@ class CaptureSession:
     def run_step(self, action: Any, step: Callable[[], Result]) -> Result:
         """Note the (N,...) `action`, and return `step()`, which runs the env."""
         self._tell("before_step", action)
-        return step()
+        try:
+            return step()
+        except Exception as error:
+            if self._monitor is not None and not self._closed and self._owner == os.getpid():
+                self._monitor.step_failed(error)
+            raise
 
     def on_step(self, observation: Any, reward: Any, terminated: Any, truncated: Any) -> None:
         """Call after each step. Rewards and flags are (N,) or (N,1), torch or NumPy, or dicts of those by agent."""

@@ -1,5 +1,8 @@
 """Writing raw steps to HDF5: the layout of raw captures and of incident recordings (docs/formats.md)."""
 
+import atexit
+import os
+import weakref
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
@@ -30,6 +33,7 @@ class StepsFile:
         self._images: dict[str, tuple[h5py.Dataset, list[int]]] = {}
         self._output = GrowingFile(path)
         self._file = h5py.File(self._output, "w")
+        _files.add(self)
         self._file.attrs.update({"format": FORMAT, "format_version": FORMAT_VERSION, **(attributes or {})})
         self._file["env_ids"] = np.asarray(env_ids, np.int64)
 
@@ -93,6 +97,20 @@ class StepsFile:
         with suppress(Exception):
             self._file.close()
         self._output.discard()
+
+
+_files: weakref.WeakSet[StepsFile] = weakref.WeakSet()
+
+
+def _close_inherited() -> None:
+    for file in _files:
+        with suppress(Exception):
+            file._file.close()
+
+
+if hasattr(os, "register_at_fork"):
+    # Left to HDF5's own exit hook, a child's copies would be closed through a Python that is gone, and crash it.
+    os.register_at_fork(after_in_child=lambda: atexit.register(_close_inherited))
 
 
 def room_for(file: StepsFile | None, row: Mapping[str, NDArray[Any]], frames: Sequence[NDArray[Any]]) -> int:

@@ -67,17 +67,17 @@ class _Capturing:
         return self.env.close(**kwargs)
 
 
-class CaptureEnvSensors(_Capturing, gym.Wrapper[Any, Any, Any, Any]):  # type: ignore[misc]
+class CaptureEnvSensors(_Capturing, gym.Wrapper[Any, Any, Any, Any]):
     """Saves `capture_num_envs` views to `output_dir`, for `frame_count` steps out of every `interval`.
 
     `env` is a single env, or a batched one as Isaac Lab's are. The further options are keywords, and take what
     their flags take: `episodes`, `ids`, `include`, `source`, `layout`, `style`, `max_size`, `on_full`,
-    `queue_size`, `anomalies` and `reward_threshold`. Incidents go to `incidents_dir`, by default inside
+    `queue_size`, `anomalies`, `memory` and `reward_threshold`. Incidents go to `incidents_dir`, by default inside
     `output_dir`. `writer` is the TensorBoard sink, or None if that isn't among the formats.
     """
 
 
-class CaptureVectorEnvSensors(_Capturing, gym.vector.VectorWrapper):  # type: ignore[misc]
+class CaptureVectorEnvSensors(_Capturing, gym.vector.VectorWrapper):
     """`CaptureEnvSensors` for a `gymnasium.vector.VectorEnv`."""
 
 
@@ -91,10 +91,9 @@ def wrap_sensor_capture(env: Any, log_dir: StrPath, args_cli: object) -> Any:
             f"{type(env).__name__} is not a Gymnasium env. Call wrap_sensor_capture before the RL library's own "
             "wrapper, or use that library's adapter: get_adapter(name).wrap(env, log_dir, args)."
         )
-    given = {name: getattr(args_cli, flag, None) for name, (flag, _) in OPTIONS.items()}
+    given: dict[str, Any] = {name: getattr(args_cli, flag, None) for name, (flag, _) in OPTIONS.items()}
     frames_dir, incidents_dir = output_dirs(log_dir)
     wrapper = CaptureVectorEnvSensors if isinstance(env, gym.vector.VectorEnv) else CaptureEnvSensors
-    for name in ("length", "views", "interval", "formats"):
-        del given[name]
-    schedule = (config.length, config.views, config.interval)
-    return wrapper(env, frames_dir, *schedule, ",".join(config.formats), incidents_dir=incidents_dir, **given)
+    options = {name: value for name, value in given.items() if name not in ("length", "views", "interval", "formats")}
+    positional = (config.length, config.views, config.interval, ",".join(config.formats))
+    return wrapper(env, frames_dir, *positional, incidents_dir=incidents_dir, **options)

@@ -115,3 +115,17 @@ def view_colours(grid, count, size=SIZE):
     border, columns = 2 * (count > 1), round(count**0.5)
     middles = [[border + (size + border) * place + size // 2 for place in divmod(i, columns)] for i in range(count)]
     return [tuple(grid[y, x].tolist()) for y, x in middles]
+
+
+def show(folder, frames, data_type="rgb", info=None, **options):
+    """The decoded pictures of a sensor whose output is each of `frames` in turn."""
+    from isaaclab_capture import CaptureEnvSensors
+
+    sensor = Sensor({}, info)
+    count = len(frames[0])
+    env = CaptureEnvSensors(ScriptedEnv(count, sensors={"s": sensor}), folder, 99, count, 99, "file", **options)
+    for index, frame in enumerate(frames):
+        sensor.contents.output[data_type] = frame
+        env.step(torch.zeros(count, 1)) if index else env.reset()
+    env.close()
+    return list(read_pngs(folder).values())

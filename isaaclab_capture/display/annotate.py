@@ -18,7 +18,7 @@ _LEAST_WIDTH = 176  # pixels that a caption needs; smaller views are enlarged by
 _LINE = 15
 _GAP = 4
 _KEY_LINES = 3
-_BACKGROUND: Colour = (22, 24, 28)
+BACKGROUND: Colour = (22, 24, 28)
 _TEXT: Colour = (232, 234, 238)
 _MUTED: Colour = (160, 166, 176)
 _MARK: Colour = (255, 176, 32)
@@ -34,15 +34,15 @@ class Caption(NamedTuple):
 
 
 @cache
-def _font() -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+def font() -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
     return ImageFont.load_default(12)
 
 
 @lru_cache(maxsize=2048)
 def _word(text: str) -> Image.Image:
     """A word's mask. Rasterising text is slow and holds the GIL, and most words recur."""
-    mask = Image.new("L", (math.ceil(_font().getlength(text)) + 1, _LINE))
-    ImageDraw.Draw(mask).text((0, 0), text, fill=255, font=_font())
+    mask = Image.new("L", (math.ceil(font().getlength(text)) + 1, _LINE))
+    ImageDraw.Draw(mask).text((0, 0), text, fill=255, font=font())
     return mask
 
 
@@ -83,7 +83,7 @@ class AnnotatedPainter:
             max(columns * cell[0] + _GAP, 2 * _LEAST_WIDTH),
             rows * cell[1] + _GAP + (1 + _KEY_LINES) * _LINE + _GAP,
         )
-        canvas = Image.new("RGB", size, _BACKGROUND)
+        canvas = Image.new("RGB", size, BACKGROUND)
         for index, (view, caption) in enumerate(zip(views, captions, strict=True)):
             picture = Image.fromarray(view).resize((width * zoom, height * zoom), Image.Resampling.NEAREST)
             _draw_view(canvas, _GAP + index % columns * cell[0], _GAP + index // columns * cell[1], picture, caption)
@@ -152,4 +152,4 @@ def _draw_view(canvas: Image.Image, x: int, y: int, picture: Image.Image, captio
         draw = ImageDraw.Draw(canvas)
         draw.rectangle((x, top, x + picture.width - 1, top + picture.height - 1), outline=_MARK, width=2)
         draw.rectangle((x, top, x + _width(mark) + 4, top + _LINE), _MARK)
-        _write(canvas, x + 4, top + 1, mark, _BACKGROUND)
+        _write(canvas, x + 4, top + 1, mark, BACKGROUND)

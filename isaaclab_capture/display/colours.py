@@ -14,7 +14,7 @@ from isaaclab_capture.display.tones import id_colours, to_bytes
 Colour = tuple[int, int, int]
 Range = tuple[float, float]
 
-INVALID: Colour = (255, 0, 255)
+INVALID: Colour = (226, 92, 200)
 NO_HIT: Colour = (72, 72, 72)
 
 # Nine stops along viridis (public domain), turned round so that near is bright.
@@ -65,7 +65,7 @@ def colour_motion(motion: NDArray[Any], span: Range) -> NDArray[np.uint8]:
     """(V,H,W,2) to (V,H,W,3): grey at rest, with hue for the direction and strength for the speed."""
     flow = np.clip(motion.astype(np.float32), *span) / np.float32(span[1])
     axes = np.array([[127, -64, -64], [0, 110, -110]], np.float32)
-    return np.clip(128 + flow @ axes, 0, 255).astype(np.uint8)
+    return np.asarray(np.clip(128 + flow @ axes, 0, 255), np.uint8)
 
 
 MOTION_KEYS: list[tuple[Colour, str]] = [

@@ -31,7 +31,7 @@ class Tone(NamedTuple):
 def id_colours(ids: NDArray[Any]) -> NDArray[np.uint8]:
     """(...,) integers to (..., 3) colours that depend on the id alone. Only 0, the background, is black."""
     if ids.min() >= 0 and ids.max() < len(_PALETTE):
-        return _PALETTE.take(ids.astype(np.intp, copy=False), axis=0)
+        return np.asarray(_PALETTE.take(ids.astype(np.intp, copy=False), axis=0))
     mixed = ids.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
     mixed = (mixed ^ (mixed >> np.uint64(31))) * np.uint64(0xBF58476D1CE4E5B9)
     channels = [(mixed >> np.uint64(shift)).astype(np.uint8) for shift in (56, 48, 40)]
@@ -73,17 +73,20 @@ class ToneChooser:
             return Tone("signed", 1.0)
         elif self._data_type == "motion_vectors" and channels > 1:
             return Tone("motion", 1.0)
-        elif channels <= 2 and kind != "f" and _ID_NAMES.search(self._name):
-            return Tone("ids", None)
-        elif channels == 1 and kind != "f" and values.itemsize > 2 and self._name != "rgb":
-            return Tone("ids", None)
-        elif channels == 1 and _ID_NAMES.search(self._name) and np.array_equal(values, np.rint(values)):
+        elif self._holds_ids(values):
             return Tone("ids", None)
         if is_byte:
             return Tone("linear", 255.0)
         if high > self._high:
             self._widen(values, high)
         return self._by_range(kind == "f", channels)
+
+    def _holds_ids(self, values: NDArray[Any]) -> bool:
+        named, channels = bool(_ID_NAMES.search(self._name)), values.shape[-1]
+        if values.dtype.kind == "f":
+            return named and channels == 1 and np.array_equal(values, np.rint(values))
+        # Narrow integers are more often brightness, as from a thermal camera.
+        return (named and channels <= 2) or (channels == 1 and values.itemsize > 2 and self._name != "rgb")
 
     def _widen(self, values: NDArray[Any], high: float) -> None:
         """Track the brightest value, and a brightness that a few stray pixels can't move."""

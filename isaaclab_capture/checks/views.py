@@ -1,0 +1,147 @@
+"""Faults that last over several looks: `blank`, `nonfinite`, `frozen`, `duplicate` and `outlier` views."""
+
+from collections import deque
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from isaaclab_capture.checks.detectors import Mask, changed_rows, robust_outliers
+from isaaclab_capture.checks.finding import Finding, name_envs
+from isaaclab_capture.checks.looks import Look
+
+LOOK_EVERY = 16
+# Looks in a row that must show a fault. Warm-up frames and slower cameras end sooner.
+_EMPTY_LOOKS = 3
+_ODD_LOOKS = 4
+_STILL_LOOKS = 5
+
+_CLEAR_MOVE = 0.25  # of the state's usual change from one look to the next
+_UNCALIBRATED_MOVE = 0.02
+_LIGHT_RATIO = 1.6
+
+
+class ViewChecks:
+    """The looks at one stream. `kinds` are the faults that mean something for its data type."""
+
+    def __init__(self, sensor: str, data_type: str, kinds: frozenset[str]) -> None:
+        self.sensor = sensor
+        self.field = f"{sensor}/{data_type}"
+        self.kinds = kinds
+        self.looks: deque[Look] = deque(maxlen=_STILL_LOOKS)
+        self._odd: deque[Mask] = deque(maxlen=_ODD_LOOKS)
+        self._usual_move: NDArray[np.float64] | None = None
+
+    def check(self, look: Look, state_is_reward: bool) -> Iterator[Finding]:
+        if self.looks and self.looks[-1].state.shape != look.state.shape:
+            self.looks.clear()
+            self._usual_move = None
+        self.looks.append(look)
+        self._calibrate()
+        yield from self._empty()
+        if "frozen" in self.kinds:
+            yield from self._frozen(state_is_reward)
+        if "duplicate" in self.kinds:
+            yield from self._duplicates()
+        if "outlier" in self.kinds:
+            yield from self._outliers()
+
+    def _last(self, count: int) -> list[Look]:
+        return list(self.looks)[-count:] if len(self.looks) >= count else []
+
+    def finding(self, kind: str, env_ids: list[int], first: Look, text: str) -> Finding:
+        step = max(first.step, 1)
+        message = f"{self.field} {text} in {name_envs(env_ids)}, seen from step {step} on."
+        return Finding(kind, self.field, env_ids, step, message, self.sensor)
+
+    def _found(self, kind: str, found: Mask, first: Look, text: str) -> Iterator[Finding]:
+        if found.any():
+            yield self.finding(kind, np.flatnonzero(found).tolist(), first, text)
+
+    def _empty(self) -> Iterator[Finding]:
+        if looks := self._last(_EMPTY_LOOKS):
+            nonfinite = np.all([look.nonfinite for look in looks], axis=0)
+            yield from self._found("nonfinite", nonfinite, looks[0], "has no finite pixel")
+            if "blank" in self.kinds:
+                blank = np.all([look.blank for look in looks], axis=0)
+                yield from self._found("blank", blank, looks[0], "has one value in every pixel")
+
+    def _calibrate(self) -> None:
+        """Learn how far the state moves when the image does, since a move within a pixel leaves no trace."""
+        if looks := self._last(2):
+            alive = looks[0].prints != looks[1].prints
+            if alive.any():
+                move = np.abs(looks[1].state[alive] - looks[0].state[alive]).mean(axis=0)
+                self._usual_move = move if self._usual_move is None else np.maximum(self._usual_move, move)
+
+    def _clearly_differ(self, low: NDArray[Any], high: NDArray[Any]) -> Mask:
+        """(K,D) twice to (K,): at least half of the values that ever move are far apart. One noisy value isn't enough."""
+        gaps = np.abs(high - low)
+        if self._usual_move is None or not self._usual_move.any():
+            moving, far = gaps.max(axis=0) > 0, gaps > _UNCALIBRATED_MOVE
+        else:
+            moving, far = self._usual_move > 0, gaps > _CLEAR_MOVE * self._usual_move
+        enough = 2 * far[:, moving].sum(axis=1) >= max(moving.sum(), 1)
+        return np.asarray(enough & changed_rows(low, high))
+
+    def _frozen(self, state_is_reward: bool) -> Iterator[Finding]:
+        if not (looks := self._last(_STILL_LOOKS)):
+            return
+        now = looks[-1]
+        still = np.all([look.prints == now.prints for look in looks], axis=0) & ~now.blank & ~now.nonfinite
+        if state_is_reward and self._usual_move is None:
+            # A reward can vary while nothing moves. With no picture that ever changed, only a reset is evidence.
+            still &= now.episodes != looks[0].episodes
+        if still.any():
+            states = np.stack([look.state[still] for look in looks])
+            still[still] = self._clearly_differ(states.min(axis=0), states.max(axis=0))
+            witness = "reward" if state_is_reward else "state"
+            yield from self._found("frozen", still, looks[1], f"stays exactly the same while the {witness} moves")
+
+    def moving_prints(self) -> NDArray[np.int64] | None:
+        """(N, looks) fingerprints, and zeros for an env whose image hardly changes: backgrounds are often alike."""
+        if not (looks := self._last(_ODD_LOOKS)):
+            return None
+        prints = np.stack([look.prints for look in looks], axis=1)
+        empty = np.any([look.blank | look.nonfinite for look in looks], axis=0)
+        prints[(np.count_nonzero(np.diff(prints, axis=1), axis=1) < 2) | empty] = 0
+        return prints
+
+    @property
+    def first_odd_look(self) -> Look:
+        return self.looks[-_ODD_LOOKS]
+
+    def _duplicates(self) -> Iterator[Finding]:
+        prints = self.moving_prints()
+        if prints is None or len(np.unique(prints[:, -1])) == len(prints):
+            return
+        _, firsts, groups = np.unique(prints, axis=0, return_index=True, return_inverse=True)
+        twin = firsts[groups.reshape(-1)]
+        copies = np.flatnonzero((twin != np.arange(len(twin))) & prints.any(axis=1))
+        if not len(copies):
+            return
+        looks = self._last(_ODD_LOOKS)
+        apart = np.any([self._clearly_differ(look.state[copies], look.state[twin[copies]]) for look in looks], axis=0)
+        if pairs := [(int(copy), int(twin[copy])) for copy in copies[apart]]:
+            env_ids = list(dict.fromkeys(env_id for pair in pairs for env_id in pair))
+            finding = self.finding("duplicate", env_ids, looks[0], "is the same although the states differ")
+            copied, originals = (name_envs(set(side)) for side in zip(*pairs, strict=True))
+            finding.message += f" The pixels of {copied} are those of {originals}."
+            yield finding
+
+    def _outliers(self) -> Iterator[Finding]:
+        now = self.looks[-1]
+        odd = np.zeros(len(now.prints), bool)
+        lit = ~now.blank & ~now.nonfinite
+        if now.brightness is not None and lit.sum() >= 4:
+            values = now.brightness[lit]
+            median = float(np.median(values))
+            far = (values > _LIGHT_RATIO * median) | (_LIGHT_RATIO * values < median)
+            if far.any():  # The median is added so that four envs make the five values that the detector needs.
+                odd[lit] = far & robust_outliers(np.append(values, median))[:-1]
+        self._odd.append(odd)
+        lasting = np.all(self._odd, axis=0)
+        if len(self._odd) == len(self._last(_ODD_LOOKS)) and lasting.any() and now.brightness is not None:
+            text = f"is lit unlike the rest (mean {now.brightness[lasting][0]:.3g} against {median:.3g})"
+            yield from self._found("outlier", lasting, self.first_odd_look, text)
