@@ -1,0 +1,1 @@
+"""Pages that open from disk: one for a run (`run`), and one for a checked dataset (`dataset`)."""

@@ -1,0 +1,96 @@
+"""From the folder that a user names to a run and its ranks."""
+
+import os
+import re
+from collections import deque
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import chain
+from pathlib import Path
+
+from isaaclab_capture.errors import ConfigError
+from isaaclab_capture.files import StrPath
+from isaaclab_capture.names import INDEX_FILE, SUMMARY_FILE
+from isaaclab_capture.sinks.events import EVENT_GLOB
+
+RUN_FILE = "run.json"
+_RANK = re.compile(r"rank_(\d+)")
+_STAMP = re.compile(r"\d{4}-\d\d-\d\d_\d\d-\d\d-\d\d")
+_DEEPEST = 6
+_MOST_FOLDERS = 50_000
+
+
+@dataclass(frozen=True)
+class Rank:
+    """Either folder may be absent."""
+
+    number: int
+    frames: Path
+    incidents: Path
+
+
+@dataclass(frozen=True)
+class Run:
+    folder: Path
+    ranks: list[Rank]
+    """Empty if the run captured nothing."""
+
+    @property
+    def started(self) -> float:
+        """The time in the folder's name, which survives a copy; failing that, when its captures last changed."""
+        with suppress(ValueError):
+            if stamp := _STAMP.search(self.folder.name):
+                return datetime.strptime(stamp[0], "%Y-%m-%d_%H-%M-%S").timestamp()
+        folders = [folder for rank in self.ranks for folder in (rank.frames, rank.incidents) if folder.is_dir()]
+        return max(folder.stat().st_mtime for folder in folders or [self.folder])
+
+
+def _run_in(folder: Path, children: list[str]) -> Run | None:
+    homes = [(0, folder)] + [(int(m[1]), folder / name) for name in children if (m := _RANK.fullmatch(name))]
+    ranks = [Rank(number, home / "sensor_frames" / "train", home / "incidents") for number, home in sorted(homes)]
+    ranks = [rank for rank in ranks if os.path.isdir(rank.frames) or os.path.isdir(rank.incidents)]
+    # `CaptureEnvSensors` writes straight into the folder that it is given.
+    if os.path.isfile(folder / INDEX_FILE) and os.path.isfile(folder / SUMMARY_FILE):
+        ranks = [Rank(0, folder, folder / "incidents")]
+    return Run(folder, ranks) if ranks or os.path.isfile(folder / RUN_FILE) else None
+
+
+def _runs_under(top: Path) -> list[Run]:
+    runs: list[Run] = []
+    waiting = deque([(top, 0)])
+    for _ in range(_MOST_FOLDERS):
+        if not waiting:
+            return runs
+        folder, depth = waiting.popleft()
+        children = [name for name in next(os.walk(folder), ("", [], []))[1] if not name.startswith(".")]
+        if run := _run_in(Path(os.path.realpath(folder)), children):
+            runs.append(run)
+        elif depth < _DEEPEST:
+            waiting.extend((folder / name, depth + 1) for name in children)
+    raise ConfigError(f"{top} has more than {_MOST_FOLDERS:,} folders to search. Name the run, or a folder near it.")
+
+
+def _enclosing_run(folder: Path) -> Path:
+    """The run's own folder, if `folder` is one of its parts."""
+    if folder.parts[-2:] == ("sensor_frames", "train"):
+        folder = folder.parent
+    if folder.name in ("sensor_frames", "incidents", "report") and _run_in(folder.parent, []):
+        folder = folder.parent
+    return folder.parent if _RANK.fullmatch(folder.name) else folder
+
+
+def find_run(path: StrPath) -> tuple[Run, Run | None]:
+    """The latest run with captures at or under `path`, and a later one without any, if there is one."""
+    folder = Path(os.path.realpath(os.path.expanduser(path)))
+    if not os.path.isdir(folder):
+        cause = "is a file" if os.path.exists(folder) else "does not exist"
+        raise ConfigError(f"{os.fspath(path)} {cause}. Name the folder of a run, or a folder of runs such as logs.")
+    runs = sorted(_runs_under(_enclosing_run(folder)), key=lambda run: (run.started, run.folder))
+    if captured := [run for run in runs if run.ranks]:
+        return captured[-1], None if runs[-1].ranks else runs[-1]
+    # Isaac Lab's `CaptureEnvSensors`, with a folder of the user's choice, leaves only its frames to go by.
+    if not runs and any(chain(folder.glob(EVENT_GLOB), folder.glob("*/*/episode_*_step_*.png"))):
+        return Run(folder, [Rank(0, folder, folder / "incidents")]), None
+    cause = f"The run {runs[-1].folder} captured nothing" if runs else f"There is no captured run in {folder}"
+    raise ConfigError(f"{cause}. Train with --capture_env_sensors 4 or --capture_anomalies warn, and try again.")
