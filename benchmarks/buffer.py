@@ -17,7 +17,7 @@ from isaaclab_capture.buffer import check_buffer, format_result
 
 SAMPLES = 95
 SHAPE = (540, 960)
-RTX_FRAMES = Path(__file__).parents[1] / "tests" / "data" / "isaaclab_frames.npz"
+ISAAC_FRAMES = Path(__file__).parents[1] / "tests" / "data" / "isaaclab_frames.npz"
 # A new process's own high-water mark; getrusage would report its parent's if that is higher.
 PEAK = """
 import re, sys
@@ -39,9 +39,15 @@ def mujoco_frames():
     return [env.step(force)[0]["policy"][0].numpy() for force in forces]
 
 
-def rtx_frames():
+def with_noise(frames):
+    """The grain of a ray tracer or a real camera, which compresses badly."""
+    rng = np.random.default_rng(0)
+    return [(frame + rng.standard_normal(frame.shape, np.float32)).clip(0, 255).astype(np.uint8) for frame in frames]
+
+
+def isaac_frames():
     """Mosaics of Isaac Lab's renders, each tile turned and lit its own way so that none repeats."""
-    tiles = np.load(RTX_FRAMES)["tiled_camera.rgb"]
+    tiles = np.load(ISAAC_FRAMES)["tiled_camera.rgb"]
     rng = np.random.default_rng(0)
 
     def tile():
@@ -93,8 +99,10 @@ def check(path, output=None):
 
 
 def speed(folder):
+    rendered = mujoco_frames()
+    cases = {"MuJoCo": lambda: rendered, "+ noise": lambda: with_noise(rendered), "Isaac": isaac_frames}
     print("frames   plain load + save   check + export   ratio   plain size   export size")
-    for name, render in (("RTX", rtx_frames), ("MuJoCo", mujoco_frames)):
+    for name, render in cases.items():
         source, plain, ours = (folder / f"{name}_{role}.hdf5" for role in ("source", "plain", "export"))
         write_reference(source, render())
         load, samples = timed(plain_load, source)
@@ -107,7 +115,7 @@ def speed(folder):
 
 def memory(folder):
     short, long = folder / "short.hdf5", folder / "long.hdf5"
-    write_reference(short, rtx_frames())
+    write_reference(short, isaac_frames())
     with h5py.File(short) as source, h5py.File(long, "w") as file:
         for number in range(10 * SAMPLES):
             source.copy(f"frame_{number % SAMPLES:06d}", file, f"frame_{number:06d}")

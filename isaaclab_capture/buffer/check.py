@@ -55,7 +55,7 @@ def _rewards(block: Block, threshold: Threshold) -> tuple[Array, Mask, Mask]:
     for key, values in block.fields.items():
         if key[0] == "reward" and is_numeric(values) and values.size:
             parts, present = values.reshape(len(block), -1), block.has(key)
-            with np.errstate(invalid="ignore"):  # a signalling NaN
+            with np.errstate(over="ignore", invalid="ignore"):  # a long double, or a signalling NaN
                 exact = parts.astype(np.float64)
             largest = exact[np.arange(len(block)), np.abs(exact).argmax(axis=1)]
             rewards = np.where(present & (np.isnan(largest) | (np.abs(largest) > np.abs(rewards))), largest, rewards)

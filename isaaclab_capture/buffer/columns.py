@@ -35,9 +35,9 @@ class Column:
         self._source, self._name, self._dataset = source, field_name(key), dataset
         self._first, self._env, self._stored = first, env, stored
         ragged = dataset.dtype.hasobject
-        self.row_bytes: int = math.prod(dataset.shape[1:]) * (_RAGGED_ROW_BYTES if ragged else dataset.dtype.itemsize)
-        check_sample_size(dataset.name, math.prod(dataset.shape[1 if env is None else 2 :]) * dataset.dtype.itemsize)
-        check_sample_size(dataset.name, self.row_bytes // 4)
+        elements = math.prod(dataset.shape[1 if env is None else 2 :])
+        self.row_bytes: int = elements * (_RAGGED_ROW_BYTES if ragged else dataset.dtype.itemsize)
+        check_sample_size(dataset.name, self.row_bytes)
         check_stored(dataset)
         # Reading part of a chunk costs as much as all of it, so whole chunks are read and kept, if they fit.
         depth, size = dataset.chunks[0] if dataset.chunks else 1, max(1, self.row_bytes)
@@ -65,10 +65,12 @@ class Column:
             if self._slab is None or self._slab[0] != at:
                 self._slab = None  # freed before the next is read
                 end = min(at + self._slab_rows, len(self._dataset))
-                self._slab = (at, read_rows(self._dataset, at, end, text=self._picture is None))
-            piece = self._slab[1][max(0, start - at) : stop - at]
+                if self._env is None:
+                    self._slab = (at, read_rows(self._dataset, at, end, text=self._picture is None))
+                else:
+                    self._slab = (at, self._dataset[at:end, self._env])
             # A copy, since a view would keep its slab alive.
-            pieces.append((piece if self._env is None else piece[:, self._env]).copy())
+            pieces.append(self._slab[1][max(0, start - at) : stop - at].copy())
         return pieces[0] if len(pieces) == 1 else np.concatenate(pieces)
 
     def _decode(self, rows: Array, like: Array, offset: int, present: Mask) -> Array:

@@ -14,7 +14,7 @@ import numpy as np
 from isal import isal_zlib
 
 from isaaclab_capture.buffer.paths import writing
-from isaaclab_capture.buffer.source import MAX_SAMPLE_BYTES, limit_metadata_cache
+from isaaclab_capture.buffer.source import check_sample_size, limit_metadata_cache
 from isaaclab_capture.buffer.tracks import Key, Row, field_name
 from isaaclab_capture.checks.detectors import Array
 from isaaclab_capture.errors import ConfigError
@@ -51,17 +51,25 @@ def _storable(key: Key, value: Any) -> Array:
             # HDF5's strings are UTF-8, and end at a NUL.
             if not any(b"\0" in item.encode() for item in array.flat):
                 return array.astype(h5py.string_dtype())
-        elif (
-            array.dtype.kind in "biufcSV"
-            and not array.dtype.hasobject
-            and array.itemsize > 0
-            and array.nbytes <= MAX_SAMPLE_BYTES
-        ):
+        elif array.dtype.kind in "biufcSV" and array.itemsize and not array.dtype.hasobject:
             return array
     raise ConfigError(
         f"The field {field_name(key)!r} holds a {type(value).__name__} that can't be saved. Use numbers, text without "
-        f"NUL, bytes, arrays of one shape up to {MAX_SAMPLE_BYTES >> 20} MiB, or dicts of them."
+        "NUL, bytes, arrays of one shape, or dicts of them."
     )
+
+
+def _deflate(array: Array) -> bytes:
+    return isal_zlib.compress(np.ascontiguousarray(array).reshape(-1).view(np.uint8).data, _LEVEL)
+
+
+def _chunks(array: Array) -> list[Array]:
+    """The array whole, or an image's channels apart if a strip of it packs better so, as noisy ones do."""
+    if array.ndim != 3 or not 1 < array.shape[2] <= 4:
+        return [array]
+    strip, channels = array[len(array) // 2 :][:16], array.shape[2]
+    apart = sum(len(_deflate(strip[..., channel])) for channel in range(channels))
+    return np.split(array, channels, axis=2) if apart < len(_deflate(strip)) else [array]
 
 
 class Export:
@@ -90,6 +98,8 @@ class Export:
         name = b"frame_%06d" % number
         self._earlier, self._current = self._current, {}
         arrays = {key: None if isinstance(value, dict) else _storable(key, value) for key, value in row.items()}
+        # What is written has to open again.
+        check_sample_size(f"Sample {number}", sum(array.nbytes for array in arrays.values() if array is not None))
         with writing(self.path):
             group = h5py.h5g.create(self._file.id, name)
             if attributes:
@@ -116,7 +126,7 @@ class Export:
         return h5py.h5d.create(group, name, *self._types[kind], dcpl=plist, lcpl=self._links)
 
     def _add_large(self, group: Any, name: bytes, array: Array, path: bytes) -> None:
-        """A `state` that was the last sample's `next_state` becomes a hard link; others become one gzip chunk."""
+        """A `state` that was the last sample's `next_state` becomes a hard link; others are gzipped with ISA-L."""
         raw = array.reshape(-1).view(np.uint8)
         mark = (array.dtype, array.shape, isal_zlib.crc32(raw.data))
         twin = self._current.get(mark) or self._earlier.get(mark)
@@ -124,12 +134,13 @@ class Export:
             group.links.create_hard(name, self._file.id, twin[1], lcpl=self._links)
         else:
             plist = h5py.h5p.create(h5py.h5p.DATASET_CREATE)
-            plist.set_chunk(array.shape)
+            chunks = _chunks(array)
+            plist.set_chunk(chunks[0].shape)
             plist.set_deflate(4)
             plist.set_obj_track_times(False)
-            self._create(group, name, array, plist).write_direct_chunk(
-                (0,) * array.ndim, isal_zlib.compress(raw.data, _LEVEL)
-            )
+            dataset = self._create(group, name, array, plist)
+            for channel, chunk in enumerate(chunks):
+                dataset.write_direct_chunk((*[0] * (array.ndim - 1), channel), _deflate(chunk))
         self._current[mark] = (raw, path)
 
     def publish(self, sources: list[str], *, capacity: int | None = None, only_abnormal: bool = False) -> None:

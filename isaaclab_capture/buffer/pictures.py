@@ -15,7 +15,7 @@ def as_images(key: Key, values: Array) -> Array | None:
     if not is_numeric(values) or values.ndim not in (3, 4) or is_action(key):
         return None
     pixels = values.dtype == np.uint8
-    channels = range(1, 17) if pixels else (1, 3, 4)
+    channels = range(1, 17) if pixels else (1, 3, 4, 6, 9, 12)  # frames may be stacked
     if values.ndim == 3:
         if not (pixels or "depth" in field_name(key).lower()):
             return None

@@ -43,7 +43,7 @@ def _read(path: str) -> Any:
     except yaml.MarkedYAMLError as error:
         line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
         raise ConfigError(
-            f"{line}{error.problem}. Correct the YAML: indent with spaces, and single-quote paths."
+            f"{line}{error.problem}. Use plain spaces, not tabs or no-break ones, and single-quote paths."
         ) from error
     except yaml.YAMLError as error:
         raise ConfigError(f"it is not UTF-8 text ({str(error).splitlines()[0]}). Save it as UTF-8.") from error
@@ -56,6 +56,8 @@ def _setting(name: str, value: Any) -> Any:
         raise ConfigError(f"there is no setting {name!r}. {suggest(name, _SETTINGS)}")
     if name == "threshold" and not isinstance(value, list | dict):
         return parse_threshold(value)
+    if name == "max_lines" and isinstance(value, int | str) and str(value).isdecimal():
+        return int(value)
     if name == "files" and isinstance(value, str):
         return [value]
     if name == "files":
@@ -67,7 +69,7 @@ def _setting(name: str, value: Any) -> Any:
     elif name in _PATHS:
         fits, expected = isinstance(value, str), "a path"
     else:
-        fits, expected = type(value) is int and value >= 0, "a number from 0 up"
+        fits, expected = False, "a whole number from 0 up"
     if not fits:
         raise ConfigError(f"{name} is {reprlib.repr(value)}. Give {expected}.")
     return value

@@ -2,6 +2,8 @@
 
 import math
 from collections import Counter
+from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -14,12 +16,17 @@ _BINS = 10
 _PIECE = 2**16
 
 
+@cache  # NumPy takes several microseconds for a name
+def _dtype_name(dtype: np.dtype[Any]) -> str:
+    return dtype.name
+
+
 def signature(values: Array) -> Signature:
     """The shape and dtype of one sample's value."""
     if values.dtype == object and values.size:
         first = values.flat[0]
         return values.shape[1:], "ragged" if isinstance(first, np.ndarray) else type(first).__name__
-    return values.shape[1:], values.dtype.name
+    return values.shape[1:], _dtype_name(values.dtype)
 
 
 def _moments(values: Array) -> tuple[float, float]:
@@ -74,7 +81,7 @@ class Tally:
 
     def result(self, name: str) -> FieldStats:
         figures = (self._min, self._max, self._mean, math.sqrt(self._deviation / max(1, self._count)))
-        low, high, mean, std = (value if self._count and math.isfinite(value) else None for value in figures)
+        low, high, mean, std = (value + 0.0 if self._count and math.isfinite(value) else None for value in figures)
         return FieldStats(name, self.signatures.total(), *self.usual, self._nonfinite, low, high, mean, std)
 
 

@@ -40,7 +40,7 @@ def _action_name(key: Key) -> str:
     return field_name(key[1:]) if len(key) > 1 else key[0].removeprefix("action_")
 
 
-def _describe(row: Row) -> str:
+def describe_sample(row: Row) -> str:
     """The shapes, actions and done flag of a sample."""
     keys = sorted(filter(is_action, row), key=lambda key: (_action_name(key) != "move", key))
     actions = f"[{_listed([f'{_action_name(key)}={_values(row[key])}' for key in keys])}]" if keys else "N/A"
@@ -64,7 +64,7 @@ def _abnormal_lines(result: CheckResult, limit: int) -> Iterator[str]:
     with closing(SampleReader(result)) as reader:
         for sample, reward in zip(result.abnormal[:limit].tolist(), result.abnormal_rewards, strict=False):
             try:
-                details = _describe(reader.row(sample))
+                details = describe_sample(reader.row(sample))
             except DatasetError:
                 details = "can't be read again"
             number = f"{reward:.4f}" if abs(reward) < 1e12 else f"{reward:.4e}"

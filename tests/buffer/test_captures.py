@@ -1,7 +1,9 @@
+from argparse import Namespace
+
 import h5py
 import numpy as np
 
-from isaaclab_capture import CaptureEnvSensors
+from isaaclab_capture import CaptureEnvSensors, wrap_sensor_capture
 from isaaclab_capture.buffer import TrainingBuffer, check_buffer
 from tests.buffer.files import found
 from tests.scripted import ScriptedEnv, run
@@ -59,3 +61,17 @@ def test_a_bad_frame_is_blamed_on_its_own_step_and_an_unsampled_one_is_not_blank
         file["frames/camera/rgb"][6, 1] = 0
     (finding,) = check_buffer(path).findings
     assert (finding.kind, finding.field, finding.where) == ("blank", "next_state/camera/rgb", "env 1, global step 6")
+
+
+def test_an_incident_recording_shows_the_step_that_went_wrong(tmp_path):
+    class Diverging(TexturedEnv):
+        def step(self, action):
+            observation, reward, *rest = super().step(action)
+            if self.steps == 7:
+                observation["policy"][1] = reward[1] = np.nan
+            return observation, reward, *rest
+
+    run(wrap_sensor_capture(Diverging(2), str(tmp_path), Namespace(capture_anomalies="warn")), 30)
+    result = check_buffer(tmp_path, threshold=1000)
+    assert [result.locate(i).where for i in result.abnormal] == ["env 1, global step 7"]
+    assert [(f.field, f.where) for f in result.findings] == [("next_state/observation/policy", "env 1, global step 7")]

@@ -118,7 +118,16 @@ def test_a_field_name_cannot_lead_an_image_out_of_its_folder(command):
     assert [path.parent for path in Path().rglob("*.png")] == [Path("views/sample_000000")]
 
 
-PRESETS = "dense:\n  files: a.hdf5\n  threshold: 1e3\n  no-output: yes\n  strict: true\nno:\n  files: [a.hdf5]\n"
+PRESETS = """
+dense:
+  files: a.hdf5
+  threshold: 1e3
+  no-output: yes
+  max_lines: '2'
+  strict: true
+no:
+  files: [a.hdf5]
+"""
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -141,7 +150,7 @@ def test_a_preset_gives_settings_and_flags_override_it(command, encoding):
         ("a:\n  threshold: 0,5", [], "'0,5'"),
         ("a:\n  strict: 'false'", [], "without quotes"),
         ("a:\n  bgr: true\n  bgr: false", [], "line 3: 'bgr' is given twice"),
-        ("a:\n\tbgr: true", [], "indent with spaces"),
+        ("a:\n\tbgr: true", [], "not tabs"),
         ("threshold: 1", [], "is not a preset"),
         ("a: !!python/object/apply:os.getcwd []", [], "line 1"),
         ("", [], "no presets"),

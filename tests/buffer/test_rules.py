@@ -4,6 +4,7 @@ import pytest
 
 from isaaclab_capture.buffer import check_buffer, columns
 from tests.buffer.files import d4rl_tree, demo, export_tree, found, jpeg, padded, pictures, vectors, write
+from tests.scripted import REAL_FRAMES
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -135,6 +136,23 @@ def test_lasting_blankness_is_one_finding_and_a_warm_up_is_none(channels_first):
     result = check(camera(images.transpose(0, 3, 1, 2) if channels_first else images))
     assert found(result) == [("blank", "state/view", 12, 18)]
     assert "warming up" in result.files[0].notes[0]
+
+
+def test_a_normalised_stack_of_frames_is_an_image():
+    images = pictures(9, (6, 16, 16)).astype("f4") / 255 - 0.5
+    images[5] = 0
+    assert found(check(camera(images))) == [("blank", "state/view", 5, 1)]
+
+
+def test_isaac_labs_own_renders_are_healthy():
+    renders = {name: np.repeat(views[-1:], 9, axis=0) for name, views in np.load(REAL_FRAMES).items()}
+    assert found(check({"data": {"demo_0": {"actions": np.zeros((9, 1)), "obs": renders}}})) == []
+
+
+def test_a_reward_that_a_custom_recorder_term_adds_is_checked():
+    tree = camera(pictures(6))
+    tree["data"]["demo_0"]["reward"] = np.eye(6)[2]
+    assert check(tree).abnormal.tolist() == [2]
 
 
 def test_a_blank_frame_that_is_stored_twice_is_one_finding():

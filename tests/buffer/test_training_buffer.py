@@ -70,6 +70,14 @@ def test_a_repeated_frame_is_stored_once_and_loaded_as_two_arrays():
     np.testing.assert_array_equal(second["state"], b)
 
 
+def test_an_image_that_packs_better_by_channel_is_stored_so():
+    rows, columns = np.indices((64, 400))
+    image = np.stack([columns // 4, rows, (rows + columns) // 6], axis=-1).astype(np.uint8)
+    with h5py.File(saved({"state": image})) as file:
+        assert file["frame_000000/state"].chunks == (64, 400, 1)
+        np.testing.assert_array_equal(file["frame_000000/state"], image)
+
+
 NAMES = st.text(st.characters(), max_size=4) | st.sampled_from([".", "..", "a/b", "%", "%2F", "image", "\0"])
 TEXT = st.text(st.characters(exclude_characters="\0", codec="utf-8"), max_size=5)
 ARRAYS = hnp.arrays(

@@ -45,7 +45,8 @@ def read_d4rl(source: Source) -> Layout | None:
     if not {"observations", "actions", "rewards"}.issubset(names_in(source.file)):
         return None
     roles = {"observations": "state", "actions": "action", "rewards": "reward", "next_observations": "next_state"}
-    schema = Schema({**roles, "terminals": "terminated", "timeouts": "truncated"}, ignored=("metadata",))
+    flags = {"terminals": "terminated", "timeouts": "truncated", "dones": "done"}
+    schema = Schema({**roles, **flags}, ignored=("metadata",))
     return "D4RL", flat_track(source, schema)
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import h5py
@@ -25,6 +25,13 @@ class Schema:
     constants: tuple[str, ...] = ()
     # Names that are no data.
     ignored: tuple[str, ...] = ()
+
+    def fitted(self, held: list[str]) -> "Schema":
+        """For a group with these names: one that is called like a role, as `reward` is, has it if nothing else does."""
+        roles = {
+            role if role in held and path.split("/")[0] not in held else path: role for path, role in self.roles.items()
+        }
+        return replace(self, roles=roles)
 
     def rename(self, stored: Key) -> Key:
         for depth in range(len(stored), 0, -1):
@@ -52,6 +59,7 @@ def _length(source: Source, group: h5py.Group, schema: Schema) -> tuple[int, str
 
 def _open_table(source: Source, group: h5py.Group, schema: Schema, table: Table, ruler: str) -> BlockReader:
     leaves = {path: leaf for path, leaf in source.walk(group).items() if isinstance(leaf, h5py.Dataset)}
+    schema = schema.fitted(names_in(group))
     keys = {path: schema.rename(path) for path in leaves}
     for path, dataset in leaves.items():
         key, name = keys[path], field_name(path)
