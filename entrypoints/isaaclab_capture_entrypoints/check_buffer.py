@@ -13,9 +13,11 @@ from isaaclab_capture.buffer.result import JSON_FORMAT
 from isaaclab_capture.errors import CaptureError, ConfigError
 from isaaclab_capture.files import write_json
 from isaaclab_capture.messages import printable
+from isaaclab_capture.report.dataset import write_dataset_report
+from isaaclab_capture.report.site import check_folder
 
 _DEFAULTS = {
-    **dict.fromkeys(("files", "output", "images", "json", "fields")),
+    **dict.fromkeys(("files", "output", "images", "json", "report", "fields")),
     **dict.fromkeys(("bgr", "no_output", "only_abnormal", "overwrite", "strict"), False),
     "threshold": 0.1,
     "max_lines": 20,
@@ -52,6 +54,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--output", metavar="FILE", help="the export (default: data/buffer_check/buffer_samples_<time>.hdf5)")
     add("--only_abnormal", action="store_true", help="export only the abnormal samples, under their original numbers")
     add("--no_output", action="store_true", help="export nothing")
+    add("--report", metavar="DIR", help="write a page with the rewards, the findings and the abnormal samples' frames")
     add("--images", metavar="DIR", help="save the frames around each abnormal sample as PNG")
     add("--bgr", action="store_true", help="the stored images have blue first, as OpenCV's do")
     add("--json", metavar="FILE", help="write the whole result, with no list cut short")
@@ -101,6 +104,7 @@ def _is_earlier_report(path: str) -> bool:
 def _run(args: argparse.Namespace) -> CheckResult:
     files = expand(args.files)
     output = None if args.no_output else default_export_path() if args.output is None else args.output
+    report_folder = None if args.report is None else check_folder(args.report)
     if args.images is not None:
         check_image_folder(args.images, overwrite=args.overwrite)
     if args.json is not None:
@@ -128,6 +132,8 @@ def _run(args: argparse.Namespace) -> CheckResult:
     if result.total and args.images is not None:
         count = save_images(result, args.images, bgr=args.bgr, overwrite=args.overwrite, progress=True)
         _say(f"[Save] {count:,} images are in {args.images}" if count else "[Save] No abnormal sample has images.")
+    if result.total and report_folder is not None:
+        _say(f"[Save] The report is {write_dataset_report(result, report_folder, bgr=args.bgr)}")
     return result
 
 

@@ -13,7 +13,7 @@ from isaaclab_capture.plugins import suggest
 
 _MAX_BYTES = 2**20
 _SWITCHES = ("bgr", "no_output", "only_abnormal", "overwrite", "strict")
-_PATHS = ("images", "json", "output")
+_PATHS = ("images", "json", "output", "report")
 _SETTINGS = ("fields", "files", "max_lines", "threshold", *_PATHS, *_SWITCHES)
 
 

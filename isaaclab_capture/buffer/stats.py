@@ -92,7 +92,10 @@ def histogram(rewards: Array) -> Histogram:
     share = np.linspace(0, 1, _BINS + 1)
     low, high = finite.min(), finite.max()
     # Weighted ends, since the width itself can overflow.
-    edges = np.unique(np.clip(low * (1 - share) + high * share, low, high))
+    edges = low * (1 - share) + high * share
+    # An inner edge that should be 0 comes out as 4e-16, which would put rewards of 0 into the bin below.
+    edges[1:-1][np.abs(edges[1:-1]) < 1e-14 * max(-low, high)] = 0
+    edges = np.unique(np.clip(edges, low, high))
     if len(edges) == 1:
         return Histogram([float(low), float(high)], [len(finite)])
     return Histogram(edges.tolist(), np.histogram(finite, edges)[0].tolist())

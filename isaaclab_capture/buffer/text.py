@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -107,15 +108,18 @@ def _statistics(result: CheckResult, limit: int) -> Iterator[str]:
     yield from _more(len(result.fields) - limit, "fields")
 
 
+def edge_labels(edges: list[float]) -> list[str]:
+    """With as few digits as tell the edges apart."""
+    digits = next((n for n in range(4, 17) if len({f"{edge:.{n}g}" for edge in edges}) == len(set(edges))), 17)
+    return [f"{edge:.{digits}g}" for edge in edges]
+
+
 def _histogram(histogram: Histogram) -> Iterator[str]:
     yield "Rewards:"
     most = max(histogram.counts)
-    digits = next(
-        (n for n in range(4, 17) if len({f"{e:.{n}g}" for e in histogram.edges}) == len(set(histogram.edges))), 17
-    )
-    for low, high, count in zip(histogram.edges, histogram.edges[1:], histogram.counts, strict=False):
+    for (low, high), count in zip(pairwise(edge_labels(histogram.edges)), histogram.counts, strict=True):
         bar = "#" * -(-count * _BAR // most)  # rounded up, so that a lone outlier shows
-        yield f"  {low:>10.{digits}g} to {high:>10.{digits}g}  {count:>{len(str(most))}}  {bar}".rstrip()
+        yield f"  {low:>10} to {high:>10}  {count:>{len(str(most))}}  {bar}".rstrip()
 
 
 def _one_line(text: str) -> str:

@@ -15,6 +15,7 @@ from isaaclab_capture.names import INDEX_FILE, SUMMARY_FILE
 from isaaclab_capture.sinks.events import EVENT_GLOB
 
 RUN_FILE = "run.json"
+INCIDENTS_FILE = "incidents.jsonl"
 _RANK = re.compile(r"rank_(\d+)")
 _STAMP = re.compile(r"\d{4}-\d\d-\d\d_\d\d-\d\d-\d\d")
 _DEEPEST = 6
@@ -46,13 +47,21 @@ class Run:
         return max(folder.stat().st_mtime for folder in folders or [self.folder])
 
 
+def _is_ours(rank: Rank) -> bool:
+    """A project may have a folder of `incidents` too. Ours has their list or, until the first one, nothing."""
+    with suppress(OSError):
+        return rank.frames.is_dir() or (rank.incidents / INCIDENTS_FILE).is_file() or not os.listdir(rank.incidents)
+    return False
+
+
 def _run_in(folder: Path, children: list[str]) -> Run | None:
     homes = [(0, folder)] + [(int(m[1]), folder / name) for name in children if (m := _RANK.fullmatch(name))]
     ranks = [Rank(number, home / "sensor_frames" / "train", home / "incidents") for number, home in sorted(homes)]
-    ranks = [rank for rank in ranks if os.path.isdir(rank.frames) or os.path.isdir(rank.incidents)]
+    ranks = [rank for rank in ranks if _is_ours(rank)]
     # `CaptureEnvSensors` writes straight into the folder that it is given.
-    if os.path.isfile(folder / INDEX_FILE) and os.path.isfile(folder / SUMMARY_FILE):
-        ranks = [Rank(0, folder, folder / "incidents")]
+    with suppress(OSError):
+        if (folder / INDEX_FILE).is_file() and b'"frames_written"' in (folder / SUMMARY_FILE).read_bytes():
+            ranks = [Rank(0, folder, folder / "incidents")]
     return Run(folder, ranks) if ranks or os.path.isfile(folder / RUN_FILE) else None
 
 

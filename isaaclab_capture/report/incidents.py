@@ -12,13 +12,13 @@ from numpy.typing import NDArray
 from isaaclab_capture.display.colours import INVALID
 from isaaclab_capture.display.grid import grid_cells
 from isaaclab_capture.display.standard import Reading
+from isaaclab_capture.report.find import INCIDENTS_FILE
 from isaaclab_capture.report.reading import open_steps, painter_for, stored_streams, tolerating
 from isaaclab_capture.report.rows import ending
 from isaaclab_capture.report.site import Site, file_identity, json_number, remembered, save
 from isaaclab_capture.sinks.index import read_index
 from isaaclab_capture.sinks.png import encode_png
 
-INCIDENTS_FILE = "incidents.jsonl"
 _RECORD_VERSION = 1
 _MOST_ELEMENTS = 64
 _MOST_ENVS = 8
@@ -120,7 +120,7 @@ class _Recording:
     def convert(self) -> dict[str, Any]:
         """Write the pictures and rows, and return what the page needs beforehand. The offending field leads."""
         offending = self._incident["field"]
-        streams = sorted(stored_streams(self._file), key=lambda stream: stream[0] != offending)
+        streams = sorted(stored_streams(self._file), key=lambda s: (s[0] != offending, not s[0].endswith("rgb")))
         for number, (stream, dataset, present) in enumerate(streams):
             self._add_stream(number, stream, self._file[dataset], present)
         vectors = {name: values[:, self._columns] for name, values in _vectors(self._file, *_VECTORS)}

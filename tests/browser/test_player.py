@@ -179,10 +179,10 @@ def test_an_incident_shows_its_envs_frames_and_values(page, scripted):
     visit(page, scripted, "frames/0/27")
     click(page, "nonfinite in reward", "link")
     assert "reward is NaN env 3 training step 27" in text(page, ".summary")
-    assert colours(page)[1] == (27, 0, 0)
+    assert colours(page)[0] == (27, 0, 0)
     assert (text(page, ".envs .bad"), text(page, ".numbers .bad")) == ("NaN", "150 NaN")
     press(page, "ArrowLeft")
-    assert colours(page)[1] == (25, 0, 0)
+    assert colours(page)[0] == (25, 0, 0)
     assert "from step 25" in text(page, ".detail")
     assert "action of env 3 0 6.5" in text(page, ".values")
     click(page, "Show in Frames", "link")
@@ -197,7 +197,7 @@ def test_a_run_without_frames_opens_at_its_incidents(page, tmp_path):
     page.keyboard.press("]")
     page.locator(".incident .tile").first.wait_for()
     settle(page)
-    assert colours(page)[1] == (9, 0, 0)
+    assert colours(page)[0] == (9, 0, 0)
 
 
 def test_frames_with_no_index_still_play(page, tmp_path):

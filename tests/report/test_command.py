@@ -64,6 +64,14 @@ def test_a_part_of_a_run_stands_for_the_run(command, tmp_path, part):
     assert lines[-1] == str(tmp_path / "run/report/index.html")
 
 
+def test_other_tools_files_are_not_taken_for_a_run(command, tmp_path):
+    capture(tmp_path / "logs/run", 1)
+    for name in ("incidents/outage.md", "logs/eval/index.jsonl", "logs/eval/summary.json"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text("[]")
+    assert command(".")[1][-1] == str(tmp_path / "logs/run/report/index.html")
+
+
 def test_a_run_behind_a_link_is_found(command, tmp_path):
     capture(tmp_path / "scratch/run", 1)
     (tmp_path / "logs").mkdir()

@@ -1,14 +1,17 @@
 """Incidents reach the page with their recordings, and in their place among the frames."""
 
 import pytest
+import torch
 
+from isaaclab_capture import wrap_sensor_capture
 from isaaclab_capture.display.colours import INVALID
 from tests.report.runs import add_incident, capture, picture, read_data, read_outline, report, shown_text
+from tests.scripted import ScriptedEnv, flags, run
 
 
 def recorded(folder):
     page = report(folder).page
-    (incident,) = read_outline(page)["incidents"]
+    incident = read_outline(page)["incidents"][-1]
     return page, incident["recording"], read_data(page, incident["recording"]["data"])
 
 
@@ -74,3 +77,43 @@ def test_a_second_report_keeps_a_recordings_pictures(tmp_path):
     before = {path: path.stat().st_ino for path in (tmp_path / "report" / "cache").rglob("*")}
     report(tmp_path)
     assert before == {path: path.stat().st_ino for path in (tmp_path / "report" / "cache").rglob("*")}
+
+
+class FailingEnv(ScriptedEnv):
+    """The reward of env 2 is NaN at step 6, and an action above 1 makes it raise."""
+
+    def step(self, action):
+        if action.max() > 1:
+            raise RuntimeError("the solver diverged")
+        observation, reward, *rest = super().step(action)
+        return observation, torch.where((self.ids == 2) & (self.steps == 6), torch.nan, reward), *rest
+
+
+def watched(folder):
+    args = flags(2)
+    args.capture_anomalies = "warn"
+    return wrap_sensor_capture(FailingEnv(40), folder, args)
+
+
+def test_an_incident_from_training_shows_the_offending_env(tmp_path):
+    run(watched(tmp_path), 12)
+    page, recording, rows = recorded(tmp_path)
+    assert read_outline(page)["incidents"][0]["row"] == 6
+    assert rows[recording["at"]]["views"] == [[2, 1, 6, "nan", ""]]
+    pictured = [(row["global"], row["frames"][0]) for row in rows if row["frames"][0]]
+    assert pictured
+    for step, frame in pictured:
+        assert picture(page, frame["src"])[0, 0, :2].tolist() == [2, frame.get("from", step)]
+
+
+def test_of_all_the_envs_in_a_crash_the_wildest_are_shown(tmp_path):
+    env = watched(tmp_path)
+    run(env, 3, close=False)
+    with pytest.raises(RuntimeError):
+        env.step(1e9 * (torch.arange(40) == 17)[:, None])
+    env.close()
+    page, recording, rows = recorded(tmp_path)
+    assert read_outline(page)["incidents"][-1]["kind"] == "exception"
+    envs = [view[0] for view in rows[recording["at"]]["views"]]
+    assert len(envs) == 8
+    assert rows[recording["at"]]["values"][0][envs.index(17)] == [1e9]

@@ -33,7 +33,11 @@ function icon(name) {
 /** A click leaves the focus where it was, so that the space bar goes on playing and pausing. */
 function button(label, content, click, attributes = {}) {
   const mousedown = (event) => event.preventDefault();
-  return html("button", { type: "button", title: label, "aria-label": label, click, mousedown, ...attributes }, content);
+  return html(
+    "button",
+    { type: "button", title: label, "aria-label": label, click, mousedown, ...attributes },
+    content,
+  );
 }
 
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);

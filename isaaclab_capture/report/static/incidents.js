@@ -2,7 +2,7 @@
 "use strict";
 
 const MOST_NAMED_ENVS = 12;
-const MOST_TILES = 8;
+const MOST_TILES = 6;
 
 function incidentHeading(incident) {
   const { kind, field, envs, step, message, rank, row, captured, file } = incident;
@@ -11,11 +11,19 @@ function incidentHeading(incident) {
     envs.length && `env ${envs.slice(0, MOST_NAMED_ENVS).join(", ")}${more}`,
     `training step ${commas(step)}`,
     file,
-  ].filter(Boolean).map((fact) => html("span", {}, fact));
+  ]
+    .filter(Boolean)
+    .map((fact) => html("span", {}, fact));
   const text = captured ? "Show in Frames" : "Nearest captured frame";
   const link = row !== undefined && html("span", {}, html("a", { href: `#frames/${rank}/${row}` }, text));
   const title = html("h2", {}, html("span", { class: "badge bad" }, kind), field);
-  return html("header", { class: "card summary" }, title, html("p", {}, message), html("p", { class: "facts" }, facts, link));
+  return html(
+    "header",
+    { class: "card summary" },
+    title,
+    html("p", {}, message),
+    html("p", { class: "facts" }, facts, link),
+  );
 }
 
 /** The numbers of one env at one step. Of a long vector, the report holds the elements that stand out. */
@@ -48,7 +56,14 @@ function showIncident(element, incident) {
   pane.onRow = (row) => values.replaceChildren(...valueTables(recording.fields, row, pane.chosen));
   const body = html("div", { class: "body" }, pane.stage.element, html("aside", {}, pane.buildTable(), values));
   const toolbar = html("div", { class: "toolbar", hidden: !recording.tiles.length && "" }, player.buildTools());
-  const card = html("section", { class: "card player" }, toolbar, body, pane.buildPlot(), player.buildTransport(pane.position));
+  const card = html(
+    "section",
+    { class: "card player" },
+    toolbar,
+    body,
+    pane.buildPlot(),
+    player.buildTransport(pane.position),
+  );
   element.replaceChildren(incidentHeading(incident), card);
   player.seek(recording.at);
   return player;

@@ -34,7 +34,10 @@ class Overview extends Chart {
       const { episode, global } = this.reel.segments[this.reel.segmentOf(row)];
       return global === null ? `episode ${commas(episode)}` : `${row ? "" : "step "}${commas(global)}`;
     };
-    const axis = this.rowAxis(this.reel.segments.map((segment) => segment.first), label);
+    const axis = this.rowAxis(
+      this.reel.segments.map((segment) => segment.first),
+      label,
+    );
     return [svg("path", { class: "bars", d: this.outline(this.reel.segments) }), this.highlight, ...axis];
   }
 

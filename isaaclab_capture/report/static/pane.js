@@ -32,7 +32,11 @@ class Pane {
   }
 
   buildTable() {
-    const head = html("tr", {}, ["Env", "Episode", "Step", "Reward"].map((name) => html("th", {}, name)));
+    const head = html(
+      "tr",
+      {},
+      ["Env", "Episode", "Step", "Reward"].map((name) => html("th", {}, name)),
+    );
     this.envTable = html("table", { class: "envs" }, html("thead", {}, head), this.envs);
     return this.envTable;
   }
@@ -51,7 +55,10 @@ class Pane {
     const chooseRank = () => {
       const reel = this.reels[this.rank.selectedIndex];
       this.rank.blur();
-      go(reel, lastAtMost(reel.segments, (segment) => segment.global ?? 0, this.segment.global ?? 0));
+      go(
+        reel,
+        lastAtMost(reel.segments, (segment) => segment.global ?? 0, this.segment.global ?? 0),
+      );
     };
     const options = this.reels.map((reel) => html("option", {}, `Rank ${reel.rank}`));
     this.rank = html("select", { "aria-label": "Rank", change: chooseRank, hidden: options.length < 2 && "" }, options);

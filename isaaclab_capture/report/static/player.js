@@ -40,7 +40,10 @@ class Player {
         chip.setAttribute("aria-pressed", !this.switchedOff.has(stream));
         this.refresh();
       };
-      const chip = button(stream, stream, flip, { class: "chip", "aria-pressed": String(!this.switchedOff.has(stream)) });
+      const chip = button(stream, stream, flip, {
+        class: "chip",
+        "aria-pressed": String(!this.switchedOff.has(stream)),
+      });
       return chip;
     });
     const switches = html("div", { class: "chips" }, chips.length > 1 && chips);
@@ -50,7 +53,10 @@ class Player {
   /** Timelines side by side share their scale. */
   onTimeline() {
     const timelines = this.panes.map((pane) => pane.timeline);
-    const range = usefulRange(timelines.flatMap((timeline) => timeline.ownRange ?? []), true);
+    const range = usefulRange(
+      timelines.flatMap((timeline) => timeline.ownRange ?? []),
+      true,
+    );
     for (const timeline of timelines) Object.assign(timeline, { range }).draw();
   }
 

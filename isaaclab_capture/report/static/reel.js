@@ -30,7 +30,13 @@ function loadData(address) {
 class Reel {
   static ofRank(outline, incidents) {
     const segments = outline.segments.map(([first, count, episode, step, global, reward, pictured]) => ({
-      first, count, episode, step, global, reward, pictured,
+      first,
+      count,
+      episode,
+      step,
+      global,
+      reward,
+      pictured,
     }));
     const marks = incidents.filter((incident) => incident.rank === outline.rank && "row" in incident);
     return Object.assign(new Reel(), outline, { segments, marks, plotted: "Reward" });
@@ -60,7 +66,9 @@ class Reel {
 
   async rows({ first, count }) {
     const start = Math.floor(first / this.rowsPerFile);
-    const parts = await Promise.all(this.files.slice(start, Math.ceil((first + count) / this.rowsPerFile)).map(loadData));
+    const parts = await Promise.all(
+      this.files.slice(start, Math.ceil((first + count) / this.rowsPerFile)).map(loadData),
+    );
     const skipped = first - start * this.rowsPerFile;
     return parts.flat().slice(skipped, skipped + count);
   }

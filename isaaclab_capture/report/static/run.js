@@ -29,7 +29,14 @@ function framesPlayer(screen) {
   const body = html("div", { class: "body" }, pane.stage.element, html("aside", {}, pane.buildTable()));
   screen.append(
     html("section", { class: "card plot" }, html("h3", {}, "Whole run", hint), overview.element),
-    html("section", { class: "card player" }, toolbar, body, pane.buildPlot(), player.buildTransport(pane.position, pane.alerts)),
+    html(
+      "section",
+      { class: "card player" },
+      toolbar,
+      body,
+      pane.buildPlot(),
+      player.buildTransport(pane.position, pane.alerts),
+    ),
   );
   pane.open(reels[0], reels[0].latest);
   return player;
@@ -37,14 +44,26 @@ function framesPlayer(screen) {
 
 function comparePlayer(screen) {
   const player = new Player(screen);
-  const earliest = Math.max(reels[0].segments.findIndex((segment) => segment.pictured), 0);
+  const earliest = Math.max(
+    reels[0].segments.findIndex((segment) => segment.pictured),
+    0,
+  );
   const halves = [earliest, reels[0].latest].map((index) => {
     const pane = player.addPane(reels);
     pane.open(reels[0], index);
     const toolbar = html("div", { class: "toolbar" }, pane.buildPicker(), pane.position);
-    return html("section", { class: "card player half" }, toolbar, html("div", { class: "body" }, pane.stage.element), pane.buildPlot());
+    return html(
+      "section",
+      { class: "card player half" },
+      toolbar,
+      html("div", { class: "body" }, pane.stage.element),
+      pane.buildPlot(),
+    );
   });
-  screen.append(html("div", { class: "halves" }, halves), html("section", { class: "card" }, player.buildTransport(player.buildTools())));
+  screen.append(
+    html("div", { class: "halves" }, halves),
+    html("section", { class: "card" }, player.buildTransport(player.buildTools())),
+  );
   return player;
 }
 
@@ -65,7 +84,11 @@ function route() {
   for (const tab of document.querySelectorAll(".tabs a")) tab.setAttribute("aria-current", tab.hash === `#${view}`);
   if (view === "frames") {
     const player = (players.frames ??= framesPlayer(screens.get(view)));
-    if (numbers.length === 2) player.goToRow(numbers[1], reels.find((reel) => reel.rank === numbers[0]));
+    if (numbers.length === 2)
+      player.goToRow(
+        numbers[1],
+        reels.find((reel) => reel.rank === numbers[0]),
+      );
     else player.refresh();
   } else if (view === "compare") {
     (players.compare ??= comparePlayer(screens.get(view))).refresh();

@@ -4,8 +4,8 @@
 const CLIP_RATE = 30;
 const MOST_ZOOM = 64;
 const TILE_GAP = 10;
-const CAPTION_HEIGHT = 24;
-const LEAST_TILE = 150;
+const CAPTION_HEIGHT = 38; // the name above a picture, and the details below it
+const LEAST_TILE = 90;
 
 /** The magnified part of a picture: `x` and `y` are its corner, as shares of the whole. */
 class Zoom extends EventTarget {
@@ -35,7 +35,13 @@ class Zoom extends EventTarget {
     const level = button("Zoom to fit", "Fit", () => this.fit(), { class: "level" });
     this.addEventListener("change", () => (level.textContent = this.scale > 1 ? `${figure(this.scale, 2)}×` : "Fit"));
     const out = button("Zoom out", icon("minus"), () => this.by(0.5));
-    return html("span", { class: "group" }, out, level, button("Zoom in", icon("plus"), () => this.by(2)));
+    return html(
+      "span",
+      { class: "group" },
+      out,
+      level,
+      button("Zoom in", icon("plus"), () => this.by(2)),
+    );
   }
 
   /** What each key does. */
@@ -53,15 +59,13 @@ function settled(media, event) {
 
 class Tile {
   constructor({ stream, env }, zoom) {
-    this.stream = stream;
-    this.zoom = zoom;
+    Object.assign(this, { stream, env, zoom });
     this.canvas = html("canvas", { width: 4, height: 3, role: "img", "aria-label": stream });
     this.notice = html("p", { class: "notice" });
-    this.detail = html("span", { class: "detail" });
+    this.detail = html("p", { class: "detail" });
     this.window = html("div", { class: "window" }, this.canvas, this.notice);
-    const name = env === undefined ? stream : `env ${env} · ${stream}`;
-    const caption = html("figcaption", {}, html("span", { class: "name", title: name }, name), this.detail);
-    this.element = html("figure", { class: "tile" }, caption, this.window);
+    const name = html("figcaption", { class: "name", title: stream }, stream);
+    this.element = html("figure", { class: "tile" }, name, this.window, this.detail);
     this.listen();
   }
 
@@ -126,12 +130,14 @@ class Tile {
     if (picture) this.canvas.getContext("2d").drawImage(...picture, 0, 0, width, height);
     this.notice.textContent = notice;
     const facts = [
-      "from" in frame && `from step ${commas(frame.from)}`,
-      "white" in frame && `white = ${figure(frame.white, 3)}`,
-      "at" in frame && "lossy video",
+      this.env !== undefined && [`env ${this.env}`],
+      "from" in frame && [`from step ${commas(frame.from)}`, "held"],
+      frame.nonfinite && [`${commas(frame.nonfinite)} non-finite`, "bad"],
+      "white" in frame && [`white = ${figure(frame.white, 3)}`],
+      "at" in frame && ["lossy video"],
     ].filter(Boolean);
-    const bad = frame.nonfinite ? html("b", {}, `${commas(frame.nonfinite)} non-finite`) : "";
-    this.detail.replaceChildren(bad, " ", facts.join(" · "));
+    this.detail.replaceChildren(...facts.map(([text, kind]) => html("span", { class: kind }, text)));
+    this.detail.title = facts.map(([text]) => text).join(", ");
   }
 
   get aspect() {

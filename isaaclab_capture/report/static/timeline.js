@@ -43,7 +43,8 @@ class Timeline extends Chart {
     let path = "";
     values.forEach((value, row) => {
       const x = this.x(row);
-      if (isNumber(value)) path += `${isNumber(values[row - 1]) ? "L" : "M"}${x.toFixed(1)} ${this.y(value).toFixed(1)}h0`;
+      if (isNumber(value))
+        path += `${isNumber(values[row - 1]) ? "L" : "M"}${x.toFixed(1)} ${this.y(value).toFixed(1)}h0`;
       if (isBad(value)) marks.push(svg("path", { class: "nonfinite", d: `M${x - 4} ${PLOT.top + 6}l8 8m0-8l-8 8` }));
       if (this.rows[row].views[column]?.[2] === 0) {
         marks.push(svg("circle", { class: "reset", cx: x, cy: isNumber(value) ? this.y(value) : this.floor, r: 3.5 }));
