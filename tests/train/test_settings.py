@@ -41,8 +41,9 @@ def test_a_file_changes_only_what_it_names_however_it_is_spelled(read, content):
     assert type(settings["steps"]) is int
 
 
-def test_a_file_of_comments_changes_nothing(read):
+def test_a_file_of_comments_changes_nothing_and_says_so(read, caplog):
     assert read("# steps: 8\n") == DEFAULTS
+    assert "sets nothing" in caplog.text
 
 
 def test_a_logarithm_may_be_negative_and_an_unset_number_may_be_set(read):

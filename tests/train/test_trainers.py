@@ -173,6 +173,16 @@ def test_an_anomaly_ends_the_run_with_the_weights_from_before_it(tmp_path, capsy
 
 
 @each_library
+def test_stop_catches_an_injected_nan_before_the_library_learns_from_it(tmp_path, library):
+    fault = ["--inject_fault", "nonfinite,env=1,step=10", "--capture_anomalies", "stop"]
+    run = train(tmp_path, library, STATE, *fault, iterations=50, status=1)
+    [incident] = read_lines(run / "incidents/incidents.jsonl")
+    assert [incident[key] for key in ("kind", "field", "env_ids", "step")] == ["nonfinite", "reward", [1], 10]
+    assert saved_iterations(run) == [2]
+    assert all(tensor.isfinite().all() for tensor in tensors(checkpoints(run)[0]).values())
+
+
+@each_library
 def test_an_unwatched_nan_ends_the_run_with_advice_and_spoils_no_checkpoint(tmp_path, capsys, library):
     run = train(tmp_path, library, toy("Nan"), iterations=50, settings={"save_interval": 1}, status=1)
     assert "--capture_anomalies stop" in capsys.readouterr().err

@@ -1,7 +1,8 @@
 <mujoco model="cartpole">
-  <!-- Nothing touches anything, and an episode ends before the cart leaves the rail: no solver is needed. -->
-  <option timestep="0.02" integrator="implicitfast">
-    <flag contact="disable" constraint="disable"/>
+  <!-- Nothing touches anything, and an episode ends before the cart leaves the rail: no solver is needed.
+       Damping is explicit, because without the solver MuJoCo Warp 3.12's implicit integrators ignore all forces. -->
+  <option timestep="0.02" integrator="Euler">
+    <flag contact="disable" constraint="disable" eulerdamp="disable"/>
   </option>
   <visual>
     <headlight active="0"/>

@@ -7,6 +7,7 @@ from typing import Any
 import yaml
 
 from isaaclab_capture.errors import ConfigError
+from isaaclab_capture.messages import warn
 from isaaclab_capture.plugins import suggest
 
 _MAX_BYTES = 65_536
@@ -52,6 +53,8 @@ def read_agent_file(path: str) -> dict[Any, Any]:
         raise ConfigError(f"--agent {path} is not valid YAML. Correct it, and save it as UTF-8.\n{error}") from error
     if not isinstance(changes, dict | None):
         raise ConfigError(f"--agent {path} holds no settings. Write a `name: value` pair on each line.")
+    if not changes:
+        warn(f"--agent {path} sets nothing, so the defaults are used.")
     return changes or {}
 
 
