@@ -3,18 +3,20 @@
     tests/isaaclab/with-isaaclab python -m benchmarks.isaaclab_training
 
 One runner trains on one simulation, and only the wrapper between them changes, at every iteration. An iteration's
-time includes waiting until its frames are on disk.
+time includes waiting until its frames are on disk. That time is noisy, so the capture's own work is also clocked
+directly: in `step()`, and as the CPU time of the threads that write.
 """
 
 import argparse
 import contextlib
 import io
 import itertools
-import statistics
 import tempfile
+import threading
 import time
 from pathlib import Path
 
+import gymnasium as gym
 import numpy as np
 
 from isaaclab_capture import CaptureEnvSensors
@@ -23,8 +25,25 @@ from tests.isaaclab.live import live_env, task_config, use_local_assets
 ALWAYS = 10**9
 
 
-def measure(options: argparse.Namespace, folder: Path) -> dict[str, list[tuple[float, float]]]:
-    """For each way of capturing, the wall-clock and CPU seconds of its iteration in each round."""
+class Clocked(gym.Wrapper):
+    """Adds up the seconds spent in the `step()` of what it wraps."""
+
+    seconds = 0.0
+
+    def step(self, action):
+        start = time.perf_counter()
+        result = self.env.step(action)
+        self.seconds += time.perf_counter() - start
+        return result
+
+
+def background_seconds() -> float:
+    others = (thread for thread in threading.enumerate() if thread is not threading.main_thread())
+    return sum(time.clock_gettime(time.pthread_getcpuclockid(thread.ident)) for thread in others)
+
+
+def measure(options: argparse.Namespace, folder: Path) -> dict[str, list[np.ndarray]]:
+    """For each way of capturing and each round, seconds: of the iteration, added to `step()`, and in the background."""
     from isaaclab_rl import rsl_rl
     from isaaclab_rl.entrypoints import common
 
@@ -36,7 +55,8 @@ def measure(options: argparse.Namespace, folder: Path) -> dict[str, list[tuple[f
     )
     agent.num_steps_per_env = options.steps
     agent = rsl_rl.handle_deprecated_rsl_rl_cfg(agent, rsl_rl.check_rsl_rl_version())
-    with live_env(num_envs=options.num_envs) as env:
+    with live_env(num_envs=options.num_envs) as simulation:
+        env = Clocked(simulation)
         schedule = (ALWAYS, 4, ALWAYS, options.format)
         ours = CaptureEnvSensors(env, folder / "ours", *schedule)
         built_in = common.CaptureEnvSensors(env, str(folder / "built-in"), *schedule)
@@ -49,17 +69,21 @@ def measure(options: argparse.Namespace, folder: Path) -> dict[str, list[tuple[f
         native = rsl_rl.RslRlVecEnvWrapper(env, clip_actions=agent.clip_actions)
         runner = rsl_rl.create_rsl_rl_runner(native, agent, log_dir=None)
 
-        def iterate(name: str) -> tuple[float, float]:
-            native.env, flush = ways[name]
-            wall, cpu = time.perf_counter(), time.process_time()
+        def clocks() -> np.ndarray:
+            return np.array([time.perf_counter(), native.env.seconds - env.seconds, background_seconds()])
+
+        def iterate(name: str) -> np.ndarray:
+            wrapper, flush = ways[name]
+            native.env = Clocked(wrapper)
+            start = clocks()
             runner.learn(1)
             if flush:
                 flush()
-            return time.perf_counter() - wall, time.process_time() - cpu
+            return clocks() - start
 
         for name in ways:
             iterate(name)
-        times: dict[str, list[tuple[float, float]]] = {name: [] for name in ways}
+        times: dict[str, list[np.ndarray]] = {name: [] for name in ways}
         orders = itertools.cycle(itertools.permutations(ways))
         rounds, deadline = 0, time.monotonic() + options.seconds
         while rounds < 2 or time.monotonic() < deadline:
@@ -90,13 +114,17 @@ def main() -> None:
         use_local_assets(Path(folder, "assets"))
         times = measure(options, Path(folder))
 
-    baseline = np.array(times["no capture"])
+    baseline = np.array(times["no capture"])[:, 0]
     print(f"{len(baseline)} rounds of {options.steps} steps, {options.num_envs} envs, 4 views, {options.format}")
-    print(f"{'':18}{'env steps/s':>12}{'extra time (95%)':>30}{'extra CPU (95%)':>30}")
-    for name, seconds in times.items():
-        rate = options.steps * options.num_envs / statistics.median(wall for wall, _ in seconds)
-        wall, cpu = (np.array(seconds) / baseline).T
-        print(f"{name:18}{rate:12.1f}" + ("" if name == "no capture" else f"{extra(wall):>30}{extra(cpu):>30}"))
+    print(f"{'':18}{'env steps/s':>12}{'extra time (95% interval)':>30}{'in step()':>20}{'in the background':>20}")
+    for name, rounds in times.items():
+        whole, *parts = np.array(rounds).T
+        line = f"{name:18}{options.steps * options.num_envs / np.median(whole):12.1f}"
+        if name != "no capture":
+            line += f"{extra(whole / baseline):>30}"
+            for part in parts:
+                line += f"{1000 * np.median(part) / options.steps:10.2f} ms {np.median(part / baseline):6.1%}"
+        print(line)
 
 
 if __name__ == "__main__":

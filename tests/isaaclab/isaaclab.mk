@@ -1,6 +1,8 @@
 .PHONY: test-isaaclab
 
-# The adapters' tests run again here, on the versions of torch and RSL-RL that Isaac Lab pins.
+ISAACLAB_PYTEST := OMP_NUM_THREADS=1 tests/isaaclab/with-isaaclab python -m pytest --numprocesses 2 --dist loadfile
+
+# The adapters' tests run again on the versions that Isaac Lab pins, apart from the global state that it leaves behind.
 test-isaaclab:
-	OMP_NUM_THREADS=1 tests/isaaclab/with-isaaclab \
-		python -m pytest --numprocesses 2 --dist loadfile tests/isaaclab tests/adapters
+	$(ISAACLAB_PYTEST) tests/isaaclab
+	$(ISAACLAB_PYTEST) tests/adapters
