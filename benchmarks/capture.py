@@ -7,12 +7,12 @@ ISAAC_LAB_PYTHON -m benchmarks.capture FOLDER [--device cuda]
 import argparse
 import importlib
 import json
-import os
 import statistics
 import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
 import torch
 
 from benchmarks.frames import SIZES, Replay, load
@@ -50,7 +50,6 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--peer", default="isaaclab_rl.entrypoints.common", help="module with the other wrapper")
     args = parser.parse_args()
-    os.environ["ISAACLAB_CAPTURE"] = "0"
     peer = importlib.import_module(args.peer).CaptureEnvSensors
     assert peer is not CaptureEnvSensors
     torch.set_num_threads(1)  # Spinning helper threads would count as the peer's CPU time.
@@ -59,21 +58,14 @@ def main() -> None:
     ratios = []
     for count, side in SIZES:
         frames = load(args.folder, count, side, args.device)
-        steps = 95 if count == 4 else 23
+        steps = {120: 95, 128: 47, 256: 23}[side]
         for output_format in ("tensorboard", "file"):
             for wrapper in (peer, CaptureEnvSensors):
                 measure(wrapper, frames, output_format, 1)  # imports and caches
-            rounds = [
-                (
-                    measure(peer, frames, output_format, steps if side < 200 else 11),
-                    measure(CaptureEnvSensors, frames, output_format, steps),
-                )
-                for _ in range(args.rounds)
-            ]
-            theirs, ours = (
-                [statistics.median(column) for column in zip(*runs, strict=True)] for runs in zip(*rounds, strict=True)
-            )
-            ratios.append([a / b for a, b in zip(theirs, ours, strict=True)])
+            wrappers = (peer, CaptureEnvSensors)
+            rounds = [[measure(one, frames, output_format, steps) for one in wrappers] for _ in range(args.rounds)]
+            theirs, ours = np.median(rounds, axis=0)
+            ratios.append(theirs / ours)
             cells = [f"{theirs[i] * 1e3:.1f}, {ours[i] * 1e3:.2f} ({ratios[-1][i]:.0f}×)" for i in (0, 1)]
             print(
                 f"| {count} × {side}² | {output_format} | {' | '.join(cells)} | {1 / ratios[-1][2]:.2f}× |", flush=True

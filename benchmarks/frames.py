@@ -39,7 +39,8 @@ def normals_of(depth: np.ndarray) -> np.ndarray:
     axis = (np.arange(side, dtype=np.float32) + 0.5) / side - 0.5
     points = depth * np.stack(np.broadcast_arrays(axis[None], axis[:, None], np.float32(1)), axis=-1)
     normals = np.cross(np.gradient(points, axis=-3), np.gradient(points, axis=-2))
-    return normals / np.maximum(np.linalg.norm(normals, axis=-1, keepdims=True), 1e-20) * (depth > 0)
+    normals /= np.maximum(np.linalg.norm(normals, axis=-1, keepdims=True), 1e-20)
+    return normals.round(2) * (depth > 0)  # A renderer's flat faces have none of the noise of differencing.
 
 
 def load(folder: Path, count: int, side: int, device: str = "cpu") -> dict[str, torch.Tensor]:

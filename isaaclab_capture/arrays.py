@@ -23,6 +23,22 @@ def as_array(value: Any) -> Array:
     return tensor if isinstance(tensor, torch.Tensor) else np.asarray(value)
 
 
+def nearby(value: Any) -> Array:
+    """`value` as a NumPy array, unless it is on a GPU. It may share the caller's memory.
+
+    NumPy's small operations cost a fraction of torch's, and start no threads.
+    """
+    array = as_array(value)
+    if isinstance(array, np.ndarray):
+        return array
+    if array.is_cuda:
+        return array.detach()
+    try:
+        return array.numpy()
+    except (TypeError, RuntimeError):  # on another device, bfloat16, or part of a graph
+        return to_host(array)
+
+
 def to_host(value: Any) -> NDArray[Any]:
     """`value` as a NumPy array, which may share the caller's memory. It waits for a GPU."""
     array = as_array(value)
@@ -56,14 +72,14 @@ def rewards_of(reward: Any) -> Array:
     """(N,) rewards, on their own device; those of several agents are summed."""
     if isinstance(reward, Mapping):
         return reduce(operator.add, map(rewards_of, reward.values()))
-    return as_array(reward).reshape(-1)
+    return nearby(reward).reshape(-1)
 
 
 def flags_of(flags: Any) -> Array:
     """(N,) done flags, on their own device; an env of several agents is done when all of them are."""
     if isinstance(flags, Mapping):
         return reduce(operator.mul, map(flags_of, flags.values()))
-    return as_array(flags).reshape(-1)
+    return nearby(flags).reshape(-1)
 
 
 def host_flags(flags: Any) -> NDArray[np.bool_]:

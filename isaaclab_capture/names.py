@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 INDEX_FILE = "index.jsonl"
 SUMMARY_FILE = "summary.json"
+INCIDENTS_FILE = "incidents.jsonl"
+INCIDENT_VERSION = 1
 STEM_PATTERN = re.compile(r"episode_(\d+)_step_(\d+)")
 TAG_PATTERN = re.compile(r"(.*)/episode_(\d+)", re.DOTALL)
 

@@ -16,7 +16,7 @@ from isaaclab_capture.messages import Once, inform
 from isaaclab_capture.sources.render import Render
 from isaaclab_capture.target import Target
 from isaaclab_capture.writer import shutdown
-from isaaclab_capture.writer.resume import Earlier
+from isaaclab_capture.writer.resume import survey
 
 Result = TypeVar("Result")
 
@@ -47,7 +47,7 @@ class CaptureSession:
         self._parts: list[_Part] = [self.frames] if self.frames else []
         self._monitor = None
         if config.anomalies != "off":
-            start = self.frames.recorder.earlier if self.frames else Earlier()
+            start = self.frames.recorder.earlier if self.frames else survey(Path(frames_dir))
             self._monitor = Monitor(target, Path(incidents_dir).absolute(), config, start.episode, start.global_step)
             self._parts.append(self._monitor)
         self._owner = os.getpid()

@@ -12,11 +12,10 @@ from isaaclab_capture.checks.finding import Finding
 from isaaclab_capture.checks.recording import Recording
 from isaaclab_capture.checks.sheet import contact_sheet
 from isaaclab_capture.files import atomic_path, writable_folder
+from isaaclab_capture.names import INCIDENT_VERSION, INCIDENTS_FILE
 from isaaclab_capture.sinks.events import EventFile
 from isaaclab_capture.sinks.png import encode_png
 
-RECORD_VERSION = 1
-LOG_FILE = "incidents.jsonl"
 DISK_LIMIT = 10**9
 _EXTRA_BYTES = 4 * 10**6  # for a recording's own structure, and for its contact sheet twice
 
@@ -27,7 +26,7 @@ class Evidence:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         with writable_folder(folder):
-            log = folder / LOG_FILE
+            log = folder / INCIDENTS_FILE
             self._earlier = log.read_bytes().splitlines() if log.exists() else []
             self._size = sum(path.stat().st_size for path in folder.iterdir())
         self._number = len(self._earlier)
@@ -47,7 +46,7 @@ class Evidence:
     def add(self, finding: Finding, recording: Recording, name: str | None) -> None:
         """Write all there is of an incident. Its line is kept even if the rest fails."""
         record = self._records[finding] = {
-            "version": RECORD_VERSION,
+            "version": INCIDENT_VERSION,
             "kind": finding.kind,
             "field": finding.field,
             "env_ids": sorted(finding.env_ids),
@@ -82,7 +81,7 @@ class Evidence:
 
     def _write_log(self) -> None:
         lines = [*self._earlier, *(json.dumps(record).encode() for record in self._records.values())]
-        with atomic_path(self.folder / LOG_FILE, replace=True) as partial:
+        with atomic_path(self.folder / INCIDENTS_FILE, replace=True) as partial:
             Path(partial).write_bytes(b"\n".join(lines) + b"\n")
 
 

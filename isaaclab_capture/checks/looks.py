@@ -1,5 +1,6 @@
 """One look at all envs of a stream, reduced on its own device to a few numbers for each env."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
@@ -7,10 +8,12 @@ from typing import Any
 
 import numpy as np
 import torch
+from isal import isal_zlib
 from numpy.typing import NDArray
 
 from isaaclab_capture.arrays import Array, is_float, to_host
 from isaaclab_capture.checks.detectors import Mask, blank_images, nonfinite_images
+from isaaclab_capture.display.grid import copy_pixels
 
 _PROBE = 16  # pixels a side
 _CHUNK = 2**23  # values worked on at a time, which bounds the temporary memory
@@ -32,34 +35,35 @@ class Look:
     episodes: NDArray[np.int64]
 
 
-@lru_cache(maxsize=16)
-def _weights(size: int, device: torch.device) -> Any:
-    # A generator of its own: training's random numbers must stay untouched.
-    weights = np.random.default_rng(0).integers(-(2**31), 2**31, size, np.int32) | 1
-    return weights if device.type == "cpu" else torch.from_numpy(weights).to(device)
-
-
 def _chunks(count: int, images: Array) -> list[slice]:
-    step = max(_CHUNK // int(np.prod(images.shape[1:])), 1)
+    step = max(_CHUNK // math.prod(images.shape[1:]), 1)
     return [slice(start, start + step) for start in range(0, count, step)]
 
 
+@lru_cache(maxsize=16)
+def _weights(size: int, device: torch.device) -> torch.Tensor:
+    # A generator of its own: training's random numbers must stay untouched.
+    return torch.from_numpy(np.random.default_rng(0).integers(-(2**31), 2**31, size, np.int32) | 1).to(device)
+
+
+def _weighted_sums(block: torch.Tensor) -> torch.Tensor:
+    bits = block.float().view(torch.int32) if block.is_floating_point() else block.to(torch.int32)
+    bits = (bits ^ (bits >> 16)).flatten(1)  # round floats differ only in their top bits
+    return (bits * _weights(bits.shape[1], bits.device)).sum(dim=1)
+
+
 def fingerprints(images: Array) -> NDArray[np.int64]:
-    """(N,H,W,C) to (N,): a sum of the values' bits under random weights."""
-    sums: list[Any] = []
-    for chunk in _chunks(len(images), images):
-        block = images[chunk]
-        bits: Any
-        if isinstance(block, torch.Tensor):
-            bits = block.float().view(torch.int32) if is_float(block) else block.to(torch.int32)
-            weights = _weights(bits[0].numel(), block.device)
-        else:
-            bits = block.astype(np.float32, copy=False).view(np.int32) if is_float(block) else block
-            weights = _weights(bits[0].size, torch.device("cpu"))
-        if is_float(block):
-            bits = bits ^ (bits >> 16)  # round numbers differ only in their top bits
-        sums.append((bits.reshape(len(block), -1) * weights).sum(1))
-    return np.concatenate([to_host(part) for part in sums]).astype(np.int64)
+    """(N,H,W,C) to (N,) hashes of whole images: a CRC on the CPU, and a randomly weighted sum on a GPU."""
+    if isinstance(images, torch.Tensor):
+        return to_host(torch.cat([_weighted_sums(images[chunk]) for chunk in _chunks(len(images), images)]))
+    if images.flags.c_contiguous:
+        return np.array([isal_zlib.crc32(view) for view in images], np.int64)
+    packed = np.empty(images.shape[1:], images.dtype)
+    prints = np.empty(len(images), np.int64)
+    for index, view in enumerate(images):
+        copy_pixels(packed, view)
+        prints[index] = isal_zlib.crc32(packed.data)
+    return prints
 
 
 def _confirmed(
@@ -67,6 +71,8 @@ def _confirmed(
 ) -> Mask:
     """`detector` on whole images, but only those that the probe suspects and that have changed."""
     found = detector(probe)
+    if not found.any():
+        return found
     unknown = np.flatnonzero(found & ~known)
     found &= verdicts | ~known
     for chunk in _chunks(len(unknown), images):
@@ -75,16 +81,21 @@ def _confirmed(
 
 
 def take_look(
-    images: Array, step: int, state: NDArray[np.float64], episodes: NDArray[np.int64], previous: Look | None
+    images: Array,
+    prints: NDArray[np.int64],
+    step: int,
+    state: NDArray[np.float64],
+    episodes: NDArray[np.int64],
+    previous: Look | None,
 ) -> Look:
-    """Reduce (N,H,W,C) `images`. On a GPU this waits for it."""
-    prints = fingerprints(images)
+    """Reduce (N,H,W,C) `images`, whose fingerprints are `prints`. On a GPU this waits for it."""
     probe = to_host(images[:, :: max(images.shape[1] // _PROBE, 1), :: max(images.shape[2] // _PROBE, 1)])
+    probe = np.ascontiguousarray(probe)
     known = np.zeros(len(images), bool) if previous is None else prints == previous.prints
     blank = _confirmed(blank_images, images, probe, known, previous.blank if previous else known)
     nonfinite = _confirmed(nonfinite_images, images, probe, known, previous.nonfinite if previous else known)
     colour = probe[..., :3].reshape(len(probe), -1)
     if is_float(colour):
-        colour = np.nan_to_num(colour, posinf=0, neginf=0)
+        colour = np.where(np.isfinite(colour), colour, 0)
     brightness = colour.mean(axis=1, dtype=np.float64) if colour.min() >= 0 else None
     return Look(step, prints, blank, nonfinite, brightness, state, episodes)

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from isaaclab_capture.arrays import BARE_KEY, Array, flags_of, host_flags, is_float, leaves, rewards_of, to_host
+from isaaclab_capture.arrays import BARE_KEY, Array, flags_of, host_flags, is_float, leaves, nearby, rewards_of, to_host
 from isaaclab_capture.checks.evidence import Evidence
 from isaaclab_capture.checks.finding import Finding
 from isaaclab_capture.checks.incidents import Incidents
 from isaaclab_capture.checks.numbers import TOTAL, NumberChecks, totals
 from isaaclab_capture.checks.recording import Recording, cut
-from isaaclab_capture.checks.ring import BATCH, FEWEST_ROWS, MOST_ROWS, NumberRing, Row, for_storing
+from isaaclab_capture.checks.ring import BATCH, FEWEST_ROWS, MOST_ROWS, NumberRing, Row
 from isaaclab_capture.checks.streams import StreamChecks, is_depth
 from isaaclab_capture.checks.views import LOOK_EVERY
 from isaaclab_capture.config import CaptureConfig
@@ -76,15 +76,16 @@ class Monitor:
 
     def on_step(self, observation: Any, reward: Any, terminated: Any, truncated: Any) -> None:
         self._global_step += 1
-        self._ring.store("reward", self._rows, for_storing(rewards_of(reward)), always=True)
-        self._ring.store("terminated", self._rows, for_storing(flags_of(terminated)), always=True)
-        self._ring.store("truncated", self._rows, for_storing(flags_of(truncated)), always=True)
+        self._ring.store("reward", self._rows, rewards_of(reward), always=True)
+        self._ring.store("terminated", self._rows, flags_of(terminated), always=True)
+        self._ring.store("truncated", self._rows, flags_of(truncated), always=True)
         self._record(Row(self._rows, self._global_step, True), observation)
 
     def _batches(self, tree: Any) -> Iterator[tuple[str, Array]]:
         """The (N,...) arrays in an action or an observation."""
         for key, leaf in leaves(tree):
-            values = leaf if self._target.batched and leaf.ndim else leaf[None]
+            values = nearby(leaf)
+            values = values if self._target.batched and values.ndim else values[None]
             if len(values) == self._target.num_envs and 0 not in values.shape:
                 yield key, values
 
@@ -98,7 +99,6 @@ class Monitor:
             self._ring.allowance = self._memory // 2 - overhead * self._ring.depth
 
     def _store(self, name: str, values: Array, *, keep: bool = True) -> None:
-        values = for_storing(values)
         if not (keep and self._ring.store(name, self._rows, values)) and is_float(values):
             sums = totals(values)
             self._ring.store(TOTAL + name, self._rows, sums, always=True)
@@ -140,7 +140,7 @@ class Monitor:
         looks = self._rows % LOOK_EVERY == 0
         if row.number == 0:
             self._streams.plan(images(True), self._memory // 2)
-        if not looks:
+        if not looks and self._streams.watched:
             self._streams.keep(images(False), row)
         if not (batch_ends or self._check_now):
             return
@@ -149,9 +149,7 @@ class Monitor:
             seen = self._streams.look(images(True), row, *self._state(row))
             if seen is None:
                 self._streams.plan(images(True), self._memory // 2)
-            findings += seen or ()
-        if batch_ends:
-            findings += self._streams.stale_resets(list(self._ring.rows)[-BATCH - 3 :])
+            findings += [*(seen or ()), *self._streams.stale_resets(list(self._ring.rows)[-LOOK_EVERY - 3 :])]
         lines = self._report(findings, hurry=self._stops)
         # Even a known fault stops each step that would hand the library a non-finite value.
         lines = lines or [found.message for found in findings if found.kind == "nonfinite" and not found.sensor]
@@ -177,7 +175,7 @@ class Monitor:
         """(N,D) evidence of what each env is doing, and whether the reward had to stand in for it."""
         names = [name for name in self._ring.fields if name.startswith(OBSERVATION)]
         count = self._target.num_envs
-        kept = names or {"reward"} & self._ring.fields.keys()
+        kept = (names or {"reward"} & self._ring.fields.keys()) if self._streams.watched else ()
         parts = [to_host(self._ring.block(name, [row]).reshape(count, -1)[:, :_STATE_VALUES]) for name in kept]
         state = np.concatenate([np.empty((count, 0)), *parts], axis=1)[:, :_STATE_VALUES]
         return np.nan_to_num(state, posinf=0, neginf=0), not names

@@ -38,11 +38,6 @@ def _zeros(shape: tuple[int, ...], like: Array) -> Array:
         return torch.zeros(shape, dtype=like.dtype, device=like.device)
 
 
-def for_storing(values: Array) -> Array:
-    """CPU tensors as NumPy views, whose small operations cost less and start no threads."""
-    return values.detach() if isinstance(values, torch.Tensor) and values.is_cuda else to_host(values)
-
-
 class NumberRing:
     """Each field as (rows, N, ...). Row r lies in slot `r % depth`, so a batch never wraps round."""
 
@@ -65,7 +60,7 @@ class NumberRing:
         return sum(values.nbytes for values in self.fields.values())
 
     def store(self, name: str, number: int, values: Array, *, always: bool = False) -> bool:
-        """Copy (N,...) `values` from `for_storing` into a row. False if the field doesn't fit."""
+        """Copy (N,...) `values` from `nearby` into a row. False if the field doesn't fit."""
         ring = self.fields.get(name)
         if ring is None or ring.shape[2:] != values.shape[1:] or ring.dtype != values.dtype:
             self.fields.pop(name, None)
@@ -99,7 +94,6 @@ class FrameRing:
 
     def __init__(self, like: Array, every_step: bool, allowance: int) -> None:
         count, height, width, channels = like.shape
-        self.every_step = every_step
         slots = LOOK_FRAMES + every_step * STEP_FRAMES
         pixels = allowance // (slots * count * channels * like.itemsize)
         fitting = (s for s in range(1, max(height, width) + 1) if -(-height // s) * -(-width // s) <= pixels)

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from isaaclab_capture.arrays import Array, is_float, to_host
+from isaaclab_capture.arrays import Array, to_host
 from isaaclab_capture.checks.finding import Finding, name_envs
 from isaaclab_capture.checks.ring import FrameRing, Row
 
@@ -17,9 +17,10 @@ def _changes(frames: Array) -> NDArray[Any]:
     flat = frames.reshape(*frames.shape[:2], -1)
     if isinstance(flat, torch.Tensor):
         return to_host(flat.float().nan_to_num(0, 0, 0).diff(dim=1).abs().sum(dim=2))
-    if is_float(flat):
-        flat = np.nan_to_num(flat, posinf=0, neginf=0)
-    return np.asarray(np.abs(np.diff(flat.astype(np.float32), axis=1)).sum(axis=2))
+    if flat.dtype != np.uint8:
+        flat = np.where(np.isfinite(flat), flat, 0).astype(np.float32, copy=False)
+    gaps = np.maximum(flat[:, 1:], flat[:, :-1]) - np.minimum(flat[:, 1:], flat[:, :-1])  # bytes stay bytes
+    return np.asarray(gaps.sum(axis=2, dtype=np.uint32 if flat.dtype == np.uint8 else np.float32), np.float64)
 
 
 class StaleResets:

@@ -9,10 +9,10 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from isaaclab_capture.arrays import Array, to_host
+from isaaclab_capture.arrays import Array, is_float, nearby, to_host
 from isaaclab_capture.checks.finding import Finding
-from isaaclab_capture.checks.looks import take_look
-from isaaclab_capture.checks.ring import LOOK_FRAMES, STEP_FRAMES, FrameRing, Row, for_storing
+from isaaclab_capture.checks.looks import fingerprints, take_look
+from isaaclab_capture.checks.ring import LOOK_FRAMES, STEP_FRAMES, FrameRing, Row
 from isaaclab_capture.checks.stale import StaleResets
 from isaaclab_capture.checks.views import ViewChecks
 from isaaclab_capture.sources.image import Image
@@ -39,7 +39,7 @@ def _kinds(data_type: str) -> frozenset[str]:
 def _views(image: Image) -> Array:
     """A view of an image batch as (N,H,W,C); of frames stacked on an axis of their own, the last."""
     assert not isinstance(image.values, list)
-    values = for_storing(image.values)
+    values = nearby(image.values)
     if values.ndim == 3:
         return values[..., None]
     values = values[:, -1] if values.ndim == 5 else values
@@ -51,6 +51,9 @@ def _views(image: Image) -> Array:
 class _Watched:
     def __init__(self, key: Key, like: Array, leads: bool, allowance: int) -> None:
         self.form = like.shape, like.dtype
+        self.leads = leads
+        self.is_copy = False
+        """An observation that repeats a camera's output needs no checks or frames of its own."""
         self.ring = FrameRing(like, leads, allowance)
         self.views = ViewChecks(*key, _kinds(key[1]))
         self.stale = StaleResets(*key, self.ring) if leads and self.views.kinds else None
@@ -85,7 +88,7 @@ class StreamChecks:
     def keep(self, images: Iterator[Image], row: Row) -> None:
         for image in images:
             watched = self.watched.get((image.sensor, image.data_type))
-            if watched and watched.ring.every_step:
+            if watched and watched.leads and not watched.is_copy:
                 views = _views(image)
                 if (views.shape, views.dtype) == watched.form:
                     watched.ring.store(row.number, views, look=False)
@@ -96,6 +99,7 @@ class StreamChecks:
         """Check all streams; None if they have changed, and need a new `plan`."""
         assert row.episodes is not None
         findings: dict[Key, list[Finding]] = {}
+        camera_prints: set[bytes] = set()
         changed = False
         for image in images:
             key, views = (image.sensor, image.data_type), _views(image)
@@ -104,15 +108,24 @@ class StreamChecks:
                 changed = True
             elif watched:
                 watched.ring.store(row.number, views, look=True)
+                if not watched.views.kinds and not is_float(views):
+                    continue
+                prints = fingerprints(views)
+                watched.is_copy = key[0] == OBSERVATION and prints.tobytes() in camera_prints
+                if watched.is_copy:
+                    watched.views.looks.clear()
+                    continue
+                if key[0] != OBSERVATION and watched.leads:
+                    camera_prints.add(prints.tobytes())
                 previous = watched.views.looks[-1] if watched.views.looks else None
-                look = take_look(views, row.global_step, state, row.episodes, previous)
+                look = take_look(views, prints, row.global_step, state, row.episodes, previous)
                 findings[key] = list(watched.views.check(look, state_is_reward))
         in_order = [finding for key in self.watched for finding in findings.get(key, ())]
         return None if changed else [*in_order, *self._duplicate_cameras()]
 
     def stale_resets(self, rows: Sequence[Row]) -> Iterator[Finding]:
         for watched in self.watched.values():
-            if watched.stale:
+            if watched.stale and not watched.is_copy:
                 yield from watched.stale.check(rows)
 
     def _duplicate_cameras(self) -> Iterator[Finding]:

@@ -60,7 +60,7 @@ class ViewChecks:
             yield self.finding(kind, np.flatnonzero(found).tolist(), first, text)
 
     def _empty(self) -> Iterator[Finding]:
-        if looks := self._last(_EMPTY_LOOKS):
+        if (looks := self._last(_EMPTY_LOOKS)) and (looks[-1].blank | looks[-1].nonfinite).any():
             nonfinite = np.all([look.nonfinite for look in looks], axis=0)
             yield from self._found("nonfinite", nonfinite, looks[0], "has no finite pixel")
             if "blank" in self.kinds:
@@ -76,7 +76,7 @@ class ViewChecks:
                 self._usual_move = move if self._usual_move is None else np.maximum(self._usual_move, move)
 
     def _clearly_differ(self, low: NDArray[Any], high: NDArray[Any]) -> Mask:
-        """(K,D) twice to (K,): at least half of the values that ever move are far apart. One noisy value isn't enough."""
+        """(K,D) twice to (K,): half of the values that ever move are far apart; one noisy value isn't enough."""
         gaps = np.abs(high - low)
         if self._usual_move is None or not self._usual_move.any():
             moving, far = gaps.max(axis=0) > 0, gaps > _UNCALIBRATED_MOVE
@@ -86,7 +86,7 @@ class ViewChecks:
         return np.asarray(enough & changed_rows(low, high))
 
     def _frozen(self, state_is_reward: bool) -> Iterator[Finding]:
-        if not (looks := self._last(_STILL_LOOKS)):
+        if not (looks := self._last(_STILL_LOOKS)) or (looks[-1].prints != looks[0].prints).all():
             return
         now = looks[-1]
         still = np.all([look.prints == now.prints for look in looks], axis=0) & ~now.blank & ~now.nonfinite
@@ -113,8 +113,8 @@ class ViewChecks:
         return self.looks[-_ODD_LOOKS]
 
     def _duplicates(self) -> Iterator[Finding]:
-        prints = self.moving_prints()
-        if prints is None or len(np.unique(prints[:, -1])) == len(prints):
+        latest = self.looks[-1].prints.tolist()
+        if len(set(latest)) == len(latest) or (prints := self.moving_prints()) is None:
             return
         _, firsts, groups = np.unique(prints, axis=0, return_index=True, return_inverse=True)
         twin = firsts[groups.reshape(-1)]
@@ -136,12 +136,13 @@ class ViewChecks:
         lit = ~now.blank & ~now.nonfinite
         if now.brightness is not None and lit.sum() >= 4:
             values = now.brightness[lit]
-            median = float(np.median(values))
+            median = float(np.sort(values)[len(values) // 2])
             far = (values > _LIGHT_RATIO * median) | (_LIGHT_RATIO * values < median)
             if far.any():  # The median is added so that four envs make the five values that the detector needs.
                 odd[lit] = far & robust_outliers(np.append(values, median))[:-1]
         self._odd.append(odd)
-        lasting = np.all(self._odd, axis=0)
-        if len(self._odd) == len(self._last(_ODD_LOOKS)) and lasting.any() and now.brightness is not None:
+        if not odd.any() or not self._last(_ODD_LOOKS) or now.brightness is None:
+            return
+        if (lasting := np.all(self._odd, axis=0)).any():
             text = f"is lit unlike the rest (mean {now.brightness[lasting][0]:.3g} against {median:.3g})"
             yield from self._found("outlier", lasting, self.first_odd_look, text)

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import as_strided
 from numpy.typing import NDArray
 
-from isaaclab_capture.display.grid import copy_pixels, grid_cells
+from isaaclab_capture.display.grid import BORDER, copy_pixels, grid_cells, grid_shape
 from isaaclab_capture.display.tones import Tone, ToneChooser, id_colours, to_bytes
 
 MOST_PANELS = 64
+_STRIP_VALUES = 2**16
 
 
 @dataclass(frozen=True)
@@ -84,24 +86,35 @@ class StandardPainter:
         """The (H',W',3 or 4) grid. The painter owns it, and overwrites it on the next call."""
         values, tone = reading.values, reading.tone
         if values.shape != self._shape:
-            self._shape = count, height, width, channels = values.shape
-            size, self._cells = grid_cells(count, height, width)
-            self._grid = np.zeros((*size, max(channels, 3)), np.uint8)
-            self._scratch = np.empty(values.shape[1:], np.float32)
+            self._lay_out(values.shape)
         floor = 0 if tone.kind in ("linear", "depth") else -1
         in_range = tone.scale is not None and floor * tone.scale <= reading.low and reading.high <= tone.scale
-        # A view at a time, so that the several passes over floats stay in the cache.
-        for view, cell in zip(values, self._cells, strict=True):
-            target = self._grid[cell]
-            if tone.kind == "ids":
-                target[...] = id_colours(combined_ids(view))
-                continue
-            with np.errstate(over="ignore"):
-                levels = to_bytes(view, tone, self._scratch, in_range)
-            if levels.shape[-1] < 3:
-                levels = levels.astype(np.uint8, copy=False)
-            copy_pixels(target[..., :2] if tone.kind == "motion" else target, levels)
+        with np.errstate(over="ignore"):
+            for chosen, target in self._strips:
+                views = values[chosen]
+                if tone.kind == "ids":
+                    target[...] = id_colours(combined_ids(views))
+                    continue
+                levels = to_bytes(views, tone, self._scratch[: len(views)], in_range)
+                if levels.shape[-1] < 3:
+                    levels = levels.astype(np.uint8, copy=False)
+                copy_pixels(target[..., :2] if tone.kind == "motion" else target, levels)
         return self._grid
+
+    def _lay_out(self, shape: tuple[int, ...]) -> None:
+        """Split the grid into strips of views, small enough for the several passes over floats to stay in the cache."""
+        self._shape = count, height, width, channels = shape
+        size, cells = grid_cells(count, height, width)
+        columns = grid_shape(count)[1]
+        most = min(max(_STRIP_VALUES // (height * width * channels), 1), columns)
+        self._grid = np.zeros((*size, max(channels, 3)), np.uint8)
+        self._scratch = np.empty((most, height, width, channels), np.float32)
+        self._strips: list[tuple[slice, NDArray[np.uint8]]] = []
+        for row_start in range(0, count, columns):
+            for start in range(row_start, row_end := min(row_start + columns, count), most):
+                length, first = min(most, row_end - start), self._grid[cells[start]]
+                strides = ((width + BORDER) * first.strides[1], *first.strides)
+                self._strips.append((slice(start, start + length), as_strided(first, (length, *first.shape), strides)))
 
 
 def combined_ids(values: NDArray[Any]) -> NDArray[Any]:

@@ -1,4 +1,4 @@
-"""Deciding how a stream's values become brightness, and applying that to one view."""
+"""Deciding how a stream's values become brightness, and applying that."""
 
 import math
 import re
@@ -113,7 +113,7 @@ class ToneChooser:
 
 
 def to_bytes(view: NDArray[Any], tone: Tone, scratch: NDArray[np.float32], in_range: bool) -> NDArray[Any]:
-    """One finite (H,W,C) view as numbers whose whole part is the byte to show.
+    """Finite (...,C) values as numbers whose whole part is the byte to show.
 
     The result is `view` itself or `scratch`, of the same shape. The float32 operations are those of
     `normalize_camera_output_for_display`, in its order, so that the bytes are the same to the last bit.

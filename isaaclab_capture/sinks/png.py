@@ -5,14 +5,28 @@ import struct
 import numpy as np
 from isal import isal_zlib
 from numpy.typing import NDArray
+from zlib_ng import zlib_ng
 
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _COLOUR_TYPES = {3: 2, 4: 6}
 _UP = 2
+_SAMPLE_EVERY = 17
+_FLAT_RATIO = 30
 
 
 def _chunk(kind: bytes, data: bytes) -> tuple[bytes, ...]:
     return struct.pack(">I", len(data)), kind, data, struct.pack(">I", isal_zlib.crc32(data, isal_zlib.crc32(kind)))
+
+
+def _deflate(rows: NDArray[np.uint8]) -> bytes:
+    """ISA-L is the fastest by far, but wastes bits on long runs: it makes a flat render up to twice as large.
+
+    So where a sample of the rows shrinks to almost nothing, zlib-ng takes over, which is quick on just such data.
+    """
+    sample = rows[::_SAMPLE_EVERY].tobytes()
+    if len(isal_zlib.compress(sample, 1)) * _FLAT_RATIO < len(sample):
+        return zlib_ng.compress(rows.data, 2)
+    return isal_zlib.compress(rows.data, 2)
 
 
 def encode_png(pixels: NDArray[np.uint8]) -> bytes:
@@ -24,5 +38,5 @@ def encode_png(pixels: NDArray[np.uint8]) -> bytes:
     filtered[0, 1:] = rows[0]
     np.subtract(rows[1:], rows[:-1], out=filtered[1:, 1:])
     header = struct.pack(">IIBBBBB", width, height, 8, _COLOUR_TYPES[channels], 0, 0, 0)
-    data = isal_zlib.compress(filtered.data, 2)
+    data = _deflate(filtered)
     return b"".join((_SIGNATURE, *_chunk(b"IHDR", header), *_chunk(b"IDAT", data), *_chunk(b"IEND", b"")))

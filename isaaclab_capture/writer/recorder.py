@@ -223,8 +223,8 @@ class Recorder:
     def _save_summary(self) -> None:
         self._saved_at = time.monotonic()
         summary = self.summary()
-        # While it is replaced, the old and the new one are both on disk.
-        self._summary_room = 2 * (len(json.dumps(summary, indent=2)) + _SUMMARY_SLACK)
         if summary != self._saved:
+            # While it is replaced, the old and the new one are both on disk.
+            self._summary_room = 2 * (len(json.dumps(summary, indent=2)) + _SUMMARY_SLACK)
             self.ledger.save(summary)
             self._saved = summary
