@@ -155,6 +155,13 @@ def test_two_episodes_step_side_by_side(page, scripted):
     assert page.locator(".stage.ended").count() == 1
 
 
+def test_a_click_on_a_name_shows_that_stream_alone_and_then_all(page, scripted):
+    visit(page, scripted)
+    for shown in ("camera/rgb", "camera/rgb wrist/rgb"):
+        click_at(page, ".tile .name", 0.1)
+        assert text(page, ".tile .name") == text(page, ".chip[aria-pressed=true]") == shown
+
+
 def test_a_rank_can_be_chosen(page, tmp_path, monkeypatch):
     capture(tmp_path, 3)
     monkeypatch.setenv("RANK", "1")

@@ -142,6 +142,17 @@ def test_a_killed_run_shows_all_that_is_whole(tmp_path):
     assert colours(report(tmp_path).page) == expected(12)
 
 
+def test_a_summary_that_is_behind_is_not_taken_at_its_word(tmp_path):
+    capture(tmp_path, 2)
+    early = (tmp_path / FRAMES / "summary.json").read_bytes()
+    capture(tmp_path, 2)
+    (tmp_path / FRAMES / "summary.json").write_bytes(early)
+    text = shown_text(report(tmp_path).page)
+    assert "6 frames shown" in text
+    assert "these counts may be low" in text
+    assert "Nothing was dropped" not in text
+
+
 def test_a_damaged_file_costs_only_its_own_frames(tmp_path):
     capture(tmp_path, format="hdf5")
     (tmp_path / FRAMES / "episode_00002_step_00000000.hdf5").write_bytes(b"not HDF5")

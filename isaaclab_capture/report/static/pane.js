@@ -25,6 +25,13 @@ class Pane {
     return this.reel.segments[this.index];
   }
 
+  buildTile(outline) {
+    const tile = new Tile(outline, this.player.zoom);
+    const title = `${tile.stream}: click to show it alone, and again to show all`;
+    fill(tile.name, { class: "name solo", title, click: () => this.player.solo(tile.stream) });
+    return tile;
+  }
+
   buildPlot() {
     const key = (kind, text) => html("span", { class: `key ${kind}` }, text);
     const title = html("h3", {}, this.reel.plotted, key("reset", "reset"), key("alarm", "incident"));
@@ -73,7 +80,7 @@ class Pane {
   /** Load the row at `offset`, or the last one, and return a function that shows it. */
   async prepare(offset, extent, switchedOff) {
     const { reel, index, segment } = this;
-    if (this.shown?.reel !== reel) this.stage.setTiles(reel.tiles.map((tile) => new Tile(tile, this.player.zoom)));
+    if (this.shown?.reel !== reel) this.stage.setTiles(reel.tiles.map((tile) => this.buildTile(tile)));
     const rows = this.shown?.segment === segment ? this.shown.rows : await reel.rows(segment);
     const at = Math.min(offset, rows.length - 1);
     const showPictures = await this.stage.prepare(rows[at].frames, switchedOff);

@@ -34,20 +34,21 @@ class Player {
   /** The switches for streams, and the zoom. */
   buildTools() {
     const streams = new Set(this.panes[0].reels.flatMap((reel) => reel.tiles.map((tile) => tile.stream)));
-    const chips = [...streams].map((stream) => {
-      const flip = () => {
-        if (!this.switchedOff.delete(stream)) this.switchedOff.add(stream);
-        chip.setAttribute("aria-pressed", !this.switchedOff.has(stream));
-        this.refresh();
-      };
-      const chip = button(stream, stream, flip, {
-        class: "chip",
-        "aria-pressed": String(!this.switchedOff.has(stream)),
-      });
-      return chip;
-    });
+    const flip = (stream) => {
+      if (!this.switchedOff.delete(stream)) this.switchedOff.add(stream);
+      this.refresh();
+    };
+    this.chips = new Map([...streams].map((name) => [name, button(name, name, () => flip(name), { class: "chip" })]));
+    const chips = [...this.chips.values()];
     const switches = html("div", { class: "chips" }, chips.length > 1 && chips);
     return html("div", { class: "tools", hidden: !chips.length && "" }, switches, this.zoom.buildButtons());
+  }
+
+  /** Show one stream alone or, if it is alone already, all of them. */
+  solo(stream) {
+    const others = [...this.chips.keys()].filter((other) => other !== stream);
+    this.switchedOff = new Set(others.every((other) => this.switchedOff.has(other)) ? [] : others);
+    this.refresh();
   }
 
   /** Timelines side by side share their scale. */
@@ -103,6 +104,7 @@ class Player {
       const { offset, extent } = this;
       Object.assign(this.scrubber, { max: extent - 1, value: offset });
       this.scrubber.style.setProperty("--rows", extent);
+      this.chips.forEach((chip, stream) => chip.setAttribute("aria-pressed", !this.switchedOff.has(stream)));
       try {
         const shows = await Promise.all(this.panes.map((pane) => pane.prepare(offset, extent, this.switchedOff)));
         shows.forEach((show) => show());

@@ -64,8 +64,8 @@ class Tile {
     this.notice = html("p", { class: "notice" });
     this.detail = html("p", { class: "detail" });
     this.window = html("div", { class: "window" }, this.canvas, this.notice);
-    const name = html("figcaption", { class: "name", title: stream }, stream);
-    this.element = html("figure", { class: "tile" }, name, this.window, this.detail);
+    this.name = html("figcaption", { class: "name" }, stream);
+    this.element = html("figure", { class: "tile" }, this.name, this.window, this.detail);
     this.listen();
   }
 
