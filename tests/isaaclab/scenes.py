@@ -51,7 +51,7 @@ def add_imu(cfg):
 def add_tactile(cfg, folder):
     """A visuo-tactile sensor with a made-up calibration. Its gel is the cartpole itself, seen from afar."""
     (folder / "gel").mkdir(exist_ok=True)
-    Image.new("RGB", (SIZE, SIZE), (90, 120, 150)).save(folder / "gel" / "bg.jpg")
+    Image.new("RGB", (SIZE, SIZE), (90, 120, 150)).save(folder / "gel" / "bg.bmp")
     gradients = np.zeros((3, 120, 120, 6))
     gradients[..., 5] = np.linspace(0, 1, 120)[:, None] * np.array([150, -60, 40])[:, None, None]
     np.savez(folder / "gel" / "polycalib.npz", **dict(zip(("grad_r", "grad_g", "grad_b"), gradients, strict=True)))
@@ -59,7 +59,12 @@ def add_tactile(cfg, folder):
     cfg.scene.tactile = VisuoTactileSensorCfg(
         prim_path="{ENV_REGEX_NS}/gel",
         render_cfg=GelSightRenderCfg(
-            base_data_path=str(folder), sensor_data_dir_name="gel", image_height=SIZE, image_width=SIZE, mm_per_pixel=1
+            base_data_path=str(folder),
+            sensor_data_dir_name="gel",
+            background_path="bg.bmp",
+            image_height=SIZE,
+            image_width=SIZE,
+            mm_per_pixel=1,
         ),
         enable_force_field=False,
         tactile_array_size=(2, 2),

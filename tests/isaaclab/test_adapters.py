@@ -1,6 +1,10 @@
 """Our adapters round the envs that Isaac Lab's own wrappers make, and the two calls of a user's script."""
 
 import argparse
+import re
+import runpy
+import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -14,8 +18,8 @@ from isaaclab_rl.skrl import SkrlVecEnvWrapper
 from isaaclab_capture import add_capture_args, get_adapter, wrap_sensor_capture
 from isaaclab_capture.session import find_session
 from tests.isaaclab import scenes
-from tests.isaaclab.live import DIRECT, MANAGER, live_env
-from tests.scripted import flags, read_lines, read_pngs, read_summary
+from tests.isaaclab.live import DIRECT, MANAGER, ON_CPU, live_env
+from tests.scripted import flags, read_events, read_lines, read_pngs, read_summary
 
 STEPS = 8
 WRAPPERS = {
@@ -85,3 +89,12 @@ def test_the_skrl_adapter_takes_isaac_labs_wrapper_of_several_agents(tmp_path):
     lines = read_lines(tmp_path / "sensor_frames" / "train" / "index.jsonl")
     assert [(line["episode"], line["step"]) for line in lines] == [(1 + i // 6, i % 6) for i in range(STEPS + 1)]
     assert lines[-1]["views"][0]["reward"] == 1.25
+
+
+def test_the_script_in_the_docs_runs_as_printed(tmp_path, monkeypatch):
+    page = (Path(__file__).parents[2] / "docs" / "isaac-lab.md").read_text()
+    (tmp_path / "play.py").write_text(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1])
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "argv", ["play.py", "--capture_env_sensors", "4", "--device", "cpu", *ON_CPU])
+    runpy.run_path("play.py")
+    assert len(read_events(tmp_path / "logs" / "playback" / "sensor_frames" / "train")) == 2 * 21
