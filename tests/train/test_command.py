@@ -101,6 +101,9 @@ def test_check_buffer_lets_only_clean_data_through(tmp_path, capsys):
         file["data/demo_0/rewards"] = generator.uniform(0, 0.05, 20)
     assert train(tmp_path / "clean", "sb3", toy(), "--check_buffer", path)
     with h5py.File(path, "r+") as file:
+        file["data/demo_0/rewards"][...] += 1
+    assert train(tmp_path / "dense", "sb3", toy(), "--check_buffer", path, "--check_buffer_threshold", "auto")
+    with h5py.File(path, "r+") as file:
         file["data/demo_0/rewards"][3] = np.nan
     assert train(tmp_path / "spoiled", "sb3", toy(), "--check_buffer", path, status=1) is None
     assert "Training did not start" in capsys.readouterr().err
