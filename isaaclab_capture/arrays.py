@@ -47,10 +47,6 @@ def to_host(value: Any) -> NDArray[Any]:
     return (array.float() if array.dtype == torch.bfloat16 else array).numpy(force=True)
 
 
-def on_gpu(array: Array) -> bool:
-    return isinstance(array, torch.Tensor) and array.is_cuda
-
-
 def is_float(array: Array) -> bool:
     return array.is_floating_point() if isinstance(array, torch.Tensor) else array.dtype.kind == "f"
 

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 INDEX_FILE = "index.jsonl"
 SUMMARY_FILE = "summary.json"
@@ -10,6 +11,9 @@ INCIDENTS_FILE = "incidents.jsonl"
 INCIDENT_VERSION = 1
 STEM_PATTERN = re.compile(r"episode_(\d+)_step_(\d+)")
 TAG_PATTERN = re.compile(r"(.*)/episode_(\d+)", re.DOTALL)
+
+DEPTH_WORDS = frozenset({"depth", "distance"})
+ID_WORDS = frozenset({"seg", "segmentation", "label", "id"})
 
 _LONGEST = 200  # bytes; most file systems allow 255
 _UNUSABLE = re.compile(
@@ -25,6 +29,13 @@ def stem(episode: int, step: int) -> str:
 
 def tag(stream: str, episode: int) -> str:
     return f"{stream}/episode_{episode:05d}"
+
+
+@lru_cache(maxsize=1024)
+def has_word(name: str, words: frozenset[str]) -> bool:
+    """Whether `name`, in snake or camel case, has one of `words` or its plural. "locomotion" has no "motion"."""
+    found = (word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name))
+    return any(word in words or word.removesuffix("s") in words for word in found)
 
 
 def _digest(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
@@ -16,6 +17,7 @@ from isaaclab_capture.messages import Once, inform
 from isaaclab_capture.sources.render import Render
 from isaaclab_capture.target import Target
 from isaaclab_capture.writer import shutdown
+from isaaclab_capture.writer.claim import Claim
 from isaaclab_capture.writer.resume import survey
 
 Result = TypeVar("Result")
@@ -29,8 +31,14 @@ class _Part(Protocol):
     def on_step(self, observation: Any, reward: Any, terminated: Any, truncated: Any) -> None: ...
     def failed(self, error: Exception) -> None: ...
     def flush(self) -> None: ...
-    def close(self) -> None: ...
     def describe(self) -> str: ...
+
+
+def _claim(stack: ExitStack, folder: StrPath) -> Path:
+    # Absolute, because Hydra and others change the working directory later.
+    claim = Claim(Path(folder).absolute())
+    stack.callback(claim.release)
+    return claim.folder
 
 
 class CaptureSession:
@@ -42,14 +50,18 @@ class CaptureSession:
     def __init__(self, target: Target, config: CaptureConfig, frames_dir: StrPath, incidents_dir: StrPath) -> None:
         self.started = False
         """Whether a reset has been seen."""
-        # Absolute, because Hydra and others change the working directory later.
-        self.frames = FrameCapture(target, Path(frames_dir).absolute(), config) if config.saves_frames else None
-        self._parts: list[_Part] = [self.frames] if self.frames else []
-        self._monitor = None
-        if config.anomalies != "off":
-            start = self.frames.recorder.earlier if self.frames else survey(Path(frames_dir))
-            self._monitor = Monitor(target, Path(incidents_dir).absolute(), config, start.episode, start.global_step)
-            self._parts.append(self._monitor)
+        self.frames: FrameCapture | None = None
+        self._monitor: Monitor | None = None
+        with ExitStack() as opened:
+            if config.saves_frames:
+                self.frames = FrameCapture(target, _claim(opened, frames_dir), config)
+                opened.callback(self.frames.close)
+            if config.anomalies != "off":
+                start = self.frames.recorder.earlier if self.frames else survey(Path(frames_dir))
+                self._monitor = Monitor(target, _claim(opened, incidents_dir), config, start.episode, start.global_step)
+                opened.callback(self._monitor.close)
+            self._opened = opened.pop_all()
+        self._parts: list[_Part] = [part for part in (self.frames, self._monitor) if part is not None]
         self._owner = os.getpid()
         self._stepped = False
         self._closed = False
@@ -100,8 +112,8 @@ class CaptureSession:
         """Flush and stop. It happens by itself at exit, and a second call does nothing."""
         if self._closed or self._owner != os.getpid():
             return
-        for part in self._parts:
-            part.close()
+        self.flush()  # first, so that a Ctrl-C during the wait leaves the closing to the exit hook
+        self._opened.close()
         self._closed = True
         shutdown.unregister(self)
         if self._parts and not self.started and not self._stepped:

@@ -74,11 +74,17 @@ class StepsFile:
         start = self._rows - len(self._batch)
         for name, example in {name: value for row in self._batch for name, value in row.items()}.items():
             block = np.stack([row.get(name, np.zeros_like(example)) for row in self._batch])
+            first = start
+            if name in self._file and not np.can_cast(block.dtype, self._file[name].dtype):  # integers, then floats
+                earlier = self._file[name][()]
+                earlier.resize((start, *block.shape[1:]), refcheck=False)
+                block, first = np.concatenate([earlier, block]), 0
+                del self._file[name]
             if name not in self._file:
-                shape = block.shape[1:]
-                self._file.create_dataset(name, (0, *shape), block.dtype, maxshape=(None, *shape), chunks=block.shape)
+                shape, chunks = block.shape[1:], block[:_BATCH].shape
+                self._file.create_dataset(name, (0, *shape), block.dtype, maxshape=(None, *shape), chunks=chunks)
             self._file[name].resize(self._rows, axis=0)
-            self._file[name][start:] = block
+            self._file[name][first:] = block
         self._batch = []
 
     def close(self) -> None:

@@ -10,6 +10,7 @@ from isaaclab_capture.errors import ConfigError, MissingDependencyError
 _NOT_IN_ISAAC_LAB = {
     "--log_dir": "Isaac Lab writes to logs/ in the working directory, so start it from the folder that you want.",
     "--check_buffer": "Run `isaaclab-capture check-buffer --strict --files ...` first instead.",
+    "--check_buffer_threshold": "Give it to `isaaclab-capture check-buffer` as --threshold instead.",
     "--inject_fault": "Try it on Capture-Cartpole-Camera.",
 }
 

@@ -1,7 +1,7 @@
 """What a live check reports."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 _MOST_NAMED = 6
 
@@ -18,7 +18,7 @@ class Finding:
     """Where the image came from; None for numbers."""
     doubtful: bool = False
     """Reported only if it is still unexplained when its probation ends."""
-    withdrawn: bool = field(default=False, init=False)
+    withdrawn: bool = False
 
 
 def name_envs(env_ids: Iterable[int]) -> str:

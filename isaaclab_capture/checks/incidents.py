@@ -7,6 +7,7 @@ from functools import partial
 
 from isaaclab_capture.checks.evidence import DISK_LIMIT, Evidence
 from isaaclab_capture.checks.finding import Finding
+from isaaclab_capture.checks.numbers import PROBATION
 from isaaclab_capture.checks.recording import Recording
 from isaaclab_capture.messages import warn
 from isaaclab_capture.sizes import format_size
@@ -16,7 +17,6 @@ from isaaclab_capture.writer.worker import Worker
 _STEPS_AFTER = 4
 _RECORDED_ENVS = 8
 _QUIET_STEPS = 100  # without a sighting, after which a fault counts as over
-_PROBATION = 2000
 
 
 @dataclass(eq=False)
@@ -90,7 +90,7 @@ class Incidents:
             if incident.recording is None and (age >= _STEPS_AFTER or final or (hurry and not finding.doubtful)):
                 env_ids = finding.env_ids + sorted(incident.env_ids - set(finding.env_ids))
                 incident.recording = self._cut(env_ids if finding.kind == "exception" else env_ids[:_RECORDED_ENVS])
-            if incident.recording is not None and (not finding.doubtful or age >= _PROBATION or final):
+            if incident.recording is not None and (not finding.doubtful or age >= PROBATION or final):
                 self._unpublished.remove(incident)
                 line = self._publish(incident, incident.recording)
                 lines += [] if finding.doubtful else [line]

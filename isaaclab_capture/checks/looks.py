@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from isaaclab_capture.arrays import Array, is_float, to_host
 from isaaclab_capture.checks.detectors import Mask, blank_images, nonfinite_images
+from isaaclab_capture.checks.state import State
 from isaaclab_capture.display.grid import copy_pixels
 
 _PROBE = 16  # pixels a side
@@ -21,7 +22,7 @@ _CHUNK = 2**23  # values worked on at a time, which bounds the temporary memory
 
 @dataclass(frozen=True)
 class Look:
-    """All arrays are (N,), but for `state`."""
+    """All arrays are (N,)."""
 
     step: int
     prints: NDArray[np.int64]
@@ -30,9 +31,7 @@ class Look:
     nonfinite: Mask
     brightness: NDArray[np.float64] | None
     """None for values that go below zero."""
-    state: NDArray[np.float64]
-    """(N,D): what is known of each env besides its images."""
-    episodes: NDArray[np.int64]
+    state: State
 
 
 def _chunks(count: int, images: Array) -> list[slice]:
@@ -80,14 +79,7 @@ def _confirmed(
     return found
 
 
-def take_look(
-    images: Array,
-    prints: NDArray[np.int64],
-    step: int,
-    state: NDArray[np.float64],
-    episodes: NDArray[np.int64],
-    previous: Look | None,
-) -> Look:
+def take_look(images: Array, prints: NDArray[np.int64], step: int, state: State, previous: Look | None) -> Look:
     """Reduce (N,H,W,C) `images`, whose fingerprints are `prints`. On a GPU this waits for it."""
     probe = to_host(images[:, :: max(images.shape[1] // _PROBE, 1), :: max(images.shape[2] // _PROBE, 1)])
     probe = np.ascontiguousarray(probe)
@@ -98,4 +90,4 @@ def take_look(
     if is_float(colour):
         colour = np.where(np.isfinite(colour), colour, 0)
     brightness = colour.mean(axis=1, dtype=np.float64) if colour.min() >= 0 else None
-    return Look(step, prints, blank, nonfinite, brightness, state, episodes)
+    return Look(step, prints, blank, nonfinite, brightness, state)

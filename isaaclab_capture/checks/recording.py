@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from isaaclab_capture.checks.numbers import TOTAL
+from isaaclab_capture.checks.numbers import PEAK
 from isaaclab_capture.checks.ring import FrameRing, NumberRing
 from isaaclab_capture.names import Stream, StreamNames
 from isaaclab_capture.steps_file import StepsFile
@@ -49,7 +49,7 @@ def cut(numbers: NumberRing, images: Mapping[tuple[str, str], FrameRing], env_id
     global_steps = np.array([row.global_step for row in rows], np.int64)
     began = np.array([row.began[env_ids] for row in rows if row.began is not None], np.int64).reshape(shape)
     episodes = np.array([row.episodes[env_ids] for row in rows if row.episodes is not None], np.int64).reshape(shape)
-    fields = {name: values for name, values in numbers.extract(rows, env_ids).items() if not name.startswith(TOTAL)}
+    fields = {name: values for name, values in numbers.extract(rows, env_ids).items() if not name.startswith(PEAK)}
     columns = {
         **fields,
         "global_step": global_steps,

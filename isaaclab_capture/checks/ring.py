@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from isaaclab_capture.arrays import Array, on_gpu, to_host
+from isaaclab_capture.arrays import Array, to_host
 from isaaclab_capture.display.grid import copy_pixels
 
 BATCH = 8
@@ -38,6 +38,13 @@ def _zeros(shape: tuple[int, ...], like: Array) -> Array:
         return torch.zeros(shape, dtype=like.dtype, device=like.device)
 
 
+def _widened(ring: Array, dtype: Any) -> Array:
+    if isinstance(ring, np.ndarray):
+        return ring.astype(np.promote_types(ring.dtype, dtype), copy=False)
+    with torch.inference_mode(False):
+        return ring.to(torch.promote_types(ring.dtype, dtype))
+
+
 class NumberRing:
     """Each field as (rows, N, ...). Row r lies in slot `r % depth`, so a batch never wraps round."""
 
@@ -62,14 +69,17 @@ class NumberRing:
     def store(self, name: str, number: int, values: Array, *, always: bool = False) -> bool:
         """Copy (N,...) `values` from `nearby` into a row. False if the field doesn't fit."""
         ring = self.fields.get(name)
-        if ring is None or ring.shape[2:] != values.shape[1:] or ring.dtype != values.dtype:
+        if (
+            ring is None
+            or ring.shape[2:] != values.shape[1:]
+            or isinstance(ring, np.ndarray) != isinstance(values, np.ndarray)
+        ):
             self.fields.pop(name, None)
             if not always and self.nbytes + values.nbytes * self.depth > self.allowance:
                 return False
-            earlier, ring = ring, _zeros((self.depth, self.num_envs, *values.shape[1:]), values)
-            if earlier is not None and earlier.shape == ring.shape:  # as when an integer reward turns float
-                ring[...] = torch.as_tensor(earlier) if on_gpu(ring) else to_host(earlier)  # type: ignore[assignment]
-            self.fields[name] = ring
+            ring = self.fields[name] = _zeros((self.depth, self.num_envs, *values.shape[1:]), values)
+        elif ring.dtype != values.dtype:  # as when a reward is an integer now and then
+            ring = self.fields[name] = _widened(ring, values.dtype)
         ring[number % self.depth] = values  # type: ignore[assignment]
         return True
 

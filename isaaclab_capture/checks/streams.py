@@ -1,39 +1,34 @@
 """Watching all image streams: which checks suit each, and what the flight recorder keeps of it."""
 
 import itertools
-import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 
 from isaaclab_capture.arrays import Array, is_float, nearby, to_host
 from isaaclab_capture.checks.finding import Finding
 from isaaclab_capture.checks.looks import fingerprints, take_look
 from isaaclab_capture.checks.ring import LOOK_FRAMES, STEP_FRAMES, FrameRing, Row
 from isaaclab_capture.checks.stale import StaleResets
+from isaaclab_capture.checks.state import State
 from isaaclab_capture.checks.views import ViewChecks
+from isaaclab_capture.names import DEPTH_WORDS, ID_WORDS, has_word
 from isaaclab_capture.sources.image import Image
 from isaaclab_capture.sources.observation import SENSOR as OBSERVATION
 
 # These are rightly constant, still or alike for long: nothing labelled in view, nothing moving, nothing touched.
-_PASSIVE = re.compile(r"seg|label|mask|motion|normals|albedo|tactile|(?:^|_)ids?(?:_|$)")
-_DEPTH = re.compile(r"depth|distance")
+_PASSIVE = ID_WORDS | {"mask", "motion", "normal", "albedo", "tactile"}
 _GEOMETRY = frozenset({"blank", "frozen", "duplicate"})
 
 Key = tuple[str, str]
 
 
-def is_depth(data_type: str) -> bool:
-    return bool(_DEPTH.search(data_type.lower()))
-
-
 def _kinds(data_type: str) -> frozenset[str]:
-    if _PASSIVE.search(data_type.lower()):
+    if has_word(data_type, _PASSIVE):
         return frozenset()
-    return _GEOMETRY if is_depth(data_type) else _GEOMETRY | {"outlier"}
+    return _GEOMETRY if has_word(data_type, DEPTH_WORDS) else _GEOMETRY | {"outlier"}
 
 
 def _views(image: Image) -> Array:
@@ -85,7 +80,7 @@ class StreamChecks:
         for key, need in needs.items():
             self.watched[key] = _Watched(key, likes[key], key in leaders, allowance * need // sum(needs.values()))
 
-    def keep(self, images: Iterator[Image], row: Row) -> None:
+    def keep(self, images: list[Image], row: Row) -> None:
         for image in images:
             watched = self.watched.get((image.sensor, image.data_type))
             if watched and watched.leads and not watched.is_copy:
@@ -93,11 +88,8 @@ class StreamChecks:
                 if (views.shape, views.dtype) == watched.form:
                     watched.ring.store(row.number, views, look=False)
 
-    def look(
-        self, images: Iterator[Image], row: Row, state: NDArray[np.float64], state_is_reward: bool
-    ) -> list[Finding] | None:
+    def look(self, images: Iterator[Image], row: Row, state: State | None) -> list[Finding] | None:
         """Check all streams; None if they have changed, and need a new `plan`."""
-        assert row.episodes is not None
         findings: dict[Key, list[Finding]] = {}
         camera_prints: set[bytes] = set()
         changed = False
@@ -106,7 +98,7 @@ class StreamChecks:
             watched = self.watched.get(key)
             if key not in self._known or (watched and (views.shape, views.dtype) != watched.form):
                 changed = True
-            elif watched:
+            elif watched and state:
                 watched.ring.store(row.number, views, look=True)
                 if not watched.views.kinds and not is_float(views):
                     continue
@@ -118,8 +110,8 @@ class StreamChecks:
                 if key[0] != OBSERVATION and watched.leads:
                     camera_prints.add(prints.tobytes())
                 previous = watched.views.looks[-1] if watched.views.looks else None
-                look = take_look(views, prints, row.global_step, state, row.episodes, previous)
-                findings[key] = list(watched.views.check(look, state_is_reward))
+                look = take_look(views, prints, row.global_step, state, previous)
+                findings[key] = list(watched.views.check(look))
         in_order = [finding for key in self.watched for finding in findings.get(key, ())]
         return None if changed else [*in_order, *self._duplicate_cameras()]
 

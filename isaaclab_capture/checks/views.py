@@ -2,12 +2,11 @@
 
 from collections import deque
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from isaaclab_capture.checks.detectors import Mask, changed_rows, robust_outliers
+from isaaclab_capture.checks.detectors import Mask, robust_outliers
 from isaaclab_capture.checks.finding import Finding, name_envs
 from isaaclab_capture.checks.looks import Look
 
@@ -17,9 +16,8 @@ _EMPTY_LOOKS = 3
 _ODD_LOOKS = 4
 _STILL_LOOKS = 5
 
-_CLEAR_MOVE = 0.25  # of the state's usual change from one look to the next
-_UNCALIBRATED_MOVE = 0.02
 _LIGHT_RATIO = 1.6
+_FEW_ENVS = 8
 
 
 class ViewChecks:
@@ -32,16 +30,17 @@ class ViewChecks:
         self.looks: deque[Look] = deque(maxlen=_STILL_LOOKS)
         self._odd: deque[Mask] = deque(maxlen=_ODD_LOOKS)
         self._usual_move: NDArray[np.float64] | None = None
+        self._has_changed: Mask | bool = False
 
-    def check(self, look: Look, state_is_reward: bool) -> Iterator[Finding]:
-        if self.looks and self.looks[-1].state.shape != look.state.shape:
+    def check(self, look: Look) -> Iterator[Finding]:
+        if self.looks and self.looks[-1].state.values.shape != look.state.values.shape:
             self.looks.clear()
             self._usual_move = None
         self.looks.append(look)
         self._calibrate()
         yield from self._empty()
         if "frozen" in self.kinds:
-            yield from self._frozen(state_is_reward)
+            yield from self._frozen()
         if "duplicate" in self.kinds:
             yield from self._duplicates()
         if "outlier" in self.kinds:
@@ -70,34 +69,28 @@ class ViewChecks:
     def _calibrate(self) -> None:
         """Learn how far the state moves when the image does, since a move within a pixel leaves no trace."""
         if looks := self._last(2):
-            alive = looks[0].prints != looks[1].prints
-            if alive.any():
-                move = np.abs(looks[1].state[alive] - looks[0].state[alive]).mean(axis=0)
+            before, now = looks
+            changed = before.prints != now.prints
+            self._has_changed = self._has_changed | changed
+            if (alive := changed & (before.state.began == now.state.began)).any():
+                move = np.abs(now.state.values[alive] - before.state.values[alive]).mean(axis=0)
                 self._usual_move = move if self._usual_move is None else np.maximum(self._usual_move, move)
 
-    def _clearly_differ(self, low: NDArray[Any], high: NDArray[Any]) -> Mask:
-        """(K,D) twice to (K,): half of the values that ever move are far apart; one noisy value isn't enough."""
-        gaps = np.abs(high - low)
-        if self._usual_move is None or not self._usual_move.any():
-            moving, far = gaps.max(axis=0) > 0, gaps > _UNCALIBRATED_MOVE
-        else:
-            moving, far = self._usual_move > 0, gaps > _CLEAR_MOVE * self._usual_move
-        enough = 2 * far[:, moving].sum(axis=1) >= max(moving.sum(), 1)
-        return np.asarray(enough & changed_rows(low, high))
-
-    def _frozen(self, state_is_reward: bool) -> Iterator[Finding]:
+    def _frozen(self) -> Iterator[Finding]:
         if not (looks := self._last(_STILL_LOOKS)) or (looks[-1].prints != looks[0].prints).all():
             return
-        now = looks[-1]
+        now, state = looks[-1], looks[-1].state
         still = np.all([look.prints == now.prints for look in looks], axis=0) & ~now.blank & ~now.nonfinite
-        if state_is_reward and self._usual_move is None:
-            # A reward can vary while nothing moves. With no picture that ever changed, only a reset is evidence.
-            still &= now.episodes != looks[0].episodes
-        if still.any():
-            states = np.stack([look.state[still] for look in looks])
-            still[still] = self._clearly_differ(states.min(axis=0), states.max(axis=0))
-            witness = "reward" if state_is_reward else "state"
-            yield from self._found("frozen", still, looks[1], f"stays exactly the same while the {witness} moves")
+        if not still.any():
+            return
+        values = np.stack([look.state.values[still] for look in looks])
+        moved = still.copy()
+        moved[still] = state.differ(values.min(axis=0), values.max(axis=0), self._usual_move)
+        if state.is_reward:
+            # A reward can vary while nothing moves, or never vary at all. A reset is the better evidence.
+            restarted = still & (state.began != looks[0].state.began)
+            moved = (moved & (restarted | state.smooth.any())) | (restarted & self._has_changed)
+        yield from self._found("frozen", moved, looks[1], "stays exactly the same while the env moves on")
 
     def moving_prints(self) -> NDArray[np.int64] | None:
         """(N, looks) fingerprints, and zeros for an env whose image hardly changes: backgrounds are often alike."""
@@ -122,7 +115,11 @@ class ViewChecks:
         if not len(copies):
             return
         looks = self._last(_ODD_LOOKS)
-        apart = np.any([self._clearly_differ(look.state[copies], look.state[twin[copies]]) for look in looks], axis=0)
+        states = [look.state for look in looks]
+        now, twins = states[-1], twin[copies]
+        apart = np.any([now.differ(s.values[copies], s.values[twins], self._usual_move) for s in states], axis=0)
+        if now.is_reward:
+            apart |= np.all([state.began[copies] != state.began[twins] for state in states], axis=0)
         if pairs := [(int(copy), int(twin[copy])) for copy in copies[apart]]:
             env_ids = list(dict.fromkeys(env_id for pair in pairs for env_id in pair))
             finding = self.finding("duplicate", env_ids, looks[0], "is the same although the states differ")
@@ -138,6 +135,8 @@ class ViewChecks:
             values = now.brightness[lit]
             median = float(np.sort(values)[len(values) // 2])
             far = (values > _LIGHT_RATIO * median) | (_LIGHT_RATIO * values < median)
+            if far.any() and len(values) < _FEW_ENVS:  # so few tell little of their spread, unless they agree
+                far &= ((values > 2 * median) | (2 * values < median)) & (np.ptp(values[~far]) <= 0.1 * median)
             if far.any():  # The median is added so that four envs make the five values that the detector needs.
                 odd[lit] = far & robust_outliers(np.append(values, median))[:-1]
         self._odd.append(odd)

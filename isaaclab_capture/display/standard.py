@@ -9,7 +9,7 @@ from numpy.lib.stride_tricks import as_strided
 from numpy.typing import NDArray
 
 from isaaclab_capture.display.grid import BORDER, copy_pixels, grid_cells, grid_shape
-from isaaclab_capture.display.tones import Tone, ToneChooser, id_colours, to_bytes
+from isaaclab_capture.display.tones import DEPTH_TYPES, Tone, ToneChooser, id_colours, to_bytes
 
 MOST_PANELS = 64
 _STRIP_VALUES = 2**16
@@ -61,7 +61,7 @@ class StandardPainter:
                 values = values.astype(np.float32)
         invalid = None
         low, high = 0.0, 255.0
-        if values.dtype != np.uint8 or "depth" in self._data_type or "distance" in self._data_type:
+        if values.dtype != np.uint8 or values.shape[-1] == 1 or self._data_type in DEPTH_TYPES:
             low, high = float(values.min()), float(values.max())
         if not math.isfinite(high - low):
             invalid = ~np.isfinite(values)

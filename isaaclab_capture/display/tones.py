@@ -1,16 +1,16 @@
 """Deciding how a stream's values become brightness, and applying that."""
 
 import math
-import re
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from isaaclab_capture.names import DEPTH_WORDS, ID_WORDS, has_word
+
 DEPTH_TYPES = frozenset({"depth", "distance_to_camera", "distance_to_image_plane"})
 
-_ID_NAMES = re.compile(r"seg|label|(?:^|_)ids?(?:_|$)")
-_DEPTH_NAMES = re.compile(r"depth|distance")
+_COLOUR_WORDS = frozenset({"rgb", "rgba", "albedo", "color", "colour", "gray", "grey", "image"})
 # Twenty colours that are far apart; larger ids get theirs from a hash.
 _PALETTE = np.frombuffer(
     bytes.fromhex(
@@ -31,7 +31,7 @@ class Tone(NamedTuple):
 def id_colours(ids: NDArray[Any]) -> NDArray[np.uint8]:
     """(...,) integers to (..., 3) colours that depend on the id alone. Only 0, the background, is black."""
     if ids.min() >= 0 and ids.max() < len(_PALETTE):
-        return np.asarray(_PALETTE.take(ids.astype(np.intp, copy=False), axis=0))
+        return _PALETTE.take(ids.astype(np.intp, copy=False), axis=0)  # type: ignore[no-any-return]
     mixed = ids.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
     mixed = (mixed ^ (mixed >> np.uint64(31))) * np.uint64(0xBF58476D1CE4E5B9)
     channels = [(mixed >> np.uint64(shift)).astype(np.uint8) for shift in (56, 48, 40)]
@@ -66,7 +66,7 @@ class ToneChooser:
         self._low = min(self._low, low)
         if kind == "b":
             return Tone("linear", 1.0)
-        if self._data_type in DEPTH_TYPES or (channels == 1 and not is_byte and _DEPTH_NAMES.search(self._name)):
+        if self._data_type in DEPTH_TYPES or (channels == 1 and not is_byte and has_word(self._data_type, DEPTH_WORDS)):
             if self._low >= 0 or (self._trust_name and self._data_type in DEPTH_TYPES):
                 return Tone("depth", high if high > 0 else 1.0)
         elif self._data_type == "normals" and kind != "u":
@@ -75,14 +75,14 @@ class ToneChooser:
             return Tone("motion", 1.0)
         elif self._holds_ids(values):
             return Tone("ids", None)
-        if is_byte:
+        if is_byte and not has_word(self._data_type, frozenset({"mask"})):
             return Tone("linear", 255.0)
         if high > self._high:
             self._widen(values, high)
         return self._by_range(kind == "f", channels)
 
     def _holds_ids(self, values: NDArray[Any]) -> bool:
-        named, channels = bool(_ID_NAMES.search(self._name)), values.shape[-1]
+        named, channels = has_word(self._data_type, ID_WORDS), values.shape[-1]
         if values.dtype.kind == "f":
             return named and channels == 1 and np.array_equal(values, np.rint(values))
         # Narrow integers are more often brightness, as from a thermal camera.
@@ -105,11 +105,12 @@ class ToneChooser:
             return Tone("signed", _ceiling(max(-self._low, self._bright)))
         if is_float and self._bright <= 1.5:
             return Tone("linear", 1.0)
-        if self._bright <= 256 and (self._whole or self._bright > 32):
+        dark_colour = self._whole and has_word(self._data_type, _COLOUR_WORDS)
+        if self._bright <= 256 and (dark_colour or self._bright > 32):
             return Tone("linear", 255.0)
-        if is_float and channels >= 3:
+        if is_float and channels >= 3 and not self._whole:
             return Tone("hdr", _ceiling(self._bright))
-        return Tone("linear", _ceiling(self._bright + 1) - 1 if not is_float else _ceiling(self._bright))
+        return Tone("linear", max(_ceiling(self._bright + 1) - 1, 1) if not is_float else _ceiling(self._bright))
 
 
 def to_bytes(view: NDArray[Any], tone: Tone, scratch: NDArray[np.float32], in_range: bool) -> NDArray[Any]:

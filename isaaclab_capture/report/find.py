@@ -11,11 +11,10 @@ from pathlib import Path
 
 from isaaclab_capture.errors import ConfigError
 from isaaclab_capture.files import StrPath
-from isaaclab_capture.names import INDEX_FILE, SUMMARY_FILE
+from isaaclab_capture.names import INCIDENTS_FILE, INDEX_FILE, SUMMARY_FILE
 from isaaclab_capture.sinks.events import EVENT_GLOB
 
 RUN_FILE = "run.json"
-INCIDENTS_FILE = "incidents.jsonl"
 _RANK = re.compile(r"rank_(\d+)")
 _STAMP = re.compile(r"\d{4}-\d\d-\d\d_\d\d-\d\d-\d\d")
 _DEEPEST = 6

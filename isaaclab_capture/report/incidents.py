@@ -12,14 +12,13 @@ from numpy.typing import NDArray
 from isaaclab_capture.display.colours import INVALID
 from isaaclab_capture.display.grid import grid_cells
 from isaaclab_capture.display.standard import Reading
-from isaaclab_capture.report.find import INCIDENTS_FILE
+from isaaclab_capture.names import INCIDENT_VERSION, INCIDENTS_FILE
 from isaaclab_capture.report.reading import open_steps, painter_for, stored_streams, tolerating
 from isaaclab_capture.report.rows import ending
 from isaaclab_capture.report.site import Site, file_identity, json_number, remembered, save
 from isaaclab_capture.sinks.index import read_index
 from isaaclab_capture.sinks.png import encode_png
 
-_RECORD_VERSION = 1
 _MOST_ELEMENTS = 64
 _MOST_ENVS = 8
 _VECTORS = ("action", "observation")
@@ -140,7 +139,7 @@ def _convert(path: Path, incident: dict[str, Any], cache: Path, site: Site) -> d
 
 
 def _described(line: dict[str, Any]) -> dict[str, Any]:
-    if line["version"] != _RECORD_VERSION:
+    if line["version"] != INCIDENT_VERSION:
         raise ValueError(f"a line has version {line['version']}; a newer isaaclab-capture may read it")
     texts = {key: str(line[key]) for key in ("kind", "field", "message")}
     return {**texts, "envs": [int(env) for env in line["env_ids"]], "step": int(line["step"]), "recording": None}

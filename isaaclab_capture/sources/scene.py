@@ -59,7 +59,7 @@ class SceneSource:
         if stale and not refresh:
             return []
         if not stale or not is_lazy(sensor):
-            return self._images(key, getattr(sensor, "data", None))
+            return self._images(key, getattr(sensor, "data", False))
         if (data := last_data(sensor)) is not None:
             # Its old images tell whether it is a camera that is wanted, before anything is updated.
             old = self._images(key, data)
@@ -77,7 +77,7 @@ class SceneSource:
             return [_detached(image) for image in self._images(key, sensor.data)]
 
     def _images(self, key: Any, data: Any) -> list[Image]:
-        name, outputs = str(key), outputs_of(data)
+        name, outputs = str(key), {} if data is None else outputs_of(data)
         if outputs is None:
             self._wanted[key] = False
             return []

@@ -15,6 +15,7 @@ from isaaclab_capture.writer.recorder import Recorder
 from isaaclab_capture.writer.snapshot import Shot, Snapshot
 from isaaclab_capture.writer.worker import Worker
 
+_BATCH_BYTES = 3 * 10**6  # past this, waiting for more only pushes the buffers out of the cache
 _LEAST_BYTES = 4096  # what a snapshot counts as at least, so that tiny ones can't pile up without bound
 
 
@@ -32,6 +33,7 @@ class FrameQueue:
         self._waits = config.on_full == "wait"
         self._pool = Pool(self._limit)
         self._taps: dict[tuple[str, str], Tap] = {}
+        self._seen: set[tuple[str, str]] = set()
         self._written: SimpleQueue[Snapshot] = SimpleQueue()
         self._queued_bytes = 0
         self._last_bytes = 0
@@ -45,7 +47,10 @@ class FrameQueue:
             return
         copied: dict[object, Buffer] = {}
         devices = set()
+        missing = set(self._seen)
         for image in images:
+            self._seen.add(name := (image.sensor, image.data_type))
+            missing.discard(name)
             tap, env_ids = self._tap(image, snapshot.moment.env_ids)
             # The sensor is part of the key: one that has been read may hand its memory to the next.
             buffer = copied.get((image.sensor, tap.identity))
@@ -60,6 +65,12 @@ class FrameQueue:
             snapshot.shots.append(
                 Shot(image.sensor, image.data_type, env_ids, buffer, tap.reader, image.arrangement, image.labels)
             )
+        for sensor, data_type in missing:
+            self._ledger.training.dropped["missing"] += 1
+            self._ledger.warnings.warn(
+                (sensor, data_type),
+                f"{sensor}/{data_type} gave no image at step {snapshot.moment.global_step}; summary.json counts these.",
+            )
         if not snapshot.shots:
             return
         for device in devices - {None}:
@@ -67,9 +78,11 @@ class FrameQueue:
             snapshot.events[-1].record(torch.cuda.current_stream(device))
         self._last_frames = len(snapshot.shots)
         self._last_bytes = snapshot.nbytes = max(snapshot.nbytes, min(_LEAST_BYTES, self._limit))
-        self.worker.submit(partial(self._write, snapshot))
+        self.worker.defer(partial(self._write, snapshot))
         # Counted last: a Ctrl-C just before must not leave bytes that no one will ever hand back.
         self._queued_bytes += snapshot.nbytes
+        if self._queued_bytes > min(self._limit // 8, _BATCH_BYTES):
+            self.worker.wake()
 
     def _tap(self, image: Image, env_ids: tuple[int, ...]) -> tuple[Tap, tuple[int, ...]]:
         if isinstance(image.values, list):
@@ -100,6 +113,8 @@ class FrameQueue:
             full = self._queued_bytes + nbytes > self._limit
             if self._written.empty() and not (full and self._waits and self.worker.running):
                 return not full
+            if full:
+                self.worker.wake()
             try:
                 written = self._written.get(timeout=0.2)
             except Empty:

@@ -1,11 +1,13 @@
 """A background thread that runs jobs in order."""
 
+import contextlib
 import os
 import threading
 from collections.abc import Callable
 from queue import Empty, SimpleQueue
 
-_IDLE_SECONDS = 1.0
+_NAP_SECONDS = 1.0
+_BATCH = 16
 
 
 class Worker:
@@ -18,6 +20,7 @@ class Worker:
         self._on_error = on_error
         self._on_idle = on_idle
         self._jobs: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
+        self._bell: SimpleQueue[None] = SimpleQueue()
         self._owner = os.getpid()
         # A daemon, since Python joins other threads before it runs the exit hook that would stop this one.
         self._thread = threading.Thread(target=self._run, name="isaaclab-capture", daemon=True)
@@ -30,6 +33,18 @@ class Worker:
 
     def submit(self, job: Callable[[], None]) -> None:
         self._jobs.put(job)
+        self.wake()
+
+    def defer(self, job: Callable[[], None]) -> None:
+        """Run `job` within a second. Woken for each, the thread finds its caches cold and takes twice the CPU."""
+        self._jobs.put(job)
+        if self._jobs.qsize() >= _BATCH:
+            self.wake()
+
+    def wake(self) -> None:
+        """Start on the deferred jobs now."""
+        if self._bell.empty():
+            self._bell.put(None)
 
     def wait(self) -> None:
         """Return once every job so far is done."""
@@ -43,14 +58,16 @@ class Worker:
         self.wait()
         if self.running:
             self._jobs.put(None)
+            self.wake()
             self._thread.join()
 
     def _run(self) -> None:
         while True:
-            try:
-                job = self._jobs.get(timeout=_IDLE_SECONDS)
-            except Empty:
-                job = self._on_idle
+            if self._jobs.empty():
+                with contextlib.suppress(Empty):
+                    self._bell.get(timeout=_NAP_SECONDS)
+                    continue
+            job = self._on_idle if self._jobs.empty() else self._jobs.get()
             if job is None:
                 return
             try:

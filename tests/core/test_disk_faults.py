@@ -111,12 +111,13 @@ def test_a_folder_from_a_later_release_is_left_alone(tmp_path):
         CaptureEnvSensors(ScriptedEnv(), tmp_path, 1, 1, 1)
 
 
-def test_two_captures_in_one_folder_overwrite_nothing(tmp_path, frames, caplog):
+def test_a_second_open_capture_gets_a_folder_of_its_own(tmp_path, frames, caplog):
     first, second = (wrap_sensor_capture(ScriptedEnv(count), tmp_path, flags()) for count in (1, 4))
     run(first, 0)
     run(second, 0)
     assert [grid.shape for grid in read_pngs(frames).values()] == [(8, 8, 3)]
-    assert "exists already" in caplog.text
+    assert [grid.shape for grid in read_pngs(frames.with_name("train_2")).values()] == [(22, 22, 3)]
+    assert "train_2" in caplog.text
 
 
 def test_wrapping_twice_captures_once(tmp_path, frames):

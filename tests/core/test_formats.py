@@ -115,3 +115,13 @@ def test_another_package_adds_a_format(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     run(CaptureEnvSensors(ScriptedEnv(), tmp_path / "out", 9, 2, 9, "npy"), 1)
     assert view_colours(np.load(tmp_path / "out" / "1.npy"), 2) == [(0, 1, 1), (1, 1, 1)]
+
+
+def test_hdf5_keeps_a_fraction_after_many_whole_actions(tmp_path, frames):
+    env = wrap_sensor_capture(ScriptedEnv(1), tmp_path, flags(format="hdf5", length=400))
+    env.reset()
+    for action in [1] * 300 + [0.75]:
+        env.step(np.array([[action]]))
+    env.close()
+    with h5py.File(frames / "episode_00001_step_00000000.hdf5") as file:
+        assert file["action"][:, 0, 0].tolist() == [0] + [1] * 300 + [0.75]

@@ -123,6 +123,9 @@ def test_any_strided_view_is_copied_rightly(tmp_path, wrap, cut):
         (torch.from_numpy(ramp(4000, 1, np.uint16)), "depth"),
         (ramp(1, 1) > 0.5, "contact"),
         (ramp(1) - 0.5, "centred"),
+        (ramp(1, 1, np.uint8), "hand_mask"),
+        (ramp(3, 1, np.int8), "occupancy"),
+        (ramp(1, 3, np.int64), "one_hot"),
     ],
 )
 def test_a_ramp_of_any_kind_runs_from_dark_to_bright(tmp_path, values, data_type):

@@ -175,3 +175,15 @@ def test_a_real_env_with_stacked_pixel_observations(tmp_path, frames, headless):
     observation = env.step(2)[0]
     env.close()
     assert np.array_equal(streams(frames)["observation/policy"], np.hstack(list(observation)))
+
+
+def test_a_camera_whose_data_comes_late_and_then_stops_is_accounted_for(tmp_path, frames, caplog):
+    sensor = SimpleNamespace(data=None)
+    env = wrap_sensor_capture(Seeing({}, {"s": sensor}), tmp_path, flags())
+    env.reset()
+    for output in (PICTURE[None], None, None):
+        sensor.data = SimpleNamespace(output={"rgb": output})
+        env.step(None)
+    env.close()
+    assert (read_summary(frames)["frames_written"], read_summary(frames)["dropped_by_cause"]) == (1, {"missing": 2})
+    assert "s/rgb gave no image at step 2" in caplog.text

@@ -78,6 +78,20 @@ def test_two_cameras_may_agree_only_if_they_stand_alike(tmp_path, apart):
     assert brief(watch(inner, tmp_path, 100)) == [("duplicate", "twin/rgb", list(range(8)))] * bool(apart)
 
 
+@pytest.mark.parametrize("name", ["frozen", "duplicate"])
+def test_resets_are_evidence_where_there_are_only_pixels_and_a_constant_reward(tmp_path, name):
+    make, *expected = FAULTS[name]
+    fault = make()
+    inner = Robots(lambda env: (fault(env), env.reward.fill_(1)), pixels=True)
+    assert brief(watch(inner, tmp_path, 200)) == [tuple(expected)]
+
+
+def test_a_name_is_read_by_whole_words(tmp_path):
+    inner = Robots()
+    inner.camera.contents.output = {"locomotion_view": torch.zeros(8, 8, 8, 3)}
+    assert [incident["kind"] for incident in watch(inner, tmp_path, 60)] == ["blank"]
+
+
 def slower(period):
     shown = {}
 
@@ -118,7 +132,19 @@ def with_quiet_outputs():
     return inner
 
 
+def mostly_noise(env):
+    env.speed = float(env.steps < 100)
+    env.state = torch.cat([env.state, torch.randn((env.num_envs, 6), generator=env.generator)], dim=1)
+
+
+def relit_for_each_episode(env):
+    draws = env.starts[(env.steps - env.ages) % 64, range(env.num_envs), 0]
+    env.rgb[...] = env.rgb * (0.38 + 0.11 * draws)[:, None, None, None]
+
+
 HEALTHY = {
+    "at rest, with mostly noise for a state": lambda: Robots(mostly_noise, lifetime=10**6),
+    "four envs, relit for each episode": lambda: Robots(relit_for_each_episode, num_envs=4, lifetime=70),
     "an infinite sky, and rgb beside rgba": Robots,
     "pixels alone": lambda: Robots(pixels=True),
     "a NaN sky": lambda: Robots(lambda env: env.depth.masked_fill_(env.depth.isinf(), math.nan)),

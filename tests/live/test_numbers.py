@@ -69,18 +69,19 @@ def test_a_later_fault_is_another_incident_and_a_later_run_adds_to_the_log(tmp_p
     assert len({incident["recording"] for incident in found}) == 3
 
 
-@pytest.mark.parametrize(("value", "step"), [(1e6, 5), (-1e4, 50), (500, 50)])
+@pytest.mark.parametrize(("value", "step"), [(1e20, 1), (1e6, 5), (-1e4, 50), (500, 50)])
 @pytest.mark.parametrize(("name", "index", "field"), [("reward", 5, "reward"), ("state", (5, 1), "observation/policy")])
 def test_a_spike_is_placed_exactly(tmp_path, value, step, name, index, field):
     (incident,) = watch(Robots(setting(name, index, value, [step])), tmp_path, 70)
     assert (*brief([incident])[0], incident["step"]) == ("spike", field, [5], step)
 
 
-def test_a_steady_blow_up_is_a_spike(tmp_path):
+@pytest.mark.parametrize("rate", [1.1, 1.5, 3.0])
+def test_a_steady_blow_up_is_a_spike(tmp_path, rate):
     def growing(env):
-        env.state[1, 0] = 3.0 ** max(env.steps - 40, 0)
+        env.state[1, 0] = min(rate ** max(env.steps - 40, 0), 1e30)
 
-    assert brief(watch(Robots(growing), tmp_path, 60)) == [("spike", "observation/policy", [1])]
+    assert brief(watch(Robots(growing), tmp_path, 260)) == [("spike", "observation/policy", [1])]
 
 
 @pytest.mark.parametrize("mode", ["warn", "stop"])
@@ -118,3 +119,37 @@ def test_a_plain_gymnasium_env_is_watched(tmp_path):
         env.step(0)
     env.close()
     assert [(i["field"], i["env_ids"], i["step"]) for i in incidents(tmp_path)] == [("reward", [0], 3)]
+
+
+def test_an_integer_reward_among_floats_hides_nothing(tmp_path):
+    rewards = iter([0.5, np.nan, -100, 0.5])
+    inner = gym.wrappers.TransformReward(gym.make("Pendulum-v1"), lambda _: next(rewards))
+    env = CaptureEnvSensors(inner, tmp_path, 0, 0, 0, anomalies="warn")
+    env.reset(seed=0)
+    for _ in range(4):
+        env.step([0.0])
+    env.close()
+    assert [(i["kind"], i["step"]) for i in incidents(tmp_path)] == [("nonfinite", 2)]
+
+
+@pytest.mark.parametrize("memory", ["256MB", "200kB"])
+def test_a_flat_height_map_is_numbers_and_is_checked_even_if_it_cant_be_kept(tmp_path, memory):
+    class Walking(Robots):
+        def observe(self):
+            heights = torch.zeros(8, 16, 48)
+            heights[3, 2, 1] = 1e12 * (self.steps == 90)
+            return {"heights": heights, "joints": self.state}
+
+    found = watch(Walking(), tmp_path, 100, memory=memory)
+    assert (brief(found), found[0]["step"]) == ([("spike", "observation/heights", [3])], 90)
+
+
+def test_stop_keeps_a_depth_observation_without_a_finite_pixel_from_the_policy(tmp_path):
+    class Seeing(Robots):
+        def observe(self):
+            return {"depth": self.depth}
+
+    inner = Seeing(setting("depth", 2, math.nan, since(30)))
+    with pytest.raises(AnomalyError, match="observation/depth"):
+        watch(inner, tmp_path, 99, "stop")
+    assert inner.steps == 30
