@@ -5,8 +5,9 @@ INSTALL := $(BIN)/python -m pip install --constraint constraints.txt --editable
 .PHONY: demo test test-browser lint
 
 demo: .venv/.demo
-	$(BIN)/isaaclab-capture train --rl_library skrl --task Capture-Cartpole-Camera \
-		--capture_env_sensors 4 --capture_env_sensors_format tensorboard,file
+	$(BIN)/isaaclab-capture train --rl_library skrl --task Capture-Cartpole-Camera --max_iterations 60 \
+		--capture_env_sensors 4 --capture_env_sensors_format tensorboard,file --capture_anomalies warn
+	$(BIN)/isaaclab-capture report logs
 
 # Each worker gets one core; torch's own threads would only fight over them.
 test: .venv/.dev

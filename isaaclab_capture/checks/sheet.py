@@ -50,7 +50,7 @@ def _table(recording: Recording, finding: Finding) -> str:
     columns, steps = recording.columns, recording.columns["global_step"]
     names = [name for name in columns if name.startswith(("reward", "action", "observation"))]
     names = sorted(names, key=lambda name: (name != finding.field, name.startswith("observation")))[:3]
-    lines = [f"env {recording.env_ids[0]}"]
+    lines = [f"Env {recording.env_ids[0]} by training step; the pictures count steps within the episode."]
     for row in _around(list(range(len(steps))), steps, finding.step, 8):
         values = (np.array2string(columns[name][row, 0], 10**6, 3, threshold=6) for name in names)
         cells = "    ".join(f"{name} {text}" for name, text in zip(names, values, strict=True))

@@ -51,7 +51,7 @@ class ViewChecks:
 
     def finding(self, kind: str, env_ids: list[int], first: Look, text: str) -> Finding:
         step = max(first.step, 1)
-        message = f"{self.field} {text} in {name_envs(env_ids)}, seen from step {step} on."
+        message = f"In {name_envs(env_ids)}, {self.field} {text}. First seen at step {step}."
         return Finding(kind, self.field, env_ids, step, message, self.sensor)
 
     def _found(self, kind: str, found: Mask, first: Look, text: str) -> Iterator[Finding]:

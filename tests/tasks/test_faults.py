@@ -104,7 +104,7 @@ def test_case_spaces_and_a_trailing_comma_do_not_matter():
         ("blank,step=0", "count from 1"),
         ("spike,field=depth", "one of: reward, observation"),
         ("nonfinite,field=observation", "Use Capture-Cartpole-State"),
-        ("outlier", "at least 3 envs"),
+        ("outlier", "at least 4 envs"),
     ],
 )
 def test_a_fault_that_cannot_be_injected_says_why(text, message):

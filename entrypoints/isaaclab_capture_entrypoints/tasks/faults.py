@@ -18,7 +18,7 @@ FAULT_FIELDS = {
     "outlier": ("camera",),
     "stale_reset": ("camera",),
 }
-_FEWEST_ENVS = {"duplicate": 2, "outlier": 3}
+_FEWEST_ENVS = {"duplicate": 2, "outlier": 4}
 _DEFAULT_STEP = 200
 _SPIKE = 1e6
 
