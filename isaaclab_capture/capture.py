@@ -27,6 +27,8 @@ class FrameCapture:
     def __init__(self, target: Target, folder: Path, config: CaptureConfig) -> None:
         self._env_ids = config.env_ids(target.num_envs)
         self._columns = np.array(self._env_ids)
+        self._few_envs = target.num_envs <= 256
+        self._none = np.zeros(len(self._env_ids), bool)
         self.recorder = Recorder(folder, config)
         self._ledger = self.recorder.ledger
         self._schedule = Schedule(config.length, config.interval)
@@ -51,8 +53,8 @@ class FrameCapture:
         self._episodes.reset(chosen)
         self._resumed = False
         if chosen[0] and self._due():
-            self._actions, not_done = {}, np.zeros_like(chosen)
-            self._snapshot(observation, None, not_done, not_done)
+            self._actions = {}
+            self._snapshot(observation, None, self._none, self._none)
 
     def before_step(self, action: Any) -> None:
         if self._resumed:  # stepped without a reset: the earlier run's last episode must not be continued
@@ -63,10 +65,19 @@ class FrameCapture:
             self._actions = {key: self._pick_copy(values) for key, values in leaves(action)}
 
     def on_step(self, observation: Any, reward: Any, terminated: Any, truncated: Any) -> None:
-        ended, cut = self._pick(host_flags(terminated)), self._pick(host_flags(truncated))
-        self._episodes.advance(ended | cut)
+        ended, cut = self._pick_flags(terminated), self._pick_flags(truncated)
+        self._episodes.advance(None if ended is cut is self._none else ended | cut)
         if self._due():
             self._snapshot(observation, self._pick(to_host(rewards_of(reward))), ended, cut)
+
+    def _pick_flags(self, flags: Any) -> NDArray[np.bool_]:
+        # This is all the work of a step between windows. The caches are cold then, so each call into NumPy counts.
+        if self._few_envs and type(flags) in (torch.Tensor, np.ndarray):
+            values = flags.tolist()
+            if type(values) is list and values[-1] in (False, True):
+                picked = [values[min(env_id, len(values) - 1)] for env_id in self._env_ids]
+                return np.array(picked, bool) if any(picked) else self._none
+        return self._pick(host_flags(flags))
 
     def _pick(self, values: NDArray[Any]) -> NDArray[Any]:
         """A copy of the captured envs' entries. A single value stands for all envs."""

@@ -38,11 +38,11 @@ class Episodes:
             self._due = self._due & ~mask
         self._begin(mask, leads=True)
 
-    def advance(self, done: NDArray[np.bool_]) -> None:
-        """Count a call of `step()` that returned the (V,) flags `done`, which must not change afterwards."""
+    def advance(self, done: NDArray[np.bool_] | None) -> None:
+        """Count a call of `step()`. `done` is (V,) and must not change afterwards; None if no env is done."""
         self.global_step += 1
         self.step += 1
-        ended = done if np.count_nonzero(done) else None
+        ended = done if done is not None and np.count_nonzero(done) else None
         if self._autoreset == "next_step":
             ended, self._due = self._due, ended
         if ended is not None and self._autoreset != "disabled":

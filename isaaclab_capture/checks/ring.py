@@ -129,6 +129,10 @@ class FrameRing:
             self.frames[slot] = torch.as_tensor(thumbnails)
         self._held[slot] = number
 
+    def look_back(self, looks: int, env_ids: list[int]) -> NDArray[Any]:
+        """A host copy of some envs' (V,h,w,C) frames from `looks` looks before the last."""
+        return to_host(self.frames[(self._looks - 1 - looks) % LOOK_FRAMES][env_ids])
+
     def slots(self) -> dict[int, int]:
         """Where each row that is still held lies in `frames`."""
         return {number: slot for slot, number in enumerate(self._held) if number is not None}

@@ -62,7 +62,7 @@ class StaleResets:
 
     def _judge(self, env_ids: list[int], at_reset: NDArray[Any], after: NDArray[Any], later: NDArray[Any]) -> list[int]:
         """Which of K resets were stale, from how much the picture changed at each and on the two steps after."""
-        jump = float(np.maximum(at_reset, after).mean())
+        jump = float(np.sort(np.maximum(at_reset, after))[(len(after) - 1) // 2])
         self._usual_jump += (jump - self._usual_jump) * (0.1 if self._usual_jump else 1)
         self._largest_move = max(self._largest_move, float(later.max()))
         late = (after > 1.25 * at_reset) & (after > 2 * later) & (after > 0.4 * self._usual_jump)
@@ -70,5 +70,6 @@ class StaleResets:
         late &= (at_reset > 0) | (later > 0)
         self._streaks[env_ids] = (self._streaks[env_ids] + 1) * late
         # In a coarse picture one step's motion can be as large as a jump. Then only a streak is evidence.
-        sure = (after > 1.5 * self._largest_move) | (self._streaks[env_ids] >= 3)
+        # So it is for a change far larger than a jump, such as a light going out just after a reset.
+        sure = ((after > 1.5 * self._largest_move) & (after < 4 * self._usual_jump)) | (self._streaks[env_ids] >= 3)
         return np.flatnonzero(late & sure).tolist()

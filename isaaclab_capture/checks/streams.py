@@ -50,7 +50,7 @@ class _Watched:
         self.is_copy = False
         """An observation that repeats a camera's output needs no checks or frames of its own."""
         self.ring = FrameRing(like, leads, allowance)
-        self.views = ViewChecks(*key, _kinds(key[1]))
+        self.views = ViewChecks(*key, _kinds(key[1]), self.ring)
         self.stale = StaleResets(*key, self.ring) if leads and self.views.kinds else None
 
 

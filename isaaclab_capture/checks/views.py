@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 from isaaclab_capture.checks.detectors import Mask, robust_outliers
 from isaaclab_capture.checks.finding import Finding, name_envs
 from isaaclab_capture.checks.looks import Look
+from isaaclab_capture.checks.ring import FrameRing
 
 LOOK_EVERY = 16
 # Looks in a row that must show a fault. Warm-up frames and slower cameras end sooner.
@@ -20,10 +22,19 @@ _LIGHT_RATIO = 1.6
 _FEW_ENVS = 8
 
 
+def _changed_at_an_edge(before: NDArray[Any], after: NDArray[Any]) -> Mask:
+    """Two (K,h,w,C) to (K,): what differs is small, and its centre lies in the picture's outer quarter."""
+    changed = ((before != after) & ((before == before) | (after == after))).any(axis=-1)
+    _, height, width = changed.shape
+    count = changed.sum(axis=(1, 2))
+    offsets = [changed.sum(axis=2) @ np.linspace(-1, 1, height), changed.sum(axis=1) @ np.linspace(-1, 1, width)]
+    return np.asarray((np.abs(offsets).max(axis=0) > count / 2) & (4 * count < height * width))
+
+
 class ViewChecks:
     """The looks at one stream. `kinds` are the faults that mean something for its data type."""
 
-    def __init__(self, sensor: str, data_type: str, kinds: frozenset[str]) -> None:
+    def __init__(self, sensor: str, data_type: str, kinds: frozenset[str], ring: FrameRing) -> None:
         self.sensor = sensor
         self.field = f"{sensor}/{data_type}"
         self.kinds = kinds
@@ -31,6 +42,9 @@ class ViewChecks:
         self._odd: deque[Mask] = deque(maxlen=_ODD_LOOKS)
         self._usual_move: NDArray[np.float64] | None = None
         self._has_changed: Mask | bool = False
+        self._ring = ring
+        self._left_in = np.full(ring.frames.shape[1], -1)
+        """For an env whose robot has left the view, the step at which that episode began."""
 
     def check(self, look: Look) -> Iterator[Finding]:
         if self.looks and self.looks[-1].state.values.shape != look.state.values.shape:
@@ -38,6 +52,7 @@ class ViewChecks:
             self._usual_move = None
         self.looks.append(look)
         self._calibrate()
+        self._note_departures()
         yield from self._empty()
         if "frozen" in self.kinds:
             yield from self._frozen()
@@ -55,8 +70,19 @@ class ViewChecks:
         return Finding(kind, self.field, env_ids, step, message, self.sensor)
 
     def _found(self, kind: str, found: Mask, first: Look, text: str) -> Iterator[Finding]:
+        found = found & (self._left_in != self.looks[-1].state.began)
         if found.any():
             yield self.finding(kind, np.flatnonzero(found).tolist(), first, text)
+
+    def _note_departures(self) -> None:
+        """A robot that drives out of view leaves a still or empty picture too. That excuses it until the next reset."""
+        if not (looks := self._last(3)) or not self._ring.stride:
+            return
+        same = looks[2].prints == looks[1].prints
+        self._left_in[~same] = -1
+        if env_ids := np.flatnonzero(same & (looks[1].prints != looks[0].prints)).tolist():
+            left = _changed_at_an_edge(self._ring.look_back(2, env_ids), self._ring.look_back(0, env_ids))
+            self._left_in[env_ids] = np.where(left, looks[0].state.began[env_ids], -1)
 
     def _empty(self) -> Iterator[Finding]:
         if (looks := self._last(_EMPTY_LOOKS)) and (looks[-1].blank | looks[-1].nonfinite).any():

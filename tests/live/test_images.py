@@ -86,6 +86,11 @@ def test_resets_are_evidence_where_there_are_only_pixels_and_a_constant_reward(t
     assert brief(watch(inner, tmp_path, 200)) == [tuple(expected)]
 
 
+def test_a_fault_that_starts_just_after_a_reset_is_no_stale_reset(tmp_path):
+    inner = Robots(setting("rgb", 5, 0, since(91)))  # env 5 restarts at step 90
+    assert [incident["kind"] for incident in watch(inner, tmp_path, 160)] == ["blank"]
+
+
 def test_a_name_is_read_by_whole_words(tmp_path):
     inner = Robots()
     inner.camera.contents.output = {"locomotion_view": torch.zeros(8, 8, 8, 3)}
@@ -142,7 +147,21 @@ def relit_for_each_episode(env):
     env.rgb[...] = env.rgb * (0.38 + 0.11 * draws)[:, None, None, None]
 
 
+def driving_out_of_view(env):
+    env.rgb[3], env.depth[3, :-4] = 100, math.inf
+    column = env.steps // 3
+    env.rgb[3, 12:20, column : column + 4], env.depth[3, 12:20, column : column + 4] = 220, 2
+
+
+def test_a_view_that_stays_empty_through_a_reset_is_not_excused(tmp_path):
+    inner = Robots(driving_out_of_view, lifetime=250)
+    (incident,) = watch(inner, tmp_path, 280)
+    assert (incident["kind"], incident["env_ids"]) == ("blank", [3])
+    assert incident["step"] > 200
+
+
 HEALTHY = {
+    "a robot that drives out of view": lambda: Robots(driving_out_of_view, lifetime=10**6),
     "at rest, with mostly noise for a state": lambda: Robots(mostly_noise, lifetime=10**6),
     "four envs, relit for each episode": lambda: Robots(relit_for_each_episode, num_envs=4, lifetime=70),
     "an infinite sky, and rgb beside rgba": Robots,
