@@ -35,7 +35,7 @@ class _Incident:
             return own.kind == finding.kind and (own.sensor or finding.sensor) in (None, OBSERVATION)
         if finding.sensor == OBSERVATION:  # an image observation is usually made from a camera's output
             return own.sensor != OBSERVATION or own.field == finding.field
-        return own.sensor == finding.sensor and (own.kind == finding.kind or finding.kind == "stale_reset")
+        return own.sensor == finding.sensor and (own.kind in (finding.kind, "blank") or finding.kind == "stale_reset")
 
 
 class Incidents:

@@ -7,32 +7,27 @@ from typing import Any
 
 import numpy as np
 
-from isaaclab_capture.arrays import BARE_KEY, Array, flags_of, host_flags, is_float, leaves, nearby, rewards_of, to_host
+from isaaclab_capture.arrays import flags_of, host_flags, rewards_of, to_host
 from isaaclab_capture.checks.evidence import Evidence
 from isaaclab_capture.checks.finding import Finding
 from isaaclab_capture.checks.incidents import Incidents
-from isaaclab_capture.checks.numbers import PEAK, NumberChecks, nan_where_empty, peaks_of
+from isaaclab_capture.checks.intake import Intake
+from isaaclab_capture.checks.numbers import PEAK, NumberChecks
 from isaaclab_capture.checks.recording import Recording, cut
-from isaaclab_capture.checks.ring import BATCH, FEWEST_ROWS, MOST_ROWS, NumberRing, Row
+from isaaclab_capture.checks.ring import BATCH, NumberRing, Row
 from isaaclab_capture.checks.state import StateReader
 from isaaclab_capture.checks.streams import StreamChecks
 from isaaclab_capture.checks.views import LOOK_EVERY
 from isaaclab_capture.config import CaptureConfig
 from isaaclab_capture.episodes import Episodes
-from isaaclab_capture.errors import AnomalyError, ConfigError
+from isaaclab_capture.errors import AnomalyError
 from isaaclab_capture.messages import Once
-from isaaclab_capture.names import DEPTH_WORDS, has_word
-from isaaclab_capture.sizes import format_size
-from isaaclab_capture.sources.image import Arrangement, Image
+from isaaclab_capture.sources.image import Image
 from isaaclab_capture.sources.include import Include
 from isaaclab_capture.sources.observation import SENSOR as OBSERVATION
-from isaaclab_capture.sources.observation import ObservationSource
 from isaaclab_capture.sources.scene import SceneSource
 from isaaclab_capture.target import Target
 from isaaclab_capture.writer.worker import Worker
-
-_BYTES_PER_ENV = 48  # of a row, for the reward, the flags, the episode counts and a few sums
-_IMAGE_WORDS = DEPTH_WORDS | {"image", "img", "camera", "cam", "pixel", "gray", "grey"}
 
 
 class Monitor:
@@ -41,29 +36,20 @@ class Monitor:
     def __init__(self, target: Target, folder: Path, config: CaptureConfig, episode: int, global_step: int) -> None:
         self._target = target
         self._memory = config.memory
-        least = 2 * FEWEST_ROWS * _BYTES_PER_ENV * target.num_envs
-        if config.memory < least:
-            raise ConfigError(
-                f"{format_size(config.memory)} can't hold the recent steps of {target.num_envs} envs. "
-                f"Raise --capture_anomalies_memory to {format_size(least * 1.01)} or more."
-            )
         self._stops = config.anomalies == "stop"
         self._warnings = Once()
-        self._evidence = Evidence(folder)
+        self._include = Include(config.include)
         self._ring = NumberRing(target.num_envs)
-        self._numbers = NumberChecks(self._ring, config.reward_threshold)
+        self._intake = Intake(self._ring, target.batched, config, self._include)
+        self._evidence = Evidence(folder)
+        self._numbers = NumberChecks(self._ring, config.reward_threshold, self._intake.skies)
         self._streams = StreamChecks(target.num_envs, target.scene)
         self._states = StateReader(self._ring)
-        self._has_layout = bool(config.layout)
-        self._include = Include(config.include)
         self._scene = self._leading = SceneSource(target.scene, self._include, self._skip)
-        self._observations = ObservationSource(self._include, config.layout, announce=False)
         self._episodes = Episodes(target.num_envs, target.autoreset, episode=episode, global_step=global_step)
         self._global_step = global_step
         self._rows = 0
         self._unchecked: list[Row] = []
-        self._unkept: dict[str, Array] = {}
-        self._check_now = self._stops
         self._busy = False
         self._worker = Worker(self._write_failed)
         self._incidents = Incidents(self._evidence, self._worker, self._cut)
@@ -74,9 +60,7 @@ class Monitor:
         self._record(row, observation)
 
     def before_step(self, action: Any) -> None:
-        self._size_ring(action)
-        for key, values in self._batches(action):
-            self._store(f"action/{key}" if key else "action", values)
+        self._intake.take_action(self._rows, action)
 
     def on_step(self, observation: Any, reward: Any, terminated: Any, truncated: Any) -> None:
         self._global_step += 1
@@ -85,70 +69,17 @@ class Monitor:
         self._ring.store("truncated", self._rows, flags_of(truncated), always=True)
         self._record(Row(self._rows, self._global_step, True), observation)
 
-    def _batches(self, tree: Any) -> Iterator[tuple[str, Array]]:
-        """The (N,...) arrays in an action or an observation."""
-        for key, leaf in leaves(tree):
-            values = nearby(leaf)
-            values = values if self._target.batched and values.ndim else values[None]
-            if len(values) == self._target.num_envs and 0 not in values.shape:
-                yield key, values
-
-    def _size_ring(self, first: Any) -> None:
-        """Half of the memory is for numbers. The first ones to come tell how many rows fit, with room to spare."""
-        if not self._ring.depth:
-            arrays = [v for key, v in self._batches(first) if not self._arrangement(key or BARE_KEY, v)]
-            overhead = _BYTES_PER_ENV * self._target.num_envs
-            fitting = self._memory // 2 // (overhead + 2 * sum(values.nbytes for values in arrays))
-            self._ring.depth = min(max(fitting // BATCH * BATCH, FEWEST_ROWS), MOST_ROWS)
-            self._ring.allowance = self._memory // 2 - overhead * self._ring.depth
-
-    def _store(self, name: str, values: Array) -> None:
-        if not self._ring.store(name, self._rows, values):
-            self._warnings.warn(
-                ("large", name),
-                f"{name} is checked, but is too large for incidents' recordings. To keep it, raise "
-                "--capture_anomalies_memory.",
-            )
-            if is_float(values):
-                self._store_peaks(name, values, peaks_of(values))
-
-    def _store_peaks(self, name: str, values: Array, peaks: Array) -> None:
-        self._ring.store(PEAK + name, self._rows, peaks, always=True)
-        self._unkept[name] = values
-        # The bad element can only be found while the env's buffer still holds it.
-        self._check_now |= isinstance(peaks, np.ndarray) and not np.isfinite(peaks).all()
-
-    def _arrangement(self, key: str, values: Array) -> Arrangement | None:
-        """How an observation is read as an image. Floats without channels may as well be a history or a height map."""
-        if values.ndim == 3 and is_float(values) and not (self._has_layout or has_word(key, _IMAGE_WORDS)):
-            return None
-        return self._observations.arrangement(key, values)
-
     def _record(self, row: Row, observation: Any) -> None:
         self._busy = True
         try:
-            self._size_ring(observation)
+            images = self._intake.take_observation(row.number, observation)
             if not row.is_step:
                 self._ring.clear(("action", "reward", "terminated", "truncated"), row.number)
-            images = []
-            for key, values in self._batches(observation):
-                key = key or BARE_KEY
-                name = f"{OBSERVATION}/{key}"
-                if (arrangement := self._arrangement(key, values)) is None:
-                    self._store(name, values)
-                    continue
-                if self._include.takes(OBSERVATION, key):
-                    images.append(Image(OBSERVATION, key, values, arrangement))
-                if is_float(values) and has_word(key, DEPTH_WORDS):
-                    self._numbers.skies.add(name)
-                    self._store_peaks(name, values, nan_where_empty(values))
-                elif is_float(values):
-                    self._store_peaks(name, values, peaks_of(values))
             self._add(row)
             self._check(row, images)
         finally:
             self._busy = False
-            self._unkept, self._check_now = {}, self._stops
+            self._intake.end_row()
 
     def _add(self, row: Row) -> None:
         self._rows += 1
@@ -166,7 +97,7 @@ class Monitor:
             self._plan(images())
         if not looks and self._streams.watched:
             self._streams.keep([*self._leading.read(refresh=False), *observed], row)
-        if not (batch_ends or self._check_now):
+        if not (batch_ends or self._stops or self._intake.urgent):
             return
         findings = self._check_numbers()
         if looks:
@@ -201,7 +132,7 @@ class Monitor:
             else:
                 self._episodes.reset(row.reset_mask)
             row.episodes, row.began = self._episodes.episodes, self._episodes.began
-        return self._numbers.check(rows, self._unkept)
+        return self._numbers.check(rows, self._intake.unkept)
 
     def _report(self, findings: list[Finding], *, hurry: bool, final: bool = False) -> list[str]:
         for finding in findings:

@@ -121,12 +121,11 @@ def _where(env_ids: list[int]) -> str:
 class NumberChecks:
     """Two passes over a batch settle that it is healthy; only one that isn't is read back and searched."""
 
-    def __init__(self, ring: NumberRing, reward_threshold: float | None) -> None:
+    def __init__(self, ring: NumberRing, reward_threshold: float | None, skies: set[str]) -> None:
         self._ring = ring
         self._threshold = reward_threshold
         self._scales: dict[str, _Scale] = {}
-        self.skies: set[str] = set()
-        """Depth observations, of which only a view without any finite pixel is reported."""
+        self._skies = skies
         self._last_bad_observation: tuple[int, list[int]] | None = None
 
     def check(self, rows: Sequence[Row], unkept: dict[str, Array]) -> list[Finding]:
@@ -175,9 +174,9 @@ class NumberChecks:
         if field.startswith("action"):
             action_was_bad.update(env_ids)
             cause = "The action went bad first: the observations before it were finite."
-            if self.skies:
+            if self._skies:
                 cause = (
-                    f"The action went bad first, unless the policy took NaN or inf from the sky in {min(self.skies)}."
+                    f"The action went bad first, unless the policy took NaN or inf from the sky in {min(self._skies)}."
                 )
             if self._last_bad_observation and row.global_step - self._last_bad_observation[0] <= 100:
                 step, earlier = self._last_bad_observation
