@@ -31,11 +31,11 @@ class Tone(NamedTuple):
 def id_colours(ids: NDArray[Any]) -> NDArray[np.uint8]:
     """(...,) integers to (..., 3) colours that depend on the id alone. Only 0, the background, is black."""
     if ids.min() >= 0 and ids.max() < len(_PALETTE):
-        return _PALETTE.take(ids.astype(np.intp, copy=False), axis=0)  # type: ignore[no-any-return]
+        return _PALETTE.take(ids.astype(np.intp, copy=False), axis=0)
     mixed = ids.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
     mixed = (mixed ^ (mixed >> np.uint64(31))) * np.uint64(0xBF58476D1CE4E5B9)
     channels = [(mixed >> np.uint64(shift)).astype(np.uint8) for shift in (56, 48, 40)]
-    colours = (np.stack(channels, axis=-1) * np.uint16(3) // 4 + 64).astype(np.uint8)
+    colours: NDArray[np.uint8] = (np.stack(channels, axis=-1) * np.uint16(3) // 4 + 64).astype(np.uint8)
     small = (ids >= 0) & (ids < len(_PALETTE))
     colours[small] = _PALETTE[ids[small]]
     return colours
