@@ -159,7 +159,7 @@ def cost(args: argparse.Namespace) -> None:
             f"with the flight recorder {with_recorder:.0f} ({with_recorder / theirs:.2f}×)"
         )
         for task in ("Camera", "State") if args.device == "cpu" else ():
-            print(f"{task} task:", share(*added_time(partial(watched, folder=folder), built_in(task), 800)))
+            print(f"{task} task:", share(*added_time(partial(watched, folder=folder), built_in(task), 1600)))
 
 
 if __name__ == "__main__":

@@ -37,7 +37,7 @@ def peak_memory(frames) -> None:
 def main() -> None:
     frames = load(Path(sys.argv[1]), 4, 120)
     peak_memory(frames)  # first, since the peak is that of the whole process
-    print("Demo task, between windows:", share(*cost(built_in("Camera"), 500, length=1, episodes="explicit")))
+    print("Demo task, between windows:", share(*cost(built_in("Camera"), 1500, length=1, episodes="explicit")))
     print("Demo task, every step captured:", share(*cost(built_in("Camera"), 500, output_format="tensorboard,file")))
     for num_envs in (16, 4096):
         added = cost(Replay(frames, 0.01, num_envs), 200)[1]

@@ -28,7 +28,7 @@ def nearby(value: Any) -> Array:
 
     NumPy's small operations cost a fraction of torch's, and start no threads.
     """
-    array = as_array(value)
+    array = value if type(value) is torch.Tensor else as_array(value)
     if isinstance(array, np.ndarray):
         return array
     if array.is_cuda:
@@ -55,27 +55,36 @@ def is_numeric(array: Array) -> bool:
     return not array.is_complex() if isinstance(array, torch.Tensor) else array.dtype.kind in "buif"
 
 
+def _by_key(value: Any) -> bool:
+    """`isinstance(value, Mapping)`, which is slow to say no to the arrays that every step brings."""
+    return type(value) not in (torch.Tensor, np.ndarray) and isinstance(value, Mapping)
+
+
 def leaves(tree: Any, key: str = "") -> Iterator[tuple[str, Array]]:
     """The numeric arrays in nested dicts, TensorDicts and tuples, with their keys joined by `/`."""
-    if isinstance(tree, (Mapping, tuple)):
-        for name, branch in tree.items() if isinstance(tree, Mapping) else enumerate(tree):
+    if isinstance(tree, (dict, tuple)) or _by_key(tree):
+        for name, branch in enumerate(tree) if isinstance(tree, tuple) else tree.items():
             yield from leaves(branch, f"{key}/{name}" if key else str(name))
     elif is_numeric(array := as_array(tree)):
         yield key, array
 
 
+def _flat(array: Array) -> Array:
+    return array if array.ndim == 1 else array.reshape(-1)
+
+
 def rewards_of(reward: Any) -> Array:
     """(N,) rewards, on their own device; those of several agents are summed."""
-    if isinstance(reward, Mapping):
+    if _by_key(reward):
         return reduce(operator.add, map(rewards_of, reward.values()))
-    return nearby(reward).reshape(-1)
+    return _flat(nearby(reward))
 
 
 def flags_of(flags: Any) -> Array:
     """(N,) done flags, on their own device; an env of several agents is done when all of them are."""
-    if isinstance(flags, Mapping):
+    if _by_key(flags):
         return reduce(operator.mul, map(flags_of, flags.values()))
-    return nearby(flags).reshape(-1)
+    return _flat(nearby(flags))
 
 
 def host_flags(flags: Any) -> NDArray[np.bool_]:

@@ -28,6 +28,7 @@ class FrameCapture:
         self._env_ids = config.env_ids(target.num_envs)
         self._columns = np.array(self._env_ids)
         self._few_envs = target.num_envs <= 256
+        self._last_id = max(self._env_ids)
         self._none = np.zeros(len(self._env_ids), bool)
         self.recorder = Recorder(folder, config)
         self._ledger = self.recorder.ledger
@@ -72,11 +73,11 @@ class FrameCapture:
 
     def _pick_flags(self, flags: Any) -> NDArray[np.bool_]:
         # This is all the work of a step between windows. The caches are cold then, so each call into NumPy counts.
-        if self._few_envs and type(flags) in (torch.Tensor, np.ndarray):
+        if self._few_envs and type(flags) in (torch.Tensor, np.ndarray) and flags.ndim == 1:
             values = flags.tolist()
-            if type(values) is list and values[-1] in (False, True):
-                picked = [values[min(env_id, len(values) - 1)] for env_id in self._env_ids]
-                return np.array(picked, bool) if any(picked) else self._none
+            if not any(values[: self._last_id + 1]):
+                return self._none
+            return np.array([values[min(env_id, len(values) - 1)] for env_id in self._env_ids], bool)
         return self._pick(host_flags(flags))
 
     def _pick(self, values: NDArray[Any]) -> NDArray[Any]:

@@ -62,10 +62,11 @@ class CaptureSession:
                 opened.callback(self._monitor.close)
             self._opened = opened.pop_all()
         self._parts: list[_Part] = [part for part in (self.frames, self._monitor) if part is not None]
-        self._owner = os.getpid()
         self._stepped = False
         self._closed = False
         self._warnings = Once()
+        self.active = True
+        """False once closed, and in a forked child."""
         shutdown.register(self)
 
     def on_reset(self, observation: Any, mask: Any = None) -> None:
@@ -79,7 +80,7 @@ class CaptureSession:
         try:
             return step()
         except Exception as error:
-            if self._monitor is not None and not self._closed and self._owner == os.getpid():
+            if self._monitor is not None and self.active:
                 self._monitor.step_failed(error)
             raise
 
@@ -89,7 +90,7 @@ class CaptureSession:
         self._tell("on_step", observation, reward, terminated, truncated)
 
     def _tell(self, event: str, *arguments: Any) -> None:
-        if self._closed or self._owner != os.getpid():
+        if not self.active:
             where = "after close()" if self._closed else "in a process forked after it was wrapped; wrap it there"
             self._warnings.warn(where, f"Nothing is captured from an env that is used {where}.")
             return
@@ -104,17 +105,17 @@ class CaptureSession:
 
     def flush(self) -> None:
         """Return once everything so far is on disk."""
-        if not self._closed:
+        if self.active:
             for part in self._parts:
                 part.flush()
 
     def close(self) -> None:
         """Flush and stop. It happens by itself at exit, and a second call does nothing."""
-        if self._closed or self._owner != os.getpid():
+        if not self.active:
             return
         self.flush()  # first, so that a Ctrl-C during the wait leaves the closing to the exit hook
         self._opened.close()
-        self._closed = True
+        self._closed, self.active = True, False
         shutdown.unregister(self)
         if self._parts and not self.started and not self._stepped:
             self._warnings.warn(
@@ -139,7 +140,7 @@ def find_session(env: Any) -> CaptureSession | None:
 def is_captured(env: Any) -> bool:
     """Whether `env` is being captured already, so that another wrapper must leave it alone."""
     session = find_session(env)
-    if session is None or session._closed or not session._parts:
+    if session is None or not session.active or not session._parts:
         return False
     inform("This env is captured already, so it is not wrapped a second time.")
     return True

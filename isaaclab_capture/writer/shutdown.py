@@ -12,6 +12,8 @@ _SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGINT", "SIGHUP") if
 
 
 class Closable(Protocol):
+    active: bool
+
     def flush(self) -> None: ...
     def close(self) -> None: ...
 
@@ -75,6 +77,11 @@ def unregister(item: Closable) -> None:
                 signal.signal(number, handler.previous)
 
 
+def _disown_all() -> None:
+    """A forked child has none of the threads, and must not write its parent's frames again."""
+    while _open:
+        _open.pop().active = False
+
+
 if hasattr(os, "register_at_fork"):
-    # A forked child has none of the threads, and must not write its parent's frames again.
-    os.register_at_fork(after_in_child=_open.clear)
+    os.register_at_fork(after_in_child=_disown_all)
