@@ -1,3 +1,5 @@
+import signal
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -11,3 +13,9 @@ settings.load_profile("seeded")
 def frames(tmp_path):
     """Where capture writes when `tmp_path` is the log folder."""
     return tmp_path / "sensor_frames" / "train"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _ctrl_c_interrupts():
+    """A shell starts background jobs with SIGINT ignored, which would void the tests of Ctrl-C."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -59,7 +59,6 @@ def train(folder, how):
 
 
 if __name__ == "__main__":
-    signal.signal(signal.SIGINT, signal.default_int_handler)
     for ending in sys.argv[2:]:
         if not (process := os.fork()):
             sys.exit(train(Path(sys.argv[1], ending), ending))
