@@ -3,6 +3,8 @@ import signal
 import pytest
 from hypothesis import HealthCheck, settings
 
+from isaaclab_capture.writer import shutdown
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=40, database=None, suppress_health_check=list(HealthCheck)
 )
@@ -19,3 +21,10 @@ def frames(tmp_path):
 def _ctrl_c_interrupts():
     """A shell starts background jobs with SIGINT ignored, which would void the tests of Ctrl-C."""
     signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _no_capture_outlives_its_module():
+    """Some tests leave one open on purpose. Its signal handlers and warnings must not reach the others."""
+    yield
+    shutdown._close_all()
