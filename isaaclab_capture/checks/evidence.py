@@ -13,7 +13,7 @@ from isaaclab_capture.checks.recording import Recording
 from isaaclab_capture.checks.sheet import contact_sheet
 from isaaclab_capture.files import atomic_path, writable_folder
 from isaaclab_capture.names import INCIDENT_VERSION, INCIDENTS_FILE
-from isaaclab_capture.sinks.events import EventFile
+from isaaclab_capture.sinks.events import EventFile, add_image
 from isaaclab_capture.sinks.png import encode_png
 
 DISK_LIMIT = 10**9
@@ -64,11 +64,10 @@ class Evidence:
                 recording.save(self.folder / name, {"incident": json.dumps(complete)})
                 record["recording"] = name
                 pixels = contact_sheet(recording, finding)
-                image = event.summary.value.add(tag=f"incident_sheets/{finding.kind}").image
-                image.height, image.width, image.colorspace = pixels.shape
-                image.encoded_image_string = encode_png(pixels)
+                png = encode_png(pixels)
+                add_image(event, f"incident_sheets/{finding.kind}", pixels.shape, png)
                 with atomic_path(self.folder / sheet) as partial:
-                    Path(partial).write_bytes(image.encoded_image_string)
+                    Path(partial).write_bytes(png)
                 record["contact_sheet"] = sheet
         finally:
             self._write_log()

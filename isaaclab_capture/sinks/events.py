@@ -30,6 +30,13 @@ def _record(event: Event) -> bytes:
     return b"".join((_HEAD.pack(len(data), length_crc), data, _TAIL.pack(_masked_crc(data))))
 
 
+def add_image(event: Event, tag: str, shape: tuple[int, ...], png: bytes) -> None:
+    """Put the PNG of an (H,W,C) picture into `event`."""
+    image = event.summary.value.add(tag=tag).image
+    image.height, image.width, image.colorspace = shape
+    image.encoded_image_string = png
+
+
 class EventFile:
     """Appends to a new event file in `folder`; a record behind an old file's torn end would be lost."""
 

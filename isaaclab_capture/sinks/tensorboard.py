@@ -6,7 +6,7 @@ from tensorboard.compat.proto.event_pb2 import Event
 
 from isaaclab_capture.names import tag
 from isaaclab_capture.sinks.base import Frame, Sink
-from isaaclab_capture.sinks.events import EventFile
+from isaaclab_capture.sinks.events import EventFile, add_image
 
 _FRAMING = 160  # bytes around an image and its tag, with a new file's first record
 
@@ -18,9 +18,7 @@ class TensorBoardSink(Sink):
 
     def write(self, frame: Frame) -> None:
         event = Event(step=frame.moment.global_step)
-        image = event.summary.value.add(tag=tag(frame.stream.name, frame.moment.episode)).image
-        image.height, image.width, image.colorspace = frame.pixels.shape
-        image.encoded_image_string = frame.png
+        add_image(event, tag(frame.stream.name, frame.moment.episode), frame.pixels.shape, frame.png)
         self.bytes_written += self._file.add(event)
 
     def room_needed(self, frames: list[Frame]) -> int:
