@@ -1,5 +1,7 @@
 """Errors that a user can act on. The commands print them without a traceback."""
 
+__all__ = ["AnomalyError", "CaptureError", "ConfigError", "MissingDependencyError", "OutputError"]
+
 
 class CaptureError(Exception):
     """The message names the value, the cause and the remedy."""

@@ -20,6 +20,8 @@ from isaaclab_capture.writer import shutdown
 from isaaclab_capture.writer.claim import Claim
 from isaaclab_capture.writer.resume import survey
 
+__all__ = ["CaptureSession", "open_session"]
+
 Result = TypeVar("Result")
 
 

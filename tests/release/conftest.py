@@ -1,0 +1,14 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/surface.json"))
+
+
+@pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
+def release(request, tmp_path, monkeypatch):
+    """The working directory: a copy of what one release recorded."""
+    folder = shutil.copytree(request.param, tmp_path / "release")
+    monkeypatch.chdir(folder)
+    return folder
