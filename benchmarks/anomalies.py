@@ -17,7 +17,7 @@ from stable_baselines3.common.vec_env import DummyVecEnv, VecCheckNan
 
 from benchmarks.overhead import added_time, built_in, share
 from isaaclab_capture import CaptureEnvSensors
-from isaaclab_capture.sinks.index import read_index
+from isaaclab_capture.storage.index import read_index
 
 FAULTS = [
     ("Camera", "nonfinite,field=reward"),

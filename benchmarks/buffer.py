@@ -17,7 +17,7 @@ from isaaclab_capture.buffer import check_buffer, format_result
 
 SAMPLES = 95
 SHAPE = (540, 960)
-ISAAC_FRAMES = Path(__file__).parents[1] / "tests" / "data" / "isaaclab_frames.npz"
+ISAAC_FRAMES = Path(__file__).parents[1] / "tests" / "assets" / "isaaclab_frames.npz"
 # A new process's own high-water mark; getrusage would report its parent's if that is higher.
 PEAK = """
 import re, sys

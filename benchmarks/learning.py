@@ -17,7 +17,7 @@ from typing import Any
 import gymnasium as gym
 import torch
 
-from isaaclab_capture.plugins import plugin_names
+from isaaclab_capture.base.plugins import plugin_names
 from isaaclab_capture_entrypoints.tasks import BUILT_IN_TASKS
 
 STATE = "Capture-Cartpole-State"

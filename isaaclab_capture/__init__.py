@@ -3,12 +3,12 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from isaaclab_capture.errors import AnomalyError, CaptureError
+from isaaclab_capture.base.errors import AnomalyError, CaptureError
 
 if TYPE_CHECKING:
     from isaaclab_capture.args import add_capture_args, add_common_train_args
+    from isaaclab_capture.base.plugins import get_adapter
     from isaaclab_capture.display.tensors import make_camera_output_grid, normalize_camera_output_for_display
-    from isaaclab_capture.plugins import get_adapter
     from isaaclab_capture.wrapper import CaptureEnvSensors, wrap_sensor_capture
 
 __all__ = [
@@ -28,7 +28,7 @@ _HOMES = {
     "CaptureEnvSensors": "wrapper",
     "add_capture_args": "args",
     "add_common_train_args": "args",
-    "get_adapter": "plugins",
+    "get_adapter": "base.plugins",
     "make_camera_output_grid": "display.tensors",
     "normalize_camera_output_for_display": "display.tensors",
     "wrap_sensor_capture": "wrapper",

@@ -4,8 +4,8 @@ import argparse
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from isaaclab_capture import config
-from isaaclab_capture.errors import ConfigError
+from isaaclab_capture.base.errors import ConfigError
+from isaaclab_capture.data import options as config
 
 _DEFAULTS = config.CaptureConfig()
 

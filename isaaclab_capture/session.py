@@ -6,19 +6,19 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
-from isaaclab_capture.capture import FrameCapture
-from isaaclab_capture.checks.monitor import Monitor
-from isaaclab_capture.config import CaptureConfig
-from isaaclab_capture.episodes import Autoreset
-from isaaclab_capture.errors import AnomalyError
-from isaaclab_capture.files import StrPath
-from isaaclab_capture.layers import find_scene, layers
-from isaaclab_capture.messages import Once, inform
+from isaaclab_capture.base import shutdown
+from isaaclab_capture.base.errors import AnomalyError
+from isaaclab_capture.base.files import StrPath
+from isaaclab_capture.base.messages import Once, inform
+from isaaclab_capture.capture.claim import Claim
+from isaaclab_capture.capture.frames import FrameCapture
+from isaaclab_capture.capture.resume import survey
+from isaaclab_capture.data.episodes import Autoreset
+from isaaclab_capture.data.options import CaptureConfig
+from isaaclab_capture.monitor.driver import Monitor
+from isaaclab_capture.simulators.layers import find_scene, layers
 from isaaclab_capture.sources.render import Render
-from isaaclab_capture.target import Target
-from isaaclab_capture.writer import shutdown
-from isaaclab_capture.writer.claim import Claim
-from isaaclab_capture.writer.resume import survey
+from isaaclab_capture.sources.target import Target
 
 __all__ = ["CaptureSession", "open_session"]
 

@@ -5,12 +5,12 @@ from typing import Any
 
 import gymnasium as gym
 
-from isaaclab_capture.config import OPTIONS, CaptureConfig
-from isaaclab_capture.errors import ConfigError
-from isaaclab_capture.files import StrPath
-from isaaclab_capture.gym_target import gym_target
+from isaaclab_capture.base.errors import ConfigError
+from isaaclab_capture.base.files import StrPath
+from isaaclab_capture.data.options import OPTIONS, CaptureConfig
 from isaaclab_capture.session import CaptureSession, is_captured, output_dirs
 from isaaclab_capture.sinks.base import Sink
+from isaaclab_capture.sources.gym_target import gym_target
 
 
 class _Capturing:

@@ -12,7 +12,7 @@ import torch
 from PIL import Image
 
 SIZE = 8
-REAL_FRAMES = Path(__file__).parent / "data" / "isaaclab_frames.npz"
+REAL_FRAMES = Path(__file__).parent / "assets" / "isaaclab_frames.npz"
 
 
 class Sensor:

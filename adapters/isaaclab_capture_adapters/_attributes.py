@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from isaaclab_capture.layers import layers
+from isaaclab_capture.simulators.layers import layers
 
 
 def owner(env: Any, name: str) -> Any:

@@ -12,11 +12,11 @@ from gymnasium.vector.utils import concatenate, create_empty_array
 from gymnasium.wrappers.vector import NormalizeObservation, NormalizeReward
 
 from isaaclab_capture import wrap_sensor_capture
-from isaaclab_capture.episodes import Autoreset
-from isaaclab_capture.errors import ConfigError
-from isaaclab_capture.files import StrPath
-from isaaclab_capture.gym_target import gym_target
-from isaaclab_capture.layers import layers
+from isaaclab_capture.base.errors import ConfigError
+from isaaclab_capture.base.files import StrPath
+from isaaclab_capture.data.episodes import Autoreset
+from isaaclab_capture.simulators.layers import layers
+from isaaclab_capture.sources.gym_target import gym_target
 from isaaclab_capture_adapters._actions import Actions
 from isaaclab_capture_adapters._attributes import Forwarding, find, owner
 from isaaclab_capture_adapters._observations import as_tensor, copy, reshape

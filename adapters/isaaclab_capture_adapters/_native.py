@@ -6,11 +6,11 @@ from typing import Any
 import gymnasium as gym
 from gymnasium.vector import VectorEnv
 
-from isaaclab_capture.gym_target import gym_target
-from isaaclab_capture.layers import layers
 from isaaclab_capture.session import CaptureSession
+from isaaclab_capture.simulators.layers import layers
+from isaaclab_capture.sources.gym_target import gym_target
 from isaaclab_capture.sources.render import Render
-from isaaclab_capture.target import Target
+from isaaclab_capture.sources.target import Target
 from isaaclab_capture_adapters._attributes import Forwarding, find
 from isaaclab_capture_adapters._observations import as_tensor, has_groups
 

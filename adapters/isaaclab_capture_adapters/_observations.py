@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from gymnasium import Space, spaces
 
-from isaaclab_capture.errors import ConfigError
+from isaaclab_capture.base.errors import ConfigError
 
 # An array with a shorter side than this is a table of numbers, such as a few stacked state vectors.
 _SMALLEST_IMAGE = 16

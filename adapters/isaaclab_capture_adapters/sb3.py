@@ -9,10 +9,10 @@ import torch
 from gymnasium.vector import SyncVectorEnv
 from numpy.typing import NDArray
 
-from isaaclab_capture.files import StrPath
-from isaaclab_capture.layers import layers
-from isaaclab_capture.plugins import explaining_missing_extras
+from isaaclab_capture.base.files import StrPath
+from isaaclab_capture.base.plugins import explaining_missing_extras
 from isaaclab_capture.session import CaptureSession, find_session, open_session
+from isaaclab_capture.simulators.layers import layers
 from isaaclab_capture_adapters._attributes import owner
 from isaaclab_capture_adapters._batch import Batch, Step
 from isaaclab_capture_adapters._native import Recorder

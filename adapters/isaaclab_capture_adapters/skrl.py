@@ -6,12 +6,12 @@ import gymnasium as gym
 import torch
 
 from isaaclab_capture import wrap_sensor_capture
-from isaaclab_capture.config import CaptureConfig
-from isaaclab_capture.episodes import Autoreset
-from isaaclab_capture.files import StrPath
-from isaaclab_capture.layers import layers
-from isaaclab_capture.plugins import explaining_missing_extras
+from isaaclab_capture.base.files import StrPath
+from isaaclab_capture.base.plugins import explaining_missing_extras
+from isaaclab_capture.data.episodes import Autoreset
+from isaaclab_capture.data.options import CaptureConfig
 from isaaclab_capture.session import CaptureSession, open_session
+from isaaclab_capture.simulators.layers import layers
 from isaaclab_capture_adapters._attributes import find
 from isaaclab_capture_adapters._batch import Batch, Converted
 from isaaclab_capture_adapters._native import Captured, gymnasium_inside, renderer

@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Sequence
 
-from isaaclab_capture.messages import inform, printable, warn
+from isaaclab_capture.base.messages import inform, printable, warn
 from isaaclab_capture.report.find import find_run
 from isaaclab_capture.report.run import write_run_report
 

@@ -7,28 +7,15 @@ from contextlib import closing
 from numbers import Integral
 from typing import Any
 
-import numpy as np
-
-from isaaclab_capture.buffer.export import Export
-from isaaclab_capture.buffer.layouts import read_layout
-from isaaclab_capture.buffer.layouts.named import check_fields
-from isaaclab_capture.buffer.paths import check_output
-from isaaclab_capture.buffer.source import MAX_DEPTH, Source, reading
-from isaaclab_capture.buffer.tracks import Key, Row, field_name
-from isaaclab_capture.errors import ConfigError
-from isaaclab_capture.files import StrPath
-from isaaclab_capture.messages import warn
-
-
-def nest(row: Row) -> dict[str, Any]:
-    """A sample as nested dicts, with arrays of its own."""
-    sample: dict[str, Any] = {}
-    for key, value in row.items():
-        parent = sample
-        for name in key[:-1]:
-            parent = parent.setdefault(name, {})
-        parent[key[-1]] = value.copy() if isinstance(value, np.ndarray) else value
-    return sample
+from isaaclab_capture.base.errors import ConfigError
+from isaaclab_capture.base.files import StrPath
+from isaaclab_capture.base.messages import warn
+from isaaclab_capture.datasets.export import Export
+from isaaclab_capture.datasets.hdf5.layouts import read_layout
+from isaaclab_capture.datasets.hdf5.layouts.named import check_fields
+from isaaclab_capture.datasets.hdf5.source import MAX_DEPTH, Source, reading
+from isaaclab_capture.datasets.paths import check_output
+from isaaclab_capture.datasets.tracks import Key, field_name, nest
 
 
 def _flatten(sample: Mapping[str, Any], path: Key = ()) -> Iterator[tuple[Key, Any]]:

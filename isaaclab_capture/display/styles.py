@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from isaaclab_capture.data.moment import Moment
+from isaaclab_capture.data.stream import Stream
 from isaaclab_capture.display.annotate import AnnotatedPainter, Caption
 from isaaclab_capture.display.standard import StandardPainter
-from isaaclab_capture.names import Stream
-from isaaclab_capture.sinks.base import Moment
 
 
 def _captions(moment: Moment, env_ids: tuple[int, ...]) -> list[Caption]:

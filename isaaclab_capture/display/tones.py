@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from isaaclab_capture.names import DEPTH_WORDS, ID_WORDS, has_word
+from isaaclab_capture.data.words import DEPTH_WORDS, ID_WORDS, has_word
 
 DEPTH_TYPES = frozenset({"depth", "distance_to_camera", "distance_to_image_plane"})
 

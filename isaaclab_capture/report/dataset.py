@@ -11,14 +11,14 @@ from typing import Any
 
 import numpy as np
 
-from isaaclab_capture.buffer.check import progress_bar
-from isaaclab_capture.buffer.fetch import SampleReader
-from isaaclab_capture.buffer.frames import Frame, frames_around
-from isaaclab_capture.buffer.result import CheckResult, Finding, Place
-from isaaclab_capture.buffer.source import DatasetError
-from isaaclab_capture.buffer.text import describe_sample, edge_labels
+from isaaclab_capture.datasets.check import progress_bar
+from isaaclab_capture.datasets.fetch import SampleReader
+from isaaclab_capture.datasets.frames import Frame, frames_around
+from isaaclab_capture.datasets.hdf5.source import DatasetError
+from isaaclab_capture.datasets.result import CheckResult, Finding, Place
+from isaaclab_capture.datasets.text import describe_sample, edge_labels
 from isaaclab_capture.report.site import Site, save
-from isaaclab_capture.sinks.png import encode_png
+from isaaclab_capture.storage.png import encode_png
 
 MOST_SAMPLES = 500
 _MOST_FINDINGS_OF_A_KIND = 50

@@ -9,10 +9,10 @@ from datetime import datetime
 from itertools import chain
 from pathlib import Path
 
-from isaaclab_capture.errors import ConfigError
-from isaaclab_capture.files import StrPath
-from isaaclab_capture.names import INCIDENTS_FILE, INDEX_FILE, SUMMARY_FILE
-from isaaclab_capture.sinks.events import EVENT_GLOB
+from isaaclab_capture.base.errors import ConfigError
+from isaaclab_capture.base.files import StrPath
+from isaaclab_capture.storage.events import EVENT_GLOB
+from isaaclab_capture.storage.run_layout import INCIDENTS_FILE, INDEX_FILE, SUMMARY_FILE
 
 RUN_FILE = "run.json"
 _RANK = re.compile(r"rank_(\d+)")

@@ -12,12 +12,12 @@ from numpy.typing import NDArray
 from isaaclab_capture.display.colours import INVALID
 from isaaclab_capture.display.grid import grid_cells
 from isaaclab_capture.display.standard import Reading
-from isaaclab_capture.names import INCIDENT_VERSION, INCIDENTS_FILE
 from isaaclab_capture.report.reading import open_steps, painter_for, stored_streams, tolerating
 from isaaclab_capture.report.rows import ending
 from isaaclab_capture.report.site import Site, file_identity, json_number, remembered, save
-from isaaclab_capture.sinks.index import read_index
-from isaaclab_capture.sinks.png import encode_png
+from isaaclab_capture.storage.index import read_index
+from isaaclab_capture.storage.png import encode_png
+from isaaclab_capture.storage.run_layout import INCIDENT_VERSION, INCIDENTS_FILE
 
 _MOST_ELEMENTS = 64
 _MOST_ENVS = 8

@@ -10,13 +10,13 @@ from typing import Any
 
 from tqdm import tqdm
 
-from isaaclab_capture.names import STEM_PATTERN, TAG_PATTERN
-from isaaclab_capture.plugins import import_optional
+from isaaclab_capture.base.plugins import import_optional
 from isaaclab_capture.report.reading import open_steps, painter_for, stored_streams, tolerating
 from isaaclab_capture.report.rows import Key, Rows
 from isaaclab_capture.report.site import Site, as_json, digest, file_identity, remembered, save
-from isaaclab_capture.sinks.events import EVENT_GLOB, read_event, record_spans
-from isaaclab_capture.sinks.png import encode_png
+from isaaclab_capture.storage.events import EVENT_GLOB, read_event, record_spans
+from isaaclab_capture.storage.png import encode_png
+from isaaclab_capture.storage.run_layout import STEM_PATTERN, TAG_PATTERN
 
 
 def _key(name: str) -> Key | None:

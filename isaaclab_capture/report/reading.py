@@ -6,9 +6,9 @@ from pathlib import Path
 
 import h5py
 
+from isaaclab_capture.base.errors import CaptureError
 from isaaclab_capture.display.standard import StandardPainter
-from isaaclab_capture.errors import CaptureError
-from isaaclab_capture.steps_file import FORMAT, FORMAT_VERSION
+from isaaclab_capture.storage.steps_file import FORMAT, FORMAT_VERSION
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from isaaclab_capture.report.site import json_number
-from isaaclab_capture.sinks.index import read_index
+from isaaclab_capture.storage.index import read_index
 
 Key = tuple[int, int]
 """The grid's episode and step, which no two rows of a folder share."""

@@ -10,15 +10,15 @@ from typing import Any
 
 from tqdm import tqdm
 
-from isaaclab_capture.files import StrPath
-from isaaclab_capture.names import INDEX_FILE
+from isaaclab_capture.base.files import StrPath
+from isaaclab_capture.capture.resume import read_summary
 from isaaclab_capture.report.find import RUN_FILE, Rank, Run
 from isaaclab_capture.report.incidents import read_incidents
 from isaaclab_capture.report.pictures import Gatherer
 from isaaclab_capture.report.reading import tolerating
 from isaaclab_capture.report.rows import Key, Row, Rows, segments
 from isaaclab_capture.report.site import Site, check_folder
-from isaaclab_capture.writer.resume import read_summary
+from isaaclab_capture.storage.run_layout import INDEX_FILE
 
 _ROWS_PER_FILE = 500
 

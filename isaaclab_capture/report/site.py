@@ -14,9 +14,9 @@ from urllib.parse import quote
 
 import jinja2
 
-from isaaclab_capture.errors import OutputError
-from isaaclab_capture.files import StrPath, atomic_path
-from isaaclab_capture.sizes import format_size
+from isaaclab_capture.base.errors import OutputError
+from isaaclab_capture.base.files import StrPath, atomic_path
+from isaaclab_capture.base.sizes import format_size
 
 FORMAT_VERSION = 1
 MARKER_FILE = "isaaclab-capture-report.json"

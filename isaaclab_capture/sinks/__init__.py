@@ -1,5 +1,6 @@
 """Output formats. A package adds one by naming a `Sink` subclass in the entry-point group `isaaclab_capture.sinks`."""
 
-from isaaclab_capture.sinks.base import Frame, FramesLost, Moment, Sink
+from isaaclab_capture.data.moment import Moment
+from isaaclab_capture.sinks.base import Frame, FramesLost, Sink
 
 __all__ = ["Frame", "FramesLost", "Moment", "Sink"]

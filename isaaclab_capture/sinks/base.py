@@ -1,7 +1,7 @@
 """What a sink is given, and what it must do."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -9,26 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from isaaclab_capture.names import Stream
-from isaaclab_capture.sinks.png import encode_png
-
-
-@dataclass(eq=False)
-class Moment:
-    """One captured reset or step. The arrays are (V,), for the envs in `env_ids`."""
-
-    global_step: int
-    episode: int
-    step: int
-    env_ids: tuple[int, ...]
-    episodes: NDArray[np.int64]
-    steps: NDArray[np.int64]
-    rewards: NDArray[Any] | None
-    """None at a call of `reset()`."""
-    terminated: NDArray[np.bool_]
-    truncated: NDArray[np.bool_]
-    actions: dict[str, NDArray[Any]] = field(default_factory=dict)
-    """(V,...) by key, which is "" for a bare array. Filled only if a sink sets `needs_actions`."""
+from isaaclab_capture.data.moment import Moment
+from isaaclab_capture.data.stream import Stream
+from isaaclab_capture.storage.png import encode_png
 
 
 @dataclass(eq=False)

@@ -2,9 +2,9 @@
 
 import os
 
-from isaaclab_capture.files import atomic_path
-from isaaclab_capture.names import stem
+from isaaclab_capture.base.files import atomic_path
 from isaaclab_capture.sinks.base import Frame, Sink
+from isaaclab_capture.storage.run_layout import stem
 
 
 class FileSink(Sink):

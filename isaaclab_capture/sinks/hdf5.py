@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from isaaclab_capture.names import stem
-from isaaclab_capture.sinks.base import Frame, Moment
+from isaaclab_capture.data.moment import Moment
+from isaaclab_capture.sinks.base import Frame
 from isaaclab_capture.sinks.windowed import WindowedSink
-from isaaclab_capture.steps_file import StepsFile, room_for
+from isaaclab_capture.storage.run_layout import stem
+from isaaclab_capture.storage.steps_file import StepsFile, room_for
 
 
 def row_of(moment: Moment) -> dict[str, NDArray[Any]]:

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from tensorboard.compat.proto.event_pb2 import Event
 
-from isaaclab_capture.names import tag
 from isaaclab_capture.sinks.base import Frame, Sink
-from isaaclab_capture.sinks.events import EventFile, add_image
+from isaaclab_capture.storage.events import EventFile, add_image
+from isaaclab_capture.storage.run_layout import tag
 
 _FRAMING = 160  # bytes around an image and its tag, with a new file's first record
 

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from isaaclab_capture.names import stem
-from isaaclab_capture.plugins import import_optional
+from isaaclab_capture.base.plugins import import_optional
 from isaaclab_capture.sinks.base import Frame
-from isaaclab_capture.sinks.mp4 import Mp4Clip
 from isaaclab_capture.sinks.windowed import WindowedSink
+from isaaclab_capture.storage.mp4 import Mp4Clip
+from isaaclab_capture.storage.run_layout import stem
 
 _CLIP_OVERHEAD = 4096  # bytes of headers and of the encoder's banner
 _TABLE_ENTRY = 32  # bytes for each frame in the tables that end a clip

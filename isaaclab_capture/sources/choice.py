@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from isaaclab_capture.config import CaptureConfig
-from isaaclab_capture.messages import warn
+from isaaclab_capture.base.messages import warn
+from isaaclab_capture.data.options import CaptureConfig
 from isaaclab_capture.sources.image import Image, Skip, Source
 from isaaclab_capture.sources.include import Include
 from isaaclab_capture.sources.observation import ObservationSource
 from isaaclab_capture.sources.render import RenderSource
 from isaaclab_capture.sources.scene import SceneSource
-from isaaclab_capture.target import Target
+from isaaclab_capture.sources.target import Target
 
 
 class ChosenSources:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from isaaclab_capture.arrays import Array
+from isaaclab_capture.data.arrays import Array
 
 
 class Arrangement(NamedTuple):

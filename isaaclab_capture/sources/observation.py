@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from isaaclab_capture.arrays import BARE_KEY, Array, leaves, to_host
-from isaaclab_capture.config import Layout
-from isaaclab_capture.messages import inform
+from isaaclab_capture.base.messages import inform
+from isaaclab_capture.data.arrays import BARE_KEY, Array, leaves, to_host
+from isaaclab_capture.data.options import Layout
 from isaaclab_capture.sources.image import Arrangement, Image
 from isaaclab_capture.sources.include import Include
 

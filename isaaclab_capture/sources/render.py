@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from isaaclab_capture.arrays import as_array, is_numeric
+from isaaclab_capture.data.arrays import as_array, is_numeric
 from isaaclab_capture.sources.image import Image, Skip, unshowable
 from isaaclab_capture.sources.include import Include
 

@@ -5,11 +5,11 @@ from typing import Any
 
 import torch
 
-from isaaclab_capture.arrays import as_array, is_numeric
+from isaaclab_capture.data.arrays import as_array, is_numeric
+from isaaclab_capture.simulators.isaaclab.sensor import is_paced_by_task, is_stale, last_data, outputs_of, renders_ahead
+from isaaclab_capture.simulators.isaaclab.sensor_state import is_lazy, restored
 from isaaclab_capture.sources.image import Image, Skip, unshowable
 from isaaclab_capture.sources.include import Include
-from isaaclab_capture.sources.sensor import is_paced_by_task, is_stale, last_data, outputs_of, renders_ahead
-from isaaclab_capture.sources.sensor_state import is_lazy, restored
 
 
 def _labels(data: Any, data_type: Any) -> Mapping[Any, Any] | None:

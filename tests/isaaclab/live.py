@@ -14,7 +14,7 @@ def use_local_assets(root):
     """Fill `root`, and point this process and its children at it. Isaac Lab reads the variable on import."""
     cartpole = Path(root, "Isaac/IsaacLab/Robots/Classic/Cartpole/cartpole.usd")
     cartpole.parent.mkdir(parents=True, exist_ok=True)
-    shutil.copyfile(Path(__file__).parents[1] / "data" / "cartpole.usda", cartpole)
+    shutil.copyfile(Path(__file__).parents[1] / "assets" / "cartpole.usda", cartpole)
     os.environ["ISAACSIM_ASSET_ROOT"] = str(root)
 
 

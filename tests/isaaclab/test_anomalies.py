@@ -12,7 +12,7 @@ from isaaclab_tasks.core.cartpole.cartpole_direct_camera_env import CartpoleCame
 from isaaclab_capture_entrypoints.cli import main
 from tests.isaaclab import scenes
 from tests.isaaclab.live import DIRECT, task_config
-from tests.live.robots import brief, incidents
+from tests.monitor.robots import brief, incidents
 
 DATA_TYPES = [
     "rgb",

@@ -8,8 +8,8 @@ from pathlib import Path
 import yaml
 
 from isaaclab_capture_entrypoints.cli import main
+from tests.entrypoints.training.runs import LIBRARIES, STATE, short_settings
 from tests.release import surface
-from tests.train.runs import LIBRARIES, STATE, short_settings
 
 TINY_NETWORKS = {
     "rl_games": {"params": {"network": {"mlp": {"units": [4]}}}},

@@ -10,8 +10,8 @@ import pytest
 
 from isaaclab_capture.buffer import TrainingBuffer, check_buffer, load_preset
 from isaaclab_capture_entrypoints.cli import main
+from tests.entrypoints.training.runs import LIBRARIES, STATE, saved_iterations
 from tests.scripted import read_lines, read_summary
-from tests.train.runs import LIBRARIES, STATE, saved_iterations
 
 RUN = Path("runs/skrl", STATE, "captured")
 FRAMES = RUN / "sensor_frames/train"

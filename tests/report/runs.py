@@ -10,10 +10,10 @@ import numpy as np
 from PIL import Image
 
 from isaaclab_capture import wrap_sensor_capture
-from isaaclab_capture.names import Stream
+from isaaclab_capture.data.stream import Stream
 from isaaclab_capture.report.find import find_run
 from isaaclab_capture.report.run import write_run_report
-from isaaclab_capture.steps_file import StepsFile
+from isaaclab_capture.storage.steps_file import StepsFile
 from tests.scripted import ScriptedEnv, flags, run
 
 FRAMES = Path("sensor_frames", "train")

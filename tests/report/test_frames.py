@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from isaaclab_capture.errors import MissingDependencyError
-from isaaclab_capture.sinks.mp4 import Mp4Clip
+from isaaclab_capture.base.errors import MissingDependencyError
+from isaaclab_capture.storage.mp4 import Mp4Clip
 from tests.report.runs import (
     FRAMES,
     MARKUP,

@@ -7,8 +7,8 @@ from typing import Any
 
 import torch
 
-from isaaclab_capture.messages import inform
-from isaaclab_capture.plugins import explaining_missing_extras
+from isaaclab_capture.base.messages import inform
+from isaaclab_capture.base.plugins import explaining_missing_extras
 
 with explaining_missing_extras("A built-in task"):
     import mujoco

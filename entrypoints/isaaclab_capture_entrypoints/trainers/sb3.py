@@ -12,7 +12,7 @@ from stable_baselines3 import PPO
 from stable_baselines3.common.logger import configure
 from stable_baselines3.common.save_util import load_from_zip_file
 
-from isaaclab_capture.errors import ConfigError
+from isaaclab_capture.base.errors import ConfigError
 from isaaclab_capture_entrypoints.trainers import BaseTrainer, Run
 
 _SMALLEST_IMAGE = 36

@@ -12,7 +12,7 @@ from typing import Any
 import gymnasium as gym
 import torch
 
-from isaaclab_capture.messages import Once, inform
+from isaaclab_capture.base.messages import Once, inform
 from isaaclab_capture_entrypoints.training.environments import Envs
 
 _RECENT_EPISODES = 32

@@ -11,8 +11,8 @@ from typing import Any
 
 import yaml
 
-from isaaclab_capture.errors import OutputError
-from isaaclab_capture.files import atomic_path, write_json
+from isaaclab_capture.base.errors import OutputError
+from isaaclab_capture.base.files import atomic_path, write_json
 
 _RUN_FORMAT = 1
 

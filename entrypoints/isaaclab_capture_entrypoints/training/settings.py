@@ -6,9 +6,9 @@ from typing import Any
 
 import yaml
 
-from isaaclab_capture.errors import ConfigError
-from isaaclab_capture.messages import warn
-from isaaclab_capture.plugins import suggest
+from isaaclab_capture.base.errors import ConfigError
+from isaaclab_capture.base.messages import warn
+from isaaclab_capture.base.plugins import suggest
 
 _MAX_BYTES = 65_536
 _DISCOUNTS = {"gamma", "discount_factor", "gae_lambda", "lam", "tau"}

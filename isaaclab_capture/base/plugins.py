@@ -1,0 +1,82 @@
+"""Adapters, trainers and sinks, found through entry points and imported only when chosen."""
+
+import difflib
+import importlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from importlib.metadata import entry_points
+from types import ModuleType
+from typing import Any
+
+from isaaclab_capture.base.errors import CaptureError, ConfigError, MissingDependencyError
+
+# Import name of an optional package, and the extra that installs it.
+_EXTRAS = {
+    "rsl_rl": "rsl-rl",
+    "tensordict": "rsl-rl",
+    "rl_games": "rl-games",
+    "stable_baselines3": "sb3",
+    "skrl": "skrl",
+    "av": "video",
+    "mujoco": "demo",
+    "mujoco_warp": "demo",
+    "warp": "demo",
+}
+
+
+def suggest(name: str, known: Iterable[str]) -> str:
+    """A sentence with the known names that are nearest to a mistyped one, or all of them if they are few."""
+    by_folded = {candidate.casefold(): candidate for candidate in sorted(known)}
+    near = [by_folded[match] for match in difflib.get_close_matches(name.casefold(), by_folded)]
+    if near:
+        return f"Did you mean {' or '.join(map(repr, near))}?"
+    choices = list(by_folded.values())
+    return f"Choose from: {', '.join(choices[:20])}{', ...' if len(choices) > 20 else ''}."
+
+
+@contextmanager
+def explaining_missing_extras(purpose: str) -> Iterator[None]:
+    """Turn the absence of an optional package into its install command; any other ImportError passes."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        if error.name not in _EXTRAS:
+            raise
+        extra = _EXTRAS[error.name]
+        raise MissingDependencyError(
+            f"{purpose} needs the package {error.name!r}, which is not installed. "
+            f'Run: pip install "isaaclab-capture[{extra}]" (in a clone: pip install ".[{extra}]")'
+        ) from error
+
+
+def import_optional(module: str, purpose: str) -> ModuleType:
+    """Import a module that depends on one of the extras."""
+    with explaining_missing_extras(purpose):
+        return importlib.import_module(module)
+
+
+def plugin_names(kind: str) -> list[str]:
+    """The installed names of a kind (`adapter`, `trainer` or `sink`), without importing any."""
+    return sorted(entry_points(group=f"isaaclab_capture.{kind}s").names)
+
+
+def load_plugin(kind: str, name: str) -> Any:
+    """Import one plugin, and no other of its kind."""
+    found = entry_points(group=f"isaaclab_capture.{kind}s")
+    if name not in found.names:
+        raise ConfigError(f"No {kind} is named {name!r}. {suggest(name, found.names)}")
+    try:
+        with explaining_missing_extras(f"The {name} {kind}"):
+            return found[name].load()
+    except CaptureError:
+        raise
+    except Exception as error:
+        raise CaptureError(
+            f"The {name} {kind} ({found[name].value}) failed to load: {type(error).__name__}: {error}. "
+            "Reinstall or update the package that provides it."
+        ) from error
+
+
+def get_adapter(name: str) -> Any:
+    """The adapter of an RL library, such as `sb3`: an object with `wrap(env, log_dir, args)`."""
+    return load_plugin("adapter", name)

@@ -1,0 +1,140 @@
+"""The training thread's side of the writer: snapshots go in, bounded in bytes."""
+
+from collections.abc import Iterable
+from functools import partial
+from queue import Empty, SimpleQueue
+
+import torch
+
+from isaaclab_capture.base.sizes import format_size
+from isaaclab_capture.base.worker import Worker
+from isaaclab_capture.capture.pool import Buffer, Pool, Tap
+from isaaclab_capture.capture.recorder import Recorder
+from isaaclab_capture.capture.snapshot import Shot, Snapshot
+from isaaclab_capture.data.arrays import Array, to_host
+from isaaclab_capture.data.options import CaptureConfig
+from isaaclab_capture.sources.image import Image
+
+_BATCH_BYTES = 3 * 10**6  # past this, waiting for more only pushes the buffers out of the cache
+_LEAST_BYTES = 4096  # what a snapshot counts as at least, so that tiny ones can't pile up without bound
+
+
+def _stacked(views: list[Array]) -> Array:
+    return to_host(views[0])[None] if len(views) == 1 else to_host([to_host(view) for view in views])
+
+
+class FrameQueue:
+    """Copies images into pooled buffers, and has `recorder` write them on another thread."""
+
+    def __init__(self, recorder: Recorder, config: CaptureConfig) -> None:
+        self._recorder = recorder
+        self._ledger = recorder.ledger
+        self._limit = config.queue_size
+        self._waits = config.on_full == "wait"
+        self._pool = Pool(self._limit)
+        self._taps: dict[tuple[str, str], Tap] = {}
+        self._seen: set[tuple[str, str]] = set()
+        self._written: SimpleQueue[Snapshot] = SimpleQueue()
+        self._queued_bytes = 0
+        self._last_bytes = 0
+        self._last_frames = 0
+        self.worker = Worker(recorder.failed, recorder.checkpoint)
+
+    def put(self, snapshot: Snapshot, images: Iterable[Image]) -> None:
+        """Fill `snapshot` from `images`, and queue it. If it is dropped for lack of room, they aren't read."""
+        if not self._make_room(self._last_bytes):
+            self._drop(self._last_frames)
+            return
+        copied: dict[object, Buffer] = {}
+        devices = set()
+        missing = set(self._seen)
+        for image in images:
+            self._seen.add(name := (image.sensor, image.data_type))
+            missing.discard(name)
+            tap, env_ids = self._tap(image, snapshot.moment.env_ids)
+            # The sensor is part of the key: one that has been read may hand its memory to the next.
+            buffer = copied.get((image.sensor, tap.identity))
+            if buffer is None:
+                if not self._admits(image, tap.nbytes, snapshot.nbytes):
+                    continue
+                buffer = copied[image.sensor, tap.identity] = self._pool.take(tap.spec)
+                tap.copy_into(buffer)
+                snapshot.buffers.append(buffer)
+                snapshot.nbytes += tap.nbytes
+                devices.add(tap.cuda_device)
+            snapshot.shots.append(
+                Shot(image.sensor, image.data_type, env_ids, buffer, tap.reader, image.arrangement, image.labels)
+            )
+        for sensor, data_type in missing:
+            self._ledger.training.dropped["missing"] += 1
+            self._ledger.warnings.warn(
+                (sensor, data_type),
+                f"{sensor}/{data_type} gave no image at step {snapshot.moment.global_step}; summary.json counts these.",
+            )
+        if not snapshot.shots:
+            return
+        for device in devices - {None}:
+            snapshot.events.append(torch.cuda.Event(blocking=True))
+            snapshot.events[-1].record(torch.cuda.current_stream(device))
+        self._last_frames = len(snapshot.shots)
+        self._last_bytes = snapshot.nbytes = max(snapshot.nbytes, min(_LEAST_BYTES, self._limit))
+        self.worker.defer(partial(self._write, snapshot))
+        # Counted last: a Ctrl-C just before must not leave bytes that no one will ever hand back.
+        self._queued_bytes += snapshot.nbytes
+        if self._queued_bytes > min(self._limit // 8, _BATCH_BYTES):
+            self.worker.wake()
+
+    def _tap(self, image: Image, env_ids: tuple[int, ...]) -> tuple[Tap, tuple[int, ...]]:
+        if isinstance(image.values, list):
+            count = len(image.values)
+            return Tap(_stacked(image.values), range(count)), env_ids[:count]
+        tap = self._taps.get((image.sensor, image.data_type))
+        if tap is None or not tap.fits(image.values):
+            tap = self._taps[image.sensor, image.data_type] = Tap(image.values, env_ids)
+        return tap, tap.env_ids
+
+    def _admits(self, image: Image, nbytes: int, so_far: int) -> bool:
+        if so_far + nbytes > self._limit:
+            self._ledger.training.dropped["too_large"] += 1
+            self._ledger.skip_output(
+                f"{image.sensor}/{image.data_type}",
+                f"a step with it takes {format_size(so_far + nbytes)}, and the queue holds {format_size(self._limit)}. "
+                "Capture fewer views or streams, or raise --capture_env_sensors_queue_size",
+            )
+            return False
+        if so_far + nbytes > self._last_bytes and not self._make_room(so_far + nbytes):
+            self._drop(1)
+            return False
+        return True
+
+    def _make_room(self, nbytes: int) -> bool:
+        """Take back what has been written, waiting if that is allowed, until `nbytes` more fit."""
+        while True:
+            full = self._queued_bytes + nbytes > self._limit
+            if self._written.empty() and not (full and self._waits and self.worker.running):
+                return not full
+            if full:
+                self.worker.wake()
+            try:
+                written = self._written.get(timeout=0.2)
+            except Empty:
+                continue
+            self._queued_bytes -= written.nbytes
+            for buffer in written.buffers:
+                self._pool.give_back(buffer)
+
+    def _drop(self, frames: int) -> None:
+        self._ledger.training.dropped["queue_full"] += frames
+        self._ledger.warnings.warn(
+            "queue_full",
+            "Frames come faster than they are written, so some are dropped; summary.json counts them. "
+            "Capture less, or use --capture_env_sensors_on_full wait.",
+        )
+
+    def _write(self, snapshot: Snapshot) -> None:
+        try:
+            for event in snapshot.events:
+                event.synchronize()
+            self._recorder.write(snapshot)
+        finally:
+            self._written.put(snapshot)

@@ -1,0 +1,231 @@
+"""The writer thread's side: a snapshot becomes pictures, files and a line in the index."""
+
+import errno
+import json
+import time
+from pathlib import Path
+from typing import Any
+
+from isaaclab_capture.base.files import append_whole, writable_folder
+from isaaclab_capture.base.plugins import load_plugin
+from isaaclab_capture.base.sizes import format_size
+from isaaclab_capture.capture.budget import Budget
+from isaaclab_capture.capture.ledger import Ledger
+from isaaclab_capture.capture.resume import survey
+from isaaclab_capture.capture.snapshot import Snapshot
+from isaaclab_capture.data.arrays import to_host
+from isaaclab_capture.data.options import CaptureConfig
+from isaaclab_capture.display.styles import Painter
+from isaaclab_capture.sinks.base import Frame, FramesLost, Sink
+from isaaclab_capture.sources.image import channels_last
+from isaaclab_capture.storage.index import index_line
+from isaaclab_capture.storage.run_layout import INDEX_FILE
+from isaaclab_capture.storage.stream_names import StreamNames
+
+_SUMMARY_SECONDS = 2.0
+_SUMMARY_SLACK = 1024  # bytes that the summary may yet grow by, with an error's text
+
+
+class Recorder:
+    """Owns a folder of frames. Making one fails at once if the folder can't be written; nothing else does."""
+
+    def __init__(self, folder: Path, config: CaptureConfig) -> None:
+        self.folder = folder
+        self.sinks: dict[str, Sink] = {name: load_plugin("sink", name)(folder) for name in config.formats}
+        self.budget = Budget(config.max_size)
+        self._config = config
+        self._painters: dict[str, Painter] = {}
+        self._shapes: dict[str, object] = {}
+        self._window = 0
+        self._keeping = False
+        self._window_start = self._window_peak = 0
+        self._saved: dict[str, Any] = {}
+        self._saved_at = 0.0
+        with writable_folder(folder):
+            self.earlier = survey(folder)
+            self.position = (self.earlier.episode, self.earlier.global_step)
+            """The run's episode and global step; the training thread sets it before a flush."""
+            self.ledger = Ledger(folder, self.earlier.summary)
+            self._names = StreamNames(self.earlier.streams)
+            self._other_bytes = self.earlier.size
+            self._index_bytes = self._mend_index()
+            self._save_summary()
+        self.budget.window_ended(0, self._used(), self.earlier.global_step)
+
+    def _mend_index(self) -> int:
+        """Cut off a last line that a kill tore, so that the next one starts clean. Returns the index's size."""
+        with (self.folder / INDEX_FILE).open("a+b") as file:
+            start = file.seek(max(file.tell() - 2**22, 0))
+            return file.truncate(start + file.read().rfind(b"\n") + 1)
+
+    def _used(self) -> int:
+        return self._other_bytes + sum(sink.bytes_written for sink in self.sinks.values())
+
+    def write(self, snapshot: Snapshot) -> None:
+        moment = snapshot.moment
+        if snapshot.window != self._window:
+            self.end_window()
+            self._window = snapshot.window
+            self._keeping = self.keeps_window(moment.global_step)
+            self.ledger.writing.windows_skipped += not self._keeping
+        if not self._keeping:
+            return
+        self.position = max(self.position, (moment.episode, moment.global_step))
+        moment.actions = {key: to_host(action) for key, action in snapshot.actions.items()}
+        frames, facts = self._paint(snapshot)
+        if not frames:
+            return
+        try:
+            self._store(frames, facts)
+        except Exception:
+            self.ledger.writing.dropped["write_error"] += len(frames)
+            raise
+        if time.monotonic() - self._saved_at > _SUMMARY_SECONDS:
+            self.checkpoint()
+
+    def keeps_window(self, global_step: int) -> bool:
+        """Whether the budget has room for a window that starts now. Either thread may ask."""
+        if global_step >= self.budget.next_step:
+            return True
+        used_up = self.budget.next_step == float("inf")
+        state = (
+            "has no room for another window" if used_up else "is half used, so windows are now kept ever more rarely"
+        )
+        self.ledger.warnings.warn(
+            ("budget", used_up),
+            f"At step {global_step} the disk budget of {format_size(self.budget.limit)} {state}. Nothing is deleted, "
+            "and summary.json counts the skipped windows. --capture_env_sensors_max_size raises it.",
+        )
+        return False
+
+    def _paint(self, snapshot: Snapshot) -> tuple[list[Frame], dict[str, dict[str, Any]]]:
+        """The frames that can be shown, and what the index says of each."""
+        known = len(self._names.streams)
+        streams = self._names.assign([(shot.sensor, shot.data_type) for shot in snapshot.shots])
+        frames, facts = [], {}
+        for stream, shot in zip(streams, snapshot.shots, strict=True):
+            try:
+                raw, per_frame = channels_last(shot.reader(shot.buffer), shot.arrangement)
+                if stream.name not in self._painters:
+                    self._painters[stream.name] = Painter(stream, self._config.style)
+                pixels, facts[stream.name] = self._painters[stream.name].paint(
+                    raw, per_frame, snapshot.moment, shot.env_ids, shot.labels
+                )
+            except Exception as error:
+                self.ledger.writing.dropped["unshowable"] += 1
+                self.ledger.skip_output(stream.name, str(error))
+                continue
+            frames.append(Frame(snapshot.moment, stream, raw, pixels))
+            # A clip or a dataset can't change its shape midway.
+            if self._shapes.setdefault(stream.name, shape := (raw.shape, raw.dtype)) != shape:
+                self._shapes[stream.name] = shape
+                self._end_files()
+        if len(self._names.streams) > known:
+            self.checkpoint()  # the folders that names were given must survive a kill
+        return frames, facts
+
+    def _store(self, frames: list[Frame], facts: dict[str, dict[str, Any]]) -> None:
+        line = index_line(frames[0].moment, facts)
+        if not self._fits(frames, len(line)):
+            return
+        self._restore_folder()
+        saved, whole = {}, 0
+        for frame in frames:
+            successes = [self._attempt(sink.write, frame) for sink in self.sinks.values()]
+            whole += all(successes)
+            if any(successes):
+                saved[frame.stream.name] = facts[frame.stream.name]
+        self.ledger.frames_written += whole
+        if whole < len(frames):
+            self.ledger.writing.dropped["write_error"] += len(frames) - whole
+            line = index_line(frames[0].moment, saved)
+        if saved and self._attempt(append_whole, self.folder / INDEX_FILE, line):
+            self._index_bytes += len(line)
+            self._other_bytes += len(line)
+
+    def _restore_folder(self) -> None:
+        if not self.folder.is_dir():
+            self.folder.mkdir(parents=True)
+            self._index_bytes = 0
+            self.failed(OSError(errno.ENOENT, "The folder vanished with the frames in it, and is made anew"))
+
+    def _fits(self, frames: list[Frame], index_bytes: int) -> bool:
+        """The hard limit, which cuts short a window that turns out larger than any before it."""
+        if not self._config.max_size:
+            return True
+        needed = self._used() + index_bytes + self._summary_room
+        needed += sum(sink.room_needed(frames) for sink in self.sinks.values())
+        self._window_peak = max(self._window_peak, needed)
+        if self._window_peak <= self.budget.limit:
+            return True
+        self.ledger.writing.dropped["over_budget"] += len(frames)
+        self.ledger.warnings.warn(
+            "cut",
+            f"The disk budget of {format_size(self.budget.limit)} is used up in the middle of a window; summary.json "
+            "counts the frames that are left out. Raise --capture_env_sensors_max_size, or capture less.",
+        )
+        return False
+
+    def _attempt(self, action: Any, *arguments: Any) -> bool:
+        try:
+            action(*arguments)
+        except Exception as error:
+            self.failed(error)
+            return False
+        return True
+
+    def failed(self, error: Exception) -> None:
+        if isinstance(error, FramesLost):
+            lost = min(error.count, self.ledger.frames_written)
+            self.ledger.frames_written -= lost
+            self.ledger.writing.dropped["write_error"] += lost
+        self.ledger.note_error(
+            self.ledger.writing,
+            error,
+            f"Frames can't be saved in {self.folder} just now. Training goes on, summary.json counts what is lost, "
+            "and writing resumes once the folder can be written.",
+        )
+
+    def _end_files(self) -> None:
+        for sink in self.sinks.values():
+            self._attempt(sink.end_window)
+
+    def end_window(self) -> None:
+        self._end_files()
+        if self._window_peak:
+            self.budget.window_ended(self._window_peak - self._window_start, self._used(), self.position[1])
+        self._window_start, self._window_peak = self._used(), 0
+
+    def flush(self) -> None:
+        """Give everything its final name. An open window goes on in new files."""
+        self._end_files()
+        self.checkpoint()
+
+    def checkpoint(self) -> None:
+        """Bring the summary up to date. A failure is reported, but is no loss: the next one makes up for it."""
+        try:
+            self._restore_folder()
+            self._save_summary()
+        except OSError as error:
+            self.ledger.warnings.warn((type(error), error.errno), f"Can't update summary.json: {error}.")
+
+    def summary(self) -> dict[str, Any]:
+        return self.ledger.summary(
+            list(self._names.streams.values()),
+            bytes_written=self._used(),
+            max_size=self._config.max_size,
+            formats=list(self._config.formats),
+            style=self._config.style,
+            episode=self.position[0],
+            global_step=self.position[1],
+            index_bytes=self._index_bytes,
+        )
+
+    def _save_summary(self) -> None:
+        self._saved_at = time.monotonic()
+        summary = self.summary()
+        if summary != self._saved:
+            # While it is replaced, the old and the new one are both on disk.
+            self._summary_room = 2 * (len(json.dumps(summary, indent=2)) + _SUMMARY_SLACK)
+            self.ledger.save(summary)
+            self._saved = summary

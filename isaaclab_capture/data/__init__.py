@@ -1,0 +1,1 @@
+"""What the other folders say about data: arrays, fields, steps, episodes, findings and the options."""

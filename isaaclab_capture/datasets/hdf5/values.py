@@ -1,0 +1,128 @@
+"""Reading the values of a dataset, with ISA-L where it is gzipped: that is most of the time a check takes."""
+
+import io
+import itertools
+import math
+
+import h5py
+import numpy as np
+from isal import isal_zlib
+from PIL import Image
+
+from isaaclab_capture.checks.detectors import Array
+from isaaclab_capture.datasets.hdf5.source import check_sample_size, check_stored
+
+# Below this, Python's work per chunk outweighs the faster inflation.
+_MIN_CHUNK_BYTES = 2048
+_SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG\r\n\x1a\n")
+
+Chunks = list[tuple[tuple[int, ...], bytes]]
+
+
+def _gzip_chunks(dataset: h5py.Dataset, start: int, stop: int) -> Chunks | None:
+    """The stored chunks that cover some rows, by corner; None unless each is plain deflate of NumPy's own bytes."""
+    chunk = dataset.chunks
+    if not chunk or dataset.dtype.kind not in "iuf" or math.prod(chunk) * dataset.dtype.itemsize < _MIN_CHUNK_BYTES:
+        return None
+    plist = dataset.id.get_create_plist()
+    if [plist.get_filter(i)[0] for i in range(plist.get_nfilters())] != [h5py.h5z.FILTER_DEFLATE]:
+        return None
+    if dataset.id.get_type() != h5py.h5t.py_create(dataset.dtype):
+        return None
+    spans = [range(start - start % chunk[0], stop, chunk[0])]
+    spans += [range(0, size, step) for size, step in zip(dataset.shape[1:], chunk[1:], strict=True)]
+    read = dataset.id.read_direct_chunk
+    chunks = []
+    for corner in itertools.product(*spans):
+        try:
+            skipped_filters, data = read(corner)
+        except (RuntimeError, OSError):  # never written: HDF5 knows the fill value
+            return None
+        if skipped_filters:
+            return None
+        chunks.append((corner, data))
+    return chunks
+
+
+def _inflate(dataset: h5py.Dataset, chunks: Chunks, start: int, stop: int) -> Array:
+    shape, dtype = dataset.chunks, dataset.dtype
+    size = math.prod(shape) * dtype.itemsize
+    out = np.empty((stop - start, *dataset.shape[1:]), dtype)
+    for corner, data in chunks:
+        stream = isal_zlib.decompressobj()
+        try:
+            raw = stream.decompress(data, size + 1)
+        except isal_zlib.error:  # type: ignore[misc]  # its stub calls the class an instance
+            raw = b""
+        if len(raw) != size or not stream.eof:
+            raise OSError(f"a compressed chunk of {dataset.name} is corrupt")
+        skip = max(0, start - corner[0])
+        rows = slice(corner[0] + skip - start, corner[0] + shape[0] - start)
+        target = out[(rows, *(slice(at, at + n) for at, n in zip(corner[1:], shape[1:], strict=True)))]
+        target[...] = np.ndarray(shape, dtype, raw)[skip:][tuple(map(slice, target.shape))]
+    return out
+
+
+def _as_text(values: Array) -> Array:
+    text = [value.decode(errors="backslashreplace") for value in values.flat]
+    return np.array(text, dtype=object).reshape(values.shape)
+
+
+def read_rows(dataset: h5py.Dataset, start: int, stop: int, *, text: bool = True) -> Array:
+    """`dataset[start:stop]`, with strings as `str` unless `text` is off."""
+    if chunks := _gzip_chunks(dataset, start, stop):
+        return _inflate(dataset, chunks, start, stop)
+    values: Array = dataset[start:stop]
+    return _as_text(values) if text and h5py.check_string_dtype(dataset.dtype) else values
+
+
+def boxed(value: object) -> Array:
+    """A batch of one Python object."""
+    box = np.empty(1, dtype=object)
+    box[0] = value
+    return box
+
+
+class WholeReader:
+    """Reads datasets whole. One that is stored just like the last few is not inflated again."""
+
+    def __init__(self) -> None:
+        self._recent: list[tuple[object, Array]] = []
+
+    def read(self, dataset: h5py.Dataset) -> Array:
+        """(1, *dataset.shape). It may be an array that was returned before."""
+        check_sample_size(dataset.name, dataset.nbytes)
+        check_stored(dataset)
+        if dataset.shape in ((), (0,)) and dataset.dtype.kind == "V" and not dataset.dtype.names:
+            return boxed(dataset[()].tobytes())
+        if not dataset.shape:
+            value = dataset[()]
+            if isinstance(value, bytes):
+                return boxed(value.decode(errors="backslashreplace"))
+            return np.asarray(value)[None]
+        chunks = _gzip_chunks(dataset, 0, len(dataset))
+        if not chunks:
+            return read_rows(dataset, 0, len(dataset))[None]
+        stored = (dataset.shape, dataset.dtype, dataset.chunks, chunks)
+        values = next((values for seen, values in self._recent if seen == stored), None)
+        if values is None:
+            values = _inflate(dataset, chunks, 0, len(dataset))[None]
+            self._recent = [(stored, values), *self._recent[:3]]
+        return values
+
+
+def is_encoded(row: object) -> bool:
+    """Whether a value is the bytes of a JPEG or PNG file."""
+    if isinstance(row, np.ndarray) and row.ndim == 1 and row.dtype == np.uint8:
+        row = row[:8].tobytes()
+    return isinstance(row, bytes) and row.startswith(_SIGNATURES)
+
+
+def decode_image(row: Array | bytes, name: str) -> Array | None:
+    """The pixels of a JPEG or PNG, which zeros may follow; None if it is corrupt."""
+    try:
+        with Image.open(io.BytesIO(bytes(row)), formats=["JPEG", "PNG"]) as image:
+            check_sample_size(name, image.width * image.height * len(image.getbands()))
+            return np.asarray(image.convert("RGB") if image.mode == "P" else image)
+    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError):
+        return None

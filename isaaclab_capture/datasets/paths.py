@@ -1,0 +1,78 @@
+"""From the paths a user typed to the files to read, and guards for the files to write."""
+
+import glob
+import os
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from itertools import count
+
+from isaaclab_capture.base.errors import OutputError
+from isaaclab_capture.base.files import StrPath
+
+EXPORT_FOLDER = os.path.join("data", "buffer_check")
+_SUFFIXES = (".hdf5", ".h5", ".hdf")
+
+
+def _by_number(path: str) -> list[int | str]:
+    return [int(part) if i % 2 else part for i, part in enumerate(re.split(r"([0-9]+)", path))]
+
+
+def _files_under(folder: str) -> list[str]:
+    exports = os.path.abspath(EXPORT_FOLDER)
+    found: list[str] = []
+    denied: list[OSError] = []
+    for parent, folders, names in os.walk(folder, onerror=denied.append):
+        # Or a second check of `data` would count the first one's export too.
+        folders[:] = [
+            f for f in folders if not f.startswith(".") and os.path.abspath(os.path.join(parent, f)) != exports
+        ]
+        found += [os.path.join(parent, n) for n in names if n.lower().endswith(_SUFFIXES) and not n.startswith(".")]
+    # A folder that can't be listed stays, to be reported like any input that can't be read.
+    return sorted(found + [error.filename for error in denied], key=_by_number)
+
+
+def expand(paths: StrPath | Iterable[StrPath]) -> list[str]:
+    """Replace folders and patterns by their files. One that matches nothing stays, for opening it to say so."""
+    files: list[str] = []
+    for typed in [paths] if isinstance(paths, str | os.PathLike) else paths:
+        path = os.path.expanduser(typed)
+        matches = [] if os.path.lexists(path) else sorted(glob.glob(path, recursive=True), key=_by_number)
+        found = [f for match in matches or [path] for f in (_files_under(match) if os.path.isdir(match) else [match])]
+        files += dict.fromkeys(found or [path])
+    return files
+
+
+def default_export_path() -> str:
+    """A name under `data/buffer_check` that is not taken."""
+    stem = os.path.join(EXPORT_FOLDER, f"buffer_samples_{datetime.now():%Y%m%d_%H%M%S}")
+    names = (f"{stem}_{n}.hdf5" if n > 1 else f"{stem}.hdf5" for n in count(1))
+    return next(name for name in names if not os.path.lexists(name))
+
+
+def check_output(path: StrPath, *, overwrite: bool, inputs: Iterable[str] = ()) -> str:
+    """Refuse a path that must not be written, before any work is spent on it."""
+    path = os.path.expanduser(path)
+    if os.path.isdir(path) or not os.path.basename(path):
+        raise OutputError(f"{path!r} is not a file name. Name the file to write, not its folder.")
+    if os.path.exists(path) and any(os.path.exists(file) and os.path.samefile(file, path) for file in inputs):
+        raise OutputError(f"{path} is one of the files being checked, and is never replaced. Choose another name.")
+    if os.path.exists(path) and not os.path.isfile(path):
+        raise OutputError(f"{path} is a device or a pipe. Name a regular file.")
+    if os.path.lexists(path) and not overwrite:
+        raise OutputError(f"{path} exists already. Choose another name, or pass --overwrite (overwrite=True).")
+    return path
+
+
+@contextmanager
+def writing(path: str, *, make_folder: bool = False) -> Iterator[None]:
+    """Explain a failure to write `path`."""
+    try:
+        if make_folder:
+            os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
+        yield
+    except (OSError, RuntimeError, ValueError, KeyError) as error:  # h5py raises any of these for a full disk
+        quoted = re.search(r"error message = '(.*?)'", str(error))
+        cause = quoted[1] if quoted else getattr(error, "strerror", None) or error
+        raise OutputError(f"Can't write {path}: {cause}. Check the free space and the folder's permissions.") from error

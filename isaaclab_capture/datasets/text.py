@@ -1,0 +1,159 @@
+"""A check's result as lines for a terminal."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from isaaclab_capture.base.messages import printable
+from isaaclab_capture.datasets.fetch import SampleReader
+from isaaclab_capture.datasets.hdf5.source import DatasetError
+from isaaclab_capture.datasets.result import CheckResult, Finding, Histogram
+from isaaclab_capture.datasets.tracks import DONE, Key, Row, field_name, is_action
+
+_LARGE_SHARE = 0.2
+_SHOWN_VALUES = 16
+_SHOWN_PARTS = 6
+_BAR = 40
+
+
+def _values(value: Any) -> str:
+    flat = np.ravel(value)
+    shown = [f"{item:.4g}" if isinstance(item, float) else str(item)[:40] for item in flat[:_SHOWN_VALUES].tolist()]
+    return f"[{', '.join(shown + ['...'] * (len(flat) > _SHOWN_VALUES))}]"
+
+
+def _listed(parts: list[str]) -> str:
+    return ", ".join(parts[:_SHOWN_PARTS] + ["..."] * (len(parts) > _SHOWN_PARTS))
+
+
+def _shape(row: Row, name: str) -> str:
+    if (name,) in row:
+        return str(np.shape(row[name,]))
+    parts = [f"{field_name(key[1:])}: {np.shape(row[key])}" for key in sorted(row) if key[0] == name]
+    return f"{{{_listed(parts)}}}" if parts else "N/A"
+
+
+def _action_name(key: Key) -> str:
+    return field_name(key[1:]) if len(key) > 1 else key[0].removeprefix("action_")
+
+
+def describe_sample(row: Row) -> str:
+    """The shapes, actions and done flag of a sample."""
+    keys = sorted(filter(is_action, row), key=lambda key: (_action_name(key) != "move", key))
+    actions = f"[{_listed([f'{_action_name(key)}={_values(row[key])}' for key in keys])}]" if keys else "N/A"
+    done = "N/A" if DONE not in row else _values(row[DONE])
+    if DONE in row and np.size(row[DONE]) == 1:
+        done = {"[0]": "False", "[1]": "True"}.get(done, done[1:-1])
+    state, next_state = _shape(row, "state"), _shape(row, "next_state")
+    return f"state_shape={state}, actions={actions}, next_state_shape={next_state}, done={done}"
+
+
+def _place(file: str, episode: str, where: str) -> str:
+    return f"{file}: {where}" if where.startswith(episode) else f"{file}: episode {episode}, {where}"
+
+
+def _more(left_out: int, what: str) -> Iterator[str]:
+    if left_out > 0:
+        yield f"... and {left_out:,} more {what}. --json FILE lists them all."
+
+
+def _abnormal_lines(result: CheckResult, limit: int) -> Iterator[str]:
+    with closing(SampleReader(result)) as reader:
+        for sample, reward in zip(result.abnormal[:limit].tolist(), result.abnormal_rewards, strict=False):
+            try:
+                details = describe_sample(reader.row(sample))
+            except DatasetError:
+                details = "can't be read again"
+            number = f"{reward:.4f}" if abs(reward) < 1e12 else f"{reward:.4e}"
+            yield f"Abnormal sample #{sample}: reward={number}, {details} ({_place(*result.locate(sample))})"
+    yield from _more(len(result.abnormal) - limit, "abnormal samples")
+
+
+def _finding_line(finding: Finding) -> str:
+    samples = "no sample" if finding.sample is None else f"sample #{finding.sample}"
+    if finding.sample is not None and finding.count > 1:
+        samples = f"samples #{finding.sample} to #{finding.sample + finding.count - 1}"
+    place = _place(finding.file, finding.episode, finding.where)
+    return f"  {finding.kind}: {samples}, {finding.field}: {finding.message} ({place})"
+
+
+def _finding_lines(findings: list[Finding], limit: int) -> Iterator[str]:
+    """The first few of each kind, so that a flood of one can't hide another."""
+    kinds = Counter(finding.kind for finding in findings)
+    yield f"Other findings: {len(findings):,} ({', '.join(f'{count:,} {kind}' for kind, count in kinds.items())})"
+    ranks: Counter[str] = Counter()
+    ranked = []
+    for position, finding in enumerate(findings):
+        ranks[finding.kind] += 1
+        if ranks[finding.kind] <= limit:
+            ranked.append((ranks[finding.kind], position))
+    yield from (_finding_line(findings[position]) for position in sorted(p for _, p in sorted(ranked)[:limit]))
+    yield from _more(len(findings) - limit, "findings")
+
+
+def _statistics(result: CheckResult, limit: int) -> Iterator[str]:
+    rows: list[tuple[str, ...]] = [("Field", "Shape", "Type", "Samples", "Min", "Max", "Mean", "Std", "Non-finite")]
+    for stats in result.fields[:limit]:
+        figures = ("-" if value is None else f"{value:.4g}" for value in (stats.min, stats.max, stats.mean, stats.std))
+        name = _one_line(stats.name)
+        rows.append((name, str(stats.shape), stats.dtype, str(stats.samples), *figures, str(stats.nonfinite)))
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        cells = enumerate(zip(row, widths, strict=True))
+        yield "  ".join(cell.ljust(width) if i < 3 else cell.rjust(width) for i, (cell, width) in cells)
+    yield from _more(len(result.fields) - limit, "fields")
+
+
+def edge_labels(edges: list[float]) -> list[str]:
+    """With as few digits as tell the edges apart."""
+    digits = next((n for n in range(4, 17) if len({f"{edge:.{n}g}" for edge in edges}) == len(set(edges))), 17)
+    return [f"{edge:.{digits}g}" for edge in edges]
+
+
+def _histogram(histogram: Histogram) -> Iterator[str]:
+    yield "Rewards:"
+    most = max(histogram.counts)
+    for (low, high), count in zip(pairwise(edge_labels(histogram.edges)), histogram.counts, strict=True):
+        bar = "#" * -(-count * _BAR // most)  # rounded up, so that a lone outlier shows
+        yield f"  {low:>10} to {high:>10}  {count:>{len(str(most))}}  {bar}".rstrip()
+
+
+def _one_line(text: str) -> str:
+    return printable(text).replace("\n", "\\n")
+
+
+def _lines(result: CheckResult, limit: int) -> Iterator[str]:
+    yield ""
+    yield from _statistics(result, 2 * limit)
+    if result.histogram.counts:
+        yield ""
+        yield from _histogram(result.histogram)
+    if result.findings:
+        yield ""
+        yield from _finding_lines(result.findings, limit)
+    yield ""
+    if result.bounds is not None:
+        yield f"[Check] Rewards from {result.bounds[0]:.4g} to {result.bounds[1]:.4g} count as usual."
+    elif len(result.abnormal) > max(2, _LARGE_SHARE * result.rewards):
+        share = len(result.abnormal) / result.rewards
+        yield f"[Check] The threshold flags {share:.0%} of the rewards. If they are dense, try --threshold auto."
+    yield from _abnormal_lines(result, limit)
+    if len(result.abnormal):
+        yield ""
+    yield f"Total samples: {result.total}"
+    if result.rewards:
+        yield f"Abnormal samples: {len(result.abnormal)} ({len(result.abnormal) / result.total:.2%})"
+    else:
+        yield "Abnormal samples: N/A (no rewards to check)"
+    if result.output is not None:
+        yield f"Output saved to: {result.output}"
+
+
+def format_result(result: CheckResult, *, max_lines: int = 20) -> str:
+    """Statistics, histogram, findings, abnormal samples and totals. Each list is cut at `max_lines`; 0 cuts none."""
+    limit = max_lines or result.total + len(result.findings) + len(result.fields)
+    return "\n".join(map(_one_line, _lines(result, limit))) if result.total else "Total samples: 0"

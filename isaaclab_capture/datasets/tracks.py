@@ -1,0 +1,107 @@
+"""What every layout is read into: tracks of consecutive samples, delivered in blocks."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from isaaclab_capture.checks.detectors import Array, Mask
+
+# A field's path through the nested dicts of a sample.
+Key = tuple[str, ...]
+Row = dict[Key, Any]
+
+REWARD: Key = ("reward",)
+DONE: Key = ("done",)
+
+
+def field_name(key: Key) -> str:
+    return "/".join(key)
+
+
+def next_of(key: Key) -> Key:
+    """The field of `next_state` that matches a field of `state`."""
+    return ("next_state", *key[1:])
+
+
+def nest(row: Row) -> dict[str, Any]:
+    """A sample as nested dicts, with arrays of its own."""
+    sample: dict[str, Any] = {}
+    for key, value in row.items():
+        parent = sample
+        for name in key[:-1]:
+            parent = parent.setdefault(name, {})
+        parent[key[-1]] = value.copy() if isinstance(value, np.ndarray) else value
+    return sample
+
+
+def is_action(key: Key) -> bool:
+    return key[0] in ("action", "actions", "move", "attack") or key[0].startswith("action_")
+
+
+def is_state(key: Key) -> bool:
+    return key[0] in ("state", "states", "env_states") or key[0].startswith("state_")
+
+
+def is_numeric(values: Array) -> bool:
+    return values.dtype.kind in "biuf"
+
+
+def any_per_row(flags: Array) -> Mask:
+    """(n, ...) numbers -> (n,) bool."""
+    return np.asarray(flags.any(axis=tuple(range(1, flags.ndim))))
+
+
+@dataclass
+class Block:
+    """n consecutive samples of one track. The arrays may be shared with other blocks: never write to them."""
+
+    # Of the first sample, in its track.
+    offset: int
+    # (n,): the sample continues the episode of the one before it.
+    follows: Mask
+    # (n, ...) each. Text and ragged values have dtype object.
+    fields: dict[Key, Array] = field(default_factory=dict)
+    # (n,) for the fields that some samples lack. Their other rows are filler.
+    present: dict[Key, Mask] = field(default_factory=dict)
+    # Fields that repeat a neighbouring sample's values, which are checked there.
+    derived: set[Key] = field(default_factory=set)
+    # Stored values that no checked field covers, such as a last observation: (row to blame, field, (m, ...)).
+    extras: list[tuple[int, Key, Array]] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return len(self.follows)
+
+    def put(self, key: Key, values: Array, present: Mask) -> None:
+        if present.any():
+            self.fields[key] = values
+            if not present.all():
+                self.present[key] = present
+
+    def has(self, key: Key) -> Mask:
+        """(n,): which samples have the field."""
+        return self.present[key] if key in self.present else np.full(len(self), key in self.fields)
+
+    def row(self, i: int) -> Row:
+        return {
+            key: values[i] for key, values in self.fields.items() if key not in self.present or self.present[key][i]
+        }
+
+
+BlockReader = Callable[[int, int], Iterator[Block]]
+
+
+@dataclass
+class Track:
+    """Samples that are stored together: an episode, a flat table, or a run of frame groups."""
+
+    length: int
+    # Opens the datasets, and gives a reader of the samples from `start` up to `stop`.
+    open: Callable[[], BlockReader]
+    # A sample's place in the file, by offset. Like `episode`, it must hold no HDF5 object: it outlives the file.
+    where: Callable[[int], str]
+    # None if only done flags tell episodes apart: they are then counted from 0.
+    episode: str | None = None
+    # The simulator may have just started, so a few blank images at the beginning are normal.
+    startup: bool = False

@@ -1,0 +1,1 @@
+"""The stored formats, each written and read in one place, and where they lie in a run."""

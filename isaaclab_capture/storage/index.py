@@ -1,0 +1,38 @@
+"""`index.jsonl`: a line for each captured step."""
+
+import json
+import math
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from isaaclab_capture.data.moment import Moment
+
+
+def _number(value: float) -> float | str:
+    """JSON has no NaN or infinity, so those are spelled as `float()` reads them."""
+    return value if math.isfinite(value) else str(value)
+
+
+def index_line(moment: Moment, streams: Mapping[str, Mapping[str, Any]]) -> bytes:
+    rewards = [None] * len(moment.env_ids) if moment.rewards is None else map(_number, moment.rewards.tolist())
+    columns = (moment.episodes, moment.steps, moment.terminated, moment.truncated)
+    views = [
+        {"env": env, "episode": episode, "step": step, "reward": reward, "terminated": ended, "truncated": cut}
+        for env, reward, episode, step, ended, cut in zip(
+            moment.env_ids, rewards, *(column.tolist() for column in columns), strict=True
+        )
+    ]
+    line = {"global_step": moment.global_step, "episode": moment.episode, "step": moment.step}
+    return json.dumps({**line, "views": views, "streams": streams}, separators=(",", ":")).encode() + b"\n"
+
+
+def read_index(path: Path, start: int = 0) -> Iterator[dict[str, Any]]:
+    """The lines from byte `start` on, without any that a kill tore."""
+    with path.open("rb") as file:
+        file.seek(start)
+        for line in file:
+            try:
+                yield json.loads(line)
+            except ValueError:
+                continue

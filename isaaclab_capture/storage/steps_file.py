@@ -1,0 +1,127 @@
+"""Writing raw steps to HDF5: the layout of raw captures and of incident recordings (docs/formats.md)."""
+
+import atexit
+import os
+import weakref
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+import h5py
+import numpy as np
+from isal import isal_zlib
+from numpy.typing import NDArray
+
+from isaaclab_capture.base.files import GrowingFile, StrPath
+from isaaclab_capture.data.stream import Stream
+
+FORMAT = "isaaclab-capture-steps"
+FORMAT_VERSION = 1
+
+_BATCH = 256  # rows of small values that are kept, and then written as one chunk
+_DATASET_OVERHEAD = 6144  # bytes of header, groups and a B-tree node
+_CHUNK_OVERHEAD = 256
+
+
+class StepsFile:
+    """T rows by V envs, appended a row at a time. The file gets its final name in `close`."""
+
+    def __init__(self, path: StrPath, env_ids: Sequence[int], attributes: Mapping[str, str] | None = None) -> None:
+        self.frames = 0
+        self._rows = 0
+        self._batch: list[Mapping[str, NDArray[Any]]] = []
+        self._images: dict[str, tuple[h5py.Dataset, list[int]]] = {}
+        self._output = GrowingFile(path)
+        self._file = h5py.File(self._output, "w")
+        _files.add(self)
+        self._file.attrs.update({"format": FORMAT, "format_version": FORMAT_VERSION, **(attributes or {})})
+        self._file["env_ids"] = np.asarray(env_ids, np.int64)
+
+    @property
+    def size(self) -> int:
+        return max(self._output.size, self._file.id.get_filesize() if self._file else 0)
+
+    def add_row(self, values: Mapping[str, NDArray[Any]]) -> None:
+        """Start a row with its small values, by dataset name. They must not change; one left out is zero."""
+        if len(self._batch) == _BATCH:
+            self._write_batch()
+        self._batch.append(values)
+        self._rows += 1
+
+    def add_frame(self, stream: Stream, values: NDArray[Any]) -> None:
+        """Store (V,H,W,C) `values` in the current row. A stream keeps its shape and dtype throughout a file."""
+        if stream.folder not in self._images:
+            dataset = self._file.create_dataset(
+                f"frames/{stream.folder}",
+                (0, *values.shape),
+                values.dtype,
+                maxshape=(None, *values.shape),
+                chunks=(1, 1, *values.shape[1:]),
+                compression="gzip",
+            )
+            dataset.attrs["name"] = stream.name.replace("\0", " ")
+            self._images[stream.folder] = dataset, []
+        dataset, rows = self._images[stream.folder]
+        dataset.id.set_extent((self._rows, *values.shape))
+        for index, view in enumerate(values):
+            chunk = isal_zlib.compress(np.ascontiguousarray(view).view(np.uint8).data, 1)
+            dataset.id.write_direct_chunk((self._rows - 1, index, 0, 0, 0), chunk)
+        self._output.check()
+        rows.append(self._rows - 1)
+        self.frames += 1
+
+    def _write_batch(self) -> None:
+        start = self._rows - len(self._batch)
+        for name, example in {name: value for row in self._batch for name, value in row.items()}.items():
+            block = np.stack([row.get(name, np.zeros_like(example)) for row in self._batch])
+            first = start
+            if name in self._file and not np.can_cast(block.dtype, self._file[name].dtype):  # integers, then floats
+                earlier = self._file[name][()]
+                earlier.resize((start, *block.shape[1:]), refcheck=False)
+                block, first = np.concatenate([earlier, block]), 0
+                del self._file[name]
+            if name not in self._file:
+                shape, chunks = block.shape[1:], block[:_BATCH].shape
+                self._file.create_dataset(name, (0, *shape), block.dtype, maxshape=(None, *shape), chunks=chunks)
+            self._file[name].resize(self._rows, axis=0)
+            self._file[name][first:] = block
+        self._batch = []
+
+    def close(self) -> None:
+        try:
+            self._write_batch()
+            for folder, (dataset, rows) in self._images.items():
+                dataset.resize(self._rows, axis=0)
+                if len(rows) < self._rows:
+                    self._file[f"present/{folder}"] = np.isin(np.arange(self._rows), rows)
+            self._file.close()
+            self._output.finish()
+        finally:
+            self.discard()
+
+    def discard(self) -> None:
+        with suppress(Exception):
+            self._file.close()
+        self._output.discard()
+
+
+_files: weakref.WeakSet[StepsFile] = weakref.WeakSet()
+
+
+def _close_inherited() -> None:
+    for file in _files:
+        with suppress(Exception):
+            file._file.close()
+
+
+if hasattr(os, "register_at_fork"):
+    # Left to HDF5's own exit hook, a child's copies would be closed through a Python that is gone, and crash it.
+    os.register_at_fork(after_in_child=lambda: atexit.register(_close_inherited))
+
+
+def room_for(file: StepsFile | None, row: Mapping[str, NDArray[Any]], frames: Sequence[NDArray[Any]]) -> int:
+    """At most how far a file, or a new one, grows if it takes one more row and is then closed."""
+    rows = 1 if file is None else file._rows + 1
+    small = sum(value.nbytes for value in row.values()) * min(rows, _BATCH) + rows * len(frames)
+    images = sum(frame.nbytes + frame.nbytes // 8 + len(frame) * _CHUNK_OVERHEAD for frame in frames)
+    return small + images + (len(row) + 2 * len(frames) + 1) * _DATASET_OVERHEAD

@@ -1,1 +1,0 @@
-"""The hand-over from the training thread to the disk."""

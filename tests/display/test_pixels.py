@@ -1,0 +1,207 @@
+import io
+import tempfile
+
+import numpy as np
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+
+from isaaclab_capture import make_camera_output_grid, normalize_camera_output_for_display
+from isaaclab_capture.display.colours import DEPTH_COLOURS, INVALID, NO_HIT
+from isaaclab_capture.storage.png import encode_png
+from tests.scripted import REAL_FRAMES, read_lines, show
+
+REAL = dict(np.load(REAL_FRAMES))
+seeds = st.integers(0, 2**31)
+
+
+def by_the_table(values, data_type):
+    grid = make_camera_output_grid(normalize_camera_output_for_display(torch.as_tensor(values), data_type))
+    return (grid * 255 + 0.5).clamp(0, 255).to(torch.uint8).permute(1, 2, 0).numpy()
+
+
+def ramp(high, channels=3, dtype=np.float32):
+    return np.linspace(0, high, 64).reshape(1, 8, 8, 1).repeat(channels, axis=-1).astype(dtype)
+
+
+@pytest.mark.parametrize(
+    ("data_type", "pixel", "expected"),
+    [
+        ("rgb", [51, 0, 255], [0.2, 0, 1]),
+        ("anything", [255, 0, 0, 51], [1, 0, 0, 0.2]),
+        ("depth", [4], [1]),
+        ("depth", [np.inf], [0]),
+        ("albedo", [255, 51, 0, 7], [1, 0.2, 0]),
+        ("normals", [-1, np.nan, 1], [0, 0.5, 1]),
+        ("motion_vectors", [-3, 0.5, 9, 9], [0, 0.75, 0]),
+    ],
+)
+def test_normalizing_follows_the_table(data_type, pixel, expected):
+    result = normalize_camera_output_for_display(torch.tensor([[[pixel]]], dtype=torch.float64), data_type)
+    assert result.dtype == torch.float32
+    assert result.flatten().tolist() == pytest.approx(expected)
+
+
+@given(count=st.integers(1, 20), height=st.integers(1, 5), width=st.integers(1, 5), channels=st.sampled_from([1, 3, 4]))
+def test_the_grid_holds_every_view_and_only_zeros_besides(count, height, width, channels):
+    images = torch.arange(1.0, 1 + count * height * width * channels).reshape(count, height, width, channels)
+    grid = make_camera_output_grid(images).permute(1, 2, 0).clone()
+    columns, border = round(count**0.5), 2 * (count > 1)
+    rows = -(-count // columns)
+    assert grid.shape == (rows * (height + border) + border, columns * (width + border) + border, max(channels, 3))
+    for index, image in enumerate(images):
+        top, left = border + index // columns * (height + border), border + index % columns * (width + border)
+        grid[top : top + height, left : left + width] -= image
+    assert not grid.any()
+
+
+@given(seed=seeds, height=st.integers(1, 40), width=st.integers(1, 40), channels=st.sampled_from([3, 4]))
+def test_pillow_decodes_what_the_encoder_wrote(seed, height, width, channels):
+    pixels = np.random.default_rng(seed).integers(0, 256, (height, width, channels), np.uint8)
+    data = encode_png(pixels)
+    Image.open(io.BytesIO(data)).verify()
+    assert np.array_equal(Image.open(io.BytesIO(data)), pixels)
+
+
+@given(
+    seed=seeds,
+    count=st.integers(1, 6),
+    kind=st.sampled_from([("depth", 1, 30), ("normals", 3, 1.1), ("motion_vectors", 2, 2), ("motion_vectors", 4, 0.1)]),
+    dtype=st.sampled_from([torch.float32, torch.float64, torch.float16, torch.bfloat16]),
+)
+def test_the_fast_path_gives_the_tables_bytes(seed, count, kind, dtype):
+    data_type, channels, size = kind
+    generator = np.random.default_rng(seed)
+    values = generator.uniform(-size, size, (count, 16, 16, channels))
+    values.flat[generator.integers(0, values.size, seed % 4)] = [np.nan, np.inf, -np.inf][: seed % 4]
+    tensor = torch.tensor(values).to(dtype)
+    with tempfile.TemporaryDirectory() as folder:
+        assert np.array_equal(show(folder, [tensor], data_type)[0], by_the_table(tensor, data_type))
+
+
+@pytest.mark.parametrize("key", [key for key in REAL if REAL[key].dtype != np.int32 and "hdr" not in key])
+def test_real_buffers_follow_the_table(tmp_path, key):
+    data_type = key.partition(".")[2]
+    assert np.array_equal(show(tmp_path, [REAL[key]], data_type)[0], by_the_table(REAL[key], data_type))
+    assert read_lines(tmp_path / "index.jsonl")[0]["streams"][f"s/{data_type}"]["nonfinite"] == np.sum(
+        ~np.isfinite(REAL[key])
+    )
+
+
+@pytest.mark.parametrize("wrap", [torch.from_numpy, np.asarray], ids=["torch", "numpy"])
+@pytest.mark.parametrize(
+    "cut",
+    [
+        lambda rgba: rgba[..., :3],
+        lambda rgba: rgba[..., 1:],
+        lambda rgba: rgba[:, ::2, 1:, :3],
+        lambda rgba: rgba.swapaxes(1, 2),
+        lambda rgba: rgba.swapaxes(1, 3)[..., :3],
+    ],
+)
+def test_any_strided_view_is_copied_rightly(tmp_path, wrap, cut):
+    view = cut(wrap(np.random.default_rng(0).integers(0, 256, (3, 4, 4, 4), np.uint8)))
+    assert np.array_equal(show(tmp_path, [view])[0], by_the_table(view, "rgb"))
+
+
+@pytest.mark.parametrize(
+    ("values", "data_type"),
+    [
+        (ramp(1), "rgb"),
+        (ramp(255), "rgb"),
+        (ramp(1, dtype=np.float16), "rgb"),
+        (torch.from_numpy(ramp(1)).bfloat16(), "rgb"),
+        (ramp(6), "rgb"),
+        (ramp(255, dtype=np.int64), "rgb"),
+        (ramp(0.14), "rgb_hdr"),
+        (ramp(900), "rgb_hdr"),
+        (ramp(0.004, 1), "tactile_depth_image"),
+        (ramp(255, 1, np.uint8)[..., 0], "grey"),
+        (ramp(4000, 1, np.uint16), "thermal"),
+        (torch.from_numpy(ramp(4000, 1, np.uint16)), "depth"),
+        (ramp(1, 1) > 0.5, "contact"),
+        (ramp(1) - 0.5, "centred"),
+        (ramp(1, 1, np.uint8), "hand_mask"),
+        (ramp(3, 1, np.int8), "occupancy"),
+        (ramp(1, 3, np.int64), "one_hot"),
+    ],
+)
+def test_a_ramp_of_any_kind_runs_from_dark_to_bright(tmp_path, values, data_type):
+    levels = show(tmp_path, [values], data_type)[0][..., 0].ravel().astype(int)
+    assert (np.diff(levels) >= 0).all()
+    assert levels[0] < 10
+    assert levels[-1] > 180
+
+
+@pytest.mark.parametrize(("channels", "panels"), [(2, 2), (5, 5), (6, 2), (12, 4)])
+def test_other_channel_counts_lie_side_by_side(tmp_path, channels, panels):
+    values = np.broadcast_to(np.arange(1, channels + 1, dtype=np.uint8), (1, 4, 4, channels))
+    picture = show(tmp_path, [values], "stack")[0]
+    assert picture.shape == (4, 4 * panels, 3)
+    assert picture[0, ::4, : channels // panels].ravel().tolist() == list(range(1, channels + 1))
+
+
+def test_a_dark_frame_doesnt_flicker(tmp_path):
+    assert [p.max() for p in show(tmp_path / "a", [ramp(255), ramp(1), ramp(255)])] == [255, 1, 255]
+    assert [p.max() for p in show(tmp_path / "b", [ramp(0), ramp(1), ramp(0.2)])] == [0, 255, 51]
+    assert [p.max() for p in show(tmp_path / "c", [ramp(0), ramp(100)])] == [0, 100]
+
+
+def test_a_stray_bright_pixel_doesnt_darken_a_stream(tmp_path):
+    values = np.full((1, 32, 32, 3), 0.5, np.float32)
+    values[0, 0, 0] = 200
+    assert show(tmp_path, [values])[0][5, 5].tolist() == [128] * 3
+
+
+@pytest.mark.parametrize("dtype", [np.uint8, np.int32, np.int64, np.float32])
+def test_an_id_has_one_colour_whatever_else_is_in_view(tmp_path, dtype):
+    few, many = (np.array(ids, dtype).reshape(1, 1, -1, 1) for ids in ([3, 0, 3], [*range(200)]))
+    first, second = (picture[0] for picture in show(tmp_path, [few, many], "instance_segmentation"))
+    assert first.tolist() == second[[3, 0, 3]].tolist()
+    assert len(np.unique(second, axis=0)) == 200
+    assert second[1:].max(axis=1).min() >= 64
+
+
+def has(picture, colour):
+    return (picture == colour).all(axis=-1).sum()
+
+
+@pytest.mark.parametrize("stray", [np.inf, 1e6])
+def test_annotated_depth_stays_readable_beside_a_far_pixel(tmp_path, stray):
+    depth = REAL["all.depth"].copy()
+    depth[0, 0, 0] = stray
+    picture = show(tmp_path, [depth], "depth", style="annotated")[0]
+    low, high = read_lines(tmp_path / "index.jsonl")[0]["streams"]["s/depth"]["range"]
+    assert 4 < low < 6 < 15 < high < 20
+    assert has(picture, DEPTH_COLOURS[0]) > 100
+    assert has(picture, NO_HIT) > 1000
+    assert bool(has(picture, INVALID)) == (stray == np.inf)
+
+
+def test_annotated_pictures_are_opaque_and_keep_their_size(tmp_path):
+    frames = [REAL["all.semantic_segmentation"], np.zeros_like(REAL["all.semantic_segmentation"])]
+    first, second = show(tmp_path, frames, "semantic_segmentation", style="annotated")
+    assert first.shape == second.shape
+    assert first.shape[-1] == 3
+    assert has(first, (255, 176, 32)) > has(second, (255, 176, 32)) == 0  # the mark of a reset
+
+
+@pytest.mark.parametrize(
+    ("key", "label"), [("raw.semantic_segmentation", "2"), ("all.semantic_segmentation", "(33, 243, 3, 255)")]
+)
+def test_the_legend_shows_the_sensors_labels(tmp_path, key, label):
+    def picture(name):
+        info = {"segmentation": {"idToLabels": {label: {"class": name}}}}
+        return show(tmp_path / name, [REAL[key]], "segmentation", info, style="annotated")[0]
+
+    rows = np.flatnonzero((picture("cart") != picture("pole")).any(axis=(1, 2)))
+    assert rows.size
+    assert rows.min() > 2 * 192
+
+
+def test_tiny_motion_becomes_visible(tmp_path):
+    motion = np.zeros((1, 32, 32, 2), np.float32)
+    motion[0, 8:24, 8:24, 0] = 2**-12
+    assert has(show(tmp_path, [motion], "motion_vectors", style="annotated")[0], (255, 64, 64)) > 16 * 16
