@@ -1,6 +1,5 @@
 """The one place where a reset or a step becomes work. Wrappers and adapters only call this."""
 
-import os
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
@@ -19,6 +18,7 @@ from isaaclab_capture.monitor.driver import Monitor
 from isaaclab_capture.simulators.layers import find_scene, layers
 from isaaclab_capture.sources.render import Render
 from isaaclab_capture.sources.target import Target
+from isaaclab_capture.storage.run_layout import CaptureFolders, rank_dir
 
 __all__ = ["CaptureSession", "open_session"]
 
@@ -148,20 +148,6 @@ def is_captured(env: Any) -> bool:
     return True
 
 
-def rank_dir(log_dir: StrPath) -> str:
-    """Where this process writes: ranks above 0 get `rank_<n>`, unless `log_dir` is that folder already."""
-    rank = os.environ.get("RANK", "0")
-    if not rank.isdecimal() or int(rank) == 0 or Path(log_dir).name == f"rank_{int(rank)}":
-        return os.fspath(log_dir)
-    return os.path.join(log_dir, f"rank_{int(rank)}")
-
-
-def output_dirs(log_dir: StrPath) -> tuple[str, str]:
-    """This rank's folders for frames and for incidents."""
-    folder = rank_dir(log_dir)
-    return os.path.join(folder, "sensor_frames", "train"), os.path.join(folder, "incidents")
-
-
 def open_session(
     env: Any,
     log_dir: StrPath,
@@ -176,4 +162,5 @@ def open_session(
     if not config.enabled or is_captured(env):
         return None
     target = Target(num_envs=num_envs, autoreset=autoreset, scene=find_scene(env), render=render, batched=True)
-    return CaptureSession(target, config, *output_dirs(log_dir))
+    folders = CaptureFolders.under(rank_dir(log_dir))
+    return CaptureSession(target, config, folders.frames, folders.incidents)

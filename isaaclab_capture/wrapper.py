@@ -1,16 +1,16 @@
 """Capture for Gymnasium envs."""
 
-from pathlib import Path
 from typing import Any
 
 import gymnasium as gym
 
 from isaaclab_capture.base.errors import ConfigError
 from isaaclab_capture.base.files import StrPath
-from isaaclab_capture.data.options import OPTIONS, CaptureConfig
-from isaaclab_capture.session import CaptureSession, is_captured, output_dirs
+from isaaclab_capture.data.options import CaptureConfig, given_options
+from isaaclab_capture.session import CaptureSession, is_captured
 from isaaclab_capture.sinks.base import Sink
 from isaaclab_capture.sources.gym_target import gym_target
+from isaaclab_capture.storage.run_layout import CaptureFolders, rank_dir
 
 
 class _Capturing:
@@ -41,7 +41,7 @@ class _Capturing:
         self.output_format = output_format
         if is_captured(env):
             config = CaptureConfig()
-        incidents_dir = incidents_dir or Path(output_dir, "incidents")
+        incidents_dir = incidents_dir or CaptureFolders.at(output_dir).incidents
         self.capture_session = CaptureSession(gym_target(env, config.include), config, output_dir, incidents_dir)
         frames = self.capture_session.frames
         self.writer: Sink | None = frames.recorder.sinks.get("tensorboard") if frames else None
@@ -91,9 +91,9 @@ def wrap_sensor_capture(env: Any, log_dir: StrPath, args_cli: object) -> Any:
             f"{type(env).__name__} is not a Gymnasium env. Call wrap_sensor_capture before the RL library's own "
             "wrapper, or use that library's adapter: get_adapter(name).wrap(env, log_dir, args)."
         )
-    given: dict[str, Any] = {name: getattr(args_cli, flag, None) for name, (flag, _) in OPTIONS.items()}
-    frames_dir, incidents_dir = output_dirs(log_dir)
+    given: dict[str, Any] = given_options(args_cli)
+    folders = CaptureFolders.under(rank_dir(log_dir))
     wrapper = CaptureVectorEnvSensors if isinstance(env, gym.vector.VectorEnv) else CaptureEnvSensors
     options = {name: value for name, value in given.items() if name not in ("length", "views", "interval", "formats")}
     positional = (config.length, config.views, config.interval, ",".join(config.formats))
-    return wrapper(env, frames_dir, *positional, incidents_dir=incidents_dir, **options)
+    return wrapper(env, folders.frames, *positional, incidents_dir=folders.incidents, **options)

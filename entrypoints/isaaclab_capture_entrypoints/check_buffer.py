@@ -7,28 +7,15 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from isaaclab_capture.base.errors import CaptureError, ConfigError
-from isaaclab_capture.base.files import write_json
+from isaaclab_capture.base.files import make_parent, write_json, writing
 from isaaclab_capture.base.messages import printable
 from isaaclab_capture.buffer import CheckResult, check_buffer, format_result, load_preset, save_images
 from isaaclab_capture.datasets.frames import check_image_folder
-from isaaclab_capture.datasets.paths import check_output, default_export_path, expand, writing
+from isaaclab_capture.datasets.paths import check_output, default_export_path, expand
 from isaaclab_capture.datasets.result import JSON_FORMAT
+from isaaclab_capture.datasets.settings import SETTINGS, SETTINGS_BY_TOPIC
 from isaaclab_capture.report.dataset import write_dataset_report
 from isaaclab_capture.report.site import check_folder
-
-_DEFAULTS = {
-    **dict.fromkeys(("files", "output", "images", "json", "report", "fields")),
-    **dict.fromkeys(("bgr", "no_output", "only_abnormal", "overwrite", "strict"), False),
-    "threshold": 0.1,
-    "max_lines": 20,
-}
-
-
-def _role(text: str) -> tuple[str, str]:
-    role, equals, path = text.partition("=")
-    if not equals:
-        raise argparse.ArgumentTypeError(f"{text!r} is not ROLE=PATH, such as reward=rew")
-    return role, path
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -39,29 +26,11 @@ def _parser() -> argparse.ArgumentParser:
         epilog="The exit status is 0 if the check ran, whatever it flagged, and 1 if it could not.",
         argument_default=argparse.SUPPRESS,
     )
-    add = parser.add_argument
-    add("--files", nargs="+", action="extend", metavar="FILE", help="HDF5 files, folders of them, or patterns")
-    add("--threshold", help="flag rewards of this size or more (default: 0.1); 'auto' flags outliers among dense ones")
-    add(
-        "--fields",
-        nargs="+",
-        action="extend",
-        type=_role,
-        metavar="ROLE=PATH",
-        help="for an unknown layout: where state, action, reward, next_state and done are",
-    )
-    add = parser.add_argument_group("output").add_argument
-    add("--output", metavar="FILE", help="the export (default: data/buffer_check/buffer_samples_<time>.hdf5)")
-    add("--only_abnormal", action="store_true", help="export only the abnormal samples, under their original numbers")
-    add("--no_output", action="store_true", help="export nothing")
-    add("--report", metavar="DIR", help="write a page with the rewards, the findings and the abnormal samples' frames")
-    add("--images", metavar="DIR", help="save the frames around each abnormal sample as PNG")
-    add("--bgr", action="store_true", help="the stored images have blue first, as OpenCV's do")
-    add("--json", metavar="FILE", help="write the whole result, with no list cut short")
-    add("--max_lines", type=int, metavar="N", help="cut lists on screen at N lines (default: 20; 0 shows all)")
-    add("--overwrite", action="store_true", help="replace existing outputs; an input is never replaced")
-    add = parser.add_argument_group("automation").add_argument
-    add("--strict", action="store_true", help="exit with 1 on any abnormal sample or other finding")
+    groups = {topic: parser.add_argument_group(topic) for topic in SETTINGS_BY_TOPIC}
+    for topic, settings in SETTINGS_BY_TOPIC.items():
+        for name, setting in settings.items():
+            groups[topic].add_argument(f"--{name}", help=setting.help, **setting.kind.flag_options)
+    add = groups["automation"].add_argument
     add("--config", metavar="FILE", help="a YAML file of presets; flags override it")
     add("--preset", metavar="NAME", help="which preset of --config to use")
     return parser
@@ -76,7 +45,8 @@ def _settings(argv: Sequence[str]) -> argparse.Namespace:
         preset.update(output=None, only_abnormal=False)
     elif "output" in typed or "only_abnormal" in typed:
         preset.update(no_output=False)
-    args = argparse.Namespace(**{**_DEFAULTS, **preset, **typed})
+    defaults = {name: setting.default for name, setting in SETTINGS.items()}
+    args = argparse.Namespace(**{**defaults, **preset, **typed})
     if not args.files:
         raise ConfigError("There are no files to check. Pass --files, or a --config whose preset lists them.")
     if args.no_output and (args.output is not None or args.only_abnormal):
@@ -126,7 +96,8 @@ def _run(args: argparse.Namespace) -> CheckResult:
     if result.total and args.only_abnormal and result.output is None:
         _say("[Save] No sample is abnormal, so there is no export.")
     if args.json is not None:
-        with writing(args.json, make_folder=True):
+        with writing(args.json):
+            make_parent(args.json)
             write_json(args.json, result.to_json())
         _say(f"[Save] The whole result is in {args.json}")
     if result.total and args.images is not None:

@@ -1,16 +1,18 @@
 """Writing files so that a kill never leaves a broken one under its final name."""
 
-import io
 import json
 import os
+import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
 
-from isaaclab_capture.base.errors import OutputError
+from isaaclab_capture.base.errors import CaptureError, OutputError
 
 StrPath = str | os.PathLike[str]
+Errors = tuple[type[Exception], ...]
+
+_USUAL_REMEDY = "Check the free space and the folder's permissions."
 
 
 def partial_path(path: StrPath) -> str:
@@ -40,24 +42,40 @@ def atomic_path(path: StrPath, *, replace: bool = False) -> Iterator[str]:
 
 
 @contextmanager
+def writing(what: StrPath, remedy: str = _USUAL_REMEDY, errors: Errors = (OSError,)) -> Iterator[None]:
+    """Turn the block's failure to write `what` into an `OutputError`. `errors` are those that mean such a failure."""
+    try:
+        yield
+    except CaptureError:
+        raise
+    except errors as error:
+        quoted = re.search(r"error message = '(.*?)'", str(error))  # HDF5 buries the system's words in its own
+        cause = quoted[1] if quoted else getattr(error, "strerror", None) or error
+        raise OutputError(f"Can't write {os.fspath(what)}: {cause}. {remedy}") from error
+
+
+@contextmanager
 def writable_folder(folder: StrPath) -> Iterator[None]:
     """Make `folder` and try a file in it. Any failure, in the block too, becomes an `OutputError`."""
-    try:
+    with writing(f"to {os.fspath(folder)}", "Fix that, or choose another folder."):
         os.makedirs(folder, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
         yield
-    except OutputError:
-        raise
-    except OSError as error:
-        raise OutputError(
-            f"Can't write to {os.fspath(folder)}: {error.strerror or error}. Fix that, or choose another folder."
-        ) from error
 
 
-def write_json(path: StrPath, value: Any) -> None:
+def make_parent(path: StrPath) -> None:
+    os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
+
+
+def write_bytes(path: StrPath, data: bytes, *, replace: bool = False) -> None:
+    """Write a whole file, atomically."""
+    with atomic_path(path, replace=replace) as partial, open(partial, "wb") as file:
+        file.write(data)
+
+
+def write_json(path: StrPath, value: object) -> None:
     """Replace `path` with `value`, atomically."""
-    with atomic_path(path, replace=True) as partial, open(partial, "w", encoding="utf-8") as file:
-        file.write(json.dumps(value, indent=2) + "\n")
+    write_bytes(path, f"{json.dumps(value, indent=2)}\n".encode(), replace=True)
 
 
 def append_whole(path: StrPath, data: bytes) -> None:
@@ -70,78 +88,3 @@ def append_whole(path: StrPath, data: bytes) -> None:
         except OSError:
             file.truncate(start)
             raise
-
-
-class GrowingFile(io.RawIOBase):
-    """A file that a C library fills over time, and that gets its final name in `finish`.
-
-    HDF5 and FFmpeg cope badly with a failed write, so they never see one: `check` raises it afterwards. In a
-    forked child, whose exit may make them close the file, it touches nothing.
-    """
-
-    def __init__(self, path: StrPath) -> None:
-        self.size = 0
-        self._path = path
-        self._partial = partial_path(path)
-        self._position = 0
-        self._owner = os.getpid()
-        self._error: OSError | None = None
-        self._file = io.FileIO(self._partial, "w+")
-
-    def readable(self) -> bool:
-        return True
-
-    writable = seekable = readable
-
-    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
-        self._position = offset + (0, self._position, self.size)[whence]
-        return self._position
-
-    def readinto(self, buffer: Any) -> int:
-        if not self._usable():
-            return 0
-        self._file.seek(self._position)
-        count = self._file.readinto(buffer)
-        self._position += count
-        return count
-
-    def write(self, data: Any) -> int:
-        whole = rest = memoryview(data).cast("B")
-        try:
-            while rest and self._usable():
-                self._file.seek(self._position + len(whole) - len(rest))
-                rest = rest[self._file.write(rest) :]
-        except OSError as error:
-            self._error = error
-        self._position += len(whole)
-        self.size = max(self.size, self._position)
-        return len(whole)
-
-    def truncate(self, size: int | None = None) -> int:
-        self.size = self._position if size is None else size
-        try:
-            if self._usable():
-                self._file.truncate(self.size)
-        except OSError as error:
-            self._error = error
-        return self.size
-
-    def _usable(self) -> bool:
-        return self._error is None and self._owner == os.getpid() and not self._file.closed
-
-    def check(self) -> None:
-        """Raise the first failure, or the loss of the file's folder."""
-        if self._error is not None:
-            raise self._error
-        os.stat(self._partial)
-
-    def finish(self) -> None:
-        self.check()
-        self._file.close()
-        publish(self._partial, self._path)
-
-    def discard(self) -> None:
-        with suppress(OSError):
-            self._file.close()
-        with suppress(OSError):
-            os.unlink(self._partial)

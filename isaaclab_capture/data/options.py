@@ -1,161 +1,151 @@
-"""The capture settings: one frozen, validated object, filled from flags or keywords."""
+"""The capture options. Each is declared here once, for its flag, its default, its keyword and its setting."""
 
-import math
-import numbers
-import re
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, TypeVar
 
 from isaaclab_capture.base.errors import ConfigError
-from isaaclab_capture.base.plugins import plugin_names, suggest
-from isaaclab_capture.base.sizes import parse_size
+from isaaclab_capture.base.plugins import suggest
+from isaaclab_capture.data import option_values as kinds
+from isaaclab_capture.data.axes import Axes
+from isaaclab_capture.data.option_values import ValueKind, one_of
 
-EPISODE_MODES = ("auto", "explicit")
-SOURCES = ("auto", "scene", "observation", "render")
-STYLES = ("standard", "annotated")
-FULL_QUEUE_POLICIES = ("wait", "drop")
-ANOMALY_MODES = ("off", "warn", "stop")
+Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
-class Layout:
-    """How to read an image observation whose shape is ambiguous."""
-
-    key: str | None
-    """The observation it applies to; None for all."""
-    channels_first: bool
-    channels_per_frame: int | None
-
-
-def _items(value: Any) -> list[str]:
-    """The distinct entries of a comma list or a sequence, in order."""
-    parts = value if isinstance(value, Iterable) and not isinstance(value, str) else str(value).split(",")
-    items = list(dict.fromkeys(filter(None, (str(part).strip() for part in parts))))
-    if not items:
-        raise ConfigError(f"{value!r} is an empty list. Give one or more values with commas between them.")
-    return items
+class Option:
+    flag: str
+    """Without its dashes, as on a namespace."""
+    kind: ValueKind
+    default: object
+    help: str
 
 
-def _count(value: Any) -> int:
-    if not isinstance(value, numbers.Integral) and not re.fullmatch(r"\s*[+-]?\d+(_\d+)*\s*", str(value)):
-        raise ConfigError(f"{value!r} is not a whole number. Give 0 or more, such as 4.")
-    if int(value) < 0:
-        raise ConfigError(f"{value} is negative. Give 0 or more.")
-    return int(value)
-
-
-def _one_of(choices: Sequence[str]) -> Callable[[Any], str]:
-    def parse(value: Any) -> str:
-        if value not in choices:
-            raise ConfigError(f"{value!r} is not a known value. {suggest(str(value), choices)}")
-        return str(value)
-
-    return parse
-
-
-def parse_formats(value: Any) -> tuple[str, ...]:
-    """The installed sinks that a comma list names."""
-    known = plugin_names("sink")
-    formats = _items(value) if str(value).strip(", ") else [""]
-    for name in formats:
-        if name not in known:
-            raise ConfigError(f"Unsupported sensor capture output format: {name!r}. {suggest(name, known)}")
-    return tuple(formats)
-
-
-def _sources(value: Any) -> tuple[str, ...]:
-    sources = tuple(map(_one_of(SOURCES), _items(value)))
-    if "auto" in sources and len(sources) > 1:
-        raise ConfigError(f"{value!r} mixes 'auto' with named sources. Give 'auto' alone, or only names.")
-    return sources
-
-
-def _layout(text: str) -> Layout:
-    match = re.fullmatch(r"(?:(.+)=)?((?i:hwc|chw))(?::([134]))?", text)
-    if not match:
-        raise ConfigError(f"{text!r} is no layout. Write [KEY=]hwc or [KEY=]chw, and maybe :1, :3 or :4 after it.")
-    return Layout(match[1], match[2].lower() == "chw", int(match[3]) if match[3] else None)
-
-
-def _room(value: Any) -> int:
-    size = parse_size(value)
-    if not size:
-        raise ConfigError(f"{value!r} leaves no room. Give a size such as 256MB.")
-    return size
-
-
-def _threshold(value: Any) -> float:
-    try:
-        threshold = float(value)
-    except (TypeError, ValueError):
-        threshold = math.nan
-    if not 0 < threshold < math.inf:
-        raise ConfigError(f"{value!r} is not a positive number. Give one such as 10 or 0.5.")
-    return threshold
-
-
-# Field of `CaptureConfig`: its flag, and what turns the user's value into the field's.
-OPTIONS: dict[str, tuple[str, Callable[[Any], Any]]] = {
-    "views": ("capture_env_sensors", _count),
-    "length": ("capture_env_sensors_length", _count),
-    "interval": ("capture_env_sensors_interval", lambda value: max(_count(value), 1)),
-    "formats": ("capture_env_sensors_format", parse_formats),
-    "episodes": ("capture_env_sensors_episodes", _one_of(EPISODE_MODES)),
-    "ids": ("capture_env_sensors_ids", lambda value: tuple(dict.fromkeys(map(_count, _items(value))))),
-    "include": ("capture_env_sensors_include", lambda value: tuple(_items(value))),
-    "source": ("capture_env_sensors_source", _sources),
-    "layout": ("capture_env_sensors_layout", lambda value: tuple(map(_layout, _items(value)))),
-    "style": ("capture_env_sensors_style", _one_of(STYLES)),
-    "max_size": ("capture_env_sensors_max_size", parse_size),
-    "on_full": ("capture_env_sensors_on_full", _one_of(FULL_QUEUE_POLICIES)),
-    "queue_size": ("capture_env_sensors_queue_size", _room),
-    "anomalies": ("capture_anomalies", _one_of(ANOMALY_MODES)),
-    "memory": ("capture_anomalies_memory", _room),
-    "reward_threshold": ("capture_anomalies_reward_threshold", _threshold),
-}
+def _option(*, flag: str, kind: ValueKind, default: Value, help: str) -> Value:
+    return field(default=default, metadata={"option": Option(flag, kind, default, help)})
 
 
 @dataclass(frozen=True, kw_only=True)
 class CaptureConfig:
     """Parsed settings. Build it with `parse` or `from_args`, which validate."""
 
-    views: int = 0
-    length: int = 200
-    interval: int = 2000
-    formats: tuple[str, ...] = ("tensorboard",)
-    episodes: str = "auto"
-    ids: tuple[int, ...] = ()
-    include: tuple[str, ...] = ()
-    source: tuple[str, ...] = ("auto",)
-    layout: tuple[Layout, ...] = ()
-    style: str = "standard"
-    max_size: int = 10 * 10**9
-    on_full: str = "wait"
-    queue_size: int = 256 * 10**6
-    anomalies: str = "off"
-    memory: int = 256 * 10**6
-    reward_threshold: float | None = None
+    views: int = _option(
+        flag="capture_env_sensors",
+        kind=kinds.COUNT,
+        default=0,
+        help="save a grid of the first N envs from every camera; 0 is off",
+    )
+    length: int = _option(
+        flag="capture_env_sensors_length",
+        kind=kinds.STEPS,
+        default=200,
+        help="episode steps that a window lasts; 0 saves nothing",
+    )
+    interval: int = _option(
+        flag="capture_env_sensors_interval",
+        kind=kinds.INTERVAL,
+        default=2000,
+        help="episode steps from one window's start to the next",
+    )
+    formats: tuple[str, ...] = _option(
+        flag="capture_env_sensors_format",
+        kind=kinds.FORMATS,
+        default=("tensorboard",),
+        help="any of tensorboard, file, video and hdf5, with commas between",
+    )
+    episodes: str = _option(
+        flag="capture_env_sensors_episodes",
+        kind=one_of("auto", "explicit"),
+        default="auto",
+        help="count every reset, or only calls of reset()",
+    )
+    ids: tuple[int, ...] = _option(
+        flag="capture_env_sensors_ids",
+        kind=kinds.ENV_IDS,
+        default=(),
+        help="save these envs, such as 0,7,42, instead of the first N; switches capture on",
+    )
+    include: tuple[str, ...] = _option(
+        flag="capture_env_sensors_include",
+        kind=kinds.GLOBS,
+        default=(),
+        help="save only streams that match these globs over <sensor>/<data_type>",
+    )
+    source: tuple[str, ...] = _option(
+        flag="capture_env_sensors_source",
+        kind=kinds.SOURCES,
+        default=("auto",),
+        help="any of scene, observation and render; auto takes the first with images",
+    )
+    layout: Mapping[str | None, Axes] | None = _option(
+        flag="capture_env_sensors_layout",
+        kind=kinds.AXES,
+        default=None,
+        help="axes of image observations as [KEY=]hwc|chw[:CHANNELS_PER_FRAME], such as chw:1",
+    )
+    style: str = _option(
+        flag="capture_env_sensors_style",
+        kind=one_of("standard", "annotated"),
+        default="standard",
+        help="plain pixels, or pictures with labels, colour maps and legends",
+    )
+    max_size: int = _option(
+        flag="capture_env_sensors_max_size",
+        kind=kinds.DISK_SIZE,
+        default=10 * 10**9,
+        help="disk budget for the frames of each rank; 0 is no limit",
+    )
+    on_full: str = _option(
+        flag="capture_env_sensors_on_full",
+        kind=one_of("wait", "drop"),
+        default="wait",
+        help="when the writer lags: lose nothing, or never stall",
+    )
+    queue_size: int = _option(
+        flag="capture_env_sensors_queue_size",
+        kind=kinds.MEMORY_SIZE,
+        default=256 * 10**6,
+        help="memory for frames that wait to be written",
+    )
+    anomalies: str = _option(
+        flag="capture_anomalies",
+        kind=one_of("off", "warn", "stop"),
+        default="off",
+        help="watch all envs for bad numbers and broken images",
+    )
+    memory: int = _option(
+        flag="capture_anomalies_memory",
+        kind=kinds.MEMORY_SIZE,
+        default=256 * 10**6,
+        help="memory for the recent steps that an incident's recording is cut from",
+    )
+    reward_threshold: float | None = _option(
+        flag="capture_anomalies_reward_threshold",
+        kind=kinds.POSITIVE,
+        default=None,
+        help="with --capture_anomalies, also report any abs(reward) >= X",
+    )
 
     @classmethod
-    def parse(cls, **values: Any) -> "CaptureConfig":
+    def parse(cls, **values: object) -> "CaptureConfig":
         """Settings from values as users give them; None stands for the default."""
-        parsed = {}
+        parsed: dict[str, Any] = {}
         for name, value in values.items():
             if name not in OPTIONS:
                 raise TypeError(f"{name!r} is not a capture option. {suggest(name, OPTIONS)}")
-            flag, parse = OPTIONS[name]
+            if value is None:
+                continue
             try:
-                if value is not None:
-                    parsed[name] = parse(value)
+                parsed[name] = OPTIONS[name].kind.parse(value)
             except ConfigError as error:
-                raise ConfigError(f"{error} (--{flag})") from None
+                raise ConfigError(f"{error} (--{OPTIONS[name].flag})") from None
         return cls(**parsed)
 
     @classmethod
     def from_args(cls, args: object) -> "CaptureConfig":
         """Settings from a namespace; missing attributes take their defaults."""
-        return cls.parse(**{name: getattr(args, flag, None) for name, (flag, _) in OPTIONS.items()})
+        return cls.parse(**given_options(args))
 
     @property
     def saves_frames(self) -> bool:
@@ -174,3 +164,11 @@ class CaptureConfig:
                     f"{num_envs - 1}. Change --capture_env_sensors_ids."
                 )
         return self.ids or tuple(range(min(self.views, num_envs)))
+
+
+OPTIONS: dict[str, Option] = {setting.name: setting.metadata["option"] for setting in fields(CaptureConfig)}
+
+
+def given_options(args: object) -> dict[str, object]:
+    """What a namespace holds for each option, by the option's keyword; None where it has nothing."""
+    return {name: getattr(args, option.flag, None) for name, option in OPTIONS.items()}

@@ -3,8 +3,7 @@
 import math
 from array import array
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
-from contextlib import ExitStack, closing, suppress
-from numbers import Real
+from contextlib import ExitStack, closing
 from typing import Any
 
 import numpy as np
@@ -21,24 +20,15 @@ from isaaclab_capture.datasets.hdf5.layouts import read_layout
 from isaaclab_capture.datasets.hdf5.layouts.named import check_fields
 from isaaclab_capture.datasets.hdf5.source import DatasetError, Source, reading
 from isaaclab_capture.datasets.paths import check_output, expand
-from isaaclab_capture.datasets.result import CheckResult, FileResult, Finding, Threshold
+from isaaclab_capture.datasets.result import CheckResult, FileResult, Finding
 from isaaclab_capture.datasets.rules import Findings, ValueRules
 from isaaclab_capture.datasets.sequence import SequenceRules
+from isaaclab_capture.datasets.settings import DEFAULT_THRESHOLD, Threshold, parse_threshold
 from isaaclab_capture.datasets.stats import histogram
 from isaaclab_capture.datasets.tracks import Block, Track, field_name, is_numeric
 
 Log = Callable[[str], None]
 _SLOW_EXPORT = 50_000
-
-
-def parse_threshold(value: object) -> Threshold:
-    if isinstance(value, str) and value.strip().lower() == "auto":
-        return "auto"
-    if isinstance(value, str | Real) and not isinstance(value, bool):
-        with suppress(ValueError, OverflowError):
-            if 0 <= float(value) < math.inf:
-                return float(value)
-    raise ConfigError(f"The threshold is {value!r}. Give a number from 0 up, such as 0.1, or 'auto'.")
 
 
 def progress_bar(tag: str, total: int, *, shown: bool, items: Iterable[int] | None = None) -> "tqdm[Any]":
@@ -171,7 +161,7 @@ def _export_abnormal(result: CheckResult, export: Export, shown: bool) -> None:
 def check_buffer(
     files: StrPath | Iterable[StrPath],
     *,
-    threshold: Threshold = 0.1,
+    threshold: Threshold = DEFAULT_THRESHOLD,
     output: StrPath | None = None,
     only_abnormal: bool = False,
     overwrite: bool = False,

@@ -14,17 +14,17 @@ import numpy as np
 from isal import isal_zlib
 
 from isaaclab_capture.base.errors import ConfigError
-from isaaclab_capture.base.files import partial_path, publish
+from isaaclab_capture.base.files import make_parent, partial_path, publish, writing
 from isaaclab_capture.base.messages import printable
 from isaaclab_capture.checks.detectors import Array
 from isaaclab_capture.datasets.hdf5.source import check_sample_size, limit_metadata_cache
-from isaaclab_capture.datasets.paths import writing
 from isaaclab_capture.datasets.tracks import Key, Row, field_name
 
 FORMAT = "isaaclab-capture-buffer"
 FORMAT_VERSION = 1
-_GZIP_ABOVE = 1000
-_LEVEL = 2
+_GZIP_ABOVE = 1000  # elements; a smaller array lies in its dataset's header, which is faster
+_LEVEL = 2  # of ISA-L's 0 to 3
+_WRITE_ERRORS = (OSError, RuntimeError, ValueError, KeyError)  # h5py raises any of these for a full disk
 
 
 def _escape(name: str) -> str:
@@ -77,7 +77,8 @@ class Export:
 
     def __init__(self, path: str, *, replace: bool) -> None:
         self.path, self._partial, self._replace = path, partial_path(path), replace
-        with writing(path, make_folder=True):
+        with writing(path, errors=_WRITE_ERRORS):
+            make_parent(path)
             self._file = h5py.File(self._partial, "w", libver=("v110", "v110"))
         limit_metadata_cache(self._file)
         self.count = 0
@@ -100,7 +101,7 @@ class Export:
         arrays = {key: None if isinstance(value, dict) else _storable(key, value) for key, value in row.items()}
         # What is written has to open again.
         check_sample_size(f"Sample {number}", sum(array.nbytes for array in arrays.values() if array is not None))
-        with writing(self.path):
+        with writing(self.path, errors=_WRITE_ERRORS):
             group = h5py.h5g.create(self._file.id, name)
             if attributes:
                 h5py.Group(group).attrs.update(attributes)
@@ -145,7 +146,7 @@ class Export:
 
     def publish(self, sources: list[str], *, capacity: int | None = None, only_abnormal: bool = False) -> None:
         """Finish the file, and give it its name."""
-        with writing(self.path):
+        with writing(self.path, errors=_WRITE_ERRORS):
             self._file.attrs.update(
                 format=FORMAT,
                 format_version=FORMAT_VERSION,

@@ -8,17 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
 
 from isaaclab_capture.base.errors import OutputError
-from isaaclab_capture.base.files import StrPath, atomic_path
+from isaaclab_capture.base.files import StrPath, make_parent, write_bytes, writing
 from isaaclab_capture.datasets.check import progress_bar
 from isaaclab_capture.datasets.fetch import SampleReader
-from isaaclab_capture.datasets.paths import writing
 from isaaclab_capture.datasets.pictures import as_images
 from isaaclab_capture.datasets.result import CheckResult
 from isaaclab_capture.datasets.tracks import Key, Row, field_name
 from isaaclab_capture.display.standard import StandardPainter
+from isaaclab_capture.storage.png import encode_png
 
 
 class Frame(NamedTuple):
@@ -86,7 +85,8 @@ def save_images(
                 name += "_"
             taken.add(name.casefold())
             path = os.path.join(folder, f"sample_{sample:06d}", f"{name}.png")
-            with writing(path, make_folder=True), atomic_path(path, replace=overwrite) as partial:
-                Image.fromarray(frame.pixels).save(partial, format="PNG", compress_level=1)
+            with writing(path):
+                make_parent(path)
+                write_bytes(path, encode_png(frame.pixels), replace=overwrite)
         written += len(frames)
     return written

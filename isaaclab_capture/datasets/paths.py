@@ -3,8 +3,7 @@
 import glob
 import os
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from datetime import datetime
 from itertools import count
 
@@ -63,16 +62,3 @@ def check_output(path: StrPath, *, overwrite: bool, inputs: Iterable[str] = ()) 
     if os.path.lexists(path) and not overwrite:
         raise OutputError(f"{path} exists already. Choose another name, or pass --overwrite (overwrite=True).")
     return path
-
-
-@contextmanager
-def writing(path: str, *, make_folder: bool = False) -> Iterator[None]:
-    """Explain a failure to write `path`."""
-    try:
-        if make_folder:
-            os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
-        yield
-    except (OSError, RuntimeError, ValueError, KeyError) as error:  # h5py raises any of these for a full disk
-        quoted = re.search(r"error message = '(.*?)'", str(error))
-        cause = quoted[1] if quoted else getattr(error, "strerror", None) or error
-        raise OutputError(f"Can't write {path}: {cause}. Check the free space and the folder's permissions.") from error

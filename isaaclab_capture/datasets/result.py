@@ -1,18 +1,18 @@
 """What a check found. Samples are numbered from 0, across the files in the order given."""
 
-import math
 from array import array
 from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-JSON_FORMAT = "isaaclab-capture-check"
+from isaaclab_capture.base.json_numbers import json_number
+from isaaclab_capture.datasets.settings import Threshold
 
-Threshold = float | Literal["auto"]
+JSON_FORMAT = "isaaclab-capture-check"
 
 
 class Place(NamedTuple):
@@ -155,18 +155,19 @@ class CheckResult:
             "samples_with_reward": self.rewards,
             "abnormal_count": len(self.abnormal) if self.rewards else None,
             "threshold": self.threshold,
-            "bounds": self.bounds and [_number(bound) for bound in self.bounds],
+            "bounds": self.bounds and [json_number(bound) for bound in self.bounds],
             "output": self.output,
             "files": [asdict(file) for file in self.files],
             "abnormal": [
-                {"sample": sample, **self.index.locate(sample)._asdict(), "field": "reward", "reward": _number(reward)}
+                {
+                    "sample": sample,
+                    **self.index.locate(sample)._asdict(),
+                    "field": "reward",
+                    "reward": json_number(reward),
+                }
                 for sample, reward in abnormal
             ],
             "findings": [vars(finding).copy() for finding in self.findings],
             "fields": [asdict(stats) for stats in self.fields],
             "histogram": asdict(self.histogram),
         }
-
-
-def _number(value: float) -> float | str:
-    return value if math.isfinite(value) else str(value)

@@ -12,6 +12,7 @@ from isaaclab_capture.base.messages import printable
 from isaaclab_capture.datasets.fetch import SampleReader
 from isaaclab_capture.datasets.hdf5.source import DatasetError
 from isaaclab_capture.datasets.result import CheckResult, Finding, Histogram
+from isaaclab_capture.datasets.settings import DEFAULT_MAX_LINES
 from isaaclab_capture.datasets.tracks import DONE, Key, Row, field_name, is_action
 
 _LARGE_SHARE = 0.2
@@ -153,7 +154,7 @@ def _lines(result: CheckResult, limit: int) -> Iterator[str]:
         yield f"Output saved to: {result.output}"
 
 
-def format_result(result: CheckResult, *, max_lines: int = 20) -> str:
+def format_result(result: CheckResult, *, max_lines: int = DEFAULT_MAX_LINES) -> str:
     """Statistics, histogram, findings, abnormal samples and totals. Each list is cut at `max_lines`; 0 cuts none."""
     limit = max_lines or result.total + len(result.findings) + len(result.fields)
     return "\n".join(map(_one_line, _lines(result, limit))) if result.total else "Total samples: 0"

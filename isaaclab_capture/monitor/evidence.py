@@ -8,7 +8,7 @@ from typing import Any
 from tensorboard.compat.proto.event_pb2 import Event
 from tensorboard.compat.proto.types_pb2 import DT_STRING
 
-from isaaclab_capture.base.files import atomic_path, writable_folder
+from isaaclab_capture.base.files import writable_folder, write_bytes
 from isaaclab_capture.monitor.finding import Finding
 from isaaclab_capture.monitor.recording import Recording
 from isaaclab_capture.monitor.sheet import contact_sheet
@@ -66,8 +66,7 @@ class Evidence:
                 pixels = contact_sheet(recording, finding)
                 png = encode_png(pixels)
                 add_image(event, f"incident_sheets/{finding.kind}", pixels.shape, png)
-                with atomic_path(self.folder / sheet) as partial:
-                    Path(partial).write_bytes(png)
+                write_bytes(self.folder / sheet, png)
                 record["contact_sheet"] = sheet
         finally:
             self._write_log()
@@ -80,8 +79,7 @@ class Evidence:
 
     def _write_log(self) -> None:
         lines = [*self._earlier, *(json.dumps(record).encode() for record in self._records.values())]
-        with atomic_path(self.folder / INCIDENTS_FILE, replace=True) as partial:
-            Path(partial).write_bytes(b"\n".join(lines) + b"\n")
+        write_bytes(self.folder / INCIDENTS_FILE, b"\n".join(lines) + b"\n", replace=True)
 
 
 def _text_event(finding: Finding) -> Event:

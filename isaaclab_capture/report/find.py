@@ -12,13 +12,22 @@ from pathlib import Path
 from isaaclab_capture.base.errors import ConfigError
 from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.storage.events import EVENT_GLOB
-from isaaclab_capture.storage.run_layout import INCIDENTS_FILE, INDEX_FILE, SUMMARY_FILE
+from isaaclab_capture.storage.run_layout import (
+    FRAMES_FOLDER,
+    INCIDENTS_FILE,
+    INCIDENTS_FOLDER,
+    INDEX_FILE,
+    RANK_PATTERN,
+    REPORT_FOLDER,
+    RUN_FILE,
+    SUMMARY_FILE,
+    TRAINING_CAPTURE,
+    CaptureFolders,
+)
 
-RUN_FILE = "run.json"
-_RANK = re.compile(r"rank_(\d+)")
 _STAMP = re.compile(r"\d{4}-\d\d-\d\d_\d\d-\d\d-\d\d")
-_DEEPEST = 6
-_MOST_FOLDERS = 50_000
+_DEEPEST = 6  # a run lies three folders under `logs`, and Hydra or a sweep adds a few
+_MOST_FOLDERS = 50_000  # a few seconds of searching
 
 
 @dataclass(frozen=True)
@@ -28,6 +37,10 @@ class Rank:
     number: int
     frames: Path
     incidents: Path
+
+    @classmethod
+    def of(cls, number: int, folders: CaptureFolders) -> "Rank":
+        return cls(number, Path(folders.frames), Path(folders.incidents))
 
 
 @dataclass(frozen=True)
@@ -54,13 +67,13 @@ def _is_ours(rank: Rank) -> bool:
 
 
 def _run_in(folder: Path, children: list[str]) -> Run | None:
-    homes = [(0, folder)] + [(int(m[1]), folder / name) for name in children if (m := _RANK.fullmatch(name))]
-    ranks = [Rank(number, home / "sensor_frames" / "train", home / "incidents") for number, home in sorted(homes)]
+    homes = [(0, folder)] + [(int(m[1]), folder / name) for name in children if (m := RANK_PATTERN.fullmatch(name))]
+    ranks = [Rank.of(number, CaptureFolders.under(home)) for number, home in sorted(homes)]
     ranks = [rank for rank in ranks if _is_ours(rank)]
     # `CaptureEnvSensors` writes straight into the folder that it is given.
     with suppress(OSError):
         if (folder / INDEX_FILE).is_file() and b'"frames_written"' in (folder / SUMMARY_FILE).read_bytes():
-            ranks = [Rank(0, folder, folder / "incidents")]
+            ranks = [Rank.of(0, CaptureFolders.at(folder))]
     return Run(folder, ranks) if ranks or os.path.isfile(folder / RUN_FILE) else None
 
 
@@ -81,11 +94,11 @@ def _runs_under(top: Path) -> list[Run]:
 
 def _enclosing_run(folder: Path) -> Path:
     """The run's own folder, if `folder` is one of its parts."""
-    if folder.parts[-2:] == ("sensor_frames", "train"):
+    if folder.parts[-2:] == (FRAMES_FOLDER, TRAINING_CAPTURE):
         folder = folder.parent
-    if folder.name in ("sensor_frames", "incidents", "report") and _run_in(folder.parent, []):
+    if folder.name in (FRAMES_FOLDER, INCIDENTS_FOLDER, REPORT_FOLDER) and _run_in(folder.parent, []):
         folder = folder.parent
-    return folder.parent if _RANK.fullmatch(folder.name) else folder
+    return folder.parent if RANK_PATTERN.fullmatch(folder.name) else folder
 
 
 def find_run(path: StrPath) -> tuple[Run, Run | None]:
@@ -99,6 +112,6 @@ def find_run(path: StrPath) -> tuple[Run, Run | None]:
         return captured[-1], None if runs[-1].ranks else runs[-1]
     # Isaac Lab's `CaptureEnvSensors`, with a folder of the user's choice, leaves only its frames to go by.
     if not runs and any(chain(folder.glob(EVENT_GLOB), folder.glob("*/*/episode_*_step_*.png"))):
-        return Run(folder, [Rank(0, folder, folder / "incidents")]), None
+        return Run(folder, [Rank.of(0, CaptureFolders.at(folder))]), None
     cause = f"The run {runs[-1].folder} captured nothing" if runs else f"There is no captured run in {folder}"
     raise ConfigError(f"{cause}. Train with --capture_env_sensors 4 or --capture_anomalies warn, and try again.")

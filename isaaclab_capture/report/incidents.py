@@ -14,7 +14,7 @@ from isaaclab_capture.display.grid import grid_cells
 from isaaclab_capture.display.standard import Reading
 from isaaclab_capture.report.reading import open_steps, painter_for, stored_streams, tolerating
 from isaaclab_capture.report.rows import ending
-from isaaclab_capture.report.site import Site, file_identity, json_number, remembered, save
+from isaaclab_capture.report.site import Site, file_identity, remembered, save, shown_number
 from isaaclab_capture.storage.index import read_index
 from isaaclab_capture.storage.png import encode_png
 from isaaclab_capture.storage.run_layout import INCIDENT_VERSION, INCIDENTS_FILE
@@ -46,7 +46,7 @@ def _largest(sizes: Values, count: int) -> list[int]:
 
 
 def _numbers(values: Values) -> list[Any]:
-    numbers: list[Any] = np.vectorize(json_number, otypes=[object])(values).tolist()
+    numbers: list[Any] = np.vectorize(shown_number, otypes=[object])(values).tolist()
     return numbers
 
 
@@ -69,7 +69,7 @@ class _Recording:
         tables += [self._file[name][()][:, self._columns].tolist() for name in names]
         for global_step, is_step, *columns in zip(*tables, strict=True):
             views = [
-                (env, episode, step, json_number(reward) if is_step else None, ending(terminated, truncated))
+                (env, episode, step, shown_number(reward) if is_step else None, ending(terminated, truncated))
                 for env, episode, step, reward, terminated, truncated in zip(self._envs, *columns, strict=True)
             ]
             yield {"global": global_step, "views": views, "frames": [], "values": []}

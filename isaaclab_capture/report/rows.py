@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from isaaclab_capture.report.site import json_number
+from isaaclab_capture.report.site import shown_number
 from isaaclab_capture.storage.index import read_index
 
 Key = tuple[int, int]
@@ -33,12 +33,12 @@ class Row:
 def _caption(facts: dict[str, Any]) -> dict[str, Any]:
     caption = {"nonfinite": facts["nonfinite"]} if facts["nonfinite"] else {}
     if facts["tone"] == "depth" and "range" not in facts:  # the annotated style draws its own key
-        caption["white"] = json_number(facts["scale"])
+        caption["white"] = shown_number(facts["scale"])
     return caption
 
 
 def _view(view: dict[str, Any]) -> View:
-    reward = None if view["reward"] is None else json_number(float(view["reward"]))
+    reward = None if view["reward"] is None else shown_number(float(view["reward"]))
     return view["env"], view["episode"], view["step"], reward, ending(view["terminated"], view["truncated"])
 
 
@@ -105,7 +105,7 @@ def _earned(rows: list[tuple[Key, Row]], start: int, end: int) -> float | str | 
         if not step and following.views and following.global_step == (last.global_step or 0) + 1:
             rewards.append(following.views[0][3])
     numbers = [float(reward) for reward in rewards if reward is not None]
-    return json_number(sum(numbers)) if numbers else None
+    return shown_number(sum(numbers)) if numbers else None
 
 
 def segments(rows: list[tuple[Key, Row]]) -> list[list[Any]]:

@@ -12,13 +12,13 @@ from tqdm import tqdm
 
 from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.capture.resume import read_summary
-from isaaclab_capture.report.find import RUN_FILE, Rank, Run
+from isaaclab_capture.report.find import Rank, Run
 from isaaclab_capture.report.incidents import read_incidents
 from isaaclab_capture.report.pictures import Gatherer
 from isaaclab_capture.report.reading import tolerating
 from isaaclab_capture.report.rows import Key, Row, Rows, segments
 from isaaclab_capture.report.site import Site, check_folder
-from isaaclab_capture.storage.run_layout import INDEX_FILE
+from isaaclab_capture.storage.run_layout import INDEX_FILE, REPORT_FOLDER, RUN_FILE
 
 _ROWS_PER_FILE = 500
 
@@ -120,7 +120,7 @@ def _about(folder: Path) -> dict[str, Any]:
 
 def write_run_report(run: Run, output: StrPath | None = None) -> RunReport:
     """Write the page to `output`, by default the run's `report` folder. The run's own files are only read."""
-    site = Site(check_folder(run.folder / "report" if output is None else output))
+    site = Site(check_folder(run.folder / REPORT_FOLDER if output is None else output))
     with tqdm(desc="Copying", unit=" frames", leave=False, disable=None, delay=1) as bar:
         ranks = [_read_rank(rank, site, bar) for rank in run.ranks]
     incidents = sorted((found for rank in ranks for found in rank.incidents), key=lambda found: found["step"])

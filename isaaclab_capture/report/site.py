@@ -2,12 +2,11 @@
 
 import hashlib
 import json
-import math
 import os
 import shutil
 import zlib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -15,11 +14,14 @@ from urllib.parse import quote
 import jinja2
 
 from isaaclab_capture.base.errors import OutputError
-from isaaclab_capture.base.files import StrPath, atomic_path
+from isaaclab_capture.base.files import StrPath, write_bytes, writing
+from isaaclab_capture.base.json_numbers import json_number
 from isaaclab_capture.base.sizes import format_size
 
 FORMAT_VERSION = 1
 MARKER_FILE = "isaaclab-capture-report.json"
+_REMEDY = "Check the free space, or name another folder for the report."
+_SHOWN_DIGITS = 6
 _HERE = Path(__file__).parent
 
 
@@ -33,19 +35,9 @@ def check_folder(folder: StrPath) -> Path:
     return path
 
 
-@contextmanager
-def _writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise OutputError(
-            f"Can't write {path}: {error.strerror}. Check the free space, or name another folder for the report."
-        ) from error
-
-
 def save(path: Path, data: bytes) -> None:
-    with _writing(path), atomic_path(path, replace=True) as partial, open(partial, "wb") as file:
-        file.write(data)
+    with writing(path, _REMEDY):
+        write_bytes(path, data, replace=True)
 
 
 def remembered(path: Path, make: Callable[[], Any]) -> Any:
@@ -61,9 +53,9 @@ def as_json(value: Any) -> bytes:
     return json.dumps(value, separators=(",", ":"), allow_nan=False).encode()
 
 
-def json_number(value: float) -> float | str:
-    """Six digits of `value`; NaN and infinities are text, as in the index."""
-    return float(f"{value:.6g}") if math.isfinite(value) else str(value)
+def shown_number(value: float) -> float | str:
+    """`value` for a page's data, with no more digits than the page shows."""
+    return json_number(float(f"{value:.{_SHOWN_DIGITS}g}"))
 
 
 def file_identity(path: Path) -> tuple[str, int, int]:
@@ -98,7 +90,7 @@ class Site:
     def cache(self, *identity: object) -> Path:
         """A folder for what is made from one source. It lasts while reports ask for the same `identity`."""
         folder = self.folder / "cache" / digest(*identity)
-        with _writing(folder):
+        with writing(folder, _REMEDY):
             folder.mkdir(parents=True, exist_ok=True)
         self._used.add(folder)
         return folder
@@ -109,7 +101,7 @@ class Site:
 
     def _write(self, path: Path, data: bytes) -> str:
         self._used.add(path)
-        with _writing(path):
+        with writing(path, _REMEDY):
             path.parent.mkdir(parents=True, exist_ok=True)
             unchanged = path.is_file() and path.read_bytes() == data
         if not unchanged:

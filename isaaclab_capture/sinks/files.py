@@ -2,7 +2,7 @@
 
 import os
 
-from isaaclab_capture.base.files import atomic_path
+from isaaclab_capture.base.files import write_bytes
 from isaaclab_capture.sinks.base import Frame, Sink
 from isaaclab_capture.storage.run_layout import stem
 
@@ -13,8 +13,7 @@ class FileSink(Sink):
         if not os.path.isdir(folder):
             os.makedirs(folder, exist_ok=True)
         path = os.path.join(folder, f"{stem(frame.moment.episode, frame.moment.step)}.png")
-        with atomic_path(path) as partial, open(partial, "wb") as file:
-            file.write(frame.png)
+        write_bytes(path, frame.png)
         self.bytes_written += len(frame.png)
 
     def room_needed(self, frames: list[Frame]) -> int:

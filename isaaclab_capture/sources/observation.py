@@ -1,13 +1,13 @@
 """Images among the observations: what the policy is really fed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
 
 from isaaclab_capture.base.messages import inform
 from isaaclab_capture.data.arrays import BARE_KEY, Array, leaves, to_host
-from isaaclab_capture.data.options import Layout
+from isaaclab_capture.data.axes import Axes
 from isaaclab_capture.sources.image import Arrangement, Image
 from isaaclab_capture.sources.include import Include
 
@@ -53,10 +53,15 @@ class ObservationSource:
     """Finds images in nested observations. An env without a batch axis is `batched=False`."""
 
     def __init__(
-        self, include: Include, layouts: Sequence[Layout], *, batched: bool = True, announce: bool = True
+        self,
+        include: Include,
+        layouts: Mapping[str | None, Axes] | None,
+        *,
+        batched: bool = True,
+        announce: bool = True,
     ) -> None:
         self._include = include
-        self._layouts = {layout.key: layout for layout in layouts}
+        self._layouts = layouts or {}
         self._batched = batched
         self._announce = announce
         self._known: dict[tuple[str, tuple[int, ...]], Arrangement | None] = {}

@@ -1,21 +1,16 @@
 """`index.jsonl`: a line for each captured step."""
 
 import json
-import math
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from isaaclab_capture.base.json_numbers import json_number
 from isaaclab_capture.data.moment import Moment
 
 
-def _number(value: float) -> float | str:
-    """JSON has no NaN or infinity, so those are spelled as `float()` reads them."""
-    return value if math.isfinite(value) else str(value)
-
-
 def index_line(moment: Moment, streams: Mapping[str, Mapping[str, Any]]) -> bytes:
-    rewards = [None] * len(moment.env_ids) if moment.rewards is None else map(_number, moment.rewards.tolist())
+    rewards = [None] * len(moment.env_ids) if moment.rewards is None else map(json_number, moment.rewards.tolist())
     columns = (moment.episodes, moment.steps, moment.terminated, moment.truncated)
     views = [
         {"env": env, "episode": episode, "step": step, "reward": reward, "terminated": ended, "truncated": cut}

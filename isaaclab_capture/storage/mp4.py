@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from isaaclab_capture.base.files import GrowingFile, StrPath
+from isaaclab_capture.base.files import StrPath
+from isaaclab_capture.base.growing_file import GrowingFile
 from isaaclab_capture.base.plugins import import_optional
 
 

@@ -1,18 +1,59 @@
 """Where everything lies in the folder of a run (docs/formats.md)."""
 
+import os
 import re
+from dataclasses import dataclass
+from pathlib import Path
 
+from isaaclab_capture.base.files import StrPath
+
+RUN_FILE = "run.json"
+REPORT_FOLDER = "report"
+FRAMES_FOLDER = "sensor_frames"
+INCIDENTS_FOLDER = "incidents"
+TRAINING_CAPTURE = "train"
 INDEX_FILE = "index.jsonl"
 SUMMARY_FILE = "summary.json"
 INCIDENTS_FILE = "incidents.jsonl"
 INCIDENT_VERSION = 1
+
+RANK_PATTERN = re.compile(r"rank_(\d+)")
 STEM_PATTERN = re.compile(r"episode_(\d+)_step_(\d+)")
 TAG_PATTERN = re.compile(r"(.*)/episode_(\d+)", re.DOTALL)
 
 
 def stem(episode: int, step: int) -> str:
+    """The name of a frame's or a window's file, without its suffix."""
     return f"episode_{episode:05d}_step_{step:08d}"
 
 
 def tag(stream: str, episode: int) -> str:
+    """A frame's tag in TensorBoard."""
     return f"{stream}/episode_{episode:05d}"
+
+
+def rank_dir(log_dir: StrPath) -> str:
+    """Where this process writes: ranks above 0 get `rank_<n>`, unless `log_dir` is that folder already."""
+    rank = os.environ.get("RANK", "0")
+    if not rank.isdecimal() or int(rank) == 0 or Path(log_dir).name == f"rank_{int(rank)}":
+        return os.fspath(log_dir)
+    return os.path.join(log_dir, f"rank_{int(rank)}")
+
+
+@dataclass(frozen=True)
+class CaptureFolders:
+    """The two folders of one capture. Either may be absent."""
+
+    frames: str
+    incidents: str
+
+    @classmethod
+    def under(cls, rank_folder: StrPath) -> "CaptureFolders":
+        """As the flags lay them out in a run."""
+        frames = os.path.join(rank_folder, FRAMES_FOLDER, TRAINING_CAPTURE)
+        return cls(frames, os.path.join(rank_folder, INCIDENTS_FOLDER))
+
+    @classmethod
+    def at(cls, output_dir: StrPath) -> "CaptureFolders":
+        """As `CaptureEnvSensors` lays them out in the folder that it is given."""
+        return cls(os.fspath(output_dir), os.path.join(output_dir, INCIDENTS_FOLDER))

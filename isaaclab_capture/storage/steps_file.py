@@ -12,7 +12,8 @@ import numpy as np
 from isal import isal_zlib
 from numpy.typing import NDArray
 
-from isaaclab_capture.base.files import GrowingFile, StrPath
+from isaaclab_capture.base.files import StrPath
+from isaaclab_capture.base.growing_file import GrowingFile
 from isaaclab_capture.data.stream import Stream
 
 FORMAT = "isaaclab-capture-steps"

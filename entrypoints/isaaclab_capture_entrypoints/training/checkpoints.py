@@ -8,7 +8,7 @@ from typing import Any
 import torch
 
 from isaaclab_capture.base.errors import ConfigError, OutputError
-from isaaclab_capture.base.files import atomic_path
+from isaaclab_capture.base.files import atomic_path, writing
 from isaaclab_capture.base.messages import inform, warn
 from isaaclab_capture_entrypoints.trainers import BaseTrainer
 from isaaclab_capture_entrypoints.training.run_folder import unused_path
@@ -64,15 +64,12 @@ class Checkpoints:
         trainer = self._trainer
         if trainer.iteration == self._saved_iteration or not is_finite(trainer.state()):
             return
-        try:
+        # Torch reports a full disk as a RuntimeError.
+        with writing(f"a checkpoint in {self._folder}", errors=(OSError, RuntimeError)):
             self._folder.mkdir(parents=True, exist_ok=True)
             path = unused_path(self._folder / f"iteration_{trainer.iteration:08d}{trainer.checkpoint_suffix}")
             with atomic_path(path) as partial, open(partial, "wb") as file:
                 trainer.save(file)
-        except (OSError, RuntimeError) as error:  # Torch reports a full disk as a RuntimeError.
-            raise OutputError(
-                f"No checkpoint could be written in {self._folder}: {error}. Check the folder and its free space."
-            ) from error
         self._saved_iteration, self.latest = trainer.iteration, path
 
     def try_to_save(self) -> None:

@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from datetime import datetime
 from importlib.metadata import version
 from pathlib import Path
@@ -11,10 +11,11 @@ from typing import Any
 
 import yaml
 
-from isaaclab_capture.base.errors import OutputError
-from isaaclab_capture.base.files import atomic_path, write_json
+from isaaclab_capture.base.files import write_bytes, write_json, writing
+from isaaclab_capture.storage.run_layout import RUN_FILE
 
 _RUN_FORMAT = 1
+_REMEDY = "Choose another --log_dir."
 
 
 def _candidates(path: Path) -> Iterator[Path]:
@@ -28,18 +29,10 @@ def unused_path(path: Path) -> Path:
     return next(candidate for candidate in _candidates(path) if not candidate.exists())
 
 
-@contextmanager
-def _writing(folder: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise OutputError(f"The run can't be saved under {folder}: {error}. Choose another --log_dir.") from error
-
-
 def make_run_folder(log_dir: str, library: str, task: str, name: str | None) -> Path:
     """`<log_dir>/<library>/<task>/<name>`. Without a name it is a new folder, named after the time."""
     parent = Path(log_dir).expanduser() / library / re.sub(r"[^\w.-]|^\.", "_", task)
-    with _writing(parent):
+    with writing(f"the run under {parent}", _REMEDY):
         parent.mkdir(parents=True, exist_ok=True)
         if name is not None:
             (parent / name).mkdir(exist_ok=True)
@@ -60,7 +53,6 @@ def describe_run(folder: Path, library: str, task: str, metadata: dict[str, Any]
         "created_at": datetime.now().astimezone().isoformat(timespec="seconds"),
         "metadata": {"isaaclab_capture": version("isaaclab-capture"), **metadata},
     }
-    with _writing(folder):
-        write_json(unused_path(folder / "run.json"), record)
-        with atomic_path(unused_path(folder / "agent.yaml")) as partial:
-            Path(partial).write_text(yaml.safe_dump(settings, sort_keys=False), encoding="utf-8")
+    with writing(f"the run under {folder}", _REMEDY):
+        write_json(unused_path(folder / RUN_FILE), record)
+        write_bytes(unused_path(folder / "agent.yaml"), yaml.safe_dump(settings, sort_keys=False).encode())

@@ -4,53 +4,21 @@ import math
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-import yaml
-
 from isaaclab_capture.base.errors import ConfigError
 from isaaclab_capture.base.messages import warn
 from isaaclab_capture.base.plugins import suggest
+from isaaclab_capture.base.yaml_file import RepeatedKeyError, read_yaml
 
-_MAX_BYTES = 65_536
+_MOST_KILOBYTES = 64  # far more than all settings take, and quick to parse
 _DISCOUNTS = {"gamma", "discount_factor", "gae_lambda", "lam", "tau"}
-
-
-class _Loader(yaml.SafeLoader):
-    """Refuses a repeated key, of which PyYAML would silently keep the last."""
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
-        seen = set()
-        for key, _ in node.value:
-            if isinstance(key, yaml.ScalarNode):
-                if key.value in seen:
-                    raise yaml.MarkedYAMLError(problem=f"{key.value!r} is set twice", problem_mark=key.start_mark)
-                seen.add(key.value)
-        return super().construct_mapping(node, deep)
-
-
-def _decimal(loader: _Loader, node: yaml.ScalarNode) -> int | str:
-    """YAML 1.1 would read 010 as eight, and 1:30 as ninety."""
-    try:
-        return int(node.value)
-    except ValueError:
-        return str(node.value)
-
-
-_Loader.add_constructor("tag:yaml.org,2002:int", _decimal)
 
 
 def read_agent_file(path: str) -> dict[Any, Any]:
     """The file's settings, not yet compared with any trainer's."""
     try:
-        with open(path, "rb") as file:
-            content = file.read(_MAX_BYTES + 1)
-    except OSError as error:
-        raise ConfigError(f"--agent {path} can't be read: {error.strerror}. Give the path of a YAML file.") from error
-    if len(content) > _MAX_BYTES:
-        raise ConfigError(f"--agent {path} is over {_MAX_BYTES // 1024} kB. Give a YAML file of agent settings.")
-    try:
-        changes = yaml.load(content, _Loader)
-    except (yaml.YAMLError, ValueError, RecursionError) as error:
-        raise ConfigError(f"--agent {path} is not valid YAML. Correct it, and save it as UTF-8.\n{error}") from error
+        changes = read_yaml(path, _MOST_KILOBYTES, f"--agent {path}")
+    except RepeatedKeyError as error:
+        raise ConfigError(f"--agent {path}: {error.key!r} is set twice. Remove it from line {error.line}.") from error
     if not isinstance(changes, dict | None):
         raise ConfigError(f"--agent {path} holds no settings. Write a `name: value` pair on each line.")
     if not changes:
