@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import Protocol, TypeVar
 
 from isaaclab_capture.base import shutdown
 from isaaclab_capture.base.errors import AnomalyError
@@ -14,23 +14,27 @@ from isaaclab_capture.capture.frames import FrameCapture
 from isaaclab_capture.capture.resume import survey
 from isaaclab_capture.data.episodes import Autoreset
 from isaaclab_capture.data.options import CaptureConfig
+from isaaclab_capture.data.step import Reset, Step
+from isaaclab_capture.data.trees import Tree
 from isaaclab_capture.monitor.driver import Monitor
-from isaaclab_capture.simulators.layers import find_scene, layers
-from isaaclab_capture.sources.render import Render
+from isaaclab_capture.simulators.base import Render
+from isaaclab_capture.simulators.layers import layers
+from isaaclab_capture.simulators.registry import find_simulator
 from isaaclab_capture.sources.target import Target
 from isaaclab_capture.storage.run_layout import CaptureFolders, rank_dir
 
 __all__ = ["CaptureSession", "open_session"]
 
 Result = TypeVar("Result")
+Event = TypeVar("Event")
 
 
 class _Part(Protocol):
     """Frame capture, or the watch for anomalies."""
 
-    def on_reset(self, observation: Any, mask: Any) -> None: ...
-    def before_step(self, action: Any) -> None: ...
-    def on_step(self, observation: Any, reward: Any, terminated: Any, truncated: Any) -> None: ...
+    def on_reset(self, reset: Reset) -> None: ...
+    def before_step(self, action: Tree) -> None: ...
+    def on_step(self, step: Step) -> None: ...
     def failed(self, error: Exception) -> None: ...
     def flush(self) -> None: ...
     def describe(self) -> str: ...
@@ -49,18 +53,19 @@ class CaptureSession:
     Only `AnomalyError` ever comes out of it once it is made: any other failure is reported, and training goes on.
     """
 
-    def __init__(self, target: Target, config: CaptureConfig, frames_dir: StrPath, incidents_dir: StrPath) -> None:
+    def __init__(self, target: Target, config: CaptureConfig, folders: CaptureFolders) -> None:
         self.started = False
         """Whether a reset has been seen."""
         self.frames: FrameCapture | None = None
         self._monitor: Monitor | None = None
         with ExitStack() as opened:
             if config.saves_frames:
-                self.frames = FrameCapture(target, _claim(opened, frames_dir), config)
+                self.frames = FrameCapture(target, _claim(opened, folders.frames), config)
                 opened.callback(self.frames.close)
             if config.anomalies != "off":
-                start = self.frames.recorder.earlier if self.frames else survey(Path(frames_dir))
-                self._monitor = Monitor(target, _claim(opened, incidents_dir), config, start.episode, start.global_step)
+                start = self.frames.recorder.earlier if self.frames else survey(Path(folders.frames))
+                announce = self.frames.announce if self.frames else lambda incident: None
+                self._monitor = Monitor(target, _claim(opened, folders.incidents), config, start, announce)
                 opened.callback(self._monitor.close)
             self._opened = opened.pop_all()
         self._parts: list[_Part] = [part for part in (self.frames, self._monitor) if part is not None]
@@ -71,14 +76,17 @@ class CaptureSession:
         """False once closed, and in a forked child."""
         shutdown.register(self)
 
-    def on_reset(self, observation: Any, mask: Any = None) -> None:
+    def on_reset(self, observation: Tree, mask: Tree = None, info: Tree = None) -> None:
         """Call after a real reset. `mask` is (N,) for one that touched only some envs."""
         self.started = True
-        self._tell("on_reset", observation, mask)
+        reset = Reset(observation, mask, info)
+        for part in self._listening_parts():
+            self._tell(part, part.on_reset, reset)
 
-    def run_step(self, action: Any, step: Callable[[], Result]) -> Result:
+    def run_step(self, action: Tree, step: Callable[[], Result]) -> Result:
         """Note the (N,...) `action`, and return `step()`, which runs the env."""
-        self._tell("before_step", action)
+        for part in self._listening_parts():
+            self._tell(part, part.before_step, action)
         try:
             return step()
         except Exception as error:
@@ -86,29 +94,33 @@ class CaptureSession:
                 self._monitor.step_failed(error)
             raise
 
-    def on_step(self, observation: Any, reward: Any, terminated: Any, truncated: Any) -> None:
+    def on_step(self, observation: Tree, reward: Tree, terminated: Tree, truncated: Tree, info: Tree = None) -> None:
         """Call after each step. Rewards and flags are (N,) or (N,1), torch or NumPy, or dicts of those by agent."""
         self._stepped = True
-        self._tell("on_step", observation, reward, terminated, truncated)
+        step = Step(observation, reward, terminated, truncated, info)
+        for part in self._listening_parts():
+            self._tell(part, part.on_step, step)
 
-    def _tell(self, event: str, *arguments: Any) -> None:
-        if not self.active:
-            where = "after close()" if self._closed else "in a process forked after it was wrapped; wrap it there"
-            self._warnings.warn(where, f"Nothing is captured from an env that is used {where}.")
-            return
-        for part in self._parts:
-            try:
-                getattr(part, event)(*arguments)
-            except AnomalyError:
-                self.flush()
-                raise
-            except Exception as error:
-                part.failed(error)
+    def _listening_parts(self) -> list[_Part]:
+        if self.active:
+            return self._parts
+        where = "after close()" if self._closed else "in a process forked after it was wrapped; wrap it there"
+        self._warnings.warn(where, f"Nothing is captured from an env that is used {where}.")
+        return []
+
+    def _tell(self, part: _Part, hook: Callable[[Event], None], event: Event) -> None:
+        try:
+            hook(event)
+        except AnomalyError:
+            self.flush()
+            raise
+        except Exception as error:
+            part.failed(error)
 
     def flush(self) -> None:
         """Return once everything so far is on disk."""
         if self.active:
-            for part in self._parts:
+            for part in reversed(self._parts):  # incidents first, since the sinks are told of them
                 part.flush()
 
     def close(self) -> None:
@@ -133,13 +145,13 @@ class CaptureSession:
         return "\n".join(part.describe() for part in self._parts)
 
 
-def find_session(env: Any) -> CaptureSession | None:
+def find_session(env: object) -> CaptureSession | None:
     """The session that a layer of `env` keeps in its attribute `capture_session`."""
     sessions = (getattr(layer, "__dict__", {}).get("capture_session") for layer in layers(env))
     return next((session for session in sessions if session is not None), None)
 
 
-def is_captured(env: Any) -> bool:
+def is_captured(env: object) -> bool:
     """Whether `env` is being captured already, so that another wrapper must leave it alone."""
     session = find_session(env)
     if session is None or not session.active or not session._parts:
@@ -149,7 +161,7 @@ def is_captured(env: Any) -> bool:
 
 
 def open_session(
-    env: Any,
+    env: object,
     log_dir: StrPath,
     args: object,
     *,
@@ -161,6 +173,5 @@ def open_session(
     config = CaptureConfig.from_args(args)
     if not config.enabled or is_captured(env):
         return None
-    target = Target(num_envs=num_envs, autoreset=autoreset, scene=find_scene(env), render=render, batched=True)
-    folders = CaptureFolders.under(rank_dir(log_dir))
-    return CaptureSession(target, config, folders.frames, folders.incidents)
+    target = Target(num_envs=num_envs, autoreset=autoreset, batched=True, render=render, simulator=find_simulator(env))
+    return CaptureSession(target, config, CaptureFolders.under(rank_dir(log_dir)))

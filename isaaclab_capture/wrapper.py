@@ -1,22 +1,27 @@
-"""Capture for Gymnasium envs."""
+"""Capture for envs that have Gymnasium's `reset()` and `step()`."""
 
+import os
+from dataclasses import replace
 from typing import Any
 
 import gymnasium as gym
 
-from isaaclab_capture.base.errors import ConfigError
 from isaaclab_capture.base.files import StrPath
+from isaaclab_capture.base.plugins import report_broken
 from isaaclab_capture.data.options import CaptureConfig, given_options
 from isaaclab_capture.session import CaptureSession, is_captured
+from isaaclab_capture.simulators.attributes import Forwarding
 from isaaclab_capture.sinks.base import Sink
-from isaaclab_capture.sources.gym_target import gym_target
+from isaaclab_capture.sources.target import target_of
 from isaaclab_capture.storage.run_layout import CaptureFolders, rank_dir
 
 
 class _Capturing:
-    """What the two wrappers share; Gymnasium's `Wrapper` and `VectorWrapper` refuse each other's envs."""
+    """What the wrappers share; Gymnasium's `Wrapper` and `VectorWrapper` refuse each other's envs, and all others."""
 
     env: Any
+    capture_session: CaptureSession
+    writer: Sink | None
 
     def __init__(
         self,
@@ -28,34 +33,47 @@ class _Capturing:
         output_format: str = "tensorboard",
         *,
         incidents_dir: StrPath | None = None,
-        **options: Any,
+        **options: object,
     ) -> None:
         config = CaptureConfig.parse(
             length=frame_count, views=capture_num_envs, interval=interval, formats=output_format, **options
         )
         super().__init__(env)  # type: ignore[call-arg]
-        self.output_dir = output_dir
-        self.frame_count = config.length
-        self.capture_num_envs = config.views
-        self.interval = config.interval
-        self.output_format = output_format
-        if is_captured(env):
-            config = CaptureConfig()
-        incidents_dir = incidents_dir or CaptureFolders.at(output_dir).incidents
-        self.capture_session = CaptureSession(gym_target(env, config.include), config, output_dir, incidents_dir)
-        frames = self.capture_session.frames
-        self.writer: Sink | None = frames.recorder.sinks.get("tensorboard") if frames else None
+        folders = CaptureFolders.at(output_dir)
+        if incidents_dir:
+            folders = replace(folders, incidents=os.fspath(incidents_dir))
+        target = target_of(env, config.include)
+        session = CaptureSession(target, CaptureConfig() if is_captured(env) else config, folders)
+        assert target.simulator is not None
+        self._simulator = target.simulator
+        # Not by assignment, which a forwarding wrapper would pass on to the env.
+        vars(self).update(
+            output_dir=output_dir,
+            frame_count=config.length,
+            capture_num_envs=config.views,
+            interval=config.interval,
+            output_format=output_format,
+            capture_session=session,
+            writer=session.frames.recorder.sinks.get("tensorboard") if session.frames else None,
+        )
 
     def reset(self, **kwargs: Any) -> Any:
-        # Gymnasium's vector envs take the mask out of the options.
-        mask = (kwargs.get("options") or {}).get("reset_mask")
+        # First, since Gymnasium's vector envs take the mask out of the options.
+        mask = self._reset_mask(kwargs)
         result = self.env.reset(**kwargs)
-        self.capture_session.on_reset(result[0], mask)
+        self.capture_session.on_reset(result[0], mask, *result[1:2])
         return result
+
+    def _reset_mask(self, arguments: dict[str, Any]) -> object:
+        try:
+            return self._simulator.reset_mask(arguments)
+        except Exception as error:
+            report_broken(type(self._simulator), f"{type(self._simulator).__name__}.reset_mask", error)
+            return None
 
     def step(self, action: Any) -> Any:
         result = self.capture_session.run_step(action, lambda: self.env.step(action))
-        self.capture_session.on_step(*result[:4])
+        self.capture_session.on_step(*result[:5])
         return result
 
     def flush(self) -> None:
@@ -81,19 +99,40 @@ class CaptureVectorEnvSensors(_Capturing, gym.vector.VectorWrapper):
     """`CaptureEnvSensors` for a `gymnasium.vector.VectorEnv`."""
 
 
+class _PlainWrapper(Forwarding):
+    def __init__(self, env: object) -> None:
+        self._keep(env=env)
+
+
+class CaptureOtherEnvSensors(_Capturing, _PlainWrapper):
+    """`CaptureEnvSensors` for a simulator's env that is not Gymnasium's. Its attributes can be read and written."""
+
+
+def _wrapper_for(env: object) -> type[_Capturing]:
+    if isinstance(env, gym.vector.VectorEnv):
+        return CaptureVectorEnvSensors
+    return CaptureEnvSensors if isinstance(env, gym.Env) else CaptureOtherEnvSensors
+
+
 def wrap_sensor_capture(env: Any, log_dir: StrPath, args_cli: object) -> Any:
-    """Capture a Gymnasium env into `<log_dir>/sensor_frames/train` as the flags say; if all is off, return `env`."""
+    """Capture `env` into `<log_dir>/sensor_frames/train` as the flags say; if all is off, return `env`.
+
+    It is a Gymnasium env, or one that a registered simulator recognises.
+    """
     config = CaptureConfig.from_args(args_cli)
     if not config.enabled or is_captured(env):
         return env
-    if not isinstance(env, (gym.Env, gym.vector.VectorEnv)):
-        raise ConfigError(
-            f"{type(env).__name__} is not a Gymnasium env. Call wrap_sensor_capture before the RL library's own "
-            "wrapper, or use that library's adapter: get_adapter(name).wrap(env, log_dir, args)."
-        )
-    given: dict[str, Any] = given_options(args_cli)
+    options = given_options(args_cli)
+    for positional in ("length", "views", "interval", "formats"):
+        del options[positional]
     folders = CaptureFolders.under(rank_dir(log_dir))
-    wrapper = CaptureVectorEnvSensors if isinstance(env, gym.vector.VectorEnv) else CaptureEnvSensors
-    options = {name: value for name, value in given.items() if name not in ("length", "views", "interval", "formats")}
-    positional = (config.length, config.views, config.interval, ",".join(config.formats))
-    return wrapper(env, folders.frames, *positional, incidents_dir=folders.incidents, **options)
+    return _wrapper_for(env)(
+        env,
+        folders.frames,
+        config.length,
+        config.views,
+        config.interval,
+        ",".join(config.formats),
+        incidents_dir=folders.incidents,
+        **options,
+    )

@@ -1,3 +1,4 @@
+import re
 import signal
 
 import pytest
@@ -28,3 +29,13 @@ def _no_capture_outlives_its_module():
     """Some tests leave one open on purpose. Its signal handlers and warnings must not reach the others."""
     yield
     shutdown._close_all()
+
+
+@pytest.fixture(autouse=True)
+def _no_check_fails(caplog):
+    """The drivers survive their checks' errors, which would otherwise pass for healthy data."""
+    yield
+    failure = re.compile(
+        "(A|The (blank|duplicate|frozen|nonfinite|outlier|spike|stale_reset)) check for anomalies failed"
+    )
+    assert not [record.message for record in caplog.get_records("call") if failure.search(record.message)]

@@ -15,17 +15,17 @@ from isaaclab_capture import wrap_sensor_capture
 from isaaclab_capture.base.errors import ConfigError
 from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.data.episodes import Autoreset
+from isaaclab_capture.simulators.attributes import Forwarding, find, owner
 from isaaclab_capture.simulators.layers import layers
-from isaaclab_capture.sources.gym_target import gym_target
+from isaaclab_capture.sources.target import target_of
 from isaaclab_capture_adapters._actions import Actions
-from isaaclab_capture_adapters._attributes import Forwarding, find, owner
 from isaaclab_capture_adapters._observations import as_tensor, copy, reshape
 
 # From the env's observation and, if only some are wanted, the indices of envs, to the library's own copy.
 Read = Callable[[Any, torch.Tensor | None], Any]
 
 
-class Step(NamedTuple):
+class BatchStep(NamedTuple):
     """One step. Observations and the reward are copies. The flags and the values of `info` may be the env's own."""
 
     observation: Any
@@ -62,7 +62,7 @@ class Batch:
             shape = (1,)  # Isaac Lab declares discrete actions as (N,), but computes with (N,1)
         self._action_shape = shape if self.single else (self.num_envs, *shape)
 
-        mode = "disabled" if self.single else gym_target(env).autoreset
+        mode = "disabled" if self.single else target_of(env).autoreset
         self._resets_by_hand = mode == "disabled" or (mode == "next_step" and _resets_partly(env))
         self.autoreset: Autoreset = "same_step" if self._resets_by_hand else mode
         self._time_limit_is_final = bool(getattr(find(env, "cfg"), "is_finite_horizon", False))
@@ -96,7 +96,7 @@ class Batch:
         self.takes_tensors = _holds_tensors(observation)
         return self._read(observation, None), info
 
-    def step(self, actions: torch.Tensor) -> Step:
+    def step(self, actions: torch.Tensor) -> BatchStep:
         """Take actions of `self.actions.space`, batch first. They are left as they are."""
         if torch.is_inference_mode_enabled():
             # A tensor that the env makes in inference mode can't be written by a later reset outside it.
@@ -126,7 +126,7 @@ class Batch:
                 if self._resets_by_hand:
                     terminated, truncated = terminated.clone(), truncated.clone()  # a reset may clear them
                     observation, _ = self.env.reset(options=None if self.single else {"reset_mask": done.numpy()})
-        return Step(self._read(observation, None), reward, terminated, truncated, info, final)
+        return BatchStep(self._read(observation, None), reward, terminated, truncated, info, final)
 
     def _flags(self, value: Any) -> torch.Tensor:
         flags = reshape(as_tensor(value), ())
@@ -141,7 +141,7 @@ class Batch:
         batch: Any = create_empty_array(self.observation_space, len(parts))
         return self._read(concatenate(self.observation_space, parts, batch), None)
 
-    def extras(self, step: Step) -> dict[str, Any]:
+    def extras(self, step: BatchStep) -> dict[str, Any]:
         """The info of RSL-RL and RL-Games. Of a NumPy env's they get only `log`: they would misread other keys."""
         extras = step.info if self.takes_tensors else {key: step.info[key] for key in step.info.keys() & {"log"}}
         extras["time_outs"] = step.truncated > step.terminated  # and not also terminated

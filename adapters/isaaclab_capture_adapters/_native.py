@@ -7,17 +7,16 @@ import gymnasium as gym
 from gymnasium.vector import VectorEnv
 
 from isaaclab_capture.session import CaptureSession
+from isaaclab_capture.simulators.attributes import Forwarding, find
+from isaaclab_capture.simulators.base import Render
 from isaaclab_capture.simulators.layers import layers
-from isaaclab_capture.sources.gym_target import gym_target
-from isaaclab_capture.sources.render import Render
-from isaaclab_capture.sources.target import Target
-from isaaclab_capture_adapters._attributes import Forwarding, find
+from isaaclab_capture.sources.target import Target, target_of
 from isaaclab_capture_adapters._observations import as_tensor, has_groups
 
 
 def gymnasium_inside(env: Any) -> Target | None:
     """What the core knows of the Gymnasium env under a library's wrappers, if there is one."""
-    return next((gym_target(layer) for layer in layers(env) if isinstance(layer, gym.Env | VectorEnv)), None)
+    return next((target_of(layer) for layer in layers(env) if isinstance(layer, gym.Env | VectorEnv)), None)
 
 
 def renderer(env: Any) -> Render | None:
@@ -27,7 +26,7 @@ def renderer(env: Any) -> Render | None:
     return getattr(env, "render", None) if getattr(env, "render_mode", None) == "rgb_array" else None
 
 
-class Recorder:
+class SessionFeed:
     """Tells a session of resets and steps, under the names that the env itself gives its observations."""
 
     def __init__(self, env: Any, session: CaptureSession) -> None:
@@ -43,8 +42,8 @@ class Recorder:
     def reset(self, observation: Any) -> None:
         self._session.on_reset(self._named(observation))
 
-    def step(self, observation: Any, reward: Any, terminated: Any, truncated: Any) -> None:
-        self._session.on_step(self._named(observation), reward, terminated, truncated)
+    def step(self, observation: Any, reward: Any, terminated: Any, truncated: Any, info: object) -> None:
+        self._session.on_step(self._named(observation), reward, terminated, truncated, info)
 
     def close(self) -> None:
         if self._closed:
@@ -70,11 +69,11 @@ class Captured(Forwarding):
     """The base of a library's env that captures another one."""
 
     capture_session: CaptureSession
-    _recorder: Recorder
+    _feed: SessionFeed
 
     def __init__(self, env: Any, session: CaptureSession) -> None:
-        self._keep(env=env, capture_session=session, _recorder=Recorder(env, session))
+        self._keep(env=env, capture_session=session, _feed=SessionFeed(env, session))
 
     def close(self) -> None:
         """Write every frame that is still queued, and close the env. A second call does nothing."""
-        self._recorder.close()
+        self._feed.close()

@@ -9,9 +9,8 @@ import torch
 from gymnasium import Space, spaces
 
 from isaaclab_capture.base.errors import ConfigError
-
-# An array with a shorter side than this is a table of numbers, such as a few stacked state vectors.
-_SMALLEST_IMAGE = 16
+from isaaclab_capture.data.describe import SMALLEST_CNN_INPUT, describe
+from isaaclab_capture.data.fields import OBSERVATION, FieldSpec, Role
 
 _Path = tuple[str | int, ...]
 _Convert = Callable[[torch.Tensor], torch.Tensor]
@@ -105,37 +104,22 @@ def _plan(space: Space[Any], path: _Path, images: Images, device: torch.device) 
             f"The {'/'.join(['observation', *map(str, path)])} space {space} is unsupported: only Box and Discrete "
             "are, alone or in a Dict or Tuple. Convert it first, such as with gymnasium.wrappers.FlattenObservation."
         )
-    channels_last = _image_view(space.shape)
-    if channels_last is not None:
-        return _plan_image(space, channels_last, images, device)
+    spec = describe_box(space)
+    if spec.is_image:
+        return _plan_image(space, spec, images, device)
     size = space.low.size
     with np.errstate(over="ignore"):  # float64's largest value stands for "unbounded"
         box = spaces.Box(space.low.astype(np.float32).reshape(size), space.high.astype(np.float32).reshape(size))
     return box, lambda x: copy(reshape(x, (size,)), device, torch.float32)
 
 
-def _image_view(shape: tuple[int, ...]) -> _Convert | None:
-    """From a batch of this shape to (N,H,W,C), with stacked frames as channels. None if it is no image."""
-    if not 2 <= len(shape) <= 4:
-        return None
-    if len(shape) == 2 or shape[-3] < shape[-1]:
-        height, width = shape[-2:]
-        channels = int(np.prod(shape[:-2]))
-
-        def view(x: torch.Tensor) -> torch.Tensor:
-            return x.reshape(-1, channels, height, width).permute(0, 2, 3, 1)
-    else:
-        height, width = shape[-3:-1]
-
-        def view(x: torch.Tensor) -> torch.Tensor:
-            x = reshape(x, shape)
-            return x if len(shape) == 3 else x.permute(0, 2, 3, 1, 4).flatten(3)
-
-    return view if min(height, width) >= _SMALLEST_IMAGE else None
+def describe_box(space: spaces.Box, smallest_side: int = SMALLEST_CNN_INPUT) -> FieldSpec:
+    """What a Box is to a network: an image only if a CNN can take it."""
+    return describe(OBSERVATION, Role.OBSERVATION, space.low[None], smallest_side=smallest_side)
 
 
 def _plan_image(
-    space: spaces.Box, channels_last: _Convert, images: Images, device: torch.device
+    space: spaces.Box, spec: FieldSpec, images: Images, device: torch.device
 ) -> tuple[spaces.Box, _Convert]:
     is_bytes = space.dtype == np.uint8
     dtype = torch.uint8 if is_bytes and images.keep_bytes else torch.float32
@@ -144,7 +128,7 @@ def _plan_image(
 
     def convert(x: torch.Tensor) -> torch.Tensor:
         # Axes are only relabelled, since every library copies once more into its own storage.
-        x = copy(channels_last(x), device, dtype)
+        x = copy(spec.channels_last(reshape(x, spec.shape)), device, dtype)
         if scale is not None:
             x.div_(scale)
         return x.permute(0, 3, 1, 2) if channels_first else x

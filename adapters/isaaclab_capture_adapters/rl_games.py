@@ -11,7 +11,7 @@ from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.base.plugins import explaining_missing_extras
 from isaaclab_capture.data.options import CaptureConfig
 from isaaclab_capture.session import CaptureSession, open_session
-from isaaclab_capture_adapters._attributes import find
+from isaaclab_capture.simulators.attributes import find
 from isaaclab_capture_adapters._batch import Batch, Converted
 from isaaclab_capture_adapters._native import Captured, renderer, split_dones
 from isaaclab_capture_adapters._observations import Images, Reader, actor_and_critic, as_tensor
@@ -95,7 +95,7 @@ class _CapturedVecEnv(Captured, _Hooks, IVecEnv):  # type: ignore[misc]
 
     def reset(self) -> Any:
         observation = self.env.reset()
-        self._recorder.reset(self._seen(observation))
+        self._feed.reset(self._seen(observation))
         return observation
 
     def step(self, actions: Any) -> Any:
@@ -104,7 +104,8 @@ class _CapturedVecEnv(Captured, _Hooks, IVecEnv):  # type: ignore[misc]
         flags = split_dones(dones, infos.get("time_outs") if isinstance(infos, Mapping) else None)
         if reward.ndim > 1:  # one column per value head
             reward = reward.sum(1)
-        self._recorder.step(self._seen(observation), *map(self._by_agent, (reward, *flags)))
+        terminated, truncated = map(self._by_agent, flags)
+        self._feed.step(self._seen(observation), self._by_agent(reward), terminated, truncated, infos)
         return result
 
     def _seen(self, observation: Any) -> Any:

@@ -9,7 +9,7 @@ from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.base.plugins import explaining_missing_extras
 from isaaclab_capture.data.options import CaptureConfig
 from isaaclab_capture.session import open_session
-from isaaclab_capture_adapters._attributes import find
+from isaaclab_capture.simulators.attributes import find
 from isaaclab_capture_adapters._batch import Batch, Converted
 from isaaclab_capture_adapters._native import Captured, renderer, split_dones
 from isaaclab_capture_adapters._observations import Images, Reader
@@ -43,12 +43,12 @@ class _CapturedVecEnv(Captured, VecEnv):  # type: ignore[misc]
     def get_observations(self) -> TensorDict:
         observation = self.env.get_observations()
         if not self.capture_session.started:  # the runner never resets: this is its first look at the env
-            self._recorder.reset(observation)
+            self._feed.reset(observation)
         return observation
 
     def reset(self, *args: Any, **kwargs: Any) -> Any:
         result = self.env.reset(*args, **kwargs)
-        self._recorder.reset(result[0] if isinstance(result, tuple) else self.env.get_observations())
+        self._feed.reset(result[0] if isinstance(result, tuple) else self.env.get_observations())
         return result
 
     def step(self, actions: torch.Tensor) -> Any:
@@ -56,7 +56,7 @@ class _CapturedVecEnv(Captured, VecEnv):  # type: ignore[misc]
             self.get_observations()
         result = self.capture_session.run_step(actions, lambda: self.env.step(actions))
         observation, reward, dones, extras = result
-        self._recorder.step(observation, reward, *split_dones(dones, extras.get("time_outs")))
+        self._feed.step(observation, reward, *split_dones(dones, extras.get("time_outs")), extras)
         return result
 
 

@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.base.plugins import explaining_missing_extras
 from isaaclab_capture.session import CaptureSession, find_session, open_session
+from isaaclab_capture.simulators.attributes import owner
 from isaaclab_capture.simulators.layers import layers
-from isaaclab_capture_adapters._attributes import owner
-from isaaclab_capture_adapters._batch import Batch, Step
-from isaaclab_capture_adapters._native import Recorder
+from isaaclab_capture_adapters._batch import Batch, BatchStep
+from isaaclab_capture_adapters._native import SessionFeed
 from isaaclab_capture_adapters._observations import Images, actor_and_critic, as_tensor
 
 with explaining_missing_extras("The sb3 adapter"):
@@ -53,11 +53,11 @@ class _CapturedVecEnv(VecEnvWrapper):
         super().__init__(venv)
         self.metadata = venv.metadata
         self.capture_session = session
-        self._recorder = Recorder(venv, session)
+        self._feed = SessionFeed(venv, session)
 
     def __setattr__(self, name: str, value: Any) -> None:
         # A write such as `env.training = False` for a `VecNormalize` must do the same with capture on and off.
-        if name.startswith("_") or "_recorder" not in vars(self) or name in vars(self) or hasattr(type(self), name):
+        if name.startswith("_") or "_feed" not in vars(self) or name in vars(self) or hasattr(type(self), name):
             object.__setattr__(self, name, value)
         else:
             setattr(self.venv, name, value)
@@ -65,7 +65,7 @@ class _CapturedVecEnv(VecEnvWrapper):
     def reset(self) -> VecEnvObs:
         observation = self.venv.reset()
         self.reset_infos = self.venv.reset_infos
-        self._recorder.reset(observation)
+        self._feed.reset(observation)
         return observation
 
     def step_async(self, actions: NDArray[Any]) -> None:
@@ -79,11 +79,11 @@ class _CapturedVecEnv(VecEnvWrapper):
         truncated = np.zeros(self.num_envs, dtype=bool)
         for index in np.flatnonzero(dones):
             truncated[index] = infos[index].get("TimeLimit.truncated", False)
-        self._recorder.step(observation, reward, np.logical_xor(dones, truncated), truncated)
+        self._feed.step(observation, reward, np.logical_xor(dones, truncated), truncated, infos)
         return result
 
     def close(self) -> None:
-        self._recorder.close()
+        self._feed.close()
 
 
 class _ConvertedVecEnv(VecEnv):
@@ -163,7 +163,7 @@ def _rows(observation: Any, rows: Any) -> Any:
     return observation[rows]
 
 
-def _share_out(step: Step, infos: list[dict[str, Any]], ended: NDArray[np.intp]) -> None:
+def _share_out(step: BatchStep, infos: list[dict[str, Any]], ended: NDArray[np.intp]) -> None:
     """Give each env that is done its row of the batch's info, such as `is_success`."""
     info = step.info.get("final_info", step.info)
     for key, values in info.items():

@@ -11,8 +11,8 @@ from isaaclab_capture.base.plugins import explaining_missing_extras
 from isaaclab_capture.data.episodes import Autoreset
 from isaaclab_capture.data.options import CaptureConfig
 from isaaclab_capture.session import CaptureSession, open_session
+from isaaclab_capture.simulators.attributes import find
 from isaaclab_capture.simulators.layers import layers
-from isaaclab_capture_adapters._attributes import find
 from isaaclab_capture_adapters._batch import Batch, Converted
 from isaaclab_capture_adapters._native import Captured, gymnasium_inside, renderer
 from isaaclab_capture_adapters._observations import Images, actor_and_critic
@@ -75,12 +75,12 @@ class _Captured(Captured):
         is_real = getattr(self.env, "_reset_once", True)
         result = self.env.reset()
         if is_real or not self.capture_session.started:
-            self._recorder.reset(self._unflatten(result[0]))
+            self._feed.reset(self._unflatten(result[0]))
         return result
 
     def step(self, actions: Any) -> Any:
         result = self.capture_session.run_step(actions, lambda: self.env.step(actions))
-        self._recorder.step(self._unflatten(result[0]), *result[1:4])
+        self._feed.step(self._unflatten(result[0]), *result[1:5])
         return result
 
     def state(self) -> Any:

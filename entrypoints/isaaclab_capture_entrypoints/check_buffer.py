@@ -11,6 +11,7 @@ from isaaclab_capture.base.files import make_parent, write_json, writing
 from isaaclab_capture.base.messages import printable
 from isaaclab_capture.buffer import CheckResult, check_buffer, format_result, load_preset, save_images
 from isaaclab_capture.datasets.frames import check_image_folder
+from isaaclab_capture.datasets.opening import Formats
 from isaaclab_capture.datasets.paths import check_output, default_export_path, expand
 from isaaclab_capture.datasets.result import JSON_FORMAT
 from isaaclab_capture.datasets.settings import SETTINGS, SETTINGS_BY_TOPIC
@@ -22,7 +23,7 @@ def _parser() -> argparse.ArgumentParser:
     # No defaults here: a flag that was not typed must not hide a preset's setting.
     parser = argparse.ArgumentParser(
         prog="isaaclab-capture check-buffer",
-        description="Check recorded episodes in HDF5 files before training on them.",
+        description="Check recorded episodes before training on them.",
         epilog="The exit status is 0 if the check ran, whatever it flagged, and 1 if it could not.",
         argument_default=argparse.SUPPRESS,
     )
@@ -72,7 +73,7 @@ def _is_earlier_report(path: str) -> bool:
 
 
 def _run(args: argparse.Namespace) -> CheckResult:
-    files = expand(args.files)
+    files = expand(args.files, Formats())
     output = None if args.no_output else default_export_path() if args.output is None else args.output
     report_folder = None if args.report is None else check_folder(args.report)
     if args.images is not None:

@@ -11,7 +11,7 @@ from isaaclab_capture.base.messages import printable
 
 _COMMANDS = {
     "train": "train a policy with PPO, and capture what it sees",
-    "check-buffer": "check recorded episodes in HDF5 files before training on them",
+    "check-buffer": "check recorded episodes before training on them",
     "report": "turn a run into a page that opens in a browser",
 }
 

@@ -1,14 +1,20 @@
-"""Adapters, trainers and sinks, found through entry points and imported only when chosen."""
+"""Plugins, found through entry points and imported only when they are needed."""
 
 import difflib
 import importlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from importlib.metadata import entry_points
 from types import ModuleType
-from typing import Any
+from typing import Any, TypeVar
 
 from isaaclab_capture.base.errors import CaptureError, ConfigError, MissingDependencyError
+from isaaclab_capture.base.messages import Once
+
+Plugin = TypeVar("Plugin")
+
+_MOST_CHOICES_SHOWN = 20
+_broken_plugins = Once()
 
 # Import name of an optional package, and the extra that installs it.
 _EXTRAS = {
@@ -31,7 +37,9 @@ def suggest(name: str, known: Iterable[str]) -> str:
     if near:
         return f"Did you mean {' or '.join(map(repr, near))}?"
     choices = list(by_folded.values())
-    return f"Choose from: {', '.join(choices[:20])}{', ...' if len(choices) > 20 else ''}."
+    if len(choices) > _MOST_CHOICES_SHOWN:
+        choices[_MOST_CHOICES_SHOWN:] = ["..."]
+    return f"Choose from: {', '.join(choices)}."
 
 
 @contextmanager
@@ -75,6 +83,33 @@ def load_plugin(kind: str, name: str) -> Any:
             f"The {name} {kind} ({found[name].value}) failed to load: {type(error).__name__}: {error}. "
             "Reinstall or update the package that provides it."
         ) from error
+
+
+def load_classes(kind: str, base: Callable[..., Plugin]) -> dict[str, type[Plugin]]:
+    """Every installed class of a kind (`simulator`, `check` or `dataset`), by name. A broken one costs a warning."""
+    assert isinstance(base, type)  # mypy takes no abstract class for a `type[...]`
+    entries = sorted(entry_points(group=f"isaaclab_capture.{kind}s"), key=lambda entry: entry.name)
+    if not entries:
+        raise CaptureError(f"No {kind} plugin is registered, not even the built-in ones. Reinstall isaaclab-capture.")
+    classes: dict[str, Any] = {}
+    for entry in entries:
+        try:
+            loaded = entry.load()
+            if not (isinstance(loaded, type) and issubclass(loaded, base)):
+                raise TypeError(f"it is no subclass of {base.__name__}")
+            classes[entry.name] = loaded
+        except Exception as error:
+            origin = entry.dist.locate_file("") if entry.dist else None
+            report_broken((entry.value, str(origin)), f"The {entry.name} {kind} plugin ({entry.value})", error)
+    return classes
+
+
+def report_broken(identity: object, title: str, error: Exception) -> None:
+    """Warn that a plugin is passed over, once in a process for each `identity`."""
+    _broken_plugins.warn(
+        identity,
+        f"{title} is passed over: {type(error).__name__}: {error}. Update or remove the package that provides it.",
+    )
 
 
 def get_adapter(name: str) -> Any:

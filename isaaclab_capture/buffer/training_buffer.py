@@ -11,14 +11,14 @@ from isaaclab_capture.base.errors import ConfigError
 from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.base.messages import warn
 from isaaclab_capture.datasets.export import Export
-from isaaclab_capture.datasets.hdf5.layouts import read_layout
-from isaaclab_capture.datasets.hdf5.layouts.named import check_fields
-from isaaclab_capture.datasets.hdf5.source import MAX_DEPTH, Source, reading
+from isaaclab_capture.datasets.limits import MAX_DEPTH
+from isaaclab_capture.datasets.named_fields import check_fields
+from isaaclab_capture.datasets.opening import Formats, reading
 from isaaclab_capture.datasets.paths import check_output
-from isaaclab_capture.datasets.tracks import Key, field_name, nest
+from isaaclab_capture.datasets.tracks import FieldPath, field_name, nest
 
 
-def _flatten(sample: Mapping[str, Any], path: Key = ()) -> Iterator[tuple[Key, Any]]:
+def _flatten(sample: Mapping[str, Any], path: FieldPath = ()) -> Iterator[tuple[FieldPath, Any]]:
     if len(path) > MAX_DEPTH:
         raise ConfigError(f"The field {path[0]!r} nests over {MAX_DEPTH} deep, or holds itself. Flatten it.")
     for name, value in sample.items():
@@ -55,19 +55,18 @@ class TrainingBuffer:
             del self.samples[: -self.capacity]
 
     def load_from_hdf5(self, path: StrPath, *, fields: Mapping[str, str] | None = None) -> int:
-        """Append a file's samples, and return how many it has. `fields` names those of an unknown layout.
+        """Append the samples of a dataset in any installed format, and return how many it has.
 
-        Raises `DatasetError`, and adds nothing, if the file can't be read.
+        `fields` names those of an unknown layout. Raises `DatasetError`, and adds nothing, if the file can't be read.
         """
         check_fields(fields or {})
         path = os.path.expanduser(path)
         loaded: deque[dict[str, Any]] = deque(maxlen=self.capacity)
-        with reading(path), closing(Source(path)) as source:
-            _, tracks = read_layout(source, fields or {})
+        with reading(path), Formats().open(path, fields or {}) as (dataset, tracks):
             for track in tracks:
                 for block in track.open()(0, track.length):
-                    loaded.extend(nest(block.row(i)) for i in range(len(block)))
-        if problems := source.problems:
+                    loaded.extend(nest(block.sample(i)) for i in range(len(block)))
+        if problems := dataset.problems:
             warn(f"{path}: {problems[0].field}: {problems[0].message}. check-buffer lists all {len(problems)} faults.")
         self.samples += loaded
         self._trim()

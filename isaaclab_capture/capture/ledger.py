@@ -15,7 +15,7 @@ FORMAT_VERSION = 1
 _LONGEST_REASON = 300
 
 
-class Tally:
+class ThreadCounts:
     """Counts that a single thread adds to. With no lock to hold, a signal handler can always wait for the writer."""
 
     def __init__(self) -> None:
@@ -29,8 +29,8 @@ class Ledger:
     """The totals of a folder, which go on from `earlier`, its last summary."""
 
     def __init__(self, folder: Path, earlier: dict[str, Any]) -> None:
-        self.training = Tally()
-        self.writing = Tally()
+        self.training = ThreadCounts()
+        self.writing = ThreadCounts()
         self.writing.dropped.update(earlier.get("dropped_by_cause", {}))
         self.writing.errors = earlier.get("errors", 0)
         self.writing.windows_skipped = earlier.get("windows_skipped", 0)
@@ -44,10 +44,10 @@ class Ledger:
         self.skipped_outputs[name] = reason[:_LONGEST_REASON]
         self.warnings.warn(("skip", name), f"Skipping {name}: {reason}. The other outputs are still saved.")
 
-    def note_error(self, tally: Tally, error: BaseException, consequence: str) -> None:
+    def note_error(self, counts: ThreadCounts, error: BaseException, consequence: str) -> None:
         """Count a failure, and warn about the first of each kind."""
         cause = error.__cause__ or error
-        tally.errors += 1
+        counts.errors += 1
         self.last_error = f"{type(cause).__name__}: {cause}"[:_LONGEST_REASON]
         self.warnings.warn((type(cause), getattr(cause, "errno", None)), f"{self.last_error}. {consequence}")
 

@@ -1,26 +1,29 @@
 """The training thread's side of the writer: snapshots go in, bounded in bytes."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from queue import Empty, SimpleQueue
 
+import numpy as np
 import torch
 
 from isaaclab_capture.base.sizes import format_size
 from isaaclab_capture.base.worker import Worker
-from isaaclab_capture.capture.pool import Buffer, Pool, Tap
+from isaaclab_capture.capture.copier import Copier
+from isaaclab_capture.capture.pool import Buffer, Pool
 from isaaclab_capture.capture.recorder import Recorder
-from isaaclab_capture.capture.snapshot import Shot, Snapshot
+from isaaclab_capture.capture.snapshot import CopiedImage, Snapshot
 from isaaclab_capture.data.arrays import Array, to_host
 from isaaclab_capture.data.options import CaptureConfig
 from isaaclab_capture.sources.image import Image
 
 _BATCH_BYTES = 3 * 10**6  # past this, waiting for more only pushes the buffers out of the cache
 _LEAST_BYTES = 4096  # what a snapshot counts as at least, so that tiny ones can't pile up without bound
+_POLL_SECONDS = 0.2  # how soon a wait notices that the writer has ended
 
 
 def _stacked(views: list[Array]) -> Array:
-    return to_host(views[0])[None] if len(views) == 1 else to_host([to_host(view) for view in views])
+    return to_host(views[0])[None] if len(views) == 1 else np.stack([to_host(view) for view in views])
 
 
 class FrameQueue:
@@ -32,7 +35,7 @@ class FrameQueue:
         self._limit = config.queue_size
         self._waits = config.on_full == "wait"
         self._pool = Pool(self._limit)
-        self._taps: dict[tuple[str, str], Tap] = {}
+        self._copiers: dict[tuple[str, str], Copier] = {}
         self._seen: set[tuple[str, str]] = set()
         self._written: SimpleQueue[Snapshot] = SimpleQueue()
         self._queued_bytes = 0
@@ -40,8 +43,8 @@ class FrameQueue:
         self._last_frames = 0
         self.worker = Worker(recorder.failed, recorder.checkpoint)
 
-    def put(self, snapshot: Snapshot, images: Iterable[Image]) -> None:
-        """Fill `snapshot` from `images`, and queue it. If it is dropped for lack of room, they aren't read."""
+    def put(self, snapshot: Snapshot, images: Iterable[Image], complete: Callable[[Snapshot], None]) -> None:
+        """Fill `snapshot` from `images`, let `complete` add to it, and queue it. Without room, nothing is read."""
         if not self._make_room(self._last_bytes):
             self._drop(self._last_frames)
             return
@@ -49,34 +52,33 @@ class FrameQueue:
         devices = set()
         missing = set(self._seen)
         for image in images:
-            self._seen.add(name := (image.sensor, image.data_type))
+            self._seen.add(name := (image.spec.sensor, image.spec.key))
             missing.discard(name)
-            tap, env_ids = self._tap(image, snapshot.moment.env_ids)
+            copier, env_ids = self._copier(image, snapshot.moment.env_ids)
             # The sensor is part of the key: one that has been read may hand its memory to the next.
-            buffer = copied.get((image.sensor, tap.identity))
+            buffer = copied.get((image.spec.sensor, copier.identity))
             if buffer is None:
-                if not self._admits(image, tap.nbytes, snapshot.nbytes):
+                if not self._admits(image, copier.nbytes, snapshot.nbytes):
                     continue
-                buffer = copied[image.sensor, tap.identity] = self._pool.take(tap.spec)
-                tap.copy_into(buffer)
+                buffer = copied[image.spec.sensor, copier.identity] = self._pool.take(copier.form)
+                copier.copy_into(buffer)
                 snapshot.buffers.append(buffer)
-                snapshot.nbytes += tap.nbytes
-                devices.add(tap.cuda_device)
-            snapshot.shots.append(
-                Shot(image.sensor, image.data_type, env_ids, buffer, tap.reader, image.arrangement, image.labels)
-            )
+                snapshot.nbytes += copier.nbytes
+                devices.add(copier.cuda_device)
+            snapshot.images.append(CopiedImage(image.spec, env_ids, buffer, copier.reader, image.labels))
         for sensor, data_type in missing:
             self._ledger.training.dropped["missing"] += 1
             self._ledger.warnings.warn(
                 (sensor, data_type),
                 f"{sensor}/{data_type} gave no image at step {snapshot.moment.global_step}; summary.json counts these.",
             )
-        if not snapshot.shots:
+        if not snapshot.images:
             return
+        complete(snapshot)
         for device in devices - {None}:
             snapshot.events.append(torch.cuda.Event(blocking=True))
             snapshot.events[-1].record(torch.cuda.current_stream(device))
-        self._last_frames = len(snapshot.shots)
+        self._last_frames = len(snapshot.images)
         self._last_bytes = snapshot.nbytes = max(snapshot.nbytes, min(_LEAST_BYTES, self._limit))
         self.worker.defer(partial(self._write, snapshot))
         # Counted last: a Ctrl-C just before must not leave bytes that no one will ever hand back.
@@ -84,20 +86,20 @@ class FrameQueue:
         if self._queued_bytes > min(self._limit // 8, _BATCH_BYTES):
             self.worker.wake()
 
-    def _tap(self, image: Image, env_ids: tuple[int, ...]) -> tuple[Tap, tuple[int, ...]]:
+    def _copier(self, image: Image, env_ids: tuple[int, ...]) -> tuple[Copier, tuple[int, ...]]:
         if isinstance(image.values, list):
             count = len(image.values)
-            return Tap(_stacked(image.values), range(count)), env_ids[:count]
-        tap = self._taps.get((image.sensor, image.data_type))
-        if tap is None or not tap.fits(image.values):
-            tap = self._taps[image.sensor, image.data_type] = Tap(image.values, env_ids)
-        return tap, tap.env_ids
+            return Copier(_stacked(image.values), range(count)), env_ids[:count]
+        copier = self._copiers.get((image.spec.sensor, image.spec.key))
+        if copier is None or not copier.fits(image.values):
+            copier = self._copiers[image.spec.sensor, image.spec.key] = Copier(image.values, env_ids)
+        return copier, copier.env_ids
 
     def _admits(self, image: Image, nbytes: int, so_far: int) -> bool:
         if so_far + nbytes > self._limit:
             self._ledger.training.dropped["too_large"] += 1
             self._ledger.skip_output(
-                f"{image.sensor}/{image.data_type}",
+                image.spec.name,
                 f"a step with it takes {format_size(so_far + nbytes)}, and the queue holds {format_size(self._limit)}. "
                 "Capture fewer views or streams, or raise --capture_env_sensors_queue_size",
             )
@@ -116,7 +118,7 @@ class FrameQueue:
             if full:
                 self.worker.wake()
             try:
-                written = self._written.get(timeout=0.2)
+                written = self._written.get(timeout=_POLL_SECONDS)
             except Empty:
                 continue
             self._queued_bytes -= written.nbytes

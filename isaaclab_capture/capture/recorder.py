@@ -3,6 +3,7 @@
 import errno
 import json
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -13,16 +14,17 @@ from isaaclab_capture.capture.budget import Budget
 from isaaclab_capture.capture.ledger import Ledger
 from isaaclab_capture.capture.resume import survey
 from isaaclab_capture.capture.snapshot import Snapshot
-from isaaclab_capture.data.arrays import to_host
+from isaaclab_capture.data.incident import Incident
 from isaaclab_capture.data.options import CaptureConfig
 from isaaclab_capture.display.styles import Painter
 from isaaclab_capture.sinks.base import Frame, FramesLost, Sink
-from isaaclab_capture.sources.image import channels_last
 from isaaclab_capture.storage.index import index_line
 from isaaclab_capture.storage.run_layout import INDEX_FILE
 from isaaclab_capture.storage.stream_names import StreamNames
 
-_SUMMARY_SECONDS = 2.0
+_OBSERVATIONS = "observations"  # no stream's name, as those have a slash
+_LONGEST_INDEX_LINE = 2**22  # bytes, with thousands of views
+_SUMMARY_SECONDS = 2.0  # a kill leaves the summary at most this far behind
 _SUMMARY_SLACK = 1024  # bytes that the summary may yet grow by, with an error's text
 
 
@@ -35,7 +37,7 @@ class Recorder:
         self.budget = Budget(config.max_size)
         self._config = config
         self._painters: dict[str, Painter] = {}
-        self._shapes: dict[str, object] = {}
+        self._forms: dict[str, object] = {}
         self._window = 0
         self._keeping = False
         self._window_start = self._window_peak = 0
@@ -55,7 +57,7 @@ class Recorder:
     def _mend_index(self) -> int:
         """Cut off a last line that a kill tore, so that the next one starts clean. Returns the index's size."""
         with (self.folder / INDEX_FILE).open("a+b") as file:
-            start = file.seek(max(file.tell() - 2**22, 0))
+            start = file.seek(max(file.tell() - _LONGEST_INDEX_LINE, 0))
             return file.truncate(start + file.read().rfind(b"\n") + 1)
 
     def _used(self) -> int:
@@ -71,7 +73,8 @@ class Recorder:
         if not self._keeping:
             return
         self.position = max(self.position, (moment.episode, moment.global_step))
-        moment.actions = {key: to_host(action) for key, action in snapshot.actions.items()}
+        snapshot.complete_moment()
+        self._note_form(_OBSERVATIONS, list(moment.observations))
         frames, facts = self._paint(snapshot)
         if not frames:
             return
@@ -101,28 +104,31 @@ class Recorder:
     def _paint(self, snapshot: Snapshot) -> tuple[list[Frame], dict[str, dict[str, Any]]]:
         """The frames that can be shown, and what the index says of each."""
         known = len(self._names.streams)
-        streams = self._names.assign([(shot.sensor, shot.data_type) for shot in snapshot.shots])
+        streams = self._names.assign([(image.spec.sensor, image.spec.key) for image in snapshot.images])
         frames, facts = [], {}
-        for stream, shot in zip(streams, snapshot.shots, strict=True):
+        for stream, image in zip(streams, snapshot.images, strict=True):
             try:
-                raw, per_frame = channels_last(shot.reader(shot.buffer), shot.arrangement)
+                raw = image.spec.channels_last(image.reader(image.buffer))
                 if stream.name not in self._painters:
                     self._painters[stream.name] = Painter(stream, self._config.style)
                 pixels, facts[stream.name] = self._painters[stream.name].paint(
-                    raw, per_frame, snapshot.moment, shot.env_ids, shot.labels
+                    raw, image.spec.channels_per_panel, snapshot.moment, image.env_ids, image.labels
                 )
             except Exception as error:
                 self.ledger.writing.dropped["unshowable"] += 1
                 self.ledger.skip_output(stream.name, str(error))
                 continue
-            frames.append(Frame(snapshot.moment, stream, raw, pixels))
-            # A clip or a dataset can't change its shape midway.
-            if self._shapes.setdefault(stream.name, shape := (raw.shape, raw.dtype)) != shape:
-                self._shapes[stream.name] = shape
-                self._end_files()
+            frames.append(Frame(snapshot.moment, stream, raw, pixels, image.spec))
+            self._note_form(stream.name, (raw.shape, raw.dtype))
         if len(self._names.streams) > known:
             self.checkpoint()  # the folders that names were given must survive a kill
         return frames, facts
+
+    def _note_form(self, name: str, form: object) -> None:
+        """A clip or a dataset can't change its form midway, so a change ends the open files."""
+        if self._forms.setdefault(name, form) != form:
+            self._forms[name] = form
+            self._end_files()
 
     def _store(self, frames: list[Frame], facts: dict[str, dict[str, Any]]) -> None:
         line = index_line(frames[0].moment, facts)
@@ -166,7 +172,7 @@ class Recorder:
         )
         return False
 
-    def _attempt(self, action: Any, *arguments: Any) -> bool:
+    def _attempt(self, action: Callable[..., None], *arguments: object) -> bool:
         try:
             action(*arguments)
         except Exception as error:
@@ -185,6 +191,26 @@ class Recorder:
             f"Frames can't be saved in {self.folder} just now. Training goes on, summary.json counts what is lost, "
             "and writing resumes once the folder can be written.",
         )
+
+    def _tell_sinks(self, what: str, call: Callable[[Sink], None]) -> None:
+        """For the calls that store no frame, and so lose none if they fail."""
+        for name, sink in self.sinks.items():
+            try:
+                call(sink)
+            except Exception as error:
+                self.ledger.note_error(
+                    self.ledger.writing, error, f"The {name} format failed {what}. Training goes on."
+                )
+
+    def start(self) -> None:
+        self._tell_sinks("to start", lambda sink: sink.start())
+
+    def announce(self, incident: Incident) -> None:
+        self._tell_sinks("to take an incident", lambda sink: sink.incident(incident))
+
+    def close(self) -> None:
+        self._tell_sinks("to close", lambda sink: sink.close())
+        self.checkpoint()
 
     def _end_files(self) -> None:
         for sink in self.sinks.values():

@@ -1,1 +1,11 @@
-"""Detectors of bad data, shared by live training and by datasets."""
+"""The checks, which live training and datasets share. Nothing here imports torch.
+
+A package adds one by naming a `Check` subclass in the entry-point group `isaaclab_capture.checks`.
+"""
+
+from isaaclab_capture.checks.base import Check, RunContext
+from isaaclab_capture.checks.window import Field, Window
+from isaaclab_capture.data.fields import FieldSpec, Modality, Role
+from isaaclab_capture.data.finding import Finding, Severity
+
+__all__ = ["Check", "Field", "FieldSpec", "Finding", "Modality", "Role", "RunContext", "Severity", "Window"]

@@ -4,34 +4,36 @@ Every function takes NumPy arrays with the batch first, changes none of them, an
 """
 
 import math
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
-Mask = NDArray[np.bool_]
+from isaaclab_capture.data.arrays import HostArray, Mask
 
 # Images are first compared on a grid of about this many pixels a side, which settles nearly all healthy ones.
 _PROBE = 8
+_ROUNDING = 1e-4  # absolute and relative: float32's, and the jitter of a body at rest
+_FEWEST_FOR_BOUNDS = 5  # so that a middle is left when each end is trimmed
+_TRIMMED_SHARE = 10  # one in so many, at each end
+_SPREADS = 3.0
+_LEAST_SPREAD = 1e-6  # of the median, so that rounding is no outlier among equal values
 
 
-def _all_per_row(flags: Array) -> Mask:
+def _all_per_row(flags: HostArray) -> Mask:
     return np.asarray(flags.all(axis=tuple(range(1, flags.ndim))))
 
 
-def _equal(a: Array, b: Array) -> Mask:
+def _equal(a: HostArray, b: HostArray) -> Mask:
     equal: Mask = a == b
     if a.dtype.kind in "fc" and b.dtype.kind in "fc":
         equal |= np.isnan(a) & np.isnan(b)
     return equal
 
 
-def _probe(images: Array) -> Array:
+def _probe(images: HostArray) -> HostArray:
     return images[:, :: max(1, images.shape[1] // _PROBE), :: max(1, images.shape[2] // _PROBE)]
 
 
-def nonfinite_rows(batch: Array) -> Mask:
+def nonfinite_rows(batch: HostArray) -> Mask:
     """(N, ...) -> (N,) bool: the row holds a NaN or an infinity. Only floats can."""
     found = np.zeros(len(batch), dtype=bool)
     if batch.dtype.kind not in "fc":
@@ -44,13 +46,13 @@ def nonfinite_rows(batch: Array) -> Mask:
     return found
 
 
-def first_nonfinite(row: Array) -> tuple[int, ...] | None:
+def first_nonfinite(row: HostArray) -> tuple[int, ...] | None:
     """The index of the first NaN or infinity in one row of any shape (`()` for a scalar), or None."""
     finite = np.isfinite(row)
     return None if finite.all() else tuple(map(int, np.unravel_index(finite.argmin(), finite.shape)))
 
 
-def nonfinite_images(images: Array) -> Mask:
+def nonfinite_images(images: HostArray) -> Mask:
     """(N, H, W, C) -> (N,) bool: the image has no finite value at all. A NaN or infinite sky is healthy."""
     if images.dtype.kind != "f":
         return np.zeros(len(images), dtype=bool)
@@ -59,7 +61,7 @@ def nonfinite_images(images: Array) -> Mask:
     return found
 
 
-def blank_images(images: Array) -> Mask:
+def blank_images(images: HostArray) -> Mask:
     """(N, H, W, C) -> (N,) bool: all pixels have one finite colour, whichever it is."""
     corner = images[:, :1, :1]
     found = _all_per_row(_probe(images) == corner) & _all_per_row(np.isfinite(corner))
@@ -67,7 +69,7 @@ def blank_images(images: Array) -> Mask:
     return found
 
 
-def identical_rows(a: Array, b: Array) -> Mask:
+def identical_rows(a: HostArray, b: HostArray) -> Mask:
     """Two (N, ...) of one shape, images or not -> (N,) bool: row i is the same in both. NaN equals NaN."""
     if a.ndim < 4:
         return _all_per_row(_equal(a, b))
@@ -78,7 +80,7 @@ def identical_rows(a: Array, b: Array) -> Mask:
     return found
 
 
-def changed_rows(before: Array, after: Array, tolerance: float = 1e-4) -> Mask:
+def changed_rows(before: HostArray, after: HostArray, tolerance: float = _ROUNDING) -> Mask:
     """Two (N, ...) of one shape -> (N,) bool: row i differs by more than rounding, or the jitter of a body at rest.
 
     `tolerance` is both absolute and relative, and applies to floats alone. NaN equals NaN.
@@ -91,7 +93,7 @@ def changed_rows(before: Array, after: Array, tolerance: float = 1e-4) -> Mask:
     return found
 
 
-def beyond_threshold(rewards: Array, threshold: float) -> Mask:
+def beyond_threshold(rewards: HostArray, threshold: float) -> Mask:
     """Any shape -> bool of that shape: `abs(reward) >= threshold`, or the reward is NaN."""
     if rewards.dtype.kind != "f":
         rewards = rewards.astype(np.float64)
@@ -103,7 +105,7 @@ def beyond_threshold(rewards: Array, threshold: float) -> Mask:
     return np.asarray(~(np.abs(rewards) < limit))
 
 
-def robust_bounds(values: Array, spreads: float = 3.0) -> tuple[float, float]:
+def robust_bounds(values: HostArray, spreads: float = _SPREADS) -> tuple[float, float]:
     """The closed range in which values are usual; infinite if fewer than five are finite.
 
     The range reaches `spreads` times the width of the middle 80% past either end of that middle. It then follows
@@ -111,22 +113,22 @@ def robust_bounds(values: Array, spreads: float = 3.0) -> tuple[float, float]:
     before it is cut off. Up to a tenth of the values on each side may be wrong.
     """
     ordered = np.sort(values[np.isfinite(values)].astype(np.float64))
-    if len(ordered) < 5:
+    if len(ordered) < _FEWEST_FOR_BOUNDS:
         return -math.inf, math.inf
-    trim = math.ceil(len(ordered) / 10)
+    trim = math.ceil(len(ordered) / _TRIMMED_SHARE)
     low, median, high = (float(ordered[i]) for i in (trim, len(ordered) // 2, -1 - trim))
-    margin = spreads * max(high - low, 1e-6 * abs(median))
+    margin = spreads * max(high - low, _LEAST_SPREAD * abs(median))
     return -_end_of_tail(-ordered[::-1], -median, margin - low), _end_of_tail(ordered, median, high + margin)
 
 
-def _end_of_tail(ordered: Array, median: float, fence: float) -> float:
+def _end_of_tail(ordered: HostArray, median: float, fence: float) -> float:
     tail = ordered[np.searchsorted(ordered, fence, side="right") - 1 :]
     distance = tail / 2 - median / 2  # halved, so that the largest floats don't overflow
     breaks = np.flatnonzero(distance[1:] / 2 > distance[:-1])
     return max(fence, float(tail[breaks[0] if len(breaks) else -1]))
 
 
-def robust_outliers(values: Array, spreads: float = 3.0) -> Mask:
+def robust_outliers(values: HostArray, spreads: float = _SPREADS) -> Mask:
     """(N,) -> (N,) bool: the value is outside `robust_bounds`, or is not finite."""
     low, high = robust_bounds(values, spreads)
     exact = values.astype(np.float64)

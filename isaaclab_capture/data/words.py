@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+COLOUR_WORDS = frozenset({"rgb", "rgba", "albedo", "color", "colour", "gray", "grey", "image"})
 DEPTH_WORDS = frozenset({"depth", "distance"})
 ID_WORDS = frozenset({"seg", "segmentation", "label", "id"})
 

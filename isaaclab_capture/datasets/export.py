@@ -16,9 +16,10 @@ from isal import isal_zlib
 from isaaclab_capture.base.errors import ConfigError
 from isaaclab_capture.base.files import make_parent, partial_path, publish, writing
 from isaaclab_capture.base.messages import printable
-from isaaclab_capture.checks.detectors import Array
-from isaaclab_capture.datasets.hdf5.source import check_sample_size, limit_metadata_cache
-from isaaclab_capture.datasets.tracks import Key, Row, field_name
+from isaaclab_capture.data.arrays import HostArray
+from isaaclab_capture.datasets.limits import check_sample_size
+from isaaclab_capture.datasets.tracks import FieldPath, Sample, field_name
+from isaaclab_capture.storage.hdf5_cache import limit_metadata_cache
 
 FORMAT = "isaaclab-capture-buffer"
 FORMAT_VERSION = 1
@@ -35,11 +36,11 @@ def _escape(name: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _stored_name(key: Key) -> bytes:
+def _stored_name(key: FieldPath) -> bytes:
     return "/".join(map(_escape, key)).encode()
 
 
-def _storable(key: Key, value: Any) -> Array:
+def _storable(key: FieldPath, value: Any) -> HostArray:
     if hasattr(value, "detach"):  # a torch tensor, told without importing torch
         value = value.detach().cpu()
         value = (value.float() if str(value.dtype) == "torch.bfloat16" else value).numpy()
@@ -59,11 +60,11 @@ def _storable(key: Key, value: Any) -> Array:
     )
 
 
-def _deflate(array: Array) -> bytes:
+def _deflate(array: HostArray) -> bytes:
     return isal_zlib.compress(np.ascontiguousarray(array).reshape(-1).view(np.uint8).data, _LEVEL)
 
 
-def _chunks(array: Array) -> list[Array]:
+def _chunks(array: HostArray) -> list[HostArray]:
     """The array whole, or an image's channels apart if a strip of it packs better so, as noisy ones do."""
     if array.ndim != 3 or not 1 < array.shape[2] <= 4:
         return [array]
@@ -91,10 +92,10 @@ class Export:
         self._compact.set_layout(h5py.h5d.COMPACT)
         self._compact.set_obj_track_times(False)
         # The large arrays of the sample before and of this one, by checksum, with where they are stored.
-        self._earlier: dict[object, tuple[Array, bytes]] = {}
-        self._current: dict[object, tuple[Array, bytes]] = {}
+        self._earlier: dict[object, tuple[HostArray, bytes]] = {}
+        self._current: dict[object, tuple[HostArray, bytes]] = {}
 
-    def add(self, number: int, row: Row, attributes: Mapping[str, int | str]) -> None:
+    def add(self, number: int, row: Sample, attributes: Mapping[str, int | str]) -> None:
         """Write the group `frame_<number>`. The row's arrays must stay unchanged until the next one is written."""
         name = b"frame_%06d" % number
         self._earlier, self._current = self._current, {}
@@ -120,13 +121,13 @@ class Export:
                     self._create(group, stored, array, self._compact).write(h5py.h5s.ALL, h5py.h5s.ALL, array)
         self.count += 1
 
-    def _create(self, group: Any, name: bytes, array: Array, plist: Any) -> Any:
+    def _create(self, group: Any, name: bytes, array: HostArray, plist: Any) -> Any:
         kind = (array.dtype, array.shape)
         if kind not in self._types:
             self._types[kind] = h5py.h5t.py_create(array.dtype, logical=True), h5py.h5s.create_simple(array.shape)
         return h5py.h5d.create(group, name, *self._types[kind], dcpl=plist, lcpl=self._links)
 
-    def _add_large(self, group: Any, name: bytes, array: Array, path: bytes) -> None:
+    def _add_large(self, group: Any, name: bytes, array: HostArray, path: bytes) -> None:
         """A `state` that was the last sample's `next_state` becomes a hard link; others are gzipped with ISA-L."""
         raw = array.reshape(-1).view(np.uint8)
         mark = (array.dtype, array.shape, isal_zlib.crc32(raw.data))

@@ -3,14 +3,14 @@
 import operator
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing
 from itertools import accumulate
 from typing import Any
 
-from isaaclab_capture.datasets.hdf5.layouts import read_layout
-from isaaclab_capture.datasets.hdf5.source import DatasetError, Source, reading
+from isaaclab_capture.datasets.format import DatasetError
+from isaaclab_capture.datasets.opening import Formats, reading
 from isaaclab_capture.datasets.result import CheckResult, FileResult
-from isaaclab_capture.datasets.tracks import BlockReader, Row, Track, nest
+from isaaclab_capture.datasets.tracks import BlockReader, Sample, Track, nest
 
 
 class SampleReader:
@@ -18,42 +18,42 @@ class SampleReader:
 
     def __init__(self, result: CheckResult) -> None:
         self._result = result
-        self._open: tuple[FileResult, Source, list[Track], list[int]] | None = None
+        self._formats = Formats()
+        self._opened = ExitStack()
+        self._file: FileResult | None = None
+        self._tracks: list[Track] = []
+        self._track_starts: list[int] = []
         self._reader: tuple[Track, BlockReader] | None = None
 
     def close(self) -> None:
-        if self._open is not None:
-            self._open[1].close()
-        self._open = self._reader = None
+        self._file = None
+        self._reader = None
+        self._opened.close()
 
-    def _tracks(self, file: FileResult) -> tuple[list[Track], list[int]]:
-        if self._open is None or self._open[0] is not file:
-            self.close()
-            source = Source(file.path)
-            try:
-                _, tracks = read_layout(source, self._result.named_fields)
-            except BaseException:
-                source.close()
-                raise
-            self._open = (file, source, tracks, [0, *accumulate(track.length for track in tracks)])
-        return self._open[2:]
+    def _open(self, file: FileResult) -> None:
+        self.close()
+        _, self._tracks = self._opened.enter_context(self._formats.open(file.path, self._result.named_fields))
+        self._track_starts = [0, *accumulate(track.length for track in self._tracks)]
+        if self._track_starts[-1] < file.samples:
+            raise DatasetError("it has lost samples since the check. Check it again.")
+        self._file = file
 
-    def row(self, sample: int) -> Row:
+    def read(self, sample: int) -> Sample:
         path = self._result.locate(sample).file
         file = next(file for file in self._result.files if sample < file.first_sample + file.samples)
         with reading(path):
-            tracks, starts = self._tracks(file)
-            if starts[-1] < file.samples:
-                raise DatasetError("it has lost samples since the check. Check it again.")
-            position = bisect_right(starts, sample - file.first_sample) - 1
-            if self._reader is None or self._reader[0] is not tracks[position]:
-                self._reader = (tracks[position], tracks[position].open())
-            offset = sample - file.first_sample - starts[position]
-            return next(self._reader[1](offset, offset + 1)).row(0)
+            if file is not self._file:
+                self._open(file)
+            position = bisect_right(self._track_starts, sample - file.first_sample) - 1
+            track = self._tracks[position]
+            if self._reader is None or self._reader[0] is not track:
+                self._reader = track, track.open()
+            offset = sample - file.first_sample - self._track_starts[position]
+            return next(self._reader[1](offset, offset + 1)).sample(0)
 
 
 def read_samples(result: CheckResult, samples: Iterable[int]) -> Iterator[dict[str, Any]]:
     """The samples with these numbers, as `TrainingBuffer` would hold them. The arrays are the caller's."""
     with closing(SampleReader(result)) as reader:
         for sample in samples:
-            yield nest(reader.row(operator.index(sample)))
+            yield nest(reader.read(operator.index(sample)))

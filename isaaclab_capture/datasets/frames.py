@@ -11,38 +11,59 @@ from numpy.typing import NDArray
 
 from isaaclab_capture.base.errors import OutputError
 from isaaclab_capture.base.files import StrPath, make_parent, write_bytes, writing
-from isaaclab_capture.datasets.check import progress_bar
+from isaaclab_capture.data.arrays import HostArray, is_numeric
+from isaaclab_capture.data.fields import FieldSpec
 from isaaclab_capture.datasets.fetch import SampleReader
-from isaaclab_capture.datasets.pictures import as_images
+from isaaclab_capture.datasets.progress import progress_bar
 from isaaclab_capture.datasets.result import CheckResult
-from isaaclab_capture.datasets.tracks import Key, Row, field_name
+from isaaclab_capture.datasets.tracks import FieldPath, Sample, describe_field, field_name
 from isaaclab_capture.display.standard import StandardPainter
 from isaaclab_capture.storage.png import encode_png
 
 
-class Frame(NamedTuple):
+class SampleFrame(NamedTuple):
     sample: int
     field: str
     # (H, W, 3) uint8 RGB, and the caller's. Depth, ids and floats are drawn as in a capture.
     pixels: NDArray[np.uint8]
 
 
-def _frames(sample: int, row: Row, central: bool, bgr: bool, painters: dict[Key, StandardPainter]) -> Iterator[Frame]:
+def _paint(spec: FieldSpec, value: HostArray, bgr: bool, painter: StandardPainter) -> NDArray[np.uint8]:
+    images = spec.channels_last(value[None])
+    per_frame = spec.frame_channels
+    if bgr and per_frame in (3, 4):
+        frames = images.reshape(*images.shape[:3], spec.frames, per_frame)
+        images, per_frame = frames[..., [2, 1, 0]].reshape(*images.shape[:3], -1), 3
+    is_stack = spec.frames > 1 and per_frame in (3, 4)
+    return painter.paint(painter.read(images, per_frame if is_stack else None)).copy()
+
+
+def _frames(
+    number: int, sample: Sample, central: bool, bgr: bool, painters: dict[FieldPath, StandardPainter]
+) -> Iterator[SampleFrame]:
     # Sorted so that `state` comes before `next_state`.
-    for key in sorted(row, key=lambda key: (key[0] == "next_state", key)):
-        images = as_images(key, row[key][None]) if isinstance(row[key], np.ndarray) else None
-        # A neighbour's next_state is the following sample's state.
-        if images is None or (key[0] == "next_state" and not central and ("state", *key[1:]) in row):
+    for key in sorted(sample, key=lambda key: (key[0] == "next_state", key)):
+        value = sample[key]
+        is_repeated = key[0] == "next_state" and not central and ("state", *key[1:]) in sample  # by the next sample
+        if is_repeated or not isinstance(value, np.ndarray) or not is_numeric(value):
             continue
-        if bgr and images.shape[3] in (3, 4):
-            images = images[..., [2, 1, 0]]
-        painter = painters.setdefault(key, StandardPainter("dataset", key[-1]))
-        yield Frame(sample, field_name(key), painter.paint(painter.read(images)).copy())
+        spec = describe_field(key, value[None])
+        if spec.is_picture:
+            painter = painters.setdefault(key, StandardPainter("dataset", key[-1]))
+            yield SampleFrame(number, field_name(key), _paint(spec, value, bgr, painter))
+
+
+def _has_pictures(result: CheckResult) -> bool:
+    for stats in result.fields:
+        example = np.broadcast_to(np.zeros((), "u1" if stats.dtype == "uint8" else "f4"), (1, *stats.shape))
+        if describe_field(tuple(stats.name.split("/")), example).is_picture:
+            return True
+    return False
 
 
 def frames_around(
     result: CheckResult, samples: Iterable[int], *, context: int = 2, bgr: bool = False
-) -> Iterator[tuple[int, list[Frame]]]:
+) -> Iterator[tuple[int, list[SampleFrame]]]:
     """For each sample, its images and those of up to `context` samples either side in its episode, in order of time.
 
     They are read from the files again. `bgr` says that the files hold blue first, as OpenCV does.
@@ -50,11 +71,11 @@ def frames_around(
     with closing(SampleReader(result)) as reader:
         for sample in map(int, samples):
             place = result.locate(sample)
-            painters: dict[Key, StandardPainter] = {}
-            frames: list[Frame] = []
+            painters: dict[FieldPath, StandardPainter] = {}
+            frames: list[SampleFrame] = []
             for near in range(max(0, sample - context), min(result.total, sample + context + 1)):
                 if result.locate(near)[:2] == place[:2]:
-                    frames += _frames(near, reader.row(near), near == sample, bgr, painters)
+                    frames += _frames(near, reader.read(near), near == sample, bgr, painters)
             yield sample, frames
 
 
@@ -72,8 +93,7 @@ def save_images(
 ) -> int:
     """Write the frames around each abnormal sample, as `sample_000049/000047_state.png`. Returns how many."""
     folder = check_image_folder(folder, overwrite=overwrite)
-    shapes = ((tuple(stats.name.split("/")), stats) for stats in result.fields if len(stats.shape) in (2, 3))
-    if all(as_images(key, np.empty((0, *s.shape), "u1" if s.dtype == "uint8" else "f4")) is None for key, s in shapes):
+    if not _has_pictures(result):
         return 0
     written = 0
     samples = progress_bar("[Save]", len(result.abnormal), shown=progress, items=result.abnormal)

@@ -9,38 +9,44 @@ from itertools import count
 
 from isaaclab_capture.base.errors import OutputError
 from isaaclab_capture.base.files import StrPath
+from isaaclab_capture.datasets.opening import Formats
 
 EXPORT_FOLDER = os.path.join("data", "buffer_check")
-_SUFFIXES = (".hdf5", ".h5", ".hdf")
 
 
 def _by_number(path: str) -> list[int | str]:
     return [int(part) if i % 2 else part for i, part in enumerate(re.split(r"([0-9]+)", path))]
 
 
-def _files_under(folder: str) -> list[str]:
+def _datasets_under(top: str, formats: Formats) -> list[str]:
     exports = os.path.abspath(EXPORT_FOLDER)
     found: list[str] = []
     denied: list[OSError] = []
-    for parent, folders, names in os.walk(folder, onerror=denied.append):
+    for parent, folders, names in os.walk(top, onerror=denied.append):
+        if formats.recognising(parent):
+            found.append(parent)
+            folders.clear()
+            continue
+        visible = [name for name in folders if not name.startswith(".")]
         # Or a second check of `data` would count the first one's export too.
-        folders[:] = [
-            f for f in folders if not f.startswith(".") and os.path.abspath(os.path.join(parent, f)) != exports
-        ]
-        found += [os.path.join(parent, n) for n in names if n.lower().endswith(_SUFFIXES) and not n.startswith(".")]
+        folders[:] = [name for name in visible if os.path.abspath(os.path.join(parent, name)) != exports]
+        files = [os.path.join(parent, name) for name in names if not name.startswith(".")]
+        found += filter(formats.recognising, files)
     # A folder that can't be listed stays, to be reported like any input that can't be read.
     return sorted(found + [error.filename for error in denied], key=_by_number)
 
 
-def expand(paths: StrPath | Iterable[StrPath]) -> list[str]:
-    """Replace folders and patterns by their files. One that matches nothing stays, for opening it to say so."""
-    files: list[str] = []
+def expand(paths: StrPath | Iterable[StrPath], formats: Formats) -> list[str]:
+    """Replace folders and patterns by their datasets. One that matches nothing stays, for opening it to say so."""
+    datasets: list[str] = []
     for typed in [paths] if isinstance(paths, str | os.PathLike) else paths:
         path = os.path.expanduser(typed)
-        matches = [] if os.path.lexists(path) else sorted(glob.glob(path, recursive=True), key=_by_number)
-        found = [f for match in matches or [path] for f in (_files_under(match) if os.path.isdir(match) else [match])]
-        files += dict.fromkeys(found or [path])
-    return files
+        matches = [path] if os.path.lexists(path) else sorted(glob.glob(path, recursive=True), key=_by_number)
+        found: list[str] = []
+        for match in matches:
+            found += _datasets_under(match, formats) if os.path.isdir(match) else [match]
+        datasets += dict.fromkeys(found or [path])
+    return datasets
 
 
 def default_export_path() -> str:

@@ -26,10 +26,10 @@ class Place(NamedTuple):
 
 
 @dataclass
-class Finding:
+class SampleFinding:
     """A fault other than an abnormal reward, in one field of `count` consecutive samples. The first is described."""
 
-    # nonfinite, length, missing, shape, dtype, gap, discontinuity, blank, frozen, corrupt or link.
+    # Such as nonfinite or frozen; docs/buffer-check.md lists them.
     kind: str
     file: str
     episode: str
@@ -92,6 +92,10 @@ class SampleIndex:
         self._firsts.append(first)
         self._tracks.append((file, episode, where))
 
+    def track_starts(self, first: int, last: int) -> list[int]:
+        """The samples after `first`, up to `last`, that begin a track."""
+        return sorted(set(self._firsts[bisect_right(self._firsts, first) : bisect_right(self._firsts, last)]))
+
     def locate(self, sample: int) -> Place:
         track = bisect_right(self._firsts, sample) - 1
         first, (file, episode, where) = self._firsts[track], self._tracks[track]
@@ -114,7 +118,7 @@ class CheckResult:
     # With the threshold `auto`: the range of usual rewards, ends included.
     bounds: tuple[float, float] | None = None
     # In order of their samples.
-    findings: list[Finding] = field(default_factory=list)
+    findings: list[SampleFinding] = field(default_factory=list)
     fields: list[FieldStats] = field(default_factory=list)
     histogram: Histogram = field(default_factory=Histogram)
     # The export, if one was written.

@@ -7,9 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from isaaclab_capture.checks.detectors import Array
+from isaaclab_capture.data.arrays import HostArray, is_numeric
 from isaaclab_capture.datasets.result import FieldStats, Histogram
-from isaaclab_capture.datasets.tracks import is_numeric
 
 Signature = tuple[tuple[int, ...], str]
 _BINS = 10
@@ -21,7 +20,7 @@ def _dtype_name(dtype: np.dtype[Any]) -> str:
     return dtype.name
 
 
-def signature(values: Array) -> Signature:
+def signature(values: HostArray) -> Signature:
     """The shape and dtype of one sample's value."""
     if values.dtype == object and values.size:
         first = values.flat[0]
@@ -29,7 +28,7 @@ def signature(values: Array) -> Signature:
     return values.shape[1:], _dtype_name(values.dtype)
 
 
-def _moments(values: Array) -> tuple[float, float]:
+def _moments(values: HostArray) -> tuple[float, float]:
     """The mean and the sum of squared deviations of a flat array."""
     if values.dtype == np.uint8:
         # Exact, and without a trip through float: 2**16 squares of a byte fit in 32 bits.
@@ -42,7 +41,7 @@ def _moments(values: Array) -> tuple[float, float]:
     return mean, float(np.einsum("i,i", deviations, deviations))
 
 
-class Tally:
+class RunningStats:
     """The running statistics of one field."""
 
     def __init__(self) -> None:
@@ -54,7 +53,7 @@ class Tally:
     def usual(self) -> Signature:
         return self.signatures.most_common(1)[0][0]
 
-    def add(self, values: Array) -> None:
+    def add(self, values: HostArray) -> None:
         """Take in (n, ...) values."""
         self.signatures[signature(values)] += len(values)
         if not is_numeric(values):
@@ -64,7 +63,7 @@ class Tally:
             for start in range(0, len(flat), _PIECE):
                 self._add_piece(flat[start : start + _PIECE])
 
-    def _add_piece(self, piece: Array) -> None:
+    def _add_piece(self, piece: HostArray) -> None:
         low, high = float(piece.min()), float(piece.max())
         if not math.isfinite(high - low):
             finite = piece[np.isfinite(piece)]
@@ -85,7 +84,7 @@ class Tally:
         return FieldStats(name, self.signatures.total(), *self.usual, self._nonfinite, low, high, mean, std)
 
 
-def histogram(rewards: Array) -> Histogram:
+def histogram(rewards: HostArray) -> Histogram:
     finite = rewards[np.isfinite(rewards)]
     if not len(finite):
         return Histogram()

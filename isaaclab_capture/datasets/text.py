@@ -10,10 +10,10 @@ import numpy as np
 
 from isaaclab_capture.base.messages import printable
 from isaaclab_capture.datasets.fetch import SampleReader
-from isaaclab_capture.datasets.hdf5.source import DatasetError
-from isaaclab_capture.datasets.result import CheckResult, Finding, Histogram
+from isaaclab_capture.datasets.format import DatasetError
+from isaaclab_capture.datasets.result import CheckResult, Histogram, SampleFinding
 from isaaclab_capture.datasets.settings import DEFAULT_MAX_LINES
-from isaaclab_capture.datasets.tracks import DONE, Key, Row, field_name, is_action
+from isaaclab_capture.datasets.tracks import DONE, FieldPath, Sample, field_name, is_action
 
 _LARGE_SHARE = 0.2
 _SHOWN_VALUES = 16
@@ -31,18 +31,18 @@ def _listed(parts: list[str]) -> str:
     return ", ".join(parts[:_SHOWN_PARTS] + ["..."] * (len(parts) > _SHOWN_PARTS))
 
 
-def _shape(row: Row, name: str) -> str:
+def _shape(row: Sample, name: str) -> str:
     if (name,) in row:
         return str(np.shape(row[name,]))
     parts = [f"{field_name(key[1:])}: {np.shape(row[key])}" for key in sorted(row) if key[0] == name]
     return f"{{{_listed(parts)}}}" if parts else "N/A"
 
 
-def _action_name(key: Key) -> str:
+def _action_name(key: FieldPath) -> str:
     return field_name(key[1:]) if len(key) > 1 else key[0].removeprefix("action_")
 
 
-def describe_sample(row: Row) -> str:
+def describe_sample(row: Sample) -> str:
     """The shapes, actions and done flag of a sample."""
     keys = sorted(filter(is_action, row), key=lambda key: (_action_name(key) != "move", key))
     actions = f"[{_listed([f'{_action_name(key)}={_values(row[key])}' for key in keys])}]" if keys else "N/A"
@@ -66,7 +66,7 @@ def _abnormal_lines(result: CheckResult, limit: int) -> Iterator[str]:
     with closing(SampleReader(result)) as reader:
         for sample, reward in zip(result.abnormal[:limit].tolist(), result.abnormal_rewards, strict=False):
             try:
-                details = describe_sample(reader.row(sample))
+                details = describe_sample(reader.read(sample))
             except DatasetError:
                 details = "can't be read again"
             number = f"{reward:.4f}" if abs(reward) < 1e12 else f"{reward:.4e}"
@@ -74,7 +74,7 @@ def _abnormal_lines(result: CheckResult, limit: int) -> Iterator[str]:
     yield from _more(len(result.abnormal) - limit, "abnormal samples")
 
 
-def _finding_line(finding: Finding) -> str:
+def _finding_line(finding: SampleFinding) -> str:
     samples = "no sample" if finding.sample is None else f"sample #{finding.sample}"
     if finding.sample is not None and finding.count > 1:
         samples = f"samples #{finding.sample} to #{finding.sample + finding.count - 1}"
@@ -82,7 +82,7 @@ def _finding_line(finding: Finding) -> str:
     return f"  {finding.kind}: {samples}, {finding.field}: {finding.message} ({place})"
 
 
-def _finding_lines(findings: list[Finding], limit: int) -> Iterator[str]:
+def _finding_lines(findings: list[SampleFinding], limit: int) -> Iterator[str]:
     """The first few of each kind, so that a flood of one can't hide another."""
     kinds = Counter(finding.kind for finding in findings)
     yield f"Other findings: {len(findings):,} ({', '.join(f'{count:,} {kind}' for kind, count in kinds.items())})"

@@ -6,26 +6,29 @@ from typing import Any
 
 import numpy as np
 
-from isaaclab_capture.checks.detectors import Array, Mask
+from isaaclab_capture.data.arrays import HostArray, Mask
+from isaaclab_capture.data.describe import describe
+from isaaclab_capture.data.fields import FieldSpec, Role
 
 # A field's path through the nested dicts of a sample.
-Key = tuple[str, ...]
-Row = dict[Key, Any]
+FieldPath = tuple[str, ...]
+# One sample's values, flat.
+Sample = dict[FieldPath, Any]
 
-REWARD: Key = ("reward",)
-DONE: Key = ("done",)
+REWARD: FieldPath = ("reward",)
+DONE: FieldPath = ("done",)
 
 
-def field_name(key: Key) -> str:
+def field_name(key: FieldPath) -> str:
     return "/".join(key)
 
 
-def next_of(key: Key) -> Key:
+def next_of(key: FieldPath) -> FieldPath:
     """The field of `next_state` that matches a field of `state`."""
     return ("next_state", *key[1:])
 
 
-def nest(row: Row) -> dict[str, Any]:
+def nest(row: Sample) -> dict[str, Any]:
     """A sample as nested dicts, with arrays of its own."""
     sample: dict[str, Any] = {}
     for key, value in row.items():
@@ -36,19 +39,28 @@ def nest(row: Row) -> dict[str, Any]:
     return sample
 
 
-def is_action(key: Key) -> bool:
+def is_action(key: FieldPath) -> bool:
     return key[0] in ("action", "actions", "move", "attack") or key[0].startswith("action_")
 
 
-def is_state(key: Key) -> bool:
+def is_state(key: FieldPath) -> bool:
     return key[0] in ("state", "states", "env_states") or key[0].startswith("state_")
 
 
-def is_numeric(values: Array) -> bool:
-    return values.dtype.kind in "biuf"
+def role_of(key: FieldPath) -> Role:
+    if key[0] == "reward":
+        return Role.REWARD
+    if is_action(key):
+        return Role.ACTION
+    return Role.STATE if is_state(key) or key[0] == "next_state" else Role.OTHER
 
 
-def any_per_row(flags: Array) -> Mask:
+def describe_field(key: FieldPath, values: HostArray) -> FieldSpec:
+    """The spec of a numeric field, of which `values` are (n, ...) samples."""
+    return describe(field_name(key), role_of(key), values)
+
+
+def any_per_row(flags: HostArray) -> Mask:
     """(n, ...) numbers -> (n,) bool."""
     return np.asarray(flags.any(axis=tuple(range(1, flags.ndim))))
 
@@ -62,28 +74,28 @@ class Block:
     # (n,): the sample continues the episode of the one before it.
     follows: Mask
     # (n, ...) each. Text and ragged values have dtype object.
-    fields: dict[Key, Array] = field(default_factory=dict)
+    fields: dict[FieldPath, HostArray] = field(default_factory=dict)
     # (n,) for the fields that some samples lack. Their other rows are filler.
-    present: dict[Key, Mask] = field(default_factory=dict)
+    present: dict[FieldPath, Mask] = field(default_factory=dict)
     # Fields that repeat a neighbouring sample's values, which are checked there.
-    derived: set[Key] = field(default_factory=set)
+    derived: set[FieldPath] = field(default_factory=set)
     # Stored values that no checked field covers, such as a last observation: (row to blame, field, (m, ...)).
-    extras: list[tuple[int, Key, Array]] = field(default_factory=list)
+    extras: list[tuple[int, FieldPath, HostArray]] = field(default_factory=list)
 
     def __len__(self) -> int:
         return len(self.follows)
 
-    def put(self, key: Key, values: Array, present: Mask) -> None:
+    def put(self, key: FieldPath, values: HostArray, present: Mask) -> None:
         if present.any():
             self.fields[key] = values
             if not present.all():
                 self.present[key] = present
 
-    def has(self, key: Key) -> Mask:
+    def has(self, key: FieldPath) -> Mask:
         """(n,): which samples have the field."""
         return self.present[key] if key in self.present else np.full(len(self), key in self.fields)
 
-    def row(self, i: int) -> Row:
+    def sample(self, i: int) -> Sample:
         return {
             key: values[i] for key, values in self.fields.items() if key not in self.present or self.present[key][i]
         }
@@ -99,7 +111,7 @@ class Track:
     length: int
     # Opens the datasets, and gives a reader of the samples from `start` up to `stop`.
     open: Callable[[], BlockReader]
-    # A sample's place in the file, by offset. Like `episode`, it must hold no HDF5 object: it outlives the file.
+    # A sample's place in the file, by offset. It outlives the open file, so it must hold nothing of that.
     where: Callable[[int], str]
     # None if only done flags tell episodes apart: they are then counted from 0.
     episode: str | None = None

@@ -6,11 +6,10 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from isaaclab_capture.data.words import DEPTH_WORDS, ID_WORDS, has_word
+from isaaclab_capture.data.words import COLOUR_WORDS, DEPTH_WORDS, ID_WORDS, has_word
 
 DEPTH_TYPES = frozenset({"depth", "distance_to_camera", "distance_to_image_plane"})
 
-_COLOUR_WORDS = frozenset({"rgb", "rgba", "albedo", "color", "colour", "gray", "grey", "image"})
 # Twenty colours that are far apart; larger ids get theirs from a hash.
 _PALETTE = np.frombuffer(
     bytes.fromhex(
@@ -105,7 +104,7 @@ class ToneChooser:
             return Tone("signed", _ceiling(max(-self._low, self._bright)))
         if is_float and self._bright <= 1.5:
             return Tone("linear", 1.0)
-        dark_colour = self._whole and has_word(self._data_type, _COLOUR_WORDS)
+        dark_colour = self._whole and has_word(self._data_type, COLOUR_WORDS)
         if self._bright <= 256 and (dark_colour or self._bright > 32):
             return Tone("linear", 255.0)
         if is_float and channels >= 3 and not self._whole:

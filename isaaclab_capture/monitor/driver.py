@@ -1,157 +1,181 @@
-"""`--capture_anomalies`: every row goes into the flight recorder, and the checks read it from there."""
+"""`--capture_anomalies`: every row goes into the flight recorder, and the checks are shown it from there."""
 
-import glob
-from collections.abc import Iterator
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from isaaclab_capture.base.errors import AnomalyError
 from isaaclab_capture.base.messages import Once
 from isaaclab_capture.base.worker import Worker
-from isaaclab_capture.data.arrays import flags_of, host_flags, rewards_of, to_host
+from isaaclab_capture.capture.resume import Earlier
+from isaaclab_capture.checks.base import SIMULATOR_WARM_UP_STEPS, RunContext
+from isaaclab_capture.checks.looks import PictureHistory
+from isaaclab_capture.checks.runner import CheckRunner, InstalledChecks
+from isaaclab_capture.checks.window import is_look_row
+from isaaclab_capture.data.arrays import to_host
+from isaaclab_capture.data.describe import describe_vector
 from isaaclab_capture.data.episodes import Episodes
+from isaaclab_capture.data.fields import Role
+from isaaclab_capture.data.finding import Finding, Severity
+from isaaclab_capture.data.incident import Incident
 from isaaclab_capture.data.options import CaptureConfig
+from isaaclab_capture.data.step import Reset, Step
+from isaaclab_capture.data.trees import Tree
 from isaaclab_capture.monitor.evidence import Evidence
-from isaaclab_capture.monitor.finding import Finding
-from isaaclab_capture.monitor.incidents import Incidents
+from isaaclab_capture.monitor.incidents import EXCEPTION, Incidents, Patience
 from isaaclab_capture.monitor.intake import Intake
-from isaaclab_capture.monitor.numbers import PEAK, NumberChecks
+from isaaclab_capture.monitor.number_ring import BATCH_ROWS, NumberRing, Row
 from isaaclab_capture.monitor.recording import Recording, cut
-from isaaclab_capture.monitor.ring import BATCH, NumberRing, Row
-from isaaclab_capture.monitor.state import StateReader
-from isaaclab_capture.monitor.streams import StreamChecks
-from isaaclab_capture.monitor.views import LOOK_EVERY
+from isaaclab_capture.monitor.streams import Batches, LiveStreams
+from isaaclab_capture.monitor.windows import window_of
+from isaaclab_capture.monitor.wording import Wording, in_telling_order, is_about_numbers
 from isaaclab_capture.sources.image import Image
 from isaaclab_capture.sources.include import Include
-from isaaclab_capture.sources.observation import SENSOR as OBSERVATION
-from isaaclab_capture.sources.scene import SceneSource
 from isaaclab_capture.sources.target import Target
+from isaaclab_capture.storage import steps_schema as schema
+
+_LONGEST_QUOTED_ERROR = 300  # characters; the traceback has the rest
+_STEP_CALL = describe_vector("step", Role.OTHER, (), "bool")  # what an exception is blamed on
 
 
 class Monitor:
     """Watches all envs. With `stop` each row is checked as it comes; with `warn`, a batch at a time."""
 
-    def __init__(self, target: Target, folder: Path, config: CaptureConfig, episode: int, global_step: int) -> None:
-        self._target = target
-        self._memory = config.memory
+    def __init__(
+        self, target: Target, folder: Path, config: CaptureConfig, start: Earlier, announce: Callable[[Incident], None]
+    ) -> None:
+        self._num_envs = target.num_envs
         self._stops = config.anomalies == "stop"
         self._warnings = Once()
-        self._include = Include(config.include)
+
+        include = Include(config.include)
         self._ring = NumberRing(target.num_envs)
-        self._intake = Intake(self._ring, target.batched, config, self._include)
-        self._evidence = Evidence(folder)
-        self._numbers = NumberChecks(self._ring, config.reward_threshold, self._intake.skies)
-        self._streams = StreamChecks(target.num_envs, target.scene)
-        self._states = StateReader(self._ring)
-        self._scene = self._leading = SceneSource(target.scene, self._include, self._skip)
-        self._episodes = Episodes(target.num_envs, target.autoreset, episode=episode, global_step=global_step)
-        self._global_step = global_step
-        self._rows = 0
+        self._intake = Intake(self._ring, target.batched, config, include)
+        self._streams = LiveStreams(target, include, config.memory // 2, self._skip)
+        self._episodes = Episodes(
+            target.num_envs, target.autoreset, episode=start.episode, global_step=start.global_step
+        )
+        self._global_step = start.global_step
+        self._next_row = 0
         self._unchecked: list[Row] = []
-        self._busy = False
+        self._is_recording_a_row = False
+
+        context = RunContext(
+            env_ids=range(target.num_envs),
+            is_recorded=False,
+            warm_up_steps=SIMULATOR_WARM_UP_STEPS,
+            reward_threshold=config.reward_threshold,
+        )
+        self._checks = CheckRunner(InstalledChecks(), context)
+        self._pictures = context.shared(PictureHistory)
+        self._wording = Wording()
+
+        self._evidence = Evidence(folder, announce)
         self._worker = Worker(self._write_failed)
         self._incidents = Incidents(self._evidence, self._worker, self._cut)
 
-    def on_reset(self, observation: Any, mask: Any) -> None:
-        everyone = np.ones(self._target.num_envs, bool)
-        row = Row(self._rows, self._global_step, False, everyone if mask is None else everyone & host_flags(mask))
-        self._record(row, observation)
+    def on_reset(self, reset: Reset) -> None:
+        self._record(Row(self._next_row, self._global_step, reset.touched(self._num_envs)), reset.observation)
 
-    def before_step(self, action: Any) -> None:
-        self._intake.take_action(self._rows, action)
+    def before_step(self, action: Tree) -> None:
+        self._intake.take_action(self._next_row, action)
 
-    def on_step(self, observation: Any, reward: Any, terminated: Any, truncated: Any) -> None:
+    def on_step(self, step: Step) -> None:
         self._global_step += 1
-        self._ring.store("reward", self._rows, rewards_of(reward), always=True)
-        self._ring.store("terminated", self._rows, flags_of(terminated), always=True)
-        self._ring.store("truncated", self._rows, flags_of(truncated), always=True)
-        self._record(Row(self._rows, self._global_step, True), observation)
+        self._intake.take_outcome(self._next_row, step)
+        self._record(Row(self._next_row, self._global_step), step.observation)
 
-    def _record(self, row: Row, observation: Any) -> None:
-        self._busy = True
+    def _record(self, row: Row, observation: Tree) -> None:
+        self._is_recording_a_row = True
         try:
-            images = self._intake.take_observation(row.number, observation)
+            observed = self._intake.take_observation(row.number, observation)
             if not row.is_step:
-                self._ring.clear(("action", "reward", "terminated", "truncated"), row.number)
+                self._ring.clear(row.number, Role.ACTION)
             self._add(row)
-            self._check(row, images)
+            looked = self._take_pictures(row, observed)
+            if self._stops or self._next_row % BATCH_ROWS == 0 or self._intake.needs_check_now:
+                self._check_now(looked)
         finally:
-            self._busy = False
+            self._is_recording_a_row = False
             self._intake.end_row()
 
     def _add(self, row: Row) -> None:
-        self._rows += 1
+        self._next_row += 1
         self._ring.add(row)
         self._unchecked.append(row)
 
-    def _check(self, row: Row, observed: list[Image]) -> None:
-        def images() -> Iterator[Image]:
-            yield from self._scene.read()
-            yield from observed
+    def _take_pictures(self, row: Row, observed: list[Image]) -> Batches:
+        """Returns what a look has seen, if the row has one. A failure here must not cost the check of the numbers."""
+        try:
+            if row.number == 0:
+                self._streams.start(observed)
+            if is_look_row(row.number):
+                return self._streams.look(row.number, observed)
+            self._streams.keep(row.number, observed, self._pictures.copies)
+        except Exception as error:
+            self.failed(error)
+        return {}
 
-        batch_ends = self._rows % BATCH == 0
-        looks = self._rows % LOOK_EVERY == 0
-        if row.number == 0:
-            self._plan(images())
-        if not looks and self._streams.watched:
-            self._streams.keep([*self._leading.read(refresh=False), *observed], row)
-        if not (batch_ends or self._stops or self._intake.urgent):
+    def _check_now(self, looked: Batches) -> None:
+        poisoned = self._report(self._check_rows(looked))
+        if not self._stops:
+            self._incidents.advance(self._global_step, Patience.STEPS_AFTER)
             return
-        findings = self._check_numbers()
-        if looks:
-            state = self._states.read(self._ring.rows[-2], row) if self._streams.watched else None
-            seen = self._streams.look(images(), row, state)
-            if seen is None:
-                self._plan(images())
-            findings += [*(seen or ()), *self._streams.stale_resets(list(self._ring.rows)[-LOOK_EVERY - 3 :])]
-        lines = self._report(findings, hurry=self._stops)
         # Even a known fault stops each step that would hand the library a non-finite value.
-        lines = lines or [found.message for found in findings if found.kind == "nonfinite" and not found.sensor]
-        if lines and self._stops:
+        lines = self._incidents.advance(self._global_step, Patience.PROBATION_ONLY) or poisoned
+        if lines:
             raise AnomalyError(f"Training is stopped by --capture_anomalies stop. {' '.join(lines)}")
 
-    def _plan(self, images: Iterator[Image]) -> None:
-        self._streams.plan(images, self._memory // 2)
-        names = [glob.escape("/".join(key)) for key, watched in self._streams.watched.items() if watched.leads]
-        self._leading = SceneSource(self._target.scene, Include(names), self._skip)
-        if not names and (globs := ",".join(self._include.unmatched)):
-            self._skip("all images", f"--capture_env_sensors_include {globs} matches none")
-
-    def _check_numbers(self) -> list[Finding]:
+    def _check_rows(self, looked: Batches) -> list[Finding]:
         rows, self._unchecked = self._unchecked, []
         if not rows:
             return []
-        done = np.zeros((len(rows), self._target.num_envs), bool)
-        for name in {"terminated", "truncated"} & self._ring.fields.keys():
-            np.logical_or(done, to_host(self._ring.block(name, rows)), out=done)
+        self._count_episodes(rows)
+        window = window_of(rows, self._ring, self._streams.watched, looked, self._intake.whole_values)
+        return self._checks.check(window)
+
+    def _count_episodes(self, rows: list[Row]) -> None:
+        done = np.zeros((len(rows), self._num_envs), bool)
+        for name in (schema.TERMINATED, schema.TRUNCATED):
+            if name in self._ring.outcomes:
+                np.logical_or(done, to_host(self._ring.outcomes[name].block(rows)), out=done)
         for row, ended in zip(rows, done, strict=True):
             if row.reset_mask is None:
                 self._episodes.advance(ended)
             else:
                 self._episodes.reset(row.reset_mask)
-            row.episodes, row.began = self._episodes.episodes, self._episodes.began
-        return self._numbers.check(rows, self._intake.unkept)
+            row.episodes = self._episodes.episodes
+            row.episode_starts = self._episodes.began
 
-    def _report(self, findings: list[Finding], *, hurry: bool, final: bool = False) -> list[str]:
-        for finding in findings:
-            self._incidents.add(finding, self._global_step)
-        return self._incidents.advance(self._global_step, hurry=hurry, final=final)
+    def _report(self, findings: list[Finding]) -> list[str]:
+        """Hand findings to the incidents. Returns the sentences of those about values that would poison a learner."""
+        if not findings:
+            return []
+        reduced = [slots.spec for slots in self._ring.peaks.values()]
+        poisoned = []
+        for finding in in_telling_order(findings, list(self._streams.watched)):
+            sentence = self._wording.sentence(finding, reduced)
+            self._incidents.add(finding, sentence, self._global_step)
+            if finding.kind == "nonfinite" and finding.severity is Severity.CERTAIN and is_about_numbers(finding):
+                poisoned.append(sentence)
+        return poisoned
 
     def _cut(self, env_ids: list[int]) -> Recording:
-        return cut(self._ring, {key: watched.ring for key, watched in self._streams.watched.items()}, env_ids)
+        return cut(self._ring, self._streams.watched, env_ids)
 
     def step_failed(self, error: Exception) -> None:
         """Save the ring, whose last row is the action that the env raised `error` on."""
         try:
             self._global_step += 1
-            self._ring.clear((OBSERVATION, PEAK + OBSERVATION, "reward", "terminated", "truncated"), self._rows)
-            self._add(Row(self._rows, self._global_step, True))
-            message = f"step() raised {type(error).__name__} at step {self._global_step}: {str(error)[:300]}"
-            everyone = list(range(self._target.num_envs))
-            crash = Finding("exception", "step", everyone, self._global_step, message)
-            self._report([*self._check_numbers(), crash], hurry=True)
+            self._ring.clear(self._next_row, Role.OBSERVATION)
+            self._add(Row(self._next_row, self._global_step))
+            self._report(self._check_rows({}))
+            what = f"raised {type(error).__name__}"
+            crash = Finding(EXCEPTION, _STEP_CALL, list(range(self._num_envs)), self._global_step, what)
+            sentence = f"step() {what} at step {self._global_step}: {str(error)[:_LONGEST_QUOTED_ERROR]}"
+            self._incidents.add(crash, sentence, self._global_step)
+            self._incidents.advance(self._global_step, Patience.PROBATION_ONLY)
             self._worker.wait()
         except Exception as own_error:  # the env's error matters more
             self.failed(own_error)
@@ -167,17 +191,23 @@ class Monitor:
         text = f"An incident could not be saved whole in {self._evidence.folder}: {type(error).__name__}: {error}"
         self._warnings.warn(("write", type(error)), text)
 
-    def flush(self, final: bool = False) -> None:
-        if not self._busy:  # or a signal has interrupted a step, and the ring is half written
+    def flush(self) -> None:
+        self._publish(Patience.PROBATION_ONLY)
+
+    def close(self) -> None:
+        self._publish(Patience.NONE)
+        self._worker.stop()
+
+    def _publish(self, patience: Patience) -> None:
+        if not self._is_recording_a_row:  # or a signal has interrupted a step, and the ring is half written
             try:
-                self._report(self._check_numbers(), hurry=True, final=final)
+                self._report(self._check_rows({}))
+                if patience is Patience.NONE:
+                    self._report(self._checks.finish())
+                self._incidents.advance(self._global_step, patience)
             except Exception as error:
                 self.failed(error)
         self._worker.wait()
-
-    def close(self) -> None:
-        self.flush(final=True)
-        self._worker.stop()
 
     def describe(self) -> str:
         count = self._incidents.count

@@ -2,35 +2,40 @@
 
 import json
 import textwrap
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from tensorboard.compat.proto.event_pb2 import Event
 from tensorboard.compat.proto.types_pb2 import DT_STRING
 
 from isaaclab_capture.base.files import writable_folder, write_bytes
-from isaaclab_capture.monitor.finding import Finding
+from isaaclab_capture.data.incident import Incident
 from isaaclab_capture.monitor.recording import Recording
 from isaaclab_capture.monitor.sheet import contact_sheet
 from isaaclab_capture.storage.events import EventFile, add_image
 from isaaclab_capture.storage.png import encode_png
 from isaaclab_capture.storage.run_layout import INCIDENT_VERSION, INCIDENTS_FILE
 
-DISK_LIMIT = 10**9
+DISK_LIMIT = 10**9  # a fault that comes and goes for days must not fill the disk
 _EXTRA_BYTES = 4 * 10**6  # for a recording's own structure, and for its contact sheet twice
 
 
 class Evidence:
-    """`reserve` is for the training thread, and the methods that write are for the worker's."""
+    """`reserve` is for the training thread, and the methods that write are for the worker's.
 
-    def __init__(self, folder: Path) -> None:
+    `announce` is told of each incident once all that can be saved of it is.
+    """
+
+    def __init__(self, folder: Path, announce: Callable[[Incident], None]) -> None:
         self.folder = folder
         with writable_folder(folder):
             log = folder / INCIDENTS_FILE
-            self._earlier = log.read_bytes().splitlines() if log.exists() else []
+            self._earlier_lines = log.read_bytes().splitlines() if log.exists() else []
             self._size = sum(path.stat().st_size for path in folder.iterdir())
-        self._number = len(self._earlier)
-        self._records: dict[Finding, dict[str, Any]] = {}
+        self._announce = announce
+        self._last_file_number = len(self._earlier_lines)
+        self._incidents: dict[int, Incident] = {}
         self._events = EventFile(folder)
 
     def reserve(self, kind: str, recording: Recording) -> str | None:
@@ -39,55 +44,67 @@ class Evidence:
             return None
         self._size += recording.nbytes + _EXTRA_BYTES
         while True:
-            self._number += 1
-            if not any(self.folder.glob(f"incident_{self._number:04d}_*")):
-                return f"incident_{self._number:04d}_{kind}.hdf5"
+            self._last_file_number += 1
+            prefix = f"incident_{self._last_file_number:04d}_"
+            if not any(self.folder.glob(f"{prefix}*")):
+                return f"{prefix}{kind}.hdf5"
 
-    def add(self, finding: Finding, recording: Recording, name: str | None) -> None:
+    def add(self, number: int, incident: Incident, recording: Recording, name: str | None) -> None:
         """Write all there is of an incident. Its line is kept even if the rest fails."""
-        record = self._records[finding] = {
-            "version": INCIDENT_VERSION,
-            "kind": finding.kind,
-            "field": finding.field,
-            "env_ids": sorted(finding.env_ids),
-            "step": finding.step,
-            "message": finding.message,
-            "recording": None,
-            "contact_sheet": None,
-        }
-        self.folder.mkdir(parents=True, exist_ok=True)
-        event = _text_event(finding)
+        self._incidents[number] = incident
+        event = _text_event(incident)
         try:
+            self.folder.mkdir(parents=True, exist_ok=True)
             if name is not None:
-                sheet = name.replace(".hdf5", ".png")
-                complete = {**record, "recording": name, "contact_sheet": sheet}
-                recording.save(self.folder / name, {"incident": json.dumps(complete)})
-                record["recording"] = name
-                pixels = contact_sheet(recording, finding)
-                png = encode_png(pixels)
-                add_image(event, f"incident_sheets/{finding.kind}", pixels.shape, png)
-                write_bytes(self.folder / sheet, png)
-                record["contact_sheet"] = sheet
+                self._save_files(number, recording, self.folder / name, event)
         finally:
+            self._announce(self._incidents[number])
             self._write_log()
             self._events.add(event)
 
-    def widen(self, finding: Finding, env_ids: list[int]) -> None:
+    def _save_files(self, number: int, recording: Recording, path: Path, event: Event) -> None:
+        incident = self._incidents[number]
+        sheet_path = path.with_suffix(".png")
+        complete = replace(incident, recording=path, contact_sheet=sheet_path)
+        recording.save(path, {"incident": _line(complete)})
+        self._incidents[number] = replace(incident, recording=path)
+        pixels = contact_sheet(recording, incident)
+        png = encode_png(pixels)
+        add_image(event, f"incident_sheets/{incident.kind}", pixels.shape, png)
+        write_bytes(sheet_path, png)
+        self._incidents[number] = complete
+
+    def widen(self, number: int, env_ids: list[int]) -> None:
         """Note that a fault has spread to more envs."""
-        self._records[finding]["env_ids"] = env_ids
+        self._incidents[number] = replace(self._incidents[number], env_ids=tuple(env_ids))
         self._write_log()
 
     def _write_log(self) -> None:
-        lines = [*self._earlier, *(json.dumps(record).encode() for record in self._records.values())]
+        lines = [*self._earlier_lines, *(_line(incident).encode() for incident in self._incidents.values())]
         write_bytes(self.folder / INCIDENTS_FILE, b"\n".join(lines) + b"\n", replace=True)
 
 
-def _text_event(finding: Finding) -> Event:
-    event = Event(step=finding.step)
-    value = event.summary.value.add(tag=f"incidents/{finding.kind}")
+def _line(incident: Incident) -> str:
+    record = {
+        "version": INCIDENT_VERSION,
+        "kind": incident.kind,
+        "field": incident.field,
+        "term": incident.term,
+        "env_ids": incident.env_ids,
+        "step": incident.step,
+        "message": incident.message,
+        "recording": incident.recording and incident.recording.name,
+        "contact_sheet": incident.contact_sheet and incident.contact_sheet.name,
+    }
+    return json.dumps(record)
+
+
+def _text_event(incident: Incident) -> Event:
+    event = Event(step=incident.step)
+    value = event.summary.value.add(tag=f"incidents/{incident.kind}")
     value.metadata.plugin_data.plugin_name = "text"
     value.tensor.dtype = DT_STRING
     # Indented, since TensorBoard reads Markdown and a sensor's name must stay text.
-    value.tensor.string_val.append(textwrap.indent(finding.message, "    ").encode(errors="backslashreplace"))
-    event.summary.value.add(tag="incidents/envs", simple_value=len(finding.env_ids))
+    value.tensor.string_val.append(textwrap.indent(incident.message, "    ").encode(errors="backslashreplace"))
+    event.summary.value.add(tag="incidents/envs", simple_value=len(incident.env_ids))
     return event

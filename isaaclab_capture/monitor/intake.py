@@ -1,25 +1,32 @@
-"""Putting a row's actions and observations into the ring, and telling its images from its numbers."""
+"""Putting a row's numbers into the ring, and telling its pictures from them."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
 from isaaclab_capture.base.errors import ConfigError
 from isaaclab_capture.base.messages import Once
 from isaaclab_capture.base.sizes import format_size
-from isaaclab_capture.data.arrays import BARE_KEY, Array, is_float, leaves, nearby
+from isaaclab_capture.checks.peaks import peaks_of
+from isaaclab_capture.data.arrays import Array
+from isaaclab_capture.data.describe import describe_vector
+from isaaclab_capture.data.fields import OBSERVATION, FieldSpec, Role
 from isaaclab_capture.data.options import CaptureConfig
-from isaaclab_capture.data.words import DEPTH_WORDS, has_word
-from isaaclab_capture.monitor.numbers import PEAK, nan_where_empty, peaks_of
-from isaaclab_capture.monitor.ring import BATCH, FEWEST_ROWS, MOST_ROWS, NumberRing
-from isaaclab_capture.sources.image import Arrangement, Image
+from isaaclab_capture.data.step import Step
+from isaaclab_capture.data.trees import Tree, leaves, numpy_unless_on_gpu
+from isaaclab_capture.monitor.number_ring import BATCH_ROWS, FEWEST_ROWS, MOST_ROWS, NumberRing
+from isaaclab_capture.sources.image import Image
 from isaaclab_capture.sources.include import Include
-from isaaclab_capture.sources.observation import SENSOR as OBSERVATION
-from isaaclab_capture.sources.observation import ObservationSource
+from isaaclab_capture.sources.observation import ObservationSpecs
+from isaaclab_capture.storage import steps_schema as schema
 
 _BYTES_PER_ENV = 48  # of a row, for the reward, the flags, the episode counts and a few peaks
-_IMAGE_WORDS = DEPTH_WORDS | {"image", "img", "camera", "cam", "pixel", "gray", "grey"}
+_ROOM_TO_SPARE = 2  # times the size of the first numbers to come, since the others are not known yet
+
+_TERMINATED = describe_vector(schema.TERMINATED, Role.OTHER, (), "bool")
+_TRUNCATED = describe_vector(schema.TRUNCATED, Role.OTHER, (), "bool")
+
+Batches = list[tuple[FieldSpec, Array]]
 
 
 class Intake:
@@ -28,82 +35,80 @@ class Intake:
     def __init__(self, ring: NumberRing, batched: bool, config: CaptureConfig, include: Include) -> None:
         least = 2 * FEWEST_ROWS * _BYTES_PER_ENV * ring.num_envs
         if config.memory < least:
+            rounded_up = format_size(least * 1.01)  # it shows three digits
             raise ConfigError(
                 f"{format_size(config.memory)} can't hold the recent steps of {ring.num_envs} envs. "
-                f"Raise --capture_anomalies_memory to {format_size(least * 1.01)} or more."
+                f"Raise --capture_anomalies_memory to {rounded_up} or more."
             )
-        self.unkept: dict[str, Array] = {}
-        """The env's own buffers of the current row's fields that the ring doesn't keep."""
-        self.urgent = False
+        self.whole_values: dict[str, Array] = {}
+        """The env's own buffers of the current row's fields of which the ring has only peaks."""
+        self.needs_check_now = False
         """One of those is bad, and its element can only be found while the buffer still holds it."""
-        self.skies: set[str] = set()
-        """Depth observations, of which only a view without any finite pixel counts as bad."""
         self._ring = ring
         self._batched = batched
         self._memory = config.memory // 2
-        self._has_layout = bool(config.layout)
         self._include = include
-        self._observations = ObservationSource(include, config.layout, announce=False)
+        self._observation_specs = ObservationSpecs(config.layout)
         self._warnings = Once()
 
-    def take_action(self, number: int, action: Any) -> None:
-        self._size_ring(action)
-        for key, values in self._batches(action):
-            self._store(f"action/{key}" if key else "action", number, values)
+    def take_action(self, number: int, action: Tree) -> None:
+        batches = []
+        for key, batch in self._batches(action):
+            name = f"{schema.ACTION}/{key}" if key else schema.ACTION
+            batches.append((describe_vector(name, Role.ACTION, batch.shape[1:], batch.dtype), batch))
+        self._store(number, batches)
 
-    def take_observation(self, number: int, observation: Any) -> list[Image]:
-        """Store the numbers of row `number`, and return its images."""
-        self._size_ring(observation)
-        images = []
-        for key, values in self._batches(observation):
-            key = key or BARE_KEY
-            name = f"{OBSERVATION}/{key}"
-            if (arrangement := self._arrangement(key, values)) is None:
-                self._store(name, number, values)
-                continue
-            if self._include.takes(OBSERVATION, key):
-                images.append(Image(OBSERVATION, key, values, arrangement))
-            if is_float(values) and has_word(key, DEPTH_WORDS):
-                self.skies.add(name)
-                self._store_peaks(name, number, values, nan_where_empty(values))
-            elif is_float(values):
-                self._store_peaks(name, number, values, peaks_of(values))
-        return images
+    def take_outcome(self, number: int, step: Step) -> None:
+        rewards = step.rewards()
+        self._ring.store_outcome(describe_vector(schema.REWARD, Role.REWARD, (), rewards.dtype), number, rewards)
+        self._ring.store_outcome(_TERMINATED, number, step.terminations())
+        self._ring.store_outcome(_TRUNCATED, number, step.truncations())
+
+    def take_observation(self, number: int, observation: Tree) -> list[Image]:
+        """Store the numbers of row `number`, and return its pictures."""
+        batches = [(self._observation_specs.of(key, batch), batch) for key, batch in self._batches(observation)]
+        self._store(number, batches)
+        pictures = (Image(spec, batch) for spec, batch in batches if spec.is_picture)
+        return [picture for picture in pictures if self._include.takes(OBSERVATION, picture.spec.key)]
 
     def end_row(self) -> None:
-        self.unkept, self.urgent = {}, False
+        self.whole_values = {}
+        self.needs_check_now = False
 
-    def _batches(self, tree: Any) -> Iterator[tuple[str, Array]]:
+    def _batches(self, tree: Tree) -> Iterator[tuple[str, Array]]:
         """The (N,...) arrays in an action or an observation."""
         for key, leaf in leaves(tree):
-            values = nearby(leaf)
-            values = values if self._batched and values.ndim else values[None]
-            if len(values) == self._ring.num_envs and 0 not in values.shape:
-                yield key, values
+            values = numpy_unless_on_gpu(leaf)
+            batch = values if self._batched and values.ndim else values[None]
+            if len(batch) == self._ring.num_envs and 0 not in batch.shape:
+                yield key, batch
 
-    def _size_ring(self, first: Any) -> None:
-        """The first numbers to come tell how many rows fit, with room to spare for the others."""
+    def _store(self, number: int, batches: Batches) -> None:
         if not self._ring.depth:
-            arrays = [v for key, v in self._batches(first) if not self._arrangement(key or BARE_KEY, v)]
-            overhead = _BYTES_PER_ENV * self._ring.num_envs
-            fitting = self._memory // (overhead + 2 * sum(values.nbytes for values in arrays))
-            self._ring.depth = min(max(fitting // BATCH * BATCH, FEWEST_ROWS), MOST_ROWS)
-            self._ring.allowance = self._memory - overhead * self._ring.depth
+            self._size_ring(batches)
+        for spec, batch in batches:
+            if not spec.is_picture:
+                if self._ring.store_field(spec, number, batch):
+                    continue
+                self._warnings.warn(
+                    spec.name,
+                    f"{spec.name} is checked, but is too large for recordings. To keep it, raise "
+                    "--capture_anomalies_memory.",
+                )
+            if spec.is_float:
+                self._store_peaks(spec, number, batch)
 
-    def _arrangement(self, key: str, values: Array) -> Arrangement | None:
-        """How an observation is read as an image. Floats without channels may as well be a history or a height map."""
-        if values.ndim == 3 and is_float(values) and not (self._has_layout or has_word(key, _IMAGE_WORDS)):
-            return None
-        return self._observations.arrangement(key, values)
+    def _size_ring(self, first: Batches) -> None:
+        overhead = _BYTES_PER_ENV * self._ring.num_envs
+        first_bytes = sum(batch.nbytes for spec, batch in first if not spec.is_picture)
+        fitting = self._memory // (overhead + _ROOM_TO_SPARE * first_bytes)
+        whole_batches = fitting // BATCH_ROWS * BATCH_ROWS
+        self._ring.depth = min(max(whole_batches, FEWEST_ROWS), MOST_ROWS)
+        self._ring.allowance = self._memory - overhead * self._ring.depth
 
-    def _store(self, name: str, number: int, values: Array) -> None:
-        if not self._ring.store(name, number, values):
-            text = f"{name} is checked, but is too large for recordings. To keep it, raise --capture_anomalies_memory."
-            self._warnings.warn(name, text)
-            if is_float(values):
-                self._store_peaks(name, number, values, peaks_of(values))
-
-    def _store_peaks(self, name: str, number: int, values: Array, peaks: Array) -> None:
-        self._ring.store(PEAK + name, number, peaks, always=True)
-        self.unkept[name] = values
-        self.urgent |= isinstance(peaks, np.ndarray) and not np.isfinite(peaks).all()
+    def _store_peaks(self, spec: FieldSpec, number: int, batch: Array) -> None:
+        peaks = peaks_of(spec, batch)
+        self._ring.store_peaks(spec, number, peaks)
+        self.whole_values[spec.name] = batch
+        if isinstance(peaks, np.ndarray) and not np.isfinite(peaks).all():  # a GPU would have to be waited for
+            self.needs_check_now = True

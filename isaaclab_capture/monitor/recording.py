@@ -3,16 +3,26 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from isaaclab_capture.data.arrays import HostArray
+from isaaclab_capture.data.fields import FieldSpec, Role
+from isaaclab_capture.data.moment import Moment
 from isaaclab_capture.data.stream import Stream
-from isaaclab_capture.monitor.numbers import PEAK
-from isaaclab_capture.monitor.ring import FrameRing, NumberRing
+from isaaclab_capture.monitor.number_ring import NumberRing, Row
+from isaaclab_capture.monitor.streams import WatchedStream
+from isaaclab_capture.storage import steps_schema as schema
 from isaaclab_capture.storage.steps_file import StepsFile
 from isaaclab_capture.storage.stream_names import StreamNames
+
+
+@dataclass(frozen=True)
+class RecordedStream:
+    stream: Stream
+    spec: FieldSpec
+    frames: dict[int, HostArray]
+    """(V,h,w,C), by position among the moments."""
 
 
 @dataclass(frozen=True)
@@ -20,50 +30,69 @@ class Recording:
     """Host copies that belong to the recording."""
 
     env_ids: list[int]
-    columns: dict[str, NDArray[Any]]
-    """(T,) or (T,V,...), under their names in a steps file."""
-    frames: dict[Stream, dict[int, NDArray[Any]]]
-    """(V,h,w,C) by the index of the row."""
+    moments: list[Moment]
+    streams: list[RecordedStream]
 
     @property
     def nbytes(self) -> int:
-        arrays = [*self.columns.values(), *(frame for rows in self.frames.values() for frame in rows.values())]
-        return sum(array.nbytes for array in arrays)
+        numbers = sum(values.nbytes for moment in self.moments for values in schema.columns_of(moment).values())
+        return numbers + sum(frame.nbytes for recorded in self.streams for frame in recorded.frames.values())
 
     def save(self, path: Path, attributes: Mapping[str, str]) -> None:
         file = StepsFile(path, self.env_ids, attributes)
         try:
-            for row in range(len(self.columns["global_step"])):
-                file.add_row({name: np.asarray(column[row]) for name, column in self.columns.items()})
-                for stream, frames in self.frames.items():
-                    if row in frames:
-                        file.add_frame(stream, frames[row])
+            for position, moment in enumerate(self.moments):
+                file.add_row(moment)
+                for recorded in self.streams:
+                    if position in recorded.frames:
+                        file.add_frame(recorded.stream, recorded.spec, recorded.frames[position])
             file.close()
         finally:
             file.discard()
 
 
-def cut(numbers: NumberRing, images: Mapping[tuple[str, str], FrameRing], env_ids: list[int]) -> Recording:
+def cut(ring: NumberRing, watched: Mapping[FieldSpec, WatchedStream], env_ids: list[int]) -> Recording:
     """Copy all checked rows of some envs."""
-    rows = [row for row in numbers.rows if row.episodes is not None]
-    shape = len(rows), len(env_ids)
-    global_steps = np.array([row.global_step for row in rows], np.int64)
-    began = np.array([row.began[env_ids] for row in rows if row.began is not None], np.int64).reshape(shape)
-    episodes = np.array([row.episodes[env_ids] for row in rows if row.episodes is not None], np.int64).reshape(shape)
-    fields = {name: values for name, values in numbers.extract(rows, env_ids).items() if not name.startswith(PEAK)}
-    columns = {
-        **fields,
-        "global_step": global_steps,
-        "is_step": np.array([row.is_step for row in rows], bool),
-        "episode": episodes,
-        "step": global_steps[:, None] - began,
-        "reward": fields.get("reward", np.zeros(shape)).astype(np.float64),
-        "terminated": fields.get("terminated", np.zeros(shape)).astype(bool),
-        "truncated": fields.get("truncated", np.zeros(shape)).astype(bool),
-    }
-    index = {row.number: position for position, row in enumerate(rows)}
-    frames = {
-        stream: {index[number]: frame for number, frame in ring.extract(env_ids).items() if number in index}
-        for stream, ring in zip(StreamNames().assign(list(images)), images.values(), strict=True)
-    }
-    return Recording(env_ids, columns, {stream: held for stream, held in frames.items() if held})
+    rows = [row for row in ring.rows if row.episodes is not None]
+    positions = {row.number: position for position, row in enumerate(rows)}
+    names = StreamNames().assign([(spec.sensor, spec.key) for spec in watched])
+    streams = []
+    for stream, spec in zip(names, watched, strict=True):
+        kept = watched[spec].ring.extract(env_ids)
+        if frames := {positions[number]: frame for number, frame in kept.items() if number in positions}:
+            streams.append(RecordedStream(stream, spec, frames))
+    return Recording(env_ids, _moments(ring, rows, env_ids), streams)
+
+
+def _moments(ring: NumberRing, rows: list[Row], env_ids: list[int]) -> list[Moment]:
+    fields = {slots.spec: slots.extract(rows, env_ids) for slots in ring.fields.values()}
+    outcomes = {name: slots.extract(rows, env_ids) for name, slots in ring.outcomes.items()}
+    before_any_step = np.zeros((len(rows), len(env_ids)))
+    rewards = outcomes.get(schema.REWARD, before_any_step)
+    terminated = outcomes.get(schema.TERMINATED, before_any_step).astype(bool)
+    truncated = outcomes.get(schema.TRUNCATED, before_any_step).astype(bool)
+
+    def by_key(role: Role, position: int) -> dict[str, HostArray]:
+        return {spec.key: values[position] for spec, values in fields.items() if spec.role is role}
+
+    moments = []
+    for position, row in enumerate(rows):
+        assert row.episodes is not None
+        assert row.episode_starts is not None
+        episodes = row.episodes[env_ids]
+        steps = row.global_step - row.episode_starts[env_ids]
+        moment = Moment(
+            global_step=row.global_step,
+            episode=int(episodes[0]),
+            step=int(steps[0]),
+            env_ids=tuple(env_ids),
+            episodes=episodes,
+            steps=steps,
+            rewards=rewards[position] if row.is_step else None,
+            terminated=terminated[position],
+            truncated=truncated[position],
+            actions=by_key(Role.ACTION, position),
+            observations=by_key(Role.OBSERVATION, position),
+        )
+        moments.append(moment)
+    return moments

@@ -1,72 +1,89 @@
 """The contact sheet: an incident's recording as one picture, with an env in each row and time running right."""
 
+import sys
 import textwrap
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
-from isaaclab_capture.data.stream import Stream
+from isaaclab_capture.data.incident import Incident
+from isaaclab_capture.data.moment import Moment
 from isaaclab_capture.display.annotate import BACKGROUND, AnnotatedPainter, Caption, font
 from isaaclab_capture.display.standard import StandardPainter
-from isaaclab_capture.monitor.finding import Finding
-from isaaclab_capture.monitor.recording import Recording
+from isaaclab_capture.monitor.recording import RecordedStream, Recording
+from isaaclab_capture.storage import steps_schema as schema
 
-_COLUMNS = 6
+# As much as fits on a laptop's screen.
+_PICTURES_IN_A_ROW = 6
 _ENVS = 3
 _STREAMS = 2
-_WIDTH = 900
+_TABLE_ROWS = 8
+_TABLE_FIELDS = 3
+_TABLE_ELEMENTS = 6
+_LEAST_WIDTH = 900
+_LINE_LENGTH = 140
+_MARGIN = 4
+_ROWS_AFTER = 2
 
 
-def _around(rows: list[int], steps: NDArray[np.int64], step: int, count: int) -> list[int]:
-    """Up to `count` of `rows`, which end two after the one at `step`."""
-    at = next((index for index, row in enumerate(rows) if steps[row] >= step), len(rows) - 1)
-    return rows[: max(at + 3, count)][-count:]
+def _around(positions: list[int], moments: list[Moment], step: int, count: int) -> list[int]:
+    """Up to `count` of `positions`, which end shortly after the one at `step`."""
+    reaching = (index for index, position in enumerate(positions) if moments[position].global_step >= step)
+    at_step = next(reaching, len(positions) - 1)
+    return positions[: max(at_step + 1 + _ROWS_AFTER, count)][-count:]
 
 
-def _strip(recording: Recording, stream: Stream, finding: Finding) -> Image.Image:
-    columns, frames = recording.columns, recording.frames[stream]
-    steps = columns["global_step"]
-    rows = _around(sorted(frames), steps, finding.step, _COLUMNS)
-    marked = next((row for row in rows if steps[row] >= finding.step), rows[-1])
-    places = [(row, view) for view in range(min(len(recording.env_ids), _ENVS)) for row in rows]
-    captions = [
-        Caption(
-            recording.env_ids[view],
-            int(columns["episode"][row, view]),
-            int(columns["step"][row, view]),
-            float(columns["reward"][row, view]) if columns["is_step"][row] else None,
-            finding.kind.upper() if row == marked else None,
-        )
-        for row, view in places
-    ]
-    raw = np.stack([frames[row][view] for row, view in places])
-    reading = StandardPainter(stream.sensor, stream.data_type).read(raw)
-    return Image.fromarray(AnnotatedPainter(stream.name).paint(reading, captions, None, columns=len(rows))[0])
+def _caption(moment: Moment, view: int, mark: str | None) -> Caption:
+    reward = None if moment.rewards is None else float(moment.rewards[view])
+    return Caption(moment.env_ids[view], int(moment.episodes[view]), int(moment.steps[view]), reward, mark)
 
 
-def _table(recording: Recording, finding: Finding) -> str:
+def _strip(recording: Recording, recorded: RecordedStream, incident: Incident) -> Image.Image:
+    moments, stream = recording.moments, recorded.stream
+    shown = _around(sorted(recorded.frames), moments, incident.step, _PICTURES_IN_A_ROW)
+    marked = next((position for position in shown if moments[position].global_step >= incident.step), shown[-1])
+    pictures, captions = [], []
+    for view in range(min(len(recording.env_ids), _ENVS)):
+        for position in shown:
+            pictures.append(recorded.frames[position][view])
+            captions.append(_caption(moments[position], view, incident.kind.upper() if position == marked else None))
+    reading = StandardPainter(stream.sensor, stream.data_type).read(np.stack(pictures))
+    pixels, _ = AnnotatedPainter(stream.name).paint(reading, captions, None, columns=len(shown))
+    return Image.fromarray(pixels)
+
+
+def _table_line(moment: Moment, incident: Incident) -> str:
+    columns = schema.columns_of(moment)
+    names = [name for name in columns if name.startswith((schema.REWARD, schema.ACTION, schema.OBSERVATION))]
+    names.sort(key=lambda name: (name != incident.field, name.startswith(schema.OBSERVATION)))
+    cells = []
+    for name in names[:_TABLE_FIELDS]:
+        text = np.array2string(columns[name][0], sys.maxsize, precision=3, threshold=_TABLE_ELEMENTS)
+        cells.append(f"{name} {text}")
+    pointer = ">" if moment.global_step == incident.step else ""
+    return f"{pointer} step {moment.global_step}: {'    '.join(cells)}".replace("\n", " ")
+
+
+def _table(recording: Recording, incident: Incident) -> str:
     """The first env's numbers around the incident."""
-    columns, steps = recording.columns, recording.columns["global_step"]
-    names = [name for name in columns if name.startswith(("reward", "action", "observation"))]
-    names = sorted(names, key=lambda name: (name != finding.field, name.startswith("observation")))[:3]
-    lines = [f"Env {recording.env_ids[0]} by training step; the pictures count steps within the episode."]
-    for row in _around(list(range(len(steps))), steps, finding.step, 8):
-        values = (np.array2string(columns[name][row, 0], 10**6, 3, threshold=6) for name in names)
-        cells = "    ".join(f"{name} {text}" for name, text in zip(names, values, strict=True))
-        lines.append(" ".join(f"{'>' if steps[row] == finding.step else ''} step {steps[row]}: {cells}".splitlines()))
-    return "\n".join(lines)
+    moments = recording.moments
+    shown = _around(list(range(len(moments))), moments, incident.step, _TABLE_ROWS)
+    heading = f"Env {recording.env_ids[0]} by training step; the pictures count steps within the episode."
+    return "\n".join([heading, *(_table_line(moments[position], incident) for position in shown)])
 
 
-def contact_sheet(recording: Recording, finding: Finding) -> NDArray[np.uint8]:
+def contact_sheet(recording: Recording, incident: Incident) -> NDArray[np.uint8]:
     """A new (H,W,3) picture."""
-    streams = sorted(recording.frames, key=lambda stream: stream.name != finding.field)[:_STREAMS]
-    strips = [_strip(recording, stream, finding) for stream in streams]
-    text = f"{textwrap.fill(f'{finding.kind}: {finding.message}', 140)}\n\n{_table(recording, finding)}"
-    top = 16 + int(ImageDraw.Draw(Image.new("L", (1, 1))).multiline_textbbox((0, 0), text, font())[3])
-    size = (max([_WIDTH, *(strip.width for strip in strips)]), top + sum(strip.height for strip in strips))
-    sheet = Image.new("RGB", size, BACKGROUND)
-    ImageDraw.Draw(sheet).multiline_text((4, 4), text, "white", font())
+    streams = sorted(recording.streams, key=lambda recorded: recorded.stream.name != incident.field)
+    strips = [_strip(recording, recorded, incident) for recorded in streams[:_STREAMS]]
+    title = textwrap.fill(f"{incident.kind}: {incident.message}", _LINE_LENGTH)
+    text = f"{title}\n\n{_table(recording, incident)}"
+    *_, text_height = ImageDraw.Draw(Image.new("L", (1, 1))).multiline_textbbox((0, 0), text, font())
+    top = int(text_height) + 4 * _MARGIN
+    width = max([_LEAST_WIDTH, *(strip.width for strip in strips)])
+    sheet = Image.new("RGB", (width, top + sum(strip.height for strip in strips)), BACKGROUND)
+    ImageDraw.Draw(sheet).multiline_text((_MARGIN, _MARGIN), text, "white", font())
     for strip in strips:
         sheet.paste(strip, (0, top))
         top += strip.height

@@ -11,11 +11,11 @@ from typing import Any
 
 import numpy as np
 
-from isaaclab_capture.datasets.check import progress_bar
 from isaaclab_capture.datasets.fetch import SampleReader
-from isaaclab_capture.datasets.frames import Frame, frames_around
-from isaaclab_capture.datasets.hdf5.source import DatasetError
-from isaaclab_capture.datasets.result import CheckResult, Finding, Place
+from isaaclab_capture.datasets.format import DatasetError
+from isaaclab_capture.datasets.frames import SampleFrame, frames_around
+from isaaclab_capture.datasets.progress import progress_bar
+from isaaclab_capture.datasets.result import CheckResult, Place, SampleFinding
 from isaaclab_capture.datasets.text import describe_sample, edge_labels
 from isaaclab_capture.report.site import Site, save
 from isaaclab_capture.storage.png import encode_png
@@ -39,7 +39,7 @@ class _Pictures:
     def __init__(self, site: Site, folder: Path) -> None:
         self._site, self._folder = site, folder
 
-    def add(self, frame: Frame) -> dict[str, Any]:
+    def add(self, frame: SampleFrame) -> dict[str, Any]:
         png = encode_png(frame.pixels)
         path = self._folder / f"{hashlib.sha256(png).hexdigest()[:16]}.png"
         if not path.exists():
@@ -64,15 +64,15 @@ def _fill(samples: list[_Sample], result: CheckResult, pictures: _Pictures, bgr:
         around = frames_around(result, (sample.number for sample in samples), bgr=bgr)
         with progress_bar("[Save]", len(samples), shown=True) as bar:
             for sample, (_, frames) in zip(samples, around, strict=True):
-                sample.details = describe_sample(reader.row(sample.number))
+                sample.details = describe_sample(reader.read(sample.number))
                 sample.frames = [pictures.add(frame) for frame in frames]
                 bar.update()
 
 
-def _findings(result: CheckResult, pictures: _Pictures, bgr: bool) -> list[tuple[Finding, list[dict[str, Any]]]]:
+def _findings(result: CheckResult, pictures: _Pictures, bgr: bool) -> list[tuple[SampleFinding, list[dict[str, Any]]]]:
     """The first of each kind, with a picture of the field if it is an image."""
     seen: Counter[str] = Counter()
-    listed: list[tuple[Finding, list[dict[str, Any]]]] = []
+    listed: list[tuple[SampleFinding, list[dict[str, Any]]]] = []
     for finding in result.findings:
         seen[finding.kind] += 1
         if seen[finding.kind] <= _MOST_FINDINGS_OF_A_KIND:

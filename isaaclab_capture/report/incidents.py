@@ -5,36 +5,34 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import h5py
 import numpy as np
 from numpy.typing import NDArray
 
 from isaaclab_capture.display.colours import INVALID
 from isaaclab_capture.display.grid import grid_cells
 from isaaclab_capture.display.standard import Reading
-from isaaclab_capture.report.reading import open_steps, painter_for, stored_streams, tolerating
+from isaaclab_capture.report.reading import painter_for, tolerating
 from isaaclab_capture.report.rows import ending
 from isaaclab_capture.report.site import Site, file_identity, remembered, save, shown_number
+from isaaclab_capture.storage import steps_schema as schema
 from isaaclab_capture.storage.index import read_index
 from isaaclab_capture.storage.png import encode_png
 from isaaclab_capture.storage.run_layout import INCIDENT_VERSION, INCIDENTS_FILE
+from isaaclab_capture.storage.steps_reader import StoredSteps, StoredStream, open_steps
 
 _MOST_ELEMENTS = 64
 _MOST_ENVS = 8
-_VECTORS = ("action", "observation")
+_VECTORS = (schema.ACTION, schema.OBSERVATION)
 
 Values = NDArray[np.float64]
 """(T,V,D), or a slice of that."""
 
 
-def _vectors(file: h5py.File, *names: str) -> Iterator[tuple[str, Values]]:
+def _vectors(stored: StoredSteps, *names: str) -> Iterator[tuple[str, Values]]:
     """The numeric datasets at or under `names`."""
-    for name in names:
-        node = file.get(name)
-        if isinstance(node, h5py.Group):
-            yield from _vectors(file, *(f"{name}/{child}" for child in node))
-        elif node is not None and node.size and node.dtype.kind in "biuf":
-            yield name, node[()].astype(np.float64).reshape(*node.shape[:2], -1)
+    for name, dataset in stored.under(*names).items():
+        if dataset.size and dataset.dtype.kind in "biuf":
+            yield name, dataset[()].astype(np.float64).reshape(*dataset.shape[:2], -1)
 
 
 def _sizes(values: Values) -> Values:
@@ -53,20 +51,21 @@ def _numbers(values: Values) -> list[Any]:
 class _Recording:
     """Turns an open steps file into rows, and paints its frames into `cache`."""
 
-    def __init__(self, file: h5py.File, incident: dict[str, Any], cache: Path, site: Site) -> None:
-        self._file, self._incident, self._cache, self._site = file, incident, cache, site
-        self._at = int(np.abs(file["global_step"][()] - incident["step"]).argmin())
+    def __init__(self, stored: StoredSteps, incident: dict[str, Any], cache: Path, site: Site) -> None:
+        self._stored, self._incident, self._cache, self._site = stored, incident, cache, site
+        self._at = int(np.abs(stored.global_steps - incident["step"]).argmin())
         # The recording of an exception holds every env, and those with the wildest numbers are the likely cause.
         latest = slice(max(self._at - 1, 0), self._at + 1)
-        sizes = [_sizes(values[latest]).max(axis=(0, 2)) for _, values in _vectors(file, "reward", *_VECTORS)]
+        sizes = [_sizes(values[latest]).max(axis=(0, 2)) for _, values in _vectors(stored, schema.REWARD, *_VECTORS)]
         self._columns = _largest(np.max(sizes, axis=0), _MOST_ENVS)
-        self._envs: list[int] = file["env_ids"][()][self._columns].tolist()
+        self._envs: list[int] = stored.env_ids[self._columns].tolist()
         self._rows = list(self._read_rows())
 
     def _read_rows(self) -> Iterator[dict[str, Any]]:
-        names = ("episode", "step", "reward", "terminated", "truncated")
-        tables = [self._file[name][()].tolist() for name in ("global_step", "is_step")]
-        tables += [self._file[name][()][:, self._columns].tolist() for name in names]
+        stored = self._stored
+        by_env = (stored.episodes, stored.steps, stored.rewards, stored.terminated, stored.truncated)
+        tables = [stored.global_steps.tolist(), stored.is_step.tolist()]
+        tables += [table[:, self._columns].tolist() for table in by_env]
         for global_step, is_step, *columns in zip(*tables, strict=True):
             views = [
                 (env, episode, step, shown_number(reward) if is_step else None, ending(terminated, truncated))
@@ -86,17 +85,17 @@ class _Recording:
         save(path, encode_png(grid))
         return frames
 
-    def _add_stream(self, number: int, stream: str, dataset: h5py.Dataset, present: list[int]) -> None:
+    def _add_stream(self, number: int, stream: StoredStream) -> None:
         """A row at which the stream was not sampled holds the frames before it."""
         # In other streams, non-finite values are mostly the sky of a depth image.
-        marked = (self._incident["kind"], self._incident["field"]) == ("nonfinite", stream)
-        painter = painter_for(stream)
+        marked = (self._incident["kind"], self._incident["field"]) == ("nonfinite", stream.spec.name)
+        painter = painter_for(stream.spec.name)
         held: list[Any] = [None] * len(self._envs)
         for position, row in enumerate(self._rows):
-            if position not in present:
+            if not stream.present[position]:
                 row["frames"] += held
                 continue
-            reading = painter.read(dataset[position, self._columns])
+            reading = painter.read(stream.frames[position, self._columns])
             frames = self._paint(
                 reading, painter.paint(reading).copy(), self._cache / f"{number}_{position}.png", marked
             )
@@ -119,14 +118,16 @@ class _Recording:
     def convert(self) -> dict[str, Any]:
         """Write the pictures and rows, and return what the page needs beforehand. The offending field leads."""
         offending = self._incident["field"]
-        streams = sorted(stored_streams(self._file), key=lambda s: (s[0] != offending, not s[0].endswith("rgb")))
-        for number, (stream, dataset, present) in enumerate(streams):
-            self._add_stream(number, stream, self._file[dataset], present)
-        vectors = {name: values[:, self._columns] for name, values in _vectors(self._file, *_VECTORS)}
+        streams = sorted(
+            self._stored.streams, key=lambda s: (s.spec.name != offending, not s.spec.name.endswith("rgb"))
+        )
+        for number, stream in enumerate(streams):
+            self._add_stream(number, stream)
+        vectors = {name: values[:, self._columns] for name, values in _vectors(self._stored, *_VECTORS)}
         return {
             "count": len(self._rows),
             "at": self._at,
-            "tiles": [{"stream": stream, "env": env} for stream, _, _ in streams for env in self._envs],
+            "tiles": [{"stream": stream.spec.name, "env": env} for stream in streams for env in self._envs],
             "fields": [self._add_vector(name, vectors[name]) for name in sorted(vectors, key=offending.__ne__)],
             "plotted": self._plot(offending, vectors[offending]) if offending in vectors else "Reward",
             "data": self._site.data(self._cache / "rows.js", self._rows),
@@ -134,8 +135,8 @@ class _Recording:
 
 
 def _convert(path: Path, incident: dict[str, Any], cache: Path, site: Site) -> dict[str, Any]:
-    with open_steps(path) as file:
-        return _Recording(file, incident, cache, site).convert()
+    with open_steps(path) as stored:
+        return _Recording(stored, incident, cache, site).convert()
 
 
 def _described(line: dict[str, Any]) -> dict[str, Any]:

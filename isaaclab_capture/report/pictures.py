@@ -11,15 +11,16 @@ from typing import Any
 from tqdm import tqdm
 
 from isaaclab_capture.base.plugins import import_optional
-from isaaclab_capture.report.reading import open_steps, painter_for, stored_streams, tolerating
-from isaaclab_capture.report.rows import Key, Rows
+from isaaclab_capture.report.reading import painter_for, tolerating
+from isaaclab_capture.report.rows import EpisodeStep, PageRows
 from isaaclab_capture.report.site import Site, as_json, digest, file_identity, remembered, save
 from isaaclab_capture.storage.events import EVENT_GLOB, read_event, record_spans
 from isaaclab_capture.storage.png import encode_png
 from isaaclab_capture.storage.run_layout import STEM_PATTERN, TAG_PATTERN
+from isaaclab_capture.storage.steps_reader import open_steps
 
 
-def _key(name: str) -> Key | None:
+def _key(name: str) -> EpisodeStep | None:
     match = STEM_PATTERN.fullmatch(name.rpartition(".")[0])
     return (int(match[1]), int(match[2])) if match else None
 
@@ -30,14 +31,15 @@ def _clip_length(path: Path) -> int:
 
 
 def _outline(path: Path) -> dict[str, Any]:
-    with open_steps(path) as file:
-        return {"global_steps": file["global_step"][()].tolist(), "streams": list(stored_streams(file))}
+    with open_steps(path) as stored:
+        streams = [[each.spec.name, each.folder, each.present.nonzero()[0].tolist()] for each in stored.streams]
+        return {"global_steps": stored.global_steps.tolist(), "streams": streams}
 
 
 class Gatherer:
     """Adds the pictures of one folder of frames to `rows`. `names` has the streams' names by their folders."""
 
-    def __init__(self, folder: Path, names: dict[str, str], rows: Rows, site: Site, bar: "tqdm[Any]") -> None:
+    def __init__(self, folder: Path, names: dict[str, str], rows: PageRows, site: Site, bar: "tqdm[Any]") -> None:
         self._folder, self._names, self._rows, self._site, self._bar = folder, names, rows, site, bar
         self.unfinished = 0
         """Files that are still being written, or that a kill left behind."""
@@ -79,7 +81,7 @@ class Gatherer:
                 with self._tolerating(folder / name):
                     self._add_clip(folder / name, stream, first, listed)
 
-    def _add_clip(self, path: Path, stream: str, first: Key, listed: list[Key]) -> None:
+    def _add_clip(self, path: Path, stream: str, first: EpisodeStep, listed: list[EpisodeStep]) -> None:
         known = self._site.cache("clips") / f"{digest(stream, file_identity(path))}.json"
         length, start = remembered(known, partial(_clip_length, path)), bisect_left(listed, first)
         keys = list(takewhile(lambda key: key[0] == first[0], listed[start : start + length])) or [first]
@@ -114,17 +116,17 @@ class Gatherer:
             if known["damaged"]:
                 raise ValueError(f"{known['damaged']:,} of its records fail their checksum")
 
-    def _add_steps_file(self, path: Path, first: Key) -> None:
+    def _add_steps_file(self, path: Path, first: EpisodeStep) -> None:
         cache = self._site.cache(os.path.relpath(self._folder, self._site.folder), file_identity(path))
         outline = remembered(cache / "outline.json", partial(_outline, path))
         steps = outline["global_steps"]
         keys = [(first[0], first[1] + step - steps[0]) for step in steps]
         copied, base = set(os.listdir(cache)), self._site.url(cache)
-        for number, (stream, dataset, rows) in enumerate(outline["streams"]):
+        for number, (stream, _, rows) in enumerate(outline["streams"]):
             wanted = {row: f"{number}_{row}.png" for row in rows if self._rows.lacks(keys[row], stream)}
             if new := [row for row, name in wanted.items() if name not in copied]:
-                with open_steps(path) as file:
-                    painter, frames = painter_for(stream), file[dataset]
+                with open_steps(path) as stored:
+                    painter, frames = painter_for(stream), stored.streams[number].frames
                     for row in new:
                         save(cache / wanted[row], encode_png(painter.paint(painter.read(frames[row]))))
                         self._bar.update()

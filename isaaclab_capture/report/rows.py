@@ -9,7 +9,7 @@ from typing import Any
 from isaaclab_capture.report.site import shown_number
 from isaaclab_capture.storage.index import read_index
 
-Key = tuple[int, int]
+EpisodeStep = tuple[int, int]
 """The grid's episode and step, which no two rows of a folder share."""
 View = tuple[int, int, int, float | str | None, str]
 """An env, its own episode and step, its reward, and how its episode ended at this step ("" if it did not)."""
@@ -23,7 +23,7 @@ def ending(terminated: bool, truncated: bool) -> str:
 
 
 @dataclass(slots=True)
-class Row:
+class PageRow:
     global_step: int | None = None
     views: list[View] = field(default_factory=list)
     frames: dict[str, dict[str, Any]] = field(default_factory=dict)
@@ -42,11 +42,11 @@ def _view(view: dict[str, Any]) -> View:
     return view["env"], view["episode"], view["step"], reward, ending(view["terminated"], view["truncated"])
 
 
-class Rows:
+class PageRows:
     """The index says what each step was, and any of the formats may add its pictures."""
 
     def __init__(self) -> None:
-        self.by_key: dict[Key, Row] = {}
+        self.by_key: dict[EpisodeStep, PageRow] = {}
         self.formats: Counter[str] = Counter()
         """How many of the pictures each format gave."""
         self.unreadable: list[tuple[str, str]] = []
@@ -59,35 +59,35 @@ class Rows:
             try:
                 episode, step, global_step = int(line["episode"]), int(line["step"]), int(line["global_step"])
                 frames = {name: _caption(facts) for name, facts in line["streams"].items()}
-                self.by_key[episode, step] = Row(global_step, [_view(view) for view in line["views"]], frames)
+                self.by_key[episode, step] = PageRow(global_step, [_view(view) for view in line["views"]], frames)
                 self._offsets[episode] = global_step - step
             except (AttributeError, KeyError, TypeError, ValueError):
                 odd += 1
         if odd:
             self.unreadable.append((path.name, f"{odd:,} of its lines are not those of a captured step"))
 
-    def key_at(self, episode: int, global_step: int) -> Key:
+    def key_at(self, episode: int, global_step: int) -> EpisodeStep:
         """Ask in order of time: without an index, an episode's first frame is taken as its reset."""
         return episode, global_step - self._offsets.setdefault(episode, global_step)
 
-    def lacks(self, key: Key, stream: str) -> bool:
+    def lacks(self, key: EpisodeStep, stream: str) -> bool:
         return key not in self.by_key or "src" not in self.by_key[key].frames.get(stream, ())
 
-    def add(self, key: Key, stream: str, source: str, **picture: Any) -> None:
+    def add(self, key: EpisodeStep, stream: str, source: str, **picture: Any) -> None:
         """Give a frame that lacks one the `picture` from the format `source`."""
         if key not in self.by_key:
-            self.by_key[key] = Row()
+            self.by_key[key] = PageRow()
         self.by_key[key].frames.setdefault(stream, {}).update(picture)
         self.formats[source] += 1
 
-    def in_order(self) -> list[tuple[Key, Row]]:
+    def in_order(self) -> list[tuple[EpisodeStep, PageRow]]:
         for (episode, step), row in self.by_key.items():
             if row.global_step is None and episode in self._offsets:
                 row.global_step = self._offsets[episode] + step
         return sorted(self.by_key.items())
 
 
-def _starts(keys: list[Key]) -> Iterator[int]:
+def _starts(keys: list[EpisodeStep]) -> Iterator[int]:
     start = 0
     for position, (episode, step) in enumerate(keys):
         length, (last_episode, last_step) = position - start, keys[position - 1]
@@ -97,7 +97,7 @@ def _starts(keys: list[Key]) -> Iterator[int]:
             yield start
 
 
-def _earned(rows: list[tuple[Key, Row]], start: int, end: int) -> float | str | None:
+def _earned(rows: list[tuple[EpisodeStep, PageRow]], start: int, end: int) -> float | str | None:
     """The leading env's reward. With same-step autoreset an episode's last reward is on the next one's step 0."""
     rewards = [row.views[0][3] for (_, step), row in rows[start:end] if step and row.views]
     if end < len(rows):
@@ -108,7 +108,7 @@ def _earned(rows: list[tuple[Key, Row]], start: int, end: int) -> float | str | 
     return shown_number(sum(numbers)) if numbers else None
 
 
-def segments(rows: list[tuple[Key, Row]]) -> list[list[Any]]:
+def segments(rows: list[tuple[EpisodeStep, PageRow]]) -> list[list[Any]]:
     """What the player holds at a time: an episode, or one window of a long one.
 
     Each is [first row, rows, episode, first step, first global step, reward, whether it has a picture].

@@ -16,7 +16,7 @@ from isaaclab_capture.report.find import Rank, Run
 from isaaclab_capture.report.incidents import read_incidents
 from isaaclab_capture.report.pictures import Gatherer
 from isaaclab_capture.report.reading import tolerating
-from isaaclab_capture.report.rows import Key, Row, Rows, segments
+from isaaclab_capture.report.rows import EpisodeStep, PageRow, PageRows, segments
 from isaaclab_capture.report.site import Site, check_folder
 from isaaclab_capture.storage.run_layout import INDEX_FILE, REPORT_FOLDER, RUN_FILE
 
@@ -57,7 +57,7 @@ class RunReport:
     ranks: list[RankReport]
 
 
-def _reel(number: int, rows: list[tuple[Key, Row]], site: Site) -> dict[str, Any]:
+def _reel(number: int, rows: list[tuple[EpisodeStep, PageRow]], site: Site) -> dict[str, Any]:
     streams = list(dict.fromkeys(stream for _, row in rows for stream in row.frames))
     files: list[str] = []
     for start in range(0, len(rows), _ROWS_PER_FILE):
@@ -75,7 +75,7 @@ def _reel(number: int, rows: list[tuple[Key, Row]], site: Site) -> dict[str, Any
     }
 
 
-def _place(incidents: list[dict[str, Any]], rows: list[tuple[Key, Row]]) -> None:
+def _place(incidents: list[dict[str, Any]], rows: list[tuple[EpisodeStep, PageRow]]) -> None:
     """Give each incident the row of its step or, if that was not captured, the nearest one."""
     timed = [(row.global_step, position) for position, (_, row) in enumerate(rows) if row.global_step is not None]
     for incident in incidents if timed else ():
@@ -86,7 +86,7 @@ def _place(incidents: list[dict[str, Any]], rows: list[tuple[Key, Row]]) -> None
 
 
 def _read_rank(rank: Rank, site: Site, bar: "tqdm[Any]") -> RankReport:
-    report, rows, index = RankReport(rank.number, read_summary(rank.frames)), Rows(), rank.frames / INDEX_FILE
+    report, rows, index = RankReport(rank.number, read_summary(rank.frames)), PageRows(), rank.frames / INDEX_FILE
     if index.is_file():
         with tolerating(rows.unreadable, INDEX_FILE):
             report.indexed = True

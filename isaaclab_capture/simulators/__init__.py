@@ -1,1 +1,5 @@
-"""What is known of each simulator."""
+"""What is known of each simulator. A package adds one in the entry-point group `isaaclab_capture.simulators`."""
+
+from isaaclab_capture.simulators.base import SensorReading, Simulator, UnreadableSensor
+
+__all__ = ["SensorReading", "Simulator", "UnreadableSensor"]

@@ -1,6 +1,6 @@
 """Looking through a stack of wrappers, whichever libraries made them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 _INNER = ("env", "venv", "_env")
@@ -18,10 +18,3 @@ def layers(env: Any) -> Iterator[Any]:
         if inner is None and isinstance(own.get("envs"), list) and len(own["envs"]) == 1:
             inner = own["envs"][0]
         env = getattr(env, "unwrapped", None) if inner is None else inner
-
-
-def find_scene(env: Any) -> Any:
-    """The innermost env's `scene` if that has `sensors`, or None."""
-    *_, innermost = layers(env)
-    scene = getattr(innermost, "scene", None)
-    return scene if isinstance(getattr(scene, "sensors", None), Mapping) else None

@@ -4,14 +4,18 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from isaaclab_capture.data.arrays import HostArray
+from isaaclab_capture.data.fields import FieldSpec
+from isaaclab_capture.data.incident import Incident
 from isaaclab_capture.data.moment import Moment
 from isaaclab_capture.data.stream import Stream
 from isaaclab_capture.storage.png import encode_png
+
+_FILE_OVERHEAD = 1024  # bytes that a format may need for a frame's header
 
 
 @dataclass(eq=False)
@@ -20,10 +24,12 @@ class Frame:
 
     moment: Moment
     stream: Stream
-    raw: NDArray[Any]
+    raw: HostArray
     """(V,H,W,C) values as the env had them; stacked frames lie along C."""
     pixels: NDArray[np.uint8]
     """The (H',W',3 or 4) picture of all views."""
+    spec: FieldSpec | None = None
+    """What the stream is, and its shape in the env. The writer always sets it."""
 
     @cached_property
     def png(self) -> bytes:
@@ -46,11 +52,15 @@ class Sink(ABC):
     """
 
     needs_actions = False
+    needs_observations = False
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.bytes_written = 0
         """The size of what this sink has written; the disk budget relies on it."""
+
+    def start(self) -> None:
+        """Called once, before any other method. Open here what must belong to the writer's thread."""
 
     @abstractmethod
     def write(self, frame: Frame) -> None:
@@ -58,7 +68,13 @@ class Sink(ABC):
 
     def room_needed(self, frames: list[Frame]) -> int:
         """At most how far `bytes_written` rises if one moment's `frames` are written and the window then ends."""
-        return sum(frame.raw.nbytes + frame.pixels.nbytes + 1024 for frame in frames)
+        return sum(frame.raw.nbytes + frame.pixels.nbytes + _FILE_OVERHEAD for frame in frames)
 
-    def end_window(self) -> None:  # noqa: B027
+    def end_window(self) -> None:
         """Finish any open file. Called after each window, on `flush()` and at the end."""
+
+    def incident(self, incident: Incident) -> None:
+        """Called for each incident of `--capture_anomalies`, once its files are on disk."""
+
+    def close(self) -> None:
+        """Called once, after the last `end_window`, when the env is closed or the program exits."""

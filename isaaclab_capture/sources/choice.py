@@ -1,13 +1,13 @@
 """The sources that the user chose, read as one."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from isaaclab_capture.base.messages import warn
 from isaaclab_capture.data.options import CaptureConfig
+from isaaclab_capture.data.trees import Tree
 from isaaclab_capture.sources.image import Image, Skip, Source
 from isaaclab_capture.sources.include import Include
-from isaaclab_capture.sources.observation import ObservationSource
+from isaaclab_capture.sources.observation import ObservationSource, ObservationSpecs
 from isaaclab_capture.sources.render import RenderSource
 from isaaclab_capture.sources.scene import SceneSource
 from isaaclab_capture.sources.target import Target
@@ -18,18 +18,19 @@ class ChosenSources:
 
     def __init__(self, config: CaptureConfig, target: Target, env_ids: Sequence[int], skip: Skip) -> None:
         self._include = Include(config.include)
-        self._scene = target.scene
-        self._scene_source = SceneSource(target.scene, self._include, skip)
+        self._simulator = target.simulator
+        self.scene = SceneSource(target.simulator, self._include, skip)
+        self.observation = ObservationSource(self._include, ObservationSpecs(config.layout), batched=target.batched)
         sources: dict[str, Source] = {
-            "scene": self._scene_source,
-            "observation": ObservationSource(self._include, config.layout, batched=target.batched),
+            "scene": self.scene,
+            "observation": self.observation,
             "render": RenderSource(target.render, env_ids, self._include, skip),
         }
         self._undecided = config.source == ("auto",)
         self._sources = sources if self._undecided else {name: sources[name] for name in config.source}
         self._explained = False
 
-    def read(self, observation: Any) -> Iterator[Image]:
+    def read(self, observation: Tree) -> Iterator[Image]:
         empty = {}
         for name, source in self._sources.items():
             empty[name] = source
@@ -39,7 +40,7 @@ class ChosenSources:
             if self._undecided and name not in empty:
                 self._sources, self._undecided, empty = {name: source}, False, {}
                 break
-            if self._undecided and self._scene_source.waiting:
+            if self._undecided and self.scene.waiting:
                 break
         if not self._explained:
             self._explained = True
@@ -51,8 +52,8 @@ class ChosenSources:
         if include.unmatched and (include.seen or include.unread):
             existing = [f"{sensor}/*" for sensor in include.unread]
             if nothing:  # Nothing is saved, so a single look at what was left out is worth its cost.
-                everything = SceneSource(self._scene, Include(), lambda name, reason: None)
-                existing = [f"{image.sensor}/{image.data_type}" for image in everything.read()]
+                everything = SceneSource(self._simulator, Include(), lambda name, reason: None)
+                existing = [image.spec.name for image in everything.read()]
             warn(
                 f"--capture_env_sensors_include {','.join(include.unmatched)} matches nothing. The chosen sources "
                 f"have: {', '.join(dict.fromkeys(include.seen + existing)) or 'no images'}."

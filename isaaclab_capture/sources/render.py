@@ -1,14 +1,14 @@
 """Images from `render()`."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from isaaclab_capture.data.arrays import as_array, is_numeric
+from isaaclab_capture.data.arrays import is_numeric
+from isaaclab_capture.data.describe import describe_sensor
+from isaaclab_capture.data.trees import Tree, as_array
+from isaaclab_capture.simulators.base import Render
 from isaaclab_capture.sources.image import Image, Skip, unshowable
 from isaaclab_capture.sources.include import Include
-
-# Gives a frame for each env (a sequence, which may render lazily), one frame for all, or None.
-Render = Callable[[], Any]
 
 
 class RenderSource:
@@ -18,15 +18,11 @@ class RenderSource:
         self._include = include
         self._skip = skip
 
-    def read(self, observation: Any = None) -> Iterator[Image]:
+    def read(self, observation: Tree = None) -> Iterator[Image]:
         if self._render is None or not self._include.takes("render", "rgb"):
             return
         try:
-            rendered = self._render()
-            if isinstance(rendered, Sequence) or getattr(rendered, "ndim", 0) == 4:
-                frames = [rendered[i] for i in (self._env_ids if len(rendered) > 1 else [0])]
-            else:
-                frames = [rendered]
+            frames = self._chosen(self._render())
             arrays = [as_array(frame) for frame in frames if frame is not None]
         except Exception as error:
             self._skip("render/rgb", f"render() raised {type(error).__name__}: {error}")
@@ -36,7 +32,15 @@ class RenderSource:
         if problem := unshowable((len(arrays), *arrays[0].shape)):
             self._skip("render/rgb", problem)
         elif is_numeric(arrays[0]):
-            yield Image("render", "rgb", arrays)
+            yield Image(describe_sensor("render", "rgb", tuple(arrays[0].shape), arrays[0].dtype), arrays)
+
+    def _chosen(self, rendered: Any) -> list[object]:
+        """The captured envs' frames, or the one that stands for all."""
+        is_batch = isinstance(rendered, Sequence) or getattr(rendered, "ndim", 0) == 4
+        if not is_batch:
+            return [rendered]
+        env_ids = self._env_ids if len(rendered) > 1 else [0]
+        return [rendered[env_id] for env_id in env_ids]
 
     def why_empty(self) -> str:
         return "render() gives no image; make the env with render_mode='rgb_array'"

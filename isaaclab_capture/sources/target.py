@@ -1,18 +1,56 @@
 """The env under watch, as far as the core needs to know it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
+from isaaclab_capture.base.errors import ConfigError
 from isaaclab_capture.data.episodes import Autoreset
-from isaaclab_capture.sources.render import Render
+from isaaclab_capture.simulators.base import Render, Simulator
+from isaaclab_capture.simulators.gymnasium import is_gymnasium
+from isaaclab_capture.simulators.registry import ask_simulator
+from isaaclab_capture.sources.include import Include
+from isaaclab_capture.sources.scene import SceneSource
 
 
 @dataclass(frozen=True, kw_only=True)
 class Target:
     num_envs: int
     autoreset: Autoreset
-    scene: Any
-    """What holds `sensors`, or None."""
-    render: Render | None
     batched: bool
     """Whether observations and actions have the envs along their first axis."""
+    render: Render | None
+    simulator: Simulator | None
+    """None for an RL library's own env that no simulator recognises."""
+
+
+def target_of(env: object, include: Sequence[str] = ()) -> Target:
+    """Describe an env that has Gymnasium's `reset()` and `step()`. No camera outside `include` is read."""
+    target = ask_simulator(env, lambda simulator: _describe(simulator, Include(include)))
+    if target is None:
+        raise ConfigError(
+            f"{type(env).__name__} is not a Gymnasium env, nor one of a registered simulator. Call wrap_sensor_capture "
+            "before the RL library's own wrapper, or use that library's adapter: "
+            "get_adapter(name).wrap(env, log_dir, args)."
+        )
+    return target
+
+
+def _describe(simulator: Simulator, include: Include) -> Target | None:
+    is_bare = simulator.outermost is simulator.env
+    if not (is_gymnasium(simulator.outermost) or (is_bare and simulator.has_gymnasium_calls)):
+        return None  # an RL library's wrapper is in the way
+    num_envs, autoreset = simulator.num_envs, simulator.autoreset
+    if num_envs is None and (views := _count_views(simulator, include)) > 1:
+        num_envs, autoreset = views, "same_step"  # a batch that doesn't state its size
+    return Target(
+        num_envs=int(num_envs or 1),
+        autoreset=autoreset,
+        batched=num_envs is not None,
+        render=simulator.renderer(),
+        simulator=simulator,
+    )
+
+
+def _count_views(simulator: Simulator, include: Include) -> int:
+    images = SceneSource(simulator, include, lambda name, reason: None).read()
+    return next((len(image.values) for image in images), 1)

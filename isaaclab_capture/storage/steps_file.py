@@ -1,27 +1,26 @@
-"""Writing raw steps to HDF5: the layout of raw captures and of incident recordings (docs/formats.md)."""
+"""Writing a steps file."""
 
 import atexit
 import os
 import weakref
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import Any
 
 import h5py
 import numpy as np
 from isal import isal_zlib
-from numpy.typing import NDArray
 
 from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.base.growing_file import GrowingFile
+from isaaclab_capture.data.arrays import HostArray
+from isaaclab_capture.data.fields import FieldSpec
+from isaaclab_capture.data.moment import Moment
 from isaaclab_capture.data.stream import Stream
-
-FORMAT = "isaaclab-capture-steps"
-FORMAT_VERSION = 1
+from isaaclab_capture.storage import steps_schema as schema
 
 _BATCH = 256  # rows of small values that are kept, and then written as one chunk
 _DATASET_OVERHEAD = 6144  # bytes of header, groups and a B-tree node
-_CHUNK_OVERHEAD = 256
+_CHUNK_OVERHEAD = 256  # bytes in the B-tree, and of gzip's framing
 
 
 class StepsFile:
@@ -30,30 +29,34 @@ class StepsFile:
     def __init__(self, path: StrPath, env_ids: Sequence[int], attributes: Mapping[str, str] | None = None) -> None:
         self.frames = 0
         self._rows = 0
-        self._batch: list[Mapping[str, NDArray[Any]]] = []
+        self._batch: list[dict[str, HostArray]] = []
+        self._poses: Mapping[str, HostArray] = {}
         self._images: dict[str, tuple[h5py.Dataset, list[int]]] = {}
         self._output = GrowingFile(path)
         self._file = h5py.File(self._output, "w")
         _files.add(self)
-        self._file.attrs.update({"format": FORMAT, "format_version": FORMAT_VERSION, **(attributes or {})})
-        self._file["env_ids"] = np.asarray(env_ids, np.int64)
+        self._file.attrs.update(
+            {"format": schema.FORMAT, "format_version": schema.FORMAT_VERSION, **(attributes or {})}
+        )
+        self._file[schema.ENV_IDS] = np.asarray(env_ids, np.int64)
 
     @property
     def size(self) -> int:
         return max(self._output.size, self._file.id.get_filesize() if self._file else 0)
 
-    def add_row(self, values: Mapping[str, NDArray[Any]]) -> None:
-        """Start a row with its small values, by dataset name. They must not change; one left out is zero."""
+    def add_row(self, moment: Moment) -> None:
+        """Start a row. The moment's arrays must not change; an action or observation that it lacks is zero."""
         if len(self._batch) == _BATCH:
             self._write_batch()
-        self._batch.append(values)
+        self._batch.append(schema.columns_of(moment))
+        self._poses = moment.poses
         self._rows += 1
 
-    def add_frame(self, stream: Stream, values: NDArray[Any]) -> None:
+    def add_frame(self, stream: Stream, spec: FieldSpec, values: HostArray) -> None:
         """Store (V,H,W,C) `values` in the current row. A stream keeps its shape and dtype throughout a file."""
         if stream.folder not in self._images:
             dataset = self._file.create_dataset(
-                f"frames/{stream.folder}",
+                f"{schema.FRAMES}/{stream.folder}",
                 (0, *values.shape),
                 values.dtype,
                 maxshape=(None, *values.shape),
@@ -61,6 +64,9 @@ class StepsFile:
                 compression="gzip",
             )
             dataset.attrs["name"] = stream.name.replace("\0", " ")
+            dataset.attrs["role"] = spec.role.value
+            dataset.attrs["modality"] = spec.modality.value
+            dataset.attrs["frame_channels"] = spec.frame_channels
             self._images[stream.folder] = dataset, []
         dataset, rows = self._images[stream.folder]
         dataset.id.set_extent((self._rows, *values.shape))
@@ -68,6 +74,9 @@ class StepsFile:
             chunk = isal_zlib.compress(np.ascontiguousarray(view).view(np.uint8).data, 1)
             dataset.id.write_direct_chunk((self._rows - 1, index, 0, 0, 0), chunk)
         self._output.check()
+        if stream.sensor in self._poses:  # filed under the sensor's folder, whose name is safe
+            sensor_folder = stream.folder.partition("/")[0]
+            self._batch[-1][f"{schema.POSE}/{sensor_folder}"] = self._poses[stream.sensor]
         rows.append(self._rows - 1)
         self.frames += 1
 
@@ -94,7 +103,7 @@ class StepsFile:
             for folder, (dataset, rows) in self._images.items():
                 dataset.resize(self._rows, axis=0)
                 if len(rows) < self._rows:
-                    self._file[f"present/{folder}"] = np.isin(np.arange(self._rows), rows)
+                    self._file[f"{schema.PRESENT}/{folder}"] = np.isin(np.arange(self._rows), rows)
             self._file.close()
             self._output.finish()
         finally:
@@ -120,9 +129,10 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=lambda: atexit.register(_close_inherited))
 
 
-def room_for(file: StepsFile | None, row: Mapping[str, NDArray[Any]], frames: Sequence[NDArray[Any]]) -> int:
+def room_for(file: StepsFile | None, moment: Moment, frames: Sequence[HostArray]) -> int:
     """At most how far a file, or a new one, grows if it takes one more row and is then closed."""
     rows = 1 if file is None else file._rows + 1
-    small = sum(value.nbytes for value in row.values()) * min(rows, _BATCH) + rows * len(frames)
+    row = [*schema.columns_of(moment).values(), *moment.poses.values()]
+    small = sum(value.nbytes for value in row) * min(rows, _BATCH) + rows * len(frames)
     images = sum(frame.nbytes + frame.nbytes // 8 + len(frame) * _CHUNK_OVERHEAD for frame in frames)
     return small + images + (len(row) + 2 * len(frames) + 1) * _DATASET_OVERHEAD

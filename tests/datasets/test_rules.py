@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from isaaclab_capture.buffer import check_buffer
-from isaaclab_capture.datasets.hdf5 import columns
+from isaaclab_capture.datasets import tables
 from tests.datasets.files import d4rl_tree, demo, export_tree, found, jpeg, padded, pictures, vectors, write
 from tests.scripted import REAL_FRAMES
 
@@ -12,7 +12,7 @@ pytestmark = pytest.mark.filterwarnings("error")
 
 @pytest.fixture(autouse=True, params=[2**22, 2500, 1])
 def _block_size(request, monkeypatch):
-    monkeypatch.setattr(columns, "_BLOCK_BYTES", request.param)
+    monkeypatch.setattr(tables, "_BLOCK_BYTES", request.param)
 
 
 def check(tree, **options):

@@ -12,6 +12,7 @@ import torch
 from isaaclab_rl.entrypoints import common
 
 from isaaclab_capture import CaptureEnvSensors
+from isaaclab_capture.simulators.registry import find_simulator
 from isaaclab_capture.sources.include import Include
 from isaaclab_capture.sources.scene import SceneSource
 from tests.isaaclab import scenes
@@ -161,8 +162,10 @@ class TestOneScene:
     @staticmethod
     def read(scene, **options):
         skipped = {}
-        images = SceneSource(scene, Include(), skipped.__setitem__).read(**options)
-        return {f"{image.sensor}/{image.data_type}": image.values for image in images}, skipped
+        images = SceneSource(find_simulator(SimpleNamespace(scene=scene)), Include(), skipped.__setitem__).read(
+            **options
+        )
+        return {image.spec.name: image.values for image in images}, skipped
 
     def test_without_refresh_only_what_the_task_has_read_is_given_and_nothing_is_copied(self, scene):
         images, skipped = self.read(scene, refresh=False)

@@ -13,7 +13,7 @@ from isaaclab_capture import add_common_train_args
 from isaaclab_capture_entrypoints.cli import main
 
 PAGE = Path(__file__).parents[2] / "docs" / "public-api.md"
-INTERNAL_CONSTRUCTORS = {"CaptureSession"}
+INTERNAL_CONSTRUCTORS = {"CaptureSession", "Window", "Field", "FieldSpec", "RunContext"}
 
 
 def public_names():

@@ -10,6 +10,8 @@ import numpy as np
 from PIL import Image
 
 from isaaclab_capture import wrap_sensor_capture
+from isaaclab_capture.data.describe import describe_sensor
+from isaaclab_capture.data.moment import Moment
 from isaaclab_capture.data.stream import Stream
 from isaaclab_capture.report.find import find_run
 from isaaclab_capture.report.run import write_run_report
@@ -44,15 +46,16 @@ def add_incident(folder, step=7, field="reward", kind="nonfinite", message="rewa
         bad = np.nan if now == step else now
         policy = np.zeros((1, 200))
         policy[0, 150] = bad
-        counts = {"episode": np.array([1]), "step": np.array([now]), "global_step": np.array(now)}
-        ends = {"terminated": np.array([False]), "truncated": np.array([False]), "is_step": np.array(True)}
-        values = {"reward": np.array([bad], float), "action": np.array([[now / 4]]), "observation/policy": policy}
-        steps.add_row({**counts, **ends, **values})
+        count, flag = np.array([now]), np.array([False])
+        moment = Moment(now, 1, now, (3,), np.array([1]), count, np.array([bad], float), flag, flag)
+        moment.actions, moment.observations = {"": np.array([[now / 4]])}, {"policy": policy}
+        steps.add_row(moment)
         if now % 2:
             rgb, depth = np.full((1, 8, 8, 3), (now, 0, 0), np.uint8), np.ones((1, 8, 8, 1), np.float32)
             depth[0, 4:] = bad
-            steps.add_frame(Stream("camera", "rgb", "camera/rgb", "camera/rgb"), rgb)
-            steps.add_frame(Stream("camera", "depth", "camera/depth", "camera/depth"), depth)
+            for name, frame in (("rgb", rgb), ("depth", depth)):
+                stream = Stream("camera", name, f"camera/{name}", f"camera/{name}")
+                steps.add_frame(stream, describe_sensor("camera", name, frame.shape[1:], frame.dtype), frame)
     steps.close()
 
 

@@ -62,7 +62,7 @@ class BaseTrainer(ABC):
     def load(self, path: Path) -> None:
         self.restore(torch.load(path, map_location="cpu", weights_only=True))
 
-    def close(self) -> None:  # noqa: B027
+    def close(self) -> None:
         """Flush the library's own logs."""
 
     def _require_samples(self, num_envs: int, mini_batches: int = 1) -> None:

@@ -13,6 +13,7 @@ from stable_baselines3.common.logger import configure
 from stable_baselines3.common.save_util import load_from_zip_file
 
 from isaaclab_capture.base.errors import ConfigError
+from isaaclab_capture_adapters._observations import describe_box
 from isaaclab_capture_entrypoints.trainers import BaseTrainer, Run
 
 _SMALLEST_IMAGE = 36
@@ -82,9 +83,9 @@ class Trainer(BaseTrainer):
 
 def _choose_policy(space: Any) -> tuple[str, dict[str, Any]]:
     is_dict = isinstance(space, gym.spaces.Dict)
-    images = [part for part in (space.values() if is_dict else [space]) if len(part.shape) == 3]
+    images = [part for part in (space.values() if is_dict else [space]) if describe_box(part).is_image]
     for image in images:
-        if sorted(image.shape)[1] < _SMALLEST_IMAGE:
+        if not describe_box(image, _SMALLEST_IMAGE).is_image:
             raise ConfigError(
                 f"An image of shape {image.shape} is unsupported by sb3, whose CNN needs {_SMALLEST_IMAGE} pixels "
                 "on each side. Enlarge it, or choose another --rl_library."

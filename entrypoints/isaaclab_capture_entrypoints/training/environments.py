@@ -11,6 +11,7 @@ from gymnasium.envs.registration import EnvSpec, find_highest_version, get_env_i
 
 from isaaclab_capture.base.errors import ConfigError, MissingDependencyError
 from isaaclab_capture.base.plugins import suggest
+from isaaclab_capture_adapters._observations import describe_box
 from isaaclab_capture_entrypoints.tasks import BUILT_IN_TASKS
 
 DEFAULT_NUM_ENVS = 16
@@ -95,11 +96,11 @@ def count_envs(env: Envs) -> int:
 
 
 def sees_images(env: Envs) -> bool:
-    """Whether any part of the observation has two axes of 16 or more."""
+    """Whether any part of the observation reaches the network as an image."""
 
     def is_image(space: Any) -> bool:
         if isinstance(space, gym.spaces.Dict | gym.spaces.Tuple):
             return any(map(is_image, space.values() if isinstance(space, gym.spaces.Dict) else space))
-        return isinstance(space, gym.spaces.Box) and sum(side >= 16 for side in space.shape) >= 2
+        return isinstance(space, gym.spaces.Box) and describe_box(space).is_image
 
     return is_image(getattr(env.unwrapped, "single_observation_space", None))

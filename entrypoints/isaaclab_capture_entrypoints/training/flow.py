@@ -25,7 +25,7 @@ from isaaclab_capture_entrypoints.devices import choose_device
 from isaaclab_capture_entrypoints.trainers import BaseTrainer, Run
 from isaaclab_capture_entrypoints.training.checkpoints import Checkpoints, find_checkpoint, is_finite, resume
 from isaaclab_capture_entrypoints.training.environments import count_envs, find_task, make_envs, sees_images
-from isaaclab_capture_entrypoints.training.progress import Progress, Tally, tallied
+from isaaclab_capture_entrypoints.training.progress import Progress, ReturnCounter, counted
 from isaaclab_capture_entrypoints.training.ranks import Ranks
 from isaaclab_capture_entrypoints.training.run_folder import describe_run, make_run_folder
 from isaaclab_capture_entrypoints.training.settings import apply_settings, read_agent_file
@@ -51,7 +51,7 @@ def train(args: argparse.Namespace) -> None:
         torch.cuda.set_device(device)
     adapter = get_adapter(library)
 
-    with _exiting_on_sigterm(), closing(ranks), ExitStack() as last_words, ExitStack() as cleanup:
+    with _exiting_on_sigterm(), closing(ranks), ExitStack() as closing_lines, ExitStack() as cleanup:
         seed = ranks.agree("seed", lambda: _choose_seed(args.seed))
         for set_seed in (random.seed, np.random.seed, torch.manual_seed):
             set_seed(seed + ranks.rank)
@@ -71,26 +71,26 @@ def train(args: argparse.Namespace) -> None:
         # An adapter seeds the env from `seed`, and puts what it returns on `device`.
         num_envs = count_envs(envs)
         args = argparse.Namespace(**vars(args) | {"seed": seed, "device": str(device), "num_envs": num_envs})
-        tally = Tally()
-        env = cleanup.enter_context(closing(adapter.wrap(tallied(envs, tally), folder, args)))
+        counter = ReturnCounter()
+        env = cleanup.enter_context(closing(adapter.wrap(counted(envs, counter), folder, args)))
         trainer = cleanup.enter_context(closing(_build(trainer_class, env, settings, run, args.agent)))
         if checkpoint is not None:
             resume(trainer, checkpoint, library)
-        tally.steps = trainer.iteration * trainer.rollout_steps
+        counter.steps = trainer.iteration * trainer.rollout_steps
 
         if session := find_session(env):
-            last_words.callback(lambda: inform(session.describe()))
+            closing_lines.callback(lambda: inform(session.describe()))
         if args.video:
             videos = VideoRecorder(envs, Path(rank_dir(folder)), args.video_length, args.video_interval)
-            last_words.callback(lambda: inform(videos.describe()))
-            tally.before_step = cleanup.enter_context(closing(videos)).film
+            closing_lines.callback(lambda: inform(videos.describe()))
+            counter.before_step = cleanup.enter_context(closing(videos)).film
 
         if ranks.rank:
             trainer.learn(settings["max_iterations"], lambda: None)
             return
         describe_run(run.folder, library, spec.id, {"ranks": ranks.count, "arguments": vars(args)}, settings)
         inform(f"Training {spec.id} with {library}: {num_envs} envs on {device}, seed {seed}. The run is in {folder}")
-        _lead(trainer, tally, run.folder, settings, num_envs * ranks.count)
+        _lead(trainer, counter, run.folder, settings, num_envs * ranks.count)
 
 
 def _choose_seed(seed: int | None) -> int:
@@ -110,7 +110,7 @@ def _build(trainer: type[BaseTrainer], env: Any, settings: dict[str, Any], run: 
         ) from error
 
 
-def _lead(trainer: BaseTrainer, tally: Tally, folder: Path, settings: dict[str, Any], num_envs: int) -> None:
+def _lead(trainer: BaseTrainer, counter: ReturnCounter, folder: Path, settings: dict[str, Any], num_envs: int) -> None:
     """Train as rank 0, which reports and saves. However it ends, weights that are still good are saved."""
     checkpoints = Checkpoints(folder, trainer)
     progress = Progress(folder, trainer.iteration, trainer.iteration + settings["max_iterations"])
@@ -119,7 +119,7 @@ def _lead(trainer: BaseTrainer, tally: Tally, folder: Path, settings: dict[str, 
         trainer.iteration += 1
         if not is_finite(trainer.state()):
             raise FloatingPointError("the weights are no longer finite")
-        progress.report(trainer.iteration, tally.steps * num_envs, tally.mean_return())
+        progress.report(trainer.iteration, counter.steps * num_envs, counter.mean_return())
         if trainer.iteration % settings["save_interval"] == 0:
             checkpoints.try_to_save()
 
@@ -128,10 +128,10 @@ def _lead(trainer: BaseTrainer, tally: Tally, folder: Path, settings: dict[str, 
     except BaseException as error:
         checkpoints.try_to_save()
         is_foreign = isinstance(error, Exception) and not isinstance(error, CaptureError)
-        if is_foreign and (tally.saw_nonfinite_reward() or not is_finite(trainer.state())):
+        if is_foreign and (counter.saw_nonfinite_reward() or not is_finite(trainer.state())):
             cause = str(error).partition("\n")[0]
             raise CaptureError(
-                f"NaN or infinite values ended training by step {tally.steps}: {cause}\n"
+                f"NaN or infinite values ended training by step {counter.steps}: {cause}\n"
                 "With --capture_anomalies stop, the env and the step that they come from are named, and the weights "
                 "are saved before they are spoiled. If it finds none, lower the learning rate."
             ) from error

@@ -19,7 +19,7 @@ _RECENT_EPISODES = 32
 _SECONDS_BETWEEN_LINES = 5.0
 
 
-class Tally:
+class ReturnCounter:
     """Counts steps and returns where the env's data lives, so that a GPU is waited for only once per iteration."""
 
     def __init__(self) -> None:
@@ -56,33 +56,33 @@ class Tally:
         return total / count if count and math.isfinite(total) else None
 
 
-class _Tallying:
+class _Counting:
     env: Any
-    tally: Tally
+    counter: ReturnCounter
 
     def reset(self, **options: Any) -> Any:
-        self.tally.restart()
+        self.counter.restart()
         return self.env.reset(**options)
 
     def step(self, action: Any) -> Any:
-        self.tally.before_step(self.tally.steps)
+        self.counter.before_step(self.counter.steps)
         result = self.env.step(action)
-        self.tally.count(*result[1:4])
+        self.counter.count(*result[1:4])
         return result
 
 
-class _TalliedBatch(_Tallying, gym.Wrapper[Any, Any, Any, Any]):
+class _CountedBatch(_Counting, gym.Wrapper[Any, Any, Any, Any]):
     pass
 
 
-class _TalliedVector(_Tallying, gym.vector.VectorWrapper):
+class _CountedVector(_Counting, gym.vector.VectorWrapper):
     pass
 
 
-def tallied(env: Envs, tally: Tally) -> Envs:
-    """`env`, with each of its steps counted in `tally`."""
-    wrapper = _TalliedBatch(env) if isinstance(env, gym.Env) else _TalliedVector(env)
-    wrapper.tally = tally
+def counted(env: Envs, counter: ReturnCounter) -> Envs:
+    """`env`, with each of its steps counted in `counter`."""
+    wrapper = _CountedBatch(env) if isinstance(env, gym.Env) else _CountedVector(env)
+    wrapper.counter = counter
     return wrapper
 
 

@@ -9,8 +9,9 @@ import numpy as np
 from isal import isal_zlib
 from PIL import Image
 
-from isaaclab_capture.checks.detectors import Array
-from isaaclab_capture.datasets.hdf5.source import check_sample_size, check_stored
+from isaaclab_capture.data.arrays import HostArray
+from isaaclab_capture.datasets.hdf5.file import check_stored
+from isaaclab_capture.datasets.limits import check_sample_size
 
 # Below this, Python's work per chunk outweighs the faster inflation.
 _MIN_CHUNK_BYTES = 2048
@@ -44,7 +45,7 @@ def _gzip_chunks(dataset: h5py.Dataset, start: int, stop: int) -> Chunks | None:
     return chunks
 
 
-def _inflate(dataset: h5py.Dataset, chunks: Chunks, start: int, stop: int) -> Array:
+def _inflate(dataset: h5py.Dataset, chunks: Chunks, start: int, stop: int) -> HostArray:
     shape, dtype = dataset.chunks, dataset.dtype
     size = math.prod(shape) * dtype.itemsize
     out = np.empty((stop - start, *dataset.shape[1:]), dtype)
@@ -63,20 +64,20 @@ def _inflate(dataset: h5py.Dataset, chunks: Chunks, start: int, stop: int) -> Ar
     return out
 
 
-def _as_text(values: Array) -> Array:
+def _as_text(values: HostArray) -> HostArray:
     text = [value.decode(errors="backslashreplace") for value in values.flat]
     return np.array(text, dtype=object).reshape(values.shape)
 
 
-def read_rows(dataset: h5py.Dataset, start: int, stop: int, *, text: bool = True) -> Array:
+def read_rows(dataset: h5py.Dataset, start: int, stop: int, *, text: bool = True) -> HostArray:
     """`dataset[start:stop]`, with strings as `str` unless `text` is off."""
     if chunks := _gzip_chunks(dataset, start, stop):
         return _inflate(dataset, chunks, start, stop)
-    values: Array = dataset[start:stop]
+    values: HostArray = dataset[start:stop]
     return _as_text(values) if text and h5py.check_string_dtype(dataset.dtype) else values
 
 
-def boxed(value: object) -> Array:
+def boxed(value: object) -> HostArray:
     """A batch of one Python object."""
     box = np.empty(1, dtype=object)
     box[0] = value
@@ -87,9 +88,9 @@ class WholeReader:
     """Reads datasets whole. One that is stored just like the last few is not inflated again."""
 
     def __init__(self) -> None:
-        self._recent: list[tuple[object, Array]] = []
+        self._recent: list[tuple[object, HostArray]] = []
 
-    def read(self, dataset: h5py.Dataset) -> Array:
+    def read(self, dataset: h5py.Dataset) -> HostArray:
         """(1, *dataset.shape). It may be an array that was returned before."""
         check_sample_size(dataset.name, dataset.nbytes)
         check_stored(dataset)
@@ -118,7 +119,7 @@ def is_encoded(row: object) -> bool:
     return isinstance(row, bytes) and row.startswith(_SIGNATURES)
 
 
-def decode_image(row: Array | bytes, name: str) -> Array | None:
+def decode_image(row: HostArray | bytes, name: str) -> HostArray | None:
     """The pixels of a JPEG or PNG, which zeros may follow; None if it is corrupt."""
     try:
         with Image.open(io.BytesIO(bytes(row)), formats=["JPEG", "PNG"]) as image:

@@ -5,29 +5,62 @@ Isaac Lab's sensors are lazy: `.data` renders whatever is due, and restarts the 
 
 import sys
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, TypeAlias
 
-from isaaclab_capture.data.arrays import as_array
+import torch
+
+from isaaclab_capture.data.arrays import Array
+from isaaclab_capture.data.trees import as_array
+from isaaclab_capture.simulators.base import Labels, SensorReading
 from isaaclab_capture.simulators.isaaclab.sensor_state import is_lazy, is_warp_array
+
+Sensor: TypeAlias = Any
+"""One of Isaac Lab's, whose types can't be imported here, or an object that is shaped like one."""
 
 _TACTILE_IMAGES = ("tactile_rgb_image", "tactile_depth_image")
 
 
-def outputs_of(data: Any) -> Mapping[Any, Any] | None:
-    """The images of a sensor's `data` by data type; empty if it has none yet, and None if it is no camera."""
+def reading_of(data: Any) -> SensorReading | None:
+    """The images in a sensor's `data`, which may be none yet. None if it is no camera's."""
+    if data is None:
+        return SensorReading({})
     outputs = getattr(data, "output", False)
-    if outputs is None or isinstance(outputs, dict):
-        return outputs or {}
-    images = {name: getattr(data, name, None) for name in _TACTILE_IMAGES}
-    return images if any(image is not None for image in images.values()) else None
+    if outputs is None:
+        return SensorReading({})
+    if not isinstance(outputs, dict):
+        outputs = {name: getattr(data, name, None) for name in _TACTILE_IMAGES}
+        if all(image is None for image in outputs.values()):
+            return None
+    return SensorReading({str(data_type): output for data_type, output in outputs.items()}, _labels(data))
 
 
-def last_data(sensor: Any) -> Any:
+def _labels(data: Any) -> dict[str, Labels]:
+    info = getattr(data, "info", None)
+    if isinstance(info, list) and info:  # Isaac Lab 2's `Camera` keeps one per env
+        info = info[0]
+    if not isinstance(info, dict):
+        return {}
+    labels = {}
+    for data_type, entry in info.items():
+        if isinstance(entry, dict) and isinstance(entry.get("idToLabels"), Mapping):
+            labels[str(data_type)] = entry["idToLabels"]
+    return labels
+
+
+def pose_of(camera: Sensor) -> Array | None:
+    """A new (N,P) tensor of the position and the orientation, as far as the camera has them."""
+    data = camera._data if hasattr(camera, "_data") else camera.data  # `data` would update it
+    parts = [getattr(data, name, None) for name in ("pos_w", "quat_w_world")]
+    known = [torch.as_tensor(_per_env(part)) for part in parts if part is not None]
+    return torch.cat(known, dim=1) if known else None
+
+
+def last_data(sensor: Sensor) -> Any:
     """What a lazy sensor's last update left, or None if that can't be had without another."""
     return vars(sensor).get("_data") if is_lazy(sensor) else None
 
 
-def is_stale(sensor: Any) -> bool:
+def is_stale(sensor: Sensor) -> bool:
     """Whether reading `sensor.data` would cause an update."""
     dirty = getattr(sensor, "_data_dirty", None)
     if dirty is None and is_lazy(sensor):  # Isaac Lab 2 has only the flags of each env.
@@ -35,7 +68,7 @@ def is_stale(sensor: Any) -> bool:
     return bool(dirty)
 
 
-def is_paced_by_task(sensor: Any) -> bool:
+def is_paced_by_task(sensor: Sensor) -> bool:
     """Whether a lazy sensor has an `update_period`, and the task has read it since its envs were last reset.
 
     Our own updates are undone, so any trace of one is the task's.
@@ -46,7 +79,7 @@ def is_paced_by_task(sensor: Any) -> bool:
     return any(_per_env(trace).any() for trace in traces) or not _per_env(sensor._is_outdated).all()
 
 
-def renders_ahead(sensor: Any) -> bool:
+def renders_ahead(sensor: Sensor) -> bool:
     """Whether a lazy sensor's renderer works in the background, where a frame once asked for can't be taken back."""
     camera = getattr(sensor.cfg, "camera_cfg", None) or sensor.cfg
     return bool(getattr(getattr(camera, "renderer_cfg", None), "async_rendering", False))

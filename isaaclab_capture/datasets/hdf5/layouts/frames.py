@@ -6,23 +6,16 @@ from urllib.parse import unquote
 import h5py
 import numpy as np
 
-from isaaclab_capture.checks.detectors import Array
+from isaaclab_capture.data.arrays import HostArray, is_numeric
 from isaaclab_capture.datasets.export import FORMAT, FORMAT_VERSION
-from isaaclab_capture.datasets.hdf5.layouts.public import Layout
+from isaaclab_capture.datasets.hdf5.file import Hdf5File, attribute, gaps, names_in, numbered, subgroup
+from isaaclab_capture.datasets.hdf5.layouts.base import Layout
 from isaaclab_capture.datasets.hdf5.layouts.tables import check_version
-from isaaclab_capture.datasets.hdf5.source import (
-    Source,
-    attribute,
-    check_sample_size,
-    gaps,
-    names_in,
-    numbered,
-    subgroup,
-)
 from isaaclab_capture.datasets.hdf5.values import WholeReader, boxed, decode_image, is_encoded
-from isaaclab_capture.datasets.tracks import REWARD, Block, Key, Track, is_action, is_numeric
+from isaaclab_capture.datasets.limits import check_sample_size
+from isaaclab_capture.datasets.tracks import REWARD, Block, FieldPath, Track, is_action
 
-Fields = dict[Key, Array]
+Fields = dict[FieldPath, HostArray]
 _IMAGE, _EXTRA, _STATE, _NEXT = ("image",), ("reward_extra",), ("state",), ("next_state",)
 
 
@@ -35,9 +28,13 @@ class SampleGroups:
     """Reads each of some groups as one sample."""
 
     def __init__(
-        self, source: Source, entries: list[tuple[int, str]], rename: Callable[[Key], Key], numbered: bool = True
+        self,
+        hdf5: Hdf5File,
+        entries: list[tuple[int, str]],
+        rename: Callable[[FieldPath], FieldPath],
+        numbered: bool = True,
     ) -> None:
-        self._source, self._rename = source, rename
+        self._hdf5, self._rename = hdf5, rename
         self._names = [name for _, name in entries]
         self._gaps = gaps(entries) if numbered else {}
         self._reader = WholeReader()
@@ -47,15 +44,15 @@ class SampleGroups:
 
     def _read(self, i: int) -> tuple[Fields, bool]:
         """A group's fields, (1, ...) each, and whether it is known to start an episode."""
-        source = self._source
+        hdf5 = self._hdf5
         if i in self._gaps:
-            source.flag("gap", self._names[i], self._gaps[i], i)
-        group = source.child(source.file, self._names[i], i)
+            hdf5.flag("gap", self._names[i], self._gaps[i], i)
+        group = hdf5.child(hdf5.file, self._names[i], i)
         if isinstance(group, h5py.Dataset):
-            source.flag("missing", self._names[i], "is a dataset, where a group of fields is expected", i)
+            hdf5.flag("missing", self._names[i], "is a dataset, where a group of fields is expected", i)
         if not isinstance(group, h5py.Group):
             return {}, True
-        leaves = source.walk(group, i)
+        leaves = hdf5.walk(group, i)
         check_sample_size(
             self._names[i], sum(leaf.nbytes for leaf in leaves.values() if isinstance(leaf, h5py.Dataset))
         )
@@ -78,7 +75,7 @@ class _FrameEpisode(SampleGroups):
 
     def count(self) -> int:
         """A last frame with no action or reward only shows where the one before it led."""
-        last = subgroup(self._source.file, self._names[-1])
+        last = subgroup(self._hdf5.file, self._names[-1])
         acts = last is not None and any(is_action((name,)) or name.startswith("reward") for name in names_in(last))
         return len(self._names) - (not acts)
 
@@ -87,7 +84,7 @@ class _FrameEpisode(SampleGroups):
         if _STATE in fields and is_encoded(fields[_STATE][0]):
             picture = decode_image(fields.pop(_STATE)[0], self._names[i])
             if picture is None:
-                self._source.flag("corrupt", "image", "the compressed image can't be decoded", i)
+                self._hdf5.flag("corrupt", "image", "the compressed image can't be decoded", i)
             else:
                 fields[_STATE] = picture[None]
         extra, reward = fields.get(_EXTRA), fields.get(REWARD, np.zeros(1, dtype=bool))
@@ -96,7 +93,7 @@ class _FrameEpisode(SampleGroups):
                 with np.errstate(all="ignore"):
                     fields[REWARD] = reward + fields.pop(_EXTRA)
             else:
-                self._source.flag("shape", "reward_extra", f"is {extra.shape[1:]}, and can't be added to the reward", i)
+                self._hdf5.flag("shape", "reward_extra", f"is {extra.shape[1:]}, and can't be added to the reward", i)
         return fields, starts
 
     def _blocks(self, start: int, stop: int) -> Iterator[Block]:
@@ -116,29 +113,31 @@ class _FrameEpisode(SampleGroups):
             yield block
 
 
-def _unescape(key: Key) -> Key:
+def _unescape(key: FieldPath) -> FieldPath:
     return tuple("" if name == "%" else unquote(name, errors="surrogatepass") for name in key)
 
 
-def _image_as_state(key: Key) -> Key:
+def _image_as_state(key: FieldPath) -> FieldPath:
     return _STATE if key == _IMAGE else ("stored_state", *key[1:]) if key[0] == "state" else key
 
 
-def read_frames(source: Source) -> Layout | None:
-    entries = numbered(source.file, "frame")
-    ours = attribute(source.file, "format") == FORMAT
-    declared = attribute(source.file, "num_frames")
+def read_frames(hdf5: Hdf5File) -> Layout | None:
+    entries = numbered(hdf5.file, "frame")
+    ours = attribute(hdf5.file, "format") == FORMAT
+    declared = attribute(hdf5.file, "num_frames")
     if not (entries or ours or declared == 0):
         return None
     if ours:
-        check_version(source, FORMAT_VERSION)
+        check_version(hdf5, FORMAT_VERSION)
     if declared not in (None, len(entries)):
-        source.flag("length", "num_frames", f"this attribute is {declared}, but the file has {len(entries):,} frames")
-    groups = (subgroup(source.file, name) for _, name in entries[:3] + entries[-1:])
+        hdf5.flag("length", "num_frames", f"this attribute is {declared}, but the file has {len(entries):,} frames")
+    groups = (subgroup(hdf5.file, name) for _, name in entries[:3] + entries[-1:])
     held = {name for group in groups if group is not None for name in names_in(group)}
     if ours or "image" not in held or held & {"state", "next_state"}:
-        whole = attribute(source.file, "selection") is None
-        return "buffer export", SampleGroups(source, entries, _unescape if ours else tuple, whole).track(len(entries))
-    source.note("Frame i is taken as state and frame i+1 as next_state, and reward_extra is added to reward.")
-    episode = _FrameEpisode(source, entries, _image_as_state)
-    return "frame episodes", episode.track(episode.count())
+        whole = attribute(hdf5.file, "selection") is None
+        return Layout(
+            "buffer export", SampleGroups(hdf5, entries, _unescape if ours else tuple, whole).track(len(entries))
+        )
+    hdf5.note("Frame i is taken as state and frame i+1 as next_state, and reward_extra is added to reward.")
+    episode = _FrameEpisode(hdf5, entries, _image_as_state)
+    return Layout("frame episodes", episode.track(episode.count()))

@@ -6,29 +6,14 @@ from collections.abc import Mapping
 
 import h5py
 
-from isaaclab_capture.base.errors import ConfigError
-from isaaclab_capture.base.plugins import suggest
+from isaaclab_capture.datasets.format import DatasetError
+from isaaclab_capture.datasets.hdf5.file import Hdf5File, names_in, resolve, subgroup
+from isaaclab_capture.datasets.hdf5.layouts.base import Layout
 from isaaclab_capture.datasets.hdf5.layouts.frames import SampleGroups
-from isaaclab_capture.datasets.hdf5.layouts.public import Layout
 from isaaclab_capture.datasets.hdf5.layouts.tables import Schema, episode_tracks, flat_track
-from isaaclab_capture.datasets.hdf5.source import DatasetError, Source, names_in, resolve, subgroup
+from isaaclab_capture.datasets.named_fields import ROLES
 
-_ROLES = ("state", "action", "reward", "next_state", "done", "terminated", "truncated")
-_GROUPINGS = ("episodes", "samples")
-_LISTED = 40
-
-
-def check_fields(fields: Mapping[str, str]) -> None:
-    for role in fields:
-        if role not in _ROLES + _GROUPINGS:
-            raise ConfigError(f"--fields has no role {role!r}. {suggest(role, _ROLES + _GROUPINGS)}")
-    if set(_GROUPINGS) <= set(fields):
-        raise ConfigError("--fields takes episodes= or samples=, not both.")
-    paths = [path.strip("/") for role, path in fields.items() if role in _ROLES]
-    if fields and set(fields) <= {"next_state", "truncated", *_GROUPINGS}:
-        raise ConfigError("--fields needs state=, action= or reward=, to count the samples by.")
-    if len(set(paths)) < len(paths) or not all(paths):
-        raise ConfigError(f"--fields needs a different path for each role, not {dict(fields)}.")
+_LISTED = 40  # lines, about a screenful
 
 
 def _matching_groups(file: h5py.File, pattern: str) -> list[tuple[int, str]]:
@@ -43,24 +28,24 @@ def _matching_groups(file: h5py.File, pattern: str) -> list[tuple[int, str]]:
     return list(enumerate(sorted(paths)))
 
 
-def read_named(source: Source, fields: Mapping[str, str]) -> Layout:
-    schema = Schema({path.strip("/"): role for role, path in fields.items() if role in _ROLES}, surplus=(0, 1))
+def read_named(hdf5: Hdf5File, fields: Mapping[str, str]) -> Layout:
+    schema = Schema({path.strip("/"): role for role, path in fields.items() if role in ROLES}, surplus=(0, 1))
     pattern = fields.get("episodes", fields.get("samples"))
-    entries = [] if pattern is None else _matching_groups(source.file, pattern)
+    entries = [] if pattern is None else _matching_groups(hdf5.file, pattern)
     if pattern is not None and not entries:
-        raise DatasetError(f"no group matches {pattern!r}. {contents(source)}")
-    groups = [subgroup(source.file, path) for _, path in entries] or [source.file]
+        raise DatasetError(f"no group matches {pattern!r}. {contents(hdf5)}")
+    groups = [subgroup(hdf5.file, path) for _, path in entries] or [hdf5.file]
     for path, role in schema.roles.items():
         if all(isinstance(resolve(group, path), str) for group in groups):
-            raise DatasetError(f"it has no {path!r} to read as the {role}. {contents(source)}")
+            raise DatasetError(f"it has no {path!r} to read as the {role}. {contents(hdf5)}")
     if "samples" in fields:
-        return "named fields", SampleGroups(source, entries, schema.rename).track(len(entries))
-    return "named fields", episode_tracks(source, source.file, entries, schema) if entries else flat_track(
-        source, schema
-    )
+        return Layout("named fields", SampleGroups(hdf5, entries, schema.rename).track(len(entries)))
+    if entries:
+        return Layout("named fields", episode_tracks(hdf5, hdf5.file, entries, schema))
+    return Layout("named fields", flat_track(hdf5, schema))
 
 
-def contents(source: Source) -> str:
+def contents(hdf5: Hdf5File) -> str:
     """The first things in the file, and how to name them. Of groups that differ only in a number, one is shown."""
     lines: list[str] = []
 
@@ -79,7 +64,7 @@ def contents(source: Source) -> str:
                 if isinstance(found, h5py.Group) and depth < 4:
                     show(found, f"{path}/", depth + 1)
 
-    show(source.file, "", 0)
+    show(hdf5.file, "", 0)
     lines[_LISTED:] = ["  ..."] * (len(lines) > _LISTED)
     return "\n".join(
         [

@@ -4,49 +4,22 @@ import errno
 import math
 import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import pairwise
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 import h5py
 import numpy as np
 
-from isaaclab_capture.base.errors import CaptureError
-from isaaclab_capture.datasets.tracks import Key
+from isaaclab_capture.datasets.format import DatasetError, DatasetFormat
+from isaaclab_capture.datasets.limits import MAX_DEPTH, MAX_FIELDS, MAX_SAMPLE_BYTES
+from isaaclab_capture.datasets.tracks import FieldPath
+from isaaclab_capture.storage.hdf5_cache import limit_metadata_cache
 
-MAX_SAMPLE_BYTES = 256 * 2**20
-MAX_SAMPLES = 100_000_000
-MAX_FIELDS = 10_000
-MAX_DEPTH = 32
+_LARGEST_CHUNK_BYTES = 4 * MAX_SAMPLE_BYTES
+_BEST_COMPRESSION = 10_000  # gzip reaches about 1,000, so a dataset that is smaller still was never written
+_SMALLEST_FILE_BYTES = 512  # less than HDF5's own header and root group take
 
 Node: TypeAlias = h5py.Group | h5py.Dataset
-
-
-class DatasetError(CaptureError):
-    """A file can't be read as samples."""
-
-
-class Problem(NamedTuple):
-    """Something a reader met. Without an offset in the track, it belongs to the track as a whole."""
-
-    kind: str
-    field: str
-    message: str
-    offset: int | None
-
-
-@contextmanager
-def reading(path: str) -> Iterator[None]:
-    """Name the file in any failure to read it."""
-    try:
-        yield
-    except DatasetError as error:
-        raise DatasetError(f"{path}: {error}") from error
-    except CaptureError:
-        raise
-    except (OSError, RuntimeError, KeyError, ValueError, TypeError) as error:  # what h5py maps HDF5's errors to
-        raise DatasetError(f"{path}: the file is damaged ({error}). Copy or record it again.") from error
 
 
 def _why_unreadable(path: str, error: OSError) -> str:
@@ -56,25 +29,14 @@ def _why_unreadable(path: str, error: OSError) -> str:
         return f"{os.strerror(error.errno)}. Check the file's permissions."
     with open(path, "rb") as file:
         head = file.read(64)
-    if not head:
-        return "the file is empty (0 bytes). Copy or record it again."
-    if head.startswith(b"version https://git-lfs"):
-        return "this is a Git LFS pointer, not the data. Run `git lfs pull` in its repository."
     if not head.startswith(b"\x89HDF"):
         return f"this is not an HDF5 file: it begins with {head[:16]!r}. Unpack or convert it first."
-    if "truncated" in str(error) or os.path.getsize(path) < 512:
+    if "truncated" in str(error) or os.path.getsize(path) < _SMALLEST_FILE_BYTES:
         return f"the file is truncated: it ends after {os.path.getsize(path):,} bytes. Download or copy it again."
     return f"the file is damaged, or its writer never closed it ({error}). Copy or record it again."
 
 
 def _open(path: str) -> h5py.File:
-    if os.path.isdir(path):
-        raise DatasetError("this folder has no readable .hdf5, .h5 or .hdf file. Name the files themselves.")
-    if not os.path.exists(path):
-        cause = "no file matches this pattern" if re.search(r"[*?]", path) else "no such file"
-        raise DatasetError(f"{cause}. Check the path; a relative one starts at {os.getcwd()}.")
-    if not os.path.isfile(path):
-        raise DatasetError("this is a device or a pipe. Save the data to a file first.")
     try:
         file = h5py.File(path, "r")
     except OSError as error:
@@ -83,29 +45,11 @@ def _open(path: str) -> h5py.File:
     return file
 
 
-def limit_metadata_cache(file: h5py.File) -> None:
-    """HDF5 lets this cache grow with the number of groups visited, to hundreds of megabytes in memory."""
-    config = file.id.get_mdc_config()
-    config.set_initial_size = True
-    config.min_size = config.initial_size = 2**18
-    # It still grows for one large entry, such as the names in a huge group, which every look-up needs.
-    config.lower_hr_threshold = 0
-    file.id.set_mdc_config(config)
-
-
-def check_sample_size(name: str, size: int) -> None:
-    if size > MAX_SAMPLE_BYTES:
-        raise DatasetError(
-            f"{name} declares {size / 2**20:,.0f} MiB for one sample, past the limit of {MAX_SAMPLE_BYTES >> 20} MiB. "
-            "Check that the first axis counts the steps, and that the file is not damaged."
-        )
-
-
 def check_stored(dataset: h5py.Dataset) -> None:
     """Refuse a dataset that would take far more time or memory than the file's size suggests."""
-    if dataset.chunks and math.prod(dataset.chunks) * dataset.dtype.itemsize > 4 * MAX_SAMPLE_BYTES:
+    if dataset.chunks and math.prod(dataset.chunks) * dataset.dtype.itemsize > _LARGEST_CHUNK_BYTES:
         raise DatasetError(f"{dataset.name} has chunks of over 1 GiB. Rewrite it with smaller ones, as h5repack does.")
-    if dataset.nbytes > 4 * MAX_SAMPLE_BYTES and dataset.id.get_storage_size() * 10_000 < dataset.nbytes:
+    if dataset.nbytes > _LARGEST_CHUNK_BYTES and dataset.id.get_storage_size() * _BEST_COMPRESSION < dataset.nbytes:
         raise DatasetError(f"{dataset.name} declares the shape {dataset.shape}, but was never filled. Record it again.")
 
 
@@ -171,22 +115,14 @@ def subgroup(group: h5py.Group, path: str) -> h5py.Group | None:
     return found if isinstance(found, h5py.Group) else None
 
 
-class Source:
-    """An open file, and what its reader has to say. The caller takes `problems` away as they come."""
+class Hdf5File:
+    """An open file. What its reader has to say goes to `dataset`."""
 
-    def __init__(self, path: str) -> None:
-        self.file = _open(path)
-        self.notes: dict[str, None] = {}
-        self.problems: list[Problem] = []
-
-    def close(self) -> None:
-        self.file.close()
-
-    def note(self, text: str) -> None:
-        self.notes[text] = None
-
-    def flag(self, kind: str, field: str, message: str, offset: int | None = None) -> None:
-        self.problems.append(Problem(kind, field, message, offset))
+    def __init__(self, dataset: DatasetFormat) -> None:
+        self.file = _open(os.fspath(dataset.path))
+        self.note = dataset.note
+        self.flag = dataset.flag
+        self.problems = dataset.problems
 
     def child(self, group: h5py.Group, name: str, offset: int | None = None) -> Node | None:
         """What a name leads to. If that can't be read safely, it becomes a problem."""
@@ -196,10 +132,12 @@ class Source:
             return None
         return found
 
-    def walk(self, group: h5py.Group, offset: int | None = None) -> dict[Key, Node]:
+    def walk(self, group: h5py.Group, offset: int | None = None) -> dict[FieldPath, Node]:
         """The datasets and empty groups under a group, by path."""
-        leaves: dict[Key, Node] = {}
-        pending: list[tuple[Key, h5py.Group, tuple[Any, ...]]] = [((), group, (self.file["/"].id, group.parent.id))]
+        leaves: dict[FieldPath, Node] = {}
+        pending: list[tuple[FieldPath, h5py.Group, tuple[Any, ...]]] = [
+            ((), group, (self.file["/"].id, group.parent.id))
+        ]
         visited = 0
         while pending:
             path, parent, above = pending.pop()

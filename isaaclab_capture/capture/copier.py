@@ -1,0 +1,90 @@
+"""Copying the captured envs out of a batch of images."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+
+from isaaclab_capture.capture.pool import Buffer, BufferForm
+from isaaclab_capture.data.arrays import Array, HostArray
+
+
+def _with_alpha(values: Array) -> Array:
+    """The four-channel buffer that an `rgb` view was cut from, if any: it copies many times faster."""
+    if values.ndim != 4 or values.shape[-1] != 3:
+        return values
+    wide = (*values.shape[:-1], 4)
+    if isinstance(values, np.ndarray):
+        base = values.base
+        shares = isinstance(base, np.ndarray) and base.ctypes.data == values.ctypes.data
+        return base if shares and base is not None and (base.shape, base.strides) == (wide, values.strides) else values
+    end = values.storage_offset() + sum((size - 1) * step for size, step in zip(wide, values.stride(), strict=True))
+    if values.stride()[-2:] == (4, 1) and end < values.untyped_storage().nbytes() // values.element_size():
+        return values.as_strided(wide, values.stride())
+    return values
+
+
+class Copier:
+    """The quickest way to copy some envs out of one (N,...) array, worked out once for as long as that lives.
+
+    It keeps `values` alive, and never writes to it. An array with too few envs gives those that it has.
+    """
+
+    def __init__(self, values: Array, env_ids: Sequence[int]) -> None:
+        self._values = values
+        self._address = values.data_ptr() if isinstance(values, torch.Tensor) else 0
+        self._shape = values.shape
+        self.env_ids = tuple(i for i in env_ids if i < len(values)) or (0,)
+        bfloat = isinstance(values, torch.Tensor) and values.dtype == torch.bfloat16
+        source = _with_alpha(values.detach() if isinstance(values, torch.Tensor) else values)
+        if isinstance(source, torch.Tensor):
+            source = source.view(torch.int16) if bfloat else source
+            source = source.numpy() if source.is_cpu else source
+        # Copying in the order of memory keeps a permuted view, such as NCHW over NHWC, as fast as any other.
+        strides = source.strides if isinstance(source, np.ndarray) else source.stride()
+        order = (0, *sorted(range(1, source.ndim), key=lambda axis: -abs(strides[axis])))
+        self.reader = Reader(tuple(order.index(axis) for axis in range(source.ndim)), values.shape[-1], bfloat)
+        source = source.transpose(order) if isinstance(source, np.ndarray) else source.permute(order)
+        first, count = self.env_ids[0], len(self.env_ids)
+        self._is_run = self.env_ids == tuple(range(first, first + count))
+        self._source = source[first : first + count] if self._is_run else source
+        self.cuda_device = source.device if isinstance(source, torch.Tensor) and source.is_cuda else None
+        dtype = source.dtype if isinstance(source, np.ndarray) else torch.empty(0, dtype=source.dtype).numpy().dtype
+        self.form = BufferForm((count, *source.shape[1:]), dtype, self.cuda_device is not None)
+        self.nbytes = self.form.nbytes
+        address = source.ctypes.data if isinstance(source, np.ndarray) else source.data_ptr()
+        self.identity = (address, tuple(strides[axis] for axis in order), self.form)
+        """Equal for two copiers that copy the same memory, as `rgb` and `rgba` do."""
+
+    def fits(self, values: Array) -> bool:
+        """Whether `values` is still the same buffer."""
+        same = values is self._values and values.shape == self._shape
+        return same and (isinstance(values, np.ndarray) or values.data_ptr() == self._address)
+
+    def copy_into(self, buffer: Buffer) -> None:
+        """On CUDA the copy is only queued, on the device's current stream."""
+        source = self._source
+        if isinstance(source, np.ndarray):
+            if self._is_run:
+                buffer.array[...] = source
+            else:
+                for view, env_id in zip(buffer.array, self.env_ids, strict=True):
+                    view[...] = source[env_id]
+            return
+        # Stacking needs no index tensor, whose upload would wait for the GPU.
+        chosen = source if self._is_run else torch.stack([source[env_id] for env_id in self.env_ids])
+        target = torch.from_numpy(buffer.array) if buffer.tensor is None else buffer.tensor
+        target.copy_(chosen, non_blocking=buffer.tensor is not None)
+
+
+class Reader(NamedTuple):
+    """Undoes a copier's shortcuts on the writer's thread. It holds nothing of the env's."""
+
+    axes: tuple[int, ...]
+    last_size: int
+    bfloat: bool
+
+    def __call__(self, buffer: Buffer) -> HostArray:
+        values = buffer.array.transpose(self.axes)[..., : self.last_size]
+        return (values.view(np.uint16).astype(np.uint32) << 16).view(np.float32) if self.bfloat else values

@@ -1,0 +1,36 @@
+"""Reducing a field to one number for each env, on its own device."""
+
+import math
+
+import numpy as np
+
+from isaaclab_capture.checks.detectors import nonfinite_images
+from isaaclab_capture.data.arrays import Array
+from isaaclab_capture.data.fields import FieldSpec
+
+
+def largest_magnitude(values: Array) -> float:
+    """NaN if `values` hold one. Two passes, and no copy."""
+    return max(float(values.max()), -float(values.min()))
+
+
+def peaks_of(spec: FieldSpec, batch: Array) -> Array:
+    """(N,...) to (N,) floats: each env's largest magnitude, which is not finite if one of its values is not.
+
+    A picture that may show sky has no meaningful largest value. It gives NaN without any finite pixel, and otherwise 0.
+    """
+    if spec.may_show_sky:
+        return _nan_where_empty(spec.channels_last(batch))
+    axes = tuple(range(1, batch.ndim))
+    if isinstance(batch, np.ndarray):
+        floats = batch if batch.dtype.kind == "f" else batch.astype(np.float64)
+        return np.asarray(np.maximum(floats.max(axes), -floats.min(axes)))
+    tensor = batch if batch.is_floating_point() else batch.float()
+    return tensor.amax(axes).maximum(-tensor.amin(axes)) if axes else tensor.abs()
+
+
+def _nan_where_empty(images: Array) -> Array:
+    if isinstance(images, np.ndarray):
+        return np.where(nonfinite_images(images), np.nan, 0.0)
+    is_empty = ~images.isfinite().flatten(1).any(dim=1)
+    return images.new_zeros(len(images)).masked_fill_(is_empty, math.nan)

@@ -1,0 +1,19 @@
+"""A fault that the live checks have reported."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Incident:
+    """As it was first reported. If it spreads later, only its line in `incidents.jsonl` follows."""
+
+    kind: str
+    field: str
+    env_ids: tuple[int, ...]
+    step: int
+    message: str
+    term: str | None = None
+    recording: Path | None = None
+    """A steps file, or None if none could be saved."""
+    contact_sheet: Path | None = None

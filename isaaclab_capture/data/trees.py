@@ -1,0 +1,51 @@
+"""What envs hand over: tensors, arrays, proxies and plain numbers, alone or nested in dicts and tuples."""
+
+from collections.abc import Iterator, Mapping
+from typing import TypeAlias, TypeGuard
+
+import numpy as np
+import torch
+
+from isaaclab_capture.data.arrays import Array, is_numeric, to_host
+
+Tree: TypeAlias = object
+
+# The key of an observation that is a bare array, as Isaac Lab names the policy's input.
+BARE_KEY = "policy"
+
+
+def as_array(value: object) -> Array:
+    """`value` as a tensor or an array that shares its memory where it can. Proxies are read through `.torch`."""
+    if isinstance(value, (torch.Tensor, np.ndarray)):
+        return value
+    tensor = getattr(value, "torch", None)
+    return tensor if isinstance(tensor, torch.Tensor) else np.asarray(value)
+
+
+def numpy_unless_on_gpu(value: object) -> Array:
+    """It may share the caller's memory. NumPy's small operations cost a fraction of torch's, and start no threads."""
+    array = value if type(value) is torch.Tensor else as_array(value)
+    if isinstance(array, np.ndarray):
+        return array
+    if array.is_cuda:
+        return array.detach()
+    try:
+        return array.numpy()
+    except (TypeError, RuntimeError):  # on another device, bfloat16, or part of a graph
+        return to_host(array)
+
+
+def has_keys(tree: Tree) -> TypeGuard[Mapping[object, Tree]]:
+    """`isinstance(tree, Mapping)`, which is slow to say no to the arrays that every step brings."""
+    return type(tree) not in (torch.Tensor, np.ndarray) and isinstance(tree, Mapping)
+
+
+def leaves(tree: Tree, key: str = "") -> Iterator[tuple[str, Array]]:
+    """The numeric arrays in nested dicts, TensorDicts and tuples, with their keys joined by `/`."""
+    if isinstance(tree, dict) or has_keys(tree):
+        for name, branch in tree.items():
+            yield from leaves(branch, f"{key}/{name}" if key else str(name))
+    elif isinstance(tree, tuple):
+        yield from leaves(dict(enumerate(tree)), key)
+    elif is_numeric(array := as_array(tree)):
+        yield key, array

@@ -1,0 +1,83 @@
+"""Collecting a dataset's findings, each with its place."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Callable
+from itertools import pairwise
+
+import numpy as np
+
+from isaaclab_capture.data.arrays import Mask
+from isaaclab_capture.datasets.result import SampleFinding, SampleIndex
+
+
+def _stretches(mask: Mask) -> list[tuple[int, int]]:
+    """The first and the last position of each stretch of True."""
+    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False))
+    return list(zip(edges[::2].tolist(), (edges[1::2] - 1).tolist(), strict=True))
+
+
+class Findings:
+    """A fault that lasts through consecutive samples of a track is one finding, in whatever pieces it is added."""
+
+    def __init__(self, index: SampleIndex) -> None:
+        self._index = index
+        self._separate: list[SampleFinding] = []
+        self._spans: defaultdict[tuple[str, str], list[tuple[int, int, str]]] = defaultdict(list)
+
+    def add(self, finding: SampleFinding) -> None:
+        """One that is never joined with another."""
+        self._separate.append(finding)
+
+    def placed(self, kind: str, field: str, sample: int, count: int, message: str) -> SampleFinding:
+        file, episode, where = self._index.locate(sample)
+        return SampleFinding(kind, file, episode, where, sample, count, field, message)
+
+    def add_span(self, kind: str, field: str, first: int, last: int, message: str) -> None:
+        """Flag the samples from `first` to `last`."""
+        spans = self._spans[kind, field]
+        if spans and self._continues(spans[-1], first):
+            spans[-1] = spans[-1][0], max(spans[-1][1], last), spans[-1][2]
+        else:
+            spans.append((first, last, message))
+
+    def add_mask(self, kind: str, field: str, first: int, mask: Mask, describe: Callable[[int], str]) -> None:
+        """Flag some rows of a block that starts at sample `first`. `describe` is asked about a stretch's first row."""
+        for start, end in _stretches(mask) if mask.any() else ():
+            self.add_span(kind, field, first + start, first + end, describe(start))
+
+    def _continues(self, span: tuple[int, int, str], sample: int) -> bool:
+        first, last, _ = span
+        return first <= sample <= last + 1 and not self._index.track_starts(last, sample)
+
+    def in_order(self) -> list[SampleFinding]:
+        """All of them, by their first sample. Call it once, at the end."""
+        added, self._spans = self._spans, defaultdict(list)
+        for (kind, field), spans in added.items():
+            for first, last, message in sorted(spans, key=lambda span: span[0]):
+                self.add_span(kind, field, first, last, message)
+        joined = []
+        for (kind, field), spans in self._spans.items():
+            for first, last, message in spans:
+                for start, stop in pairwise([first, *self._index.track_starts(first, last), last + 1]):
+                    joined.append(self.placed(kind, field, start, stop - start, message))
+        findings = [*self._separate, *self._without_echoes(joined)]
+        return sorted(findings, key=lambda finding: np.inf if finding.sample is None else finding.sample)
+
+    def _without_echoes(self, findings: list[SampleFinding]) -> list[SampleFinding]:
+        """A fault in a stored `next_state` that the following sample's `state` has too is the same one."""
+        of_state = defaultdict(list)
+        for finding in findings:
+            if finding.field.split("/")[0] == "state" and finding.sample is not None:
+                of_state[finding.kind, f"next_{finding.field}"].append((finding.sample, finding.sample + finding.count))
+
+        def is_echo(finding: SampleFinding) -> bool:
+            spans = of_state.get((finding.kind, finding.field))
+            if not spans or finding.sample is None:
+                return False
+            following = finding.sample + 1
+            position = bisect_right(spans, (following, np.inf)) - 1
+            in_same_track = not self._index.track_starts(finding.sample, following)
+            return position >= 0 and following < spans[position][1] and in_same_track
+
+        return [finding for finding in findings if not is_echo(finding)]

@@ -1,0 +1,98 @@
+"""What a dataset format is."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar, NamedTuple
+
+from isaaclab_capture.base.errors import CaptureError
+from isaaclab_capture.checks.window import Field
+from isaaclab_capture.data.arrays import Integers, Mask
+from isaaclab_capture.datasets.tracks import FieldPath, Track
+
+
+class DatasetError(CaptureError):
+    """A file can't be read as samples."""
+
+
+class Problem(NamedTuple):
+    """A fault that a reader met. Without an offset in the track, it belongs to the track as a whole."""
+
+    kind: str
+    field: str
+    message: str
+    offset: int | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rollout:
+    """A dataset's samples as they were recorded: T rows of N envs side by side, each a reset or a step."""
+
+    run: Hashable
+    """Equal for the files that one run of the same envs wrote one after another."""
+    env_ids: tuple[int, ...]
+    global_steps: Integers
+    """(T,)."""
+    is_step: Mask
+    """(T,)."""
+    episode_starts: Integers
+    """(T,N): the global step at which each env's episode began."""
+    samples: Integers
+    """(T,N): the sample that a fault in each place belongs to, counted from the dataset's first."""
+    paths: Mapping[str, FieldPath]
+    """By the name of a field: where a sample has it. For an observation, that is its place under `state`."""
+    row_bytes: int
+    read: Callable[[int, int], list[Field]]
+    """The fields of the rows from `start` up to `stop`. They must stay as they are."""
+
+
+class DatasetFormat(ABC):
+    """One open dataset. Only `recognises` and `read_tracks` must be written; see docs/writing-a-dataset-format.md.
+
+    Raise `DatasetError` with the cause and the remedy for one that can't be read. The path is put before it.
+    """
+
+    priority: ClassVar[int] = 0
+    """Of those that recognise a path, the highest gets it. The built-in ones are below 0."""
+    description: ClassVar[str] = ""
+    """What it reads, such as ".csv files", for a user who names a folder without any dataset."""
+
+    def __init__(self, path: Path, fields: Mapping[str, str]) -> None:
+        self.path = path
+        self.fields = fields
+        """The user's `--fields`: the stored name for each role."""
+        self.layout = type(self).__name__
+        """What the output calls the way in which this dataset is stored."""
+        self.notes: dict[str, None] = {}
+        self.problems: list[Problem] = []
+        """The caller takes these away as they come."""
+
+    @classmethod
+    @abstractmethod
+    def recognises(cls, path: Path) -> bool:
+        """Whether a file or a folder is one dataset of this format. It is asked of every path in a searched folder."""
+
+    @classmethod
+    def might_read(cls, path: Path) -> bool:
+        """Whether to try a file that the user has named, and that no format recognises."""
+        return False
+
+    @abstractmethod
+    def read_tracks(self) -> list[Track]:
+        """The samples, in order. Called once; read no more here than it takes to count them."""
+
+    def rollout(self) -> Rollout | None:
+        """The same samples side by side, if several envs were recorded at once. The checks then compare the envs."""
+        return None
+
+    def close(self) -> None:
+        """Release what was opened, also after a failure."""
+
+    def note(self, text: str) -> None:
+        """Say how the dataset is read, or that something is unusual but healthy. Each text is shown once."""
+        self.notes[text] = None
+
+    def flag(self, kind: str, field: str, message: str, offset: int | None = None) -> None:
+        """Report a fault in the track that is being read, at its sample `offset` if that is known."""
+        self.problems.append(Problem(kind, field, message, offset))

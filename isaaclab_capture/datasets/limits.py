@@ -1,0 +1,16 @@
+"""How large a dataset may say that it is. A damaged header must not cost all memory, or hours."""
+
+from isaaclab_capture.datasets.format import DatasetError
+
+MAX_SAMPLE_BYTES = 256 * 2**20  # some thirty 4K frames
+MAX_SAMPLES = 100_000_000  # of one file; the check keeps ten bytes for each
+MAX_FIELDS = 10_000
+MAX_DEPTH = 32
+
+
+def check_sample_size(name: str, size: int) -> None:
+    if size > MAX_SAMPLE_BYTES:
+        raise DatasetError(
+            f"{name} declares {size / 2**20:,.0f} MiB for one sample, past the limit of {MAX_SAMPLE_BYTES >> 20} MiB. "
+            "Check that the first axis counts the steps, and that the file is not damaged."
+        )

@@ -1,0 +1,99 @@
+"""From a path to an open dataset, through the installed formats."""
+
+import os
+import re
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from isaaclab_capture.base.errors import CaptureError
+from isaaclab_capture.base.plugins import load_classes, report_broken
+from isaaclab_capture.datasets.format import DatasetError, DatasetFormat
+from isaaclab_capture.datasets.limits import MAX_SAMPLES
+from isaaclab_capture.datasets.tracks import Track
+
+_LFS_POINTER = b"version https://git-lfs"
+
+
+class OpenDataset(NamedTuple):
+    dataset: DatasetFormat
+    tracks: list[Track]
+
+
+@contextmanager
+def reading(path: str) -> Iterator[None]:
+    """Name the dataset in any failure to read it."""
+    try:
+        yield
+    except DatasetError as error:
+        raise DatasetError(f"{path}: {error}") from error
+    except CaptureError:
+        raise
+    except PermissionError as error:
+        raise DatasetError(f"{path}: {error.strerror}. Check the file's permissions.") from error
+    except Exception as error:  # each library has its own ways to fail on a damaged file
+        raise DatasetError(
+            f"{path}: reading it failed ({type(error).__name__}: {error}). If the file is damaged, copy or record it "
+            "again."
+        ) from error
+
+
+class Formats:
+    """The installed formats. One that raises when it is asked about a path costs a warning."""
+
+    def __init__(self) -> None:
+        by_name = load_classes("dataset", DatasetFormat)
+        self._by_priority = sorted(by_name.items(), key=lambda item: -item[1].priority)
+
+    def _first(self, accepts: Callable[[type[DatasetFormat]], bool]) -> type[DatasetFormat] | None:
+        for name, kind in self._by_priority:
+            try:
+                if accepts(kind):
+                    return kind
+            except Exception as error:
+                report_broken(kind, f"The {name} dataset plugin", error)
+        return None
+
+    def recognising(self, path: str) -> type[DatasetFormat] | None:
+        return self._first(lambda kind: kind.recognises(Path(path)))
+
+    @contextmanager
+    def open(self, path: str, fields: Mapping[str, str]) -> Iterator[OpenDataset]:
+        """A dataset that has samples. Use it within `reading(path)`."""
+        _check_path(path)
+        kind = self.recognising(path)
+        if kind is None and os.path.isfile(path):
+            kind = self._first(lambda kind: kind.might_read(Path(path)))
+        if kind is None:
+            known = "; ".join(kind.description or name for name, kind in self._by_priority)
+            what = "this folder has no dataset" if os.path.isdir(path) else "this is no dataset"
+            raise DatasetError(f"{what} that can be read ({known}). Name the files themselves.")
+        with closing(kind(Path(path), fields)) as dataset:
+            tracks = list(dataset.read_tracks())
+            _check_count(sum(track.length for track in tracks), dataset.layout)
+            yield OpenDataset(dataset, tracks)
+
+
+def _check_path(path: str) -> None:
+    """What can be wrong in any format."""
+    if os.path.isdir(path):
+        return
+    if not os.path.exists(path):
+        cause = "no file matches this pattern" if re.search(r"[*?]", path) else "no such file"
+        raise DatasetError(f"{cause}. Check the path; a relative one starts at {os.getcwd()}.")
+    if not os.path.isfile(path):
+        raise DatasetError("this is a device or a pipe. Save the data to a file first.")
+    with open(path, "rb") as file:
+        head = file.read(len(_LFS_POINTER))
+    if not head:
+        raise DatasetError("the file is empty (0 bytes). Copy or record it again.")
+    if head == _LFS_POINTER:
+        raise DatasetError("this is a Git LFS pointer, not the data. Run `git lfs pull` in its repository.")
+
+
+def _check_count(samples: int, layout: str) -> None:
+    if not samples:
+        raise DatasetError(f"it has no samples (its layout is {layout}). Check that the recording took a step.")
+    if samples > MAX_SAMPLES:
+        raise DatasetError(f"it declares {samples:,} samples, past the limit of {MAX_SAMPLES:,} a file. Split it.")

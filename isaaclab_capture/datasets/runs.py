@@ -1,0 +1,209 @@
+"""The dataset driver of the checks: stored samples become windows, and findings get their samples back."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+
+from isaaclab_capture.checks.base import SIMULATOR_WARM_UP_STEPS, RunContext
+from isaaclab_capture.checks.runner import CheckRunner, InstalledChecks
+from isaaclab_capture.checks.window import Field, Window
+from isaaclab_capture.data.arrays import HostArray, Integers, Mask, is_numeric
+from isaaclab_capture.data.fields import FieldSpec
+from isaaclab_capture.data.finding import Finding, Severity
+from isaaclab_capture.datasets.findings import Findings
+from isaaclab_capture.datasets.format import Rollout
+from isaaclab_capture.datasets.tables import rows_per_block
+from isaaclab_capture.datasets.tracks import REWARD, Block, FieldPath, describe_field, field_name, next_of
+
+_DEMO_WARM_UP_STEPS = 3  # a demonstration starts when a person is ready, with the renderer long since running
+
+Note = Callable[[str], None]
+
+
+def _sentence(finding: Finding) -> str:
+    """What follows the field's name in a dataset's finding."""
+    parts = []
+    if finding.term is not None:
+        parts.append(f"term `{finding.term}`")
+    if finding.element:
+        parts.append(f"element {finding.spec.name_element(finding.element)}")
+    text = " ".join([*parts, finding.message])
+    return f"{text}. {finding.detail.removesuffix('.')}" if finding.detail else text
+
+
+class _Run(ABC):
+    """One stretch of recorded time, shown to all checks."""
+
+    def __init__(
+        self, installed: InstalledChecks, findings: Findings, note: Note, env_ids: Sequence[int], warm_up_steps: int
+    ) -> None:
+        self.note = note
+        self._findings = findings
+        self._rows = 0
+        self._doubtful: list[Finding] = []
+        self._noticed: set[tuple[str, str, str | None]] = set()
+        context = RunContext(
+            env_ids=env_ids, is_recorded=True, warm_up_steps=warm_up_steps, note=lambda text: self.note(text)
+        )
+        self._checks = CheckRunner(installed, context)
+
+    def _show(self, steps: Integers, is_step: Mask, episode_starts: Integers, fields: list[Field]) -> None:
+        window = Window(self._rows, steps, is_step, episode_starts, fields)
+        self._rows += len(window)
+        self._take(self._checks.check(window))
+
+    def finish(self) -> None:
+        self._take(self._checks.finish())
+        for finding in self._doubtful:
+            if not finding.withdrawn:
+                self._settle_doubt(finding)
+
+    def _take(self, findings: list[Finding]) -> None:
+        for finding in findings:
+            if finding.severity is Severity.NOTICE:
+                self._notice(finding)
+            elif finding.severity is Severity.DOUBTFUL:
+                self._doubtful.append(finding)
+            elif (finding.kind, finding.field) != ("nonfinite", field_name(REWARD)):  # that is listed as abnormal
+                self._place(finding)
+
+    def _notice(self, finding: Finding, where: str = "") -> None:
+        key = finding.kind, finding.field, finding.term
+        if key not in self._noticed:
+            self._noticed.add(key)
+            self.note(f"Notice ({finding.kind}){where}: {finding.field} {_sentence(finding)}.")
+
+    @abstractmethod
+    def _place(self, finding: Finding) -> None:
+        """Add it to the findings, under its samples."""
+
+    @abstractmethod
+    def _settle_doubt(self, finding: Finding) -> None: ...
+
+
+class SampleRun(_Run):
+    """The samples of one file, as one env that goes through its episodes. A window's steps are the samples' numbers."""
+
+    def __init__(self, installed: InstalledChecks, findings: Findings, note: Note, *, may_warm_up: bool) -> None:
+        super().__init__(installed, findings, note, [0], _DEMO_WARM_UP_STEPS if may_warm_up else 0)
+        self._installed = installed
+        self._specs: dict[object, FieldSpec] = {}
+        self._episode_start = 0
+        self._first_sample = self._last_sample = 0
+
+    def check(self, block: Block, first: int) -> None:
+        stored = [(key, values) for key, values in block.fields.items() if key not in block.derived]
+        fields = [self._field(key, values).only(block.has(key)) for key, values in stored if _is_checkable(values)]
+        samples = first + np.arange(len(block))
+        episode_starts = np.maximum.accumulate(np.where(block.follows, self._episode_start, samples))
+        self._episode_start = int(episode_starts[-1])
+        self._show_samples(samples, episode_starts, fields)
+        self._check_extras(block, first)
+
+    def _show_samples(self, samples: Integers, episode_starts: Integers, fields: list[Field]) -> None:
+        if not self._rows:
+            self._first_sample = int(samples[0])
+        self._last_sample = int(samples[-1])
+        self._show(samples, np.ones(len(samples), bool), episode_starts[:, None], fields)
+
+    def _field(self, key: FieldPath, values: HostArray) -> Field:
+        form = key, values.shape[1:], values.dtype
+        if form not in self._specs:
+            self._specs[form] = describe_field(key, values)
+        return Field(self._specs[form], values[:, None], np.arange(len(values)))
+
+    def _check_extras(self, block: Block, first: int) -> None:
+        """Values outside the sequence, such as a last observation, are a run of one row."""
+        for row in {row for row, _, _ in block.extras}:
+            extras = [(key, values) for at, key, values in block.extras if at == row and _is_checkable(values)]
+            sample = np.array([first + row])
+            alone = SampleRun(self._installed, self._findings, self.note, may_warm_up=False)
+            alone._show_samples(sample, sample, [self._field(key, values) for key, values in extras])
+            alone.finish()
+
+    def _place(self, finding: Finding) -> None:
+        first, last = np.clip([finding.step, finding.end_step], self._first_sample, self._last_sample).tolist()
+        self._findings.add_span(finding.kind, finding.field, first, max(first, last), _sentence(finding))
+
+    def _settle_doubt(self, finding: Finding) -> None:
+        """A file may hold a single episode, in which a rare event has no chance to recur."""
+        self._notice(finding, f" at sample #{finding.step}")
+
+
+def _is_checkable(values: HostArray) -> bool:
+    return is_numeric(values) and values.size > 0
+
+
+class RolloutRun(_Run):
+    """Envs that were recorded side by side, perhaps in many files. They are judged as the live run was."""
+
+    def __init__(self, installed: InstalledChecks, findings: Findings, note: Note, first: Rollout) -> None:
+        has_just_started = first.global_steps[0] <= 1 or not first.is_step[0]
+        super().__init__(installed, findings, note, first.env_ids, SIMULATOR_WARM_UP_STEPS if has_just_started else 0)
+        self._run = first.run
+        self._paths: dict[str, FieldPath] = {}
+        self._last_global_step = int(first.global_steps[0])
+        self._unplaced: list[Finding] = []
+        # For each row so far: its step in the windows, whether it is a step, and its (N,) samples.
+        self._steps: list[Integers] = [np.array([-1])]
+        self._is_step: list[Mask] = []
+        self._samples: list[Integers] = []
+
+    def goes_on_in(self, rollout: Rollout) -> bool:
+        return rollout.run == self._run and bool(rollout.global_steps[0] >= self._last_global_step)
+
+    def check(self, rollout: Rollout, first_sample: int) -> None:
+        """Show all of a file, whose samples are numbered from `first_sample`."""
+        # A reset has the global step of the row before it, but needs a step of its own to be found again.
+        advances = np.maximum(np.diff(rollout.global_steps, prepend=self._last_global_step), 1)
+        steps = self._steps[-1][-1] + np.cumsum(advances)
+        self._last_global_step = int(rollout.global_steps[-1])
+        self._steps.append(steps)
+        self._is_step.append(rollout.is_step)
+        self._samples.append(first_sample + rollout.samples)
+        self._paths.update(rollout.paths)
+        size = rows_per_block(rollout.row_bytes)
+        for start in range(0, len(steps), size):
+            rows = slice(start, min(start + size, len(steps)))
+            fields = rollout.read(rows.start, rows.stop)
+            self._show(steps[rows], rollout.is_step[rows], rollout.episode_starts[rows], fields)
+
+    def _place(self, finding: Finding) -> None:
+        self._unplaced.append(finding)
+
+    def _settle_doubt(self, finding: Finding) -> None:
+        self._place(finding)
+
+    def finish(self) -> None:
+        super().finish()
+        steps = np.concatenate(self._steps[1:])
+        is_step = np.concatenate(self._is_step)
+        samples = np.concatenate(self._samples)
+        for finding, env, first_step, last_step in _joined_by_env(self._unplaced):
+            first, stop = np.searchsorted(steps, [first_step, last_step + 1])
+            if first == stop:
+                continue
+            path = self._paths.get(finding.field, (finding.field,))
+            # What a step has returned is its sample's `next_state`.
+            name = field_name(next_of(path) if path[0] == "state" and is_step[first] else path)
+            flagged = np.unique(samples[first:stop, env])
+            for stretch in np.split(flagged, np.flatnonzero(np.diff(flagged) > 1) + 1):
+                self._findings.add_span(finding.kind, name, int(stretch[0]), int(stretch[-1]), _sentence(finding))
+
+
+def _joined_by_env(findings: list[Finding]) -> Iterator[tuple[Finding, int, int, int]]:
+    """A lasting fault is found again in each window. This gives it once for each env, with its first and last step."""
+    open_spans: dict[tuple[str, str, int], tuple[Finding, int, int, int]] = {}
+    for finding in sorted(findings, key=lambda finding: finding.step):
+        for env in finding.envs:
+            key = finding.kind, finding.field, env
+            first, first_step, last_step = finding, finding.step, finding.end_step
+            if key in open_spans:
+                earlier, _, earlier_first, earlier_last = open_spans[key]
+                if first_step <= earlier_last + 1:
+                    first, first_step, last_step = earlier, earlier_first, max(last_step, earlier_last)
+                else:
+                    yield open_spans[key]
+            open_spans[key] = first, env, first_step, last_step
+    yield from open_spans.values()

@@ -1,0 +1,138 @@
+"""Blocks of samples from columns that have time as their first axis."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from isaaclab_capture.data.arrays import HostArray, Mask, is_numeric
+from isaaclab_capture.datasets.format import DatasetError
+from isaaclab_capture.datasets.tracks import DONE, REWARD, Block, BlockReader, FieldPath, Track, any_per_row, next_of
+
+_BLOCK_BYTES = 4 * 2**20  # stays in the processor's cache while the checks pass over it
+_END_FLAGS = (DONE, ("terminated",), ("truncated",))
+
+
+def rows_per_block(row_bytes: int) -> int:
+    return max(1, _BLOCK_BYTES // max(1, row_bytes))
+
+
+class Column(Protocol):
+    """One field of a track."""
+
+    row_bytes: int
+
+    def read(self, start: int, stop: int) -> tuple[HostArray, Mask]:
+        """The values of some samples, (n, ...), and which samples have one, (n,). `stop` may be past the end."""
+
+
+class _ArrayColumn:
+    def __init__(self, values: HostArray) -> None:
+        self._values = values
+        self.row_bytes = values[:1].nbytes
+
+    def read(self, start: int, stop: int) -> tuple[HostArray, Mask]:
+        values = self._values[start:stop]
+        present = np.arange(stop - start) < len(values)
+        if not present.all():
+            filler = np.zeros((len(present) - len(values), *values.shape[1:]), values.dtype)
+            values = np.concatenate([values, filler])
+        return values, present
+
+
+def episode_track(name: str, length: int, load: Callable[[], Mapping[str, ArrayLike]]) -> Track:
+    """A track of one episode of `length` steps, which is in memory only while it is read.
+
+    `load` gives a (length, ...) array for each field: `state`, `action`, `reward`, `done`, or any other name, with `/`
+    for nested ones. A `state` may have one more row. Without a `next_state`, that is the following `state`.
+    """
+
+    def open_track() -> BlockReader:
+        table = Table(length)
+        arrays = {tuple(field.split("/")): np.asarray(values) for field, values in load().items()}
+        for path, values in arrays.items():
+            is_shifted = path[0] == "state" and next_of(path) not in arrays
+            if not values.ndim or len(values) not in (length, length + is_shifted):
+                raise DatasetError(
+                    f"{name} has {length:,} steps, but its {'/'.join(path)} has the shape {values.shape}."
+                )
+            table.columns[path] = _ArrayColumn(values)
+            if is_shifted:
+                table.shifted.add(path)
+        return table.blocks
+
+    return Track(length, open_track, partial("{}, step {}".format, name), name)
+
+
+@dataclass
+class Table:
+    """The columns of one track."""
+
+    length: int
+    columns: dict[FieldPath, Column] = field(default_factory=dict)
+    # The `state` fields whose following row is the `next_state`.
+    shifted: set[FieldPath] = field(default_factory=set)
+    # Other fields that have a row after the last sample's.
+    longer: set[FieldPath] = field(default_factory=set)
+    # Values of the track as a whole, (m, ...) each.
+    constants: dict[FieldPath, HostArray] = field(default_factory=dict)
+    # Done flags part the episodes.
+    many_episodes: bool = False
+    # A row was stored with the step that led to it, so a fault in it belongs to that step's `next_state`.
+    after_step: bool = False
+
+    def blocks(self, start: int, stop: int) -> Iterator[Block]:
+        rows = rows_per_block(sum(column.row_bytes for column in self.columns.values()))
+        ended = True
+        for at in range(start, stop, rows):
+            end = min(at + rows, stop)
+            block = Block(at, follows=np.ones(end - at, dtype=bool))
+            block.follows[0] = not ended
+            for key, column in self.columns.items():
+                if key not in self.shifted:
+                    values, present = column.read(at, end)
+                    single = values.size == len(values) and key in (REWARD, *_END_FLAGS)
+                    block.put(key, values.reshape(-1) if single else values, present)
+            ends = _add_done(block) & self.many_episodes
+            block.follows[1:], ended = ~ends[:-1], bool(ends[-1])
+            for key in self.columns:
+                if key in self.shifted:
+                    self._add_states(block, key, ends)
+                elif key in self.longer and end == self.length:
+                    _add_extra(block, end - at - 1, key, *self.columns[key].read(end, end + 1))
+            if at == 0:
+                block.extras += [(0, key, values) for key, values in self.constants.items()]
+            yield block
+
+    def _add_states(self, block: Block, key: FieldPath, ends: Mask) -> None:
+        end = block.offset + len(block)
+        values, present = self.columns[key].read(block.offset, end + 1)
+        block.put(key, values[:-1], present[:-1])
+        # After an episode's end, the following row starts another, unless it is the last observation of all.
+        last = np.arange(block.offset, end) == self.length - 1
+        block.put(next_of(key), values[1:], present[1:] & (~ends | last))
+        block.derived.add(key if self.after_step else next_of(key))
+        if self.after_step and block.offset == 0:
+            _add_extra(block, 0, key, values[:1], present[:1])
+        elif not self.after_step and end == self.length:
+            _add_extra(block, len(block) - 1, next_of(key), values[-1:], present[-1:])
+
+
+def _add_extra(block: Block, row: int, key: FieldPath, values: HostArray, present: Mask) -> None:
+    if present[0]:
+        block.extras.append((row, key, values))
+
+
+def _add_done(block: Block) -> Mask:
+    """Which samples end an episode. That becomes the field `done`, where a file keeps it as two flags."""
+    ends, known = np.zeros((2, len(block)), dtype=bool)
+    for key in _END_FLAGS:
+        if key in block.fields and is_numeric(block.fields[key]):
+            ends |= any_per_row(block.fields[key]) & block.has(key)
+            known |= block.has(key)
+    if DONE not in block.fields:
+        block.put(DONE, ends, known)
+    return np.asarray(ends)

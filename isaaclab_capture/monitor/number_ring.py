@@ -1,0 +1,136 @@
+"""The flight recorder's numbers: the recent rows of all envs, on the device that they came from."""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import torch
+
+from isaaclab_capture.data.arrays import Array, HostArray, Integers, Mask, dtype_name, to_host
+from isaaclab_capture.data.fields import FieldSpec, Role
+
+BATCH_ROWS = 8
+"""Rows that are checked together. On a GPU, nothing is read back in between."""
+MOST_ROWS = 12 * BATCH_ROWS  # reaches back past the onset of a fault in a picture
+FEWEST_ROWS = 2 * BATCH_ROWS  # one batch is checked while the one before is still there
+
+
+@dataclass(eq=False)
+class Row:
+    """A call of `reset()` or `step()`."""
+
+    number: int
+    global_step: int
+    reset_mask: Mask | None = None
+    """(N,) for a reset, and None for a step."""
+    episodes: Integers | None = None
+    episode_starts: Integers | None = None
+    """With `episodes`, (N,) and known once the row has been checked."""
+
+    @property
+    def is_step(self) -> bool:
+        return self.reset_mask is None
+
+
+def zeros_like(like: Array, shape: tuple[int, ...]) -> Array:
+    if isinstance(like, np.ndarray):
+        return np.zeros(shape, like.dtype)
+    with torch.inference_mode(False):  # or it could not be filled outside that mode
+        return torch.zeros(shape, dtype=like.dtype, device=like.device)
+
+
+class Slots:
+    """One field as (depth,N,...). Row r lies in slot `r % depth`, so a batch never wraps round."""
+
+    def __init__(self, spec: FieldSpec, like: Array, depth: int, num_envs: int) -> None:
+        self.spec = spec
+        self.values = zeros_like(like, (depth, num_envs, *like.shape[1:]))
+        self._depth = depth
+
+    def takes(self, batch: Array) -> bool:
+        return (
+            isinstance(batch, np.ndarray) == isinstance(self.values, np.ndarray)
+            and batch.shape[1:] == self.values.shape[2:]
+        )
+
+    def store(self, number: int, batch: Array) -> None:
+        if batch.dtype != self.values.dtype:  # as when a reward is an integer now and then
+            self._widen(batch)
+        self.values[number % self._depth] = batch  # type: ignore[assignment]
+
+    def _widen(self, batch: Array) -> None:
+        if isinstance(self.values, np.ndarray):
+            self.values = self.values.astype(np.promote_types(self.values.dtype, to_host(batch).dtype), copy=False)
+        elif isinstance(batch, torch.Tensor):
+            with torch.inference_mode(False):
+                self.values = self.values.to(torch.promote_types(self.values.dtype, batch.dtype))
+        self.spec = replace(self.spec, dtype=dtype_name(self.values.dtype))
+
+    def clear(self, number: int) -> None:
+        self.values[number % self._depth] = 0
+
+    def block(self, rows: Sequence[Row]) -> Array:
+        """A view of consecutive rows of one batch."""
+        start = rows[0].number % self._depth
+        return self.values[start : start + len(rows)]
+
+    def extract(self, rows: Sequence[Row], env_ids: list[int]) -> HostArray:
+        """A (T,V,...) copy on the host."""
+        return to_host(self.values[:, env_ids][[row.number % self._depth for row in rows]])
+
+
+class NumberRing:
+    """The dicts are by the field's name."""
+
+    def __init__(self, num_envs: int) -> None:
+        self.num_envs = num_envs
+        self.depth = 0
+        """With `allowance`, the bytes for `fields`, it is set before anything is stored."""
+        self.allowance = 0
+        self.rows: deque[Row] = deque()
+        self.fields: dict[str, Slots] = {}
+        """Actions and observations."""
+        self.peaks: dict[str, Slots] = {}
+        """(N,) a row, for the fields that are not kept whole."""
+        self.outcomes: dict[str, Slots] = {}
+        """The reward and the two done flags."""
+
+    def add(self, row: Row) -> None:
+        """Complete a row. The oldest is let go early, since the next action is about to take its slot."""
+        self.rows.append(row)
+        if len(self.rows) >= self.depth:
+            self.rows.popleft()
+
+    def store_field(self, spec: FieldSpec, number: int, batch: Array) -> bool:
+        """Copy (N,...) values into a row. False if the field doesn't fit."""
+        slots = self.fields.get(spec.name)
+        if slots is None or not slots.takes(batch):
+            self.fields.pop(spec.name, None)
+            used = sum(other.values.nbytes for other in self.fields.values())
+            if used + batch.nbytes * self.depth > self.allowance:
+                return False
+            self.peaks.pop(spec.name, None)
+        self._store(self.fields, spec, number, batch)
+        return True
+
+    def store_peaks(self, spec: FieldSpec, number: int, peaks: Array) -> None:
+        self._store(self.peaks, spec, number, peaks)
+        self.peaks[spec.name].spec = spec
+
+    def store_outcome(self, spec: FieldSpec, number: int, values: Array) -> None:
+        self._store(self.outcomes, spec, number, values)
+
+    def _store(self, group: dict[str, Slots], spec: FieldSpec, number: int, batch: Array) -> None:
+        slots = group.get(spec.name)
+        if slots is None or not slots.takes(batch):
+            slots = group[spec.name] = Slots(spec, batch, self.depth, self.num_envs)
+        slots.store(number, batch)
+
+    def clear(self, number: int, role: Role) -> None:
+        """Zero the outcome of a row, and its fields of one role: what the env's call did not give."""
+        for slots in self.outcomes.values():
+            slots.clear(number)
+        for slots in (*self.fields.values(), *self.peaks.values()):
+            if slots.spec.role is role:
+                slots.clear(number)

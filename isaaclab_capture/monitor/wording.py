@@ -1,0 +1,90 @@
+"""From a live run's findings to sentences: in which order they are told, and what went bad first."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from isaaclab_capture.data.fields import FieldSpec, Role
+from isaaclab_capture.data.finding import Finding, Severity, name_envs
+
+_ORDER_OF_EVENTS = {Role.ACTION: 0, Role.OBSERVATION: 1, Role.REWARD: 2}
+_MEMORY_OF_CAUSE = 100  # steps in which a bad observation can still reach an action, through a rollout's update
+
+
+def is_about_numbers(finding: Finding) -> bool:
+    """Whether it is about single values at a known step, rather than about what a camera shows."""
+    if not finding.spec.is_picture:
+        return True
+    return finding.kind in ("nonfinite", "spike") and finding.spec.role is Role.OBSERVATION
+
+
+def in_telling_order(findings: list[Finding], streams: Sequence[FieldSpec]) -> list[Finding]:
+    """Numbers in the order of events, then pictures in that of `streams`. The first to be told explains the others."""
+
+    def place(finding: Finding) -> tuple[int, int, int]:
+        if is_about_numbers(finding):
+            return 0, finding.step, _ORDER_OF_EVENTS.get(finding.spec.role, len(_ORDER_OF_EVENTS))
+        return 1, streams.index(finding.spec) if finding.spec in streams else len(streams), 0
+
+    return sorted(_joined(findings), key=place)
+
+
+def _joined(findings: list[Finding]) -> list[Finding]:
+    """One finding for all envs in which a fault began at one step."""
+    joined: dict[object, Finding] = {}
+    for finding in findings:
+        # A doubtful one stays itself, since its check may yet withdraw it.
+        is_certain = finding.severity is Severity.CERTAIN
+        key = (finding.kind, finding.field, finding.term, finding.step) if is_certain else finding
+        if key in joined:
+            finding = replace(joined[key], envs=list(dict.fromkeys(joined[key].envs + finding.envs)))
+        joined[key] = finding
+    return list(joined.values())
+
+
+class Wording:
+    """Takes findings in telling order."""
+
+    def __init__(self) -> None:
+        self._bad_actions: list[Finding] = []
+        self._bad_observation: Finding | None = None
+
+    def sentence(self, finding: Finding, fields: Sequence[FieldSpec]) -> str:
+        subject = finding.field if finding.term is None else f"{finding.field} term `{finding.term}`"
+        subject += finding.spec.name_element(finding.element)
+        step = first_step(finding)
+        if is_about_numbers(finding):
+            first, *others = finding.envs  # the message quotes the first one's value
+            also = f" (also {name_envs(others)})" if others else ""
+            sentences = [f"{subject} {finding.message} in env {first}{also} at step {step}."]
+            if finding.kind == "nonfinite":
+                sentences.append(self._cause(finding, fields))
+        else:
+            sentences = [f"In {name_envs(finding.envs)}, {subject} {finding.message}. First seen at step {step}."]
+        return " ".join(filter(None, [*sentences, finding.detail]))
+
+    def _cause(self, finding: Finding, fields: Sequence[FieldSpec]) -> str:
+        self._bad_actions = [action for action in self._bad_actions if action.end_step >= finding.step]
+        if finding.spec.role is Role.ACTION:
+            self._bad_actions.append(finding)
+            return self._cause_of_action(finding, fields)
+        if finding.spec.role is Role.OBSERVATION:
+            self._bad_observation = finding
+        if set(finding.envs) <= {env for action in self._bad_actions for env in action.envs}:
+            return "The action went bad first."
+        # A finding at a reset says so itself, and had no action.
+        return "The env went bad first." if finding.detail else "The env went bad first: its action was finite."
+
+    def _cause_of_action(self, finding: Finding, fields: Sequence[FieldSpec]) -> str:
+        earlier = self._bad_observation
+        if earlier is not None and finding.step - earlier.end_step <= _MEMORY_OF_CAUSE:
+            envs = name_envs(earlier.envs)
+            return f"The env went bad first: {envs} gave a non-finite observation at step {earlier.step}."
+        for spec in fields:
+            if spec.role is Role.OBSERVATION and spec.is_float and spec.may_show_sky:
+                return f"The action went bad first, unless the policy took NaN or inf from the sky in {spec.name}."
+        return "The action went bad first: the observations before it were finite."
+
+
+def first_step(finding: Finding) -> int:
+    """Only a number can be placed at the first reset, which is step 0."""
+    return finding.step if is_about_numbers(finding) else max(finding.step, 1)

@@ -1,0 +1,96 @@
+"""What capture asks of a simulator."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+from isaaclab_capture.data.arrays import Array
+from isaaclab_capture.data.episodes import Autoreset
+
+Render = Callable[[], object]
+"""Gives a frame for each env (a sequence, which may render lazily), one frame for all, or None."""
+
+Labels = Mapping[Any, Any]
+"""What each id of a segmentation stands for, as in Isaac Lab's `idToLabels`."""
+
+
+@dataclass(frozen=True)
+class SensorReading:
+    """One camera's images. They may be the simulator's own buffers: capture copies them at once, and never writes."""
+
+    outputs: Mapping[str, object]
+    """By data type, such as `rgb`: an (N,H,W,C) or (N,H,W) tensor or array, or None if it has no image yet."""
+    labels: Mapping[str, Labels] = field(default_factory=dict)
+    """By data type."""
+
+
+class UnreadableSensor(Exception):
+    """A camera can't be read just now without changing training. The message says why, and what to do about it."""
+
+
+class Simulator(ABC):
+    """One env, as capture sees it. No method may change what the env goes on to compute.
+
+    Only `recognises`, `num_envs` and `autoreset` must be written. docs/writing-a-simulator.md has an example.
+    """
+
+    priority: ClassVar[int] = 0
+    """Of those that recognise an env, the highest gets it. The built-in ones are below 0."""
+
+    def __init__(self, env: Any, outermost: Any) -> None:
+        self.env = env
+        """The layer that was recognised."""
+        self.outermost = outermost
+        """The same, inside whatever wrappers it came in."""
+
+    @classmethod
+    @abstractmethod
+    def recognises(cls, env: Any) -> bool:
+        """Whether `env` is one of this simulator's. It is asked of every layer of any env, so import nothing here."""
+
+    @property
+    @abstractmethod
+    def num_envs(self) -> int | None:
+        """The size of the batch, or None for a single env whose arrays have no batch axis."""
+
+    @property
+    @abstractmethod
+    def autoreset(self) -> Autoreset:
+        """When an env that is done starts again: in the `same_step`, at the `next_step`, or never (`disabled`)."""
+
+    @property
+    def has_gymnasium_calls(self) -> bool:
+        """Whether `reset()` and `step()` of `env` return what Gymnasium's do, so that it can be wrapped directly."""
+        return True
+
+    def reset_mask(self, arguments: Mapping[str, Any]) -> object:
+        """(N,) flags for the envs that `reset(**arguments)` touches, or None for all. Asked before the reset."""
+        return None
+
+    def renderer(self) -> Render | None:
+        """What gives the `render` source its frames, if anything does."""
+        return None
+
+    def sensor_names(self) -> list[str]:
+        """The sensors that can be read now. Not all need be cameras."""
+        return []
+
+    def read_sensor(self, name: str, wanted: Callable[[str], bool]) -> SensorReading | None:
+        """The sensor's current images, or None if it is no camera and needn't be asked again.
+
+        A data type that is not `wanted` is never looked at, so it needn't be up to date.
+        """
+        return None
+
+    def needs_rendering(self, name: str) -> bool:
+        """Whether reading the sensor now would cost a render. The checks then read it only now and then."""
+        return False
+
+    def camera_pose(self, name: str) -> Array | None:
+        """(N,P) numbers that are equal for two cameras that stand alike, or None if that is not known."""
+        return None
+
+    def why_no_images(self) -> str:
+        """What to tell a user who asked for this env's cameras, and got no image."""
+        return f"no chosen sensor has images (sensors: {', '.join(self.sensor_names()) or 'none'})"

@@ -1,0 +1,84 @@
+"""Any Gymnasium env: single, vector, or a `gym.Env` that holds a batch."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+import gymnasium as gym
+
+from isaaclab_capture.data.episodes import Autoreset
+from isaaclab_capture.simulators.base import Render, Simulator
+from isaaclab_capture.simulators.layers import layers
+
+_MODES: dict[str, Autoreset] = {"SameStep": "same_step", "NextStep": "next_step", "Disabled": "disabled"}
+
+
+def is_gymnasium(env: object) -> bool:
+    return isinstance(env, (gym.Env, gym.vector.VectorEnv))
+
+
+class _RenderedOnDemand(Sequence[object]):
+    """A frame for each env, rendered only when it is asked for."""
+
+    def __init__(self, envs: Sequence[gym.Env[Any, Any]]) -> None:
+        self._envs = envs
+
+    def __len__(self) -> int:
+        return len(self._envs)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._envs[index].render()
+
+
+class GymnasiumSimulator(Simulator):
+    priority = -20
+
+    @classmethod
+    def recognises(cls, env: object) -> bool:
+        return is_gymnasium(env)
+
+    @cached_property
+    def _wrapped(self) -> Any:
+        """The outermost Gymnasium layer, whose wrappers may change how the env resets and renders."""
+        return next(filter(is_gymnasium, layers(self.outermost)), self.env)
+
+    @property
+    def has_gymnasium_calls(self) -> bool:
+        return is_gymnasium(self.env)
+
+    @property
+    def num_envs(self) -> int | None:
+        for layer in (self._wrapped, self._wrapped.unwrapped):
+            if (count := getattr(layer, "num_envs", None)) is not None:
+                return int(count)
+        return None
+
+    @property
+    def autoreset(self) -> Autoreset:
+        env = self._wrapped
+        if self.num_envs is None:
+            resets_itself = any(isinstance(layer, gym.wrappers.Autoreset) for layer in layers(env))
+            return "next_step" if resets_itself else "disabled"
+        # A vector env's own attribute wins: older versions of Gymnasium share `metadata` between envs.
+        mode = getattr(env.unwrapped, "autoreset_mode", None) or (env.metadata or {}).get("autoreset_mode")
+        if mode is not None:
+            return _MODES[gym.vector.AutoresetMode(mode).value]
+        return "next_step" if isinstance(env, gym.vector.VectorEnv) else "same_step"
+
+    def reset_mask(self, arguments: Mapping[str, Any]) -> object:
+        return (arguments.get("options") or {}).get("reset_mask")
+
+    def renderer(self) -> Render | None:
+        env = self._wrapped
+        # Any other mode opens a window, or hands out frames that someone else is waiting for.
+        if getattr(env, "render_mode", None) != "rgb_array":
+            return None
+        rendering_layers = (layer for layer in layers(env) if type(layer).render is not gym.vector.VectorWrapper.render)
+        layer = next(rendering_layers, env)
+        if type(layer) is gym.vector.SyncVectorEnv:
+            return lambda: _RenderedOnDemand(layer.envs)
+        render: Render = env.render
+        return render
+
+    def why_no_images(self) -> str:
+        return "the env has no `unwrapped.scene.sensors`"

@@ -1,0 +1,91 @@
+"""Isaac Lab as a `Simulator`."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+import torch
+
+from isaaclab_capture.data.arrays import Array
+from isaaclab_capture.data.trees import as_array
+from isaaclab_capture.simulators.base import SensorReading, UnreadableSensor
+from isaaclab_capture.simulators.gymnasium import GymnasiumSimulator
+from isaaclab_capture.simulators.isaaclab.sensor import (
+    Sensor,
+    is_paced_by_task,
+    is_stale,
+    last_data,
+    pose_of,
+    reading_of,
+    renders_ahead,
+)
+from isaaclab_capture.simulators.isaaclab.sensor_state import is_lazy, restored
+from isaaclab_capture.simulators.layers import layers
+
+
+def _copied(reading: SensorReading, wanted: Callable[[str], bool]) -> SensorReading:
+    outputs = dict(reading.outputs)
+    for data_type, output in reading.outputs.items():
+        if output is not None and wanted(data_type):
+            values = as_array(output)
+            outputs[data_type] = values.clone() if isinstance(values, torch.Tensor) else values.copy()
+    return replace(reading, outputs=outputs)
+
+
+class IsaacLabSimulator(GymnasiumSimulator):
+    priority = -10
+
+    @classmethod
+    def recognises(cls, env: object) -> bool:
+        *_, innermost = layers(env)  # a wrapper that is asked for `scene` may warn, or forward it
+        if env is not innermost:
+            return False
+        return isinstance(getattr(getattr(env, "scene", None), "sensors", None), Mapping)
+
+    @property
+    def num_envs(self) -> int | None:
+        stated = super().num_envs
+        return getattr(self.env.scene, "num_envs", None) if stated is None else stated
+
+    @property
+    def _sensors(self) -> Mapping[Any, Sensor]:
+        sensors: Mapping[Any, Sensor] = self.env.scene.sensors
+        return sensors
+
+    def _sensor(self, name: str) -> Sensor:
+        sensors = self._sensors
+        if name in sensors:
+            return sensors[name]
+        return next(sensor for key, sensor in sensors.items() if str(key) == name)
+
+    def sensor_names(self) -> list[str]:
+        return [str(key) for key, sensor in self._sensors.items() if getattr(sensor, "is_initialized", True)]
+
+    def needs_rendering(self, name: str) -> bool:
+        return is_stale(self._sensor(name))
+
+    def read_sensor(self, name: str, wanted: Callable[[str], bool]) -> SensorReading | None:
+        sensor = self._sensor(name)
+        if not is_lazy(sensor) or not is_stale(sensor):
+            return reading_of(getattr(sensor, "data", False))
+        if (data := last_data(sensor)) is not None:
+            # Its old images tell whether it is a camera that is wanted, before anything is updated.
+            old = reading_of(data)
+            is_unwanted = old is None or (bool(old.outputs) and not any(map(wanted, old.outputs)))
+            if is_unwanted or is_paced_by_task(sensor):
+                return old
+        if renders_ahead(sensor):
+            raise UnreadableSensor(
+                "with async_rendering an extra frame would change the task's next one, so it is saved only at "
+                "steps where the task reads it. Switch async_rendering off to have them all"
+            )
+        with restored(sensor):
+            fresh = reading_of(sensor.data)
+            return None if fresh is None else _copied(fresh, wanted)
+
+    def camera_pose(self, name: str) -> Array | None:
+        return pose_of(self._sensor(name))
+
+    def why_no_images(self) -> str:
+        names = ", ".join(map(str, self._sensors)) or "none"
+        return f"no chosen sensor has images in a dict `data.output` (sensors: {names}); add a camera to the scene"

@@ -1,0 +1,28 @@
+"""Choosing the simulator of an env."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from isaaclab_capture.base.plugins import load_classes, report_broken
+from isaaclab_capture.simulators.base import Simulator
+from isaaclab_capture.simulators.layers import layers
+
+Answer = TypeVar("Answer")
+
+
+def ask_simulator(env: object, question: Callable[[Simulator], Answer]) -> Answer | None:
+    """The answer of the first simulator that recognises a layer of `env` and doesn't raise; None if there is none."""
+    innermost_first = list(layers(env))[::-1]
+    by_name = load_classes("simulator", Simulator)
+    for name, kind in sorted(by_name.items(), key=lambda item: -item[1].priority):
+        try:
+            for layer in innermost_first:
+                if kind.recognises(layer):
+                    return question(kind(layer, env))
+        except Exception as error:
+            report_broken(kind, f"The {name} simulator plugin", error)
+    return None
+
+
+def find_simulator(env: object) -> Simulator | None:
+    return ask_simulator(env, lambda simulator: simulator)

@@ -1,0 +1,43 @@
+"""The names in a steps file: the layout of raw captures and of incident recordings (docs/formats.md)."""
+
+import numpy as np
+
+from isaaclab_capture.data.arrays import HostArray
+from isaaclab_capture.data.moment import Moment
+
+FORMAT = "isaaclab-capture-steps"
+FORMAT_VERSION = 1
+
+ENV_IDS = "env_ids"
+GLOBAL_STEP = "global_step"
+IS_STEP = "is_step"
+EPISODE = "episode"
+STEP = "step"
+REWARD = "reward"
+TERMINATED = "terminated"
+TRUNCATED = "truncated"
+# Groups, though a bare action is a dataset.
+ACTION = "action"
+OBSERVATION = "observation"
+POSE = "pose"
+FRAMES = "frames"
+PRESENT = "present"
+
+
+def columns_of(moment: Moment) -> dict[str, HostArray]:
+    """A row's small values under the names of their datasets, all but the poses."""
+    rewards = np.zeros(len(moment.env_ids)) if moment.rewards is None else moment.rewards
+    columns = {
+        GLOBAL_STEP: np.asarray(moment.global_step, np.int64),
+        IS_STEP: np.asarray(moment.rewards is not None),
+        EPISODE: moment.episodes,
+        STEP: moment.steps,
+        REWARD: rewards.astype(np.float64),
+        TERMINATED: moment.terminated,
+        TRUNCATED: moment.truncated,
+    }
+    for key, action in moment.actions.items():
+        columns[f"{ACTION}/{key}" if key else ACTION] = action
+    for key, observation in moment.observations.items():
+        columns[f"{OBSERVATION}/{key}"] = observation
+    return columns
