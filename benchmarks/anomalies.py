@@ -141,7 +141,7 @@ def cost(args: argparse.Namespace) -> None:
     with tempfile.TemporaryDirectory() as folder:
         env = watched(inner, folder)
         env.reset()
-        checks = env.capture_session._monitor._numbers
+        checks = env.capture_session._monitor._checks
         checks.check, spent = timing(checks.check)
         steppers = (
             lambda: env.step(inner.action),

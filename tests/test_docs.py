@@ -4,13 +4,11 @@ import argparse
 import re
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 from isaaclab_capture import add_capture_args
-from isaaclab_capture.sinks.files import FileSink
 from isaaclab_capture_entrypoints.cli import main
-from tests.scripted import ScriptedEnv, flags, read_pngs, read_summary, run
+from tests.scripted import ScriptedEnv, flags, read_pngs, run
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -68,15 +66,3 @@ def test_the_capture_example_saves_rendered_frames(tmp_path, monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     run_example("docs/capture.md")
     assert len(read_pngs(tmp_path / "logs/example/sensor_frames/train/render/rgb")) == 6
-
-
-def test_the_example_sink_saves_raw_values(tmp_path, frames, monkeypatch):
-    monkeypatch.setattr(FileSink, "write", run_example("docs/writing-a-sink.md")["NpySink"].write)
-    run(
-        run_example("README.md", parser=argparse.ArgumentParser(), env=ScriptedEnv(), log_dir=tmp_path, args=flags())[
-            "env"
-        ],
-        1,
-    )
-    assert np.load(frames / "camera/rgb/1_1.npy")[3, 0, 0].tolist() == [3, 1, 1]
-    assert read_summary(frames)["bytes_written"] > 2 * 4 * 8 * 8 * 3

@@ -23,15 +23,20 @@ class EmptyViews:
         self._kind = kind
         self._describe = describe
         self._looks_needed = 1 if context.is_recorded else _LIVE_LOOKS
-        self._first_step: int | None = None
+        self._first_step = 0
+        self._latest_warm_up_onset = 0
+        self._has_seen_a_look = False
         self._empty = Streaks()
         self._unexcused = Streaks()
         self._warming_up: list[Finding] = []
 
     def follow(self, looks: Looks, is_empty: Mask) -> Iterator[Finding]:
         """`is_empty` is (K,N)."""
-        if self._first_step is None:
+        if not self._has_seen_a_look:
+            self._has_seen_a_look = True
             self._first_step = int(looks.steps[0])
+            # The picture of `reset()` may be left over from before the renderer was started.
+            self._latest_warm_up_onset = self._first_step + (not looks.is_step[0])
         if any(not is_empty[0, finding.envs].all() for finding in self._warming_up):
             self._note_warm_up()
         self._warming_up = []
@@ -43,11 +48,11 @@ class EmptyViews:
         unexcused = is_empty & ~looks.has_left
         _, unexcused_onsets = self._unexcused.extend(unexcused, looks.steps)
         is_early = looks.steps - self._first_step < self._context.warm_up_steps
-        warms_up = is_empty & (onsets == self._first_step) & is_early[:, None]
+        warms_up = is_empty & (onsets <= self._latest_warm_up_onset) & is_early[:, None]
         if (warms_up[:-1] & ~is_empty[1:]).any():
             self._note_warm_up()
         if envs := np.flatnonzero(warms_up[-1]).tolist():
-            self._warming_up = [self._finding(looks, Span(envs, self._first_step, len(is_empty) - 1))]
+            self._warming_up = [self._finding(looks, Span(envs, int(onsets[-1, envs].min()), len(is_empty) - 1))]
         for span in spans(unexcused & ~warms_up & (lengths >= self._looks_needed), unexcused_onsets):
             yield self._finding(looks, span)
 

@@ -26,6 +26,8 @@ class Looks:
     """(K,), in the window."""
     steps: Integers
     """(K,)."""
+    is_step: Mask
+    """(K,)."""
     gaps: Integers
     """(K,): rows since the look before."""
     spaced: list[int]
@@ -138,6 +140,7 @@ class _Stream:
             spec=field.spec,
             rows=field.rows,
             steps=window.steps[field.rows],
+            is_step=window.is_step[field.rows],
             gaps=gaps,
             spaced=spaced,
             episode_starts=episode_starts,

@@ -60,7 +60,7 @@ class Formats:
 
     @contextmanager
     def open(self, path: str, fields: Mapping[str, str]) -> Iterator[OpenDataset]:
-        """A dataset that has samples. Use it within `reading(path)`."""
+        """Use it within `reading(path)`."""
         _check_path(path)
         kind = self.recognising(path)
         if kind is None and os.path.isfile(path):
@@ -71,7 +71,7 @@ class Formats:
             raise DatasetError(f"{what} that can be read ({known}). Name the files themselves.")
         with closing(kind(Path(path), fields)) as dataset:
             tracks = list(dataset.read_tracks())
-            _check_count(sum(track.length for track in tracks), dataset.layout)
+            _check_count(sum(track.length for track in tracks), dataset)
             yield OpenDataset(dataset, tracks)
 
 
@@ -92,8 +92,10 @@ def _check_path(path: str) -> None:
         raise DatasetError("this is a Git LFS pointer, not the data. Run `git lfs pull` in its repository.")
 
 
-def _check_count(samples: int, layout: str) -> None:
-    if not samples:
-        raise DatasetError(f"it has no samples (its layout is {layout}). Check that the recording took a step.")
+def _check_count(samples: int, dataset: DatasetFormat) -> None:
+    if not samples and dataset.rollout() is not None:  # as when a run ends on a call of `reset()`
+        dataset.note("It holds no step, and so no sample.")
+    elif not samples:
+        raise DatasetError(f"it has no samples (its layout is {dataset.layout}). Check that the recording took a step.")
     if samples > MAX_SAMPLES:
         raise DatasetError(f"it declares {samples:,} samples, past the limit of {MAX_SAMPLES:,} a file. Split it.")

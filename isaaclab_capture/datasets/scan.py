@@ -87,7 +87,7 @@ class Scan:
                     for block in self._blocks(track, dataset, file.path):
                         self._check_block(block, file, rules)
                         bar.update(len(block))
-            if rollout is not None:
+            if rollout is not None and total:
                 with reading(file.path):
                     self._check_rollout(rollout, file.first_sample, partial(_add_note, file))
 

@@ -2,7 +2,7 @@ import h5py
 import numpy as np
 import pytest
 
-from isaaclab_capture.buffer import check_buffer
+from isaaclab_capture.buffer import check_buffer, frames_around
 from isaaclab_capture.datasets import tables
 from tests.datasets.files import d4rl_tree, demo, export_tree, found, jpeg, padded, pictures, vectors, write
 from tests.scripted import REAL_FRAMES
@@ -143,6 +143,36 @@ def test_a_normalised_stack_of_frames_is_an_image():
     images = pictures(9, (6, 16, 16)).astype("f4") / 255 - 0.5
     images[5] = 0
     assert found(check(camera(images))) == [("blank", "state/view", 5, 1)]
+
+
+def test_a_stack_with_an_axis_of_its_own_is_an_image():
+    images = pictures(9, (4, 16, 16, 3))
+    images[5] = 0
+    result = check(camera(images))
+    assert found(result) == [("blank", "state/view", 5, 1)]
+    ((_, frames),) = frames_around(result, [4], context=0)
+    assert np.array_equal(frames[0].pixels, np.hstack(list(images[4])))
+
+
+def test_a_spike_is_a_finding_and_a_lone_bonus_only_a_note():
+    tree = d4rl_tree(60)
+    tree["actions"][40, 1], tree["rewards"][50] = 1e9, 300
+    result = check(tree, threshold=1000)
+    assert found(result) == [("spike", "action", 40, 1)]
+    assert "Notice (spike) at sample #50: reward is 300" in result.files[0].notes[0]
+
+
+def test_a_first_frame_that_is_the_last_of_the_episode_before_is_stale():
+    def episode(number, stale):
+        views = np.repeat(pictures(1, seed=number), 12, axis=0)
+        views[:, 0, 0, 0] = np.arange(12)
+        if stale:
+            views[0] = pictures(1, seed=number - 1)[0]
+        return {"actions": vectors(12), "obs": {"view": views}}
+
+    assert found(check({"data": {f"demo_{n}": episode(n, n == 3) for n in range(5)}})) == [
+        ("stale_reset", "state/view", 36, 1)
+    ]
 
 
 def test_isaac_labs_own_renders_are_healthy():
