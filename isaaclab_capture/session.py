@@ -26,7 +26,6 @@ from isaaclab_capture.storage.run_layout import CaptureFolders, rank_dir
 __all__ = ["CaptureSession", "open_session"]
 
 Result = TypeVar("Result")
-Event = TypeVar("Event")
 
 
 class _Part(Protocol):
@@ -80,13 +79,19 @@ class CaptureSession:
         """Call after a real reset. `mask` is (N,) for one that touched only some envs."""
         self.started = True
         reset = Reset(observation, mask, info)
-        for part in self._listening_parts():
-            self._tell(part, part.on_reset, reset)
+        for part in self._parts if self.active else self._no_parts():
+            try:
+                part.on_reset(reset)
+            except Exception as error:
+                self._handle(part, error)
 
     def run_step(self, action: Tree, step: Callable[[], Result]) -> Result:
         """Note the (N,...) `action`, and return `step()`, which runs the env."""
-        for part in self._listening_parts():
-            self._tell(part, part.before_step, action)
+        for part in self._parts if self.active else self._no_parts():
+            try:
+                part.before_step(action)
+            except Exception as error:
+                self._handle(part, error)
         try:
             return step()
         except Exception as error:
@@ -98,24 +103,22 @@ class CaptureSession:
         """Call after each step. Rewards and flags are (N,) or (N,1), torch or NumPy, or dicts of those by agent."""
         self._stepped = True
         step = Step(observation, reward, terminated, truncated, info)
-        for part in self._listening_parts():
-            self._tell(part, part.on_step, step)
+        for part in self._parts if self.active else self._no_parts():
+            try:
+                part.on_step(step)
+            except Exception as error:
+                self._handle(part, error)
 
-    def _listening_parts(self) -> list[_Part]:
-        if self.active:
-            return self._parts
+    def _no_parts(self) -> list[_Part]:
         where = "after close()" if self._closed else "in a process forked after it was wrapped; wrap it there"
         self._warnings.warn(where, f"Nothing is captured from an env that is used {where}.")
         return []
 
-    def _tell(self, part: _Part, hook: Callable[[Event], None], event: Event) -> None:
-        try:
-            hook(event)
-        except AnomalyError:
+    def _handle(self, part: _Part, error: Exception) -> None:
+        if isinstance(error, AnomalyError):
             self.flush()
-            raise
-        except Exception as error:
-            part.failed(error)
+            raise error
+        part.failed(error)
 
     def flush(self) -> None:
         """Return once everything so far is on disk."""

@@ -75,12 +75,12 @@ class Batch:
             raise ConfigError(f"{type(self.env.unwrapped).__name__} has no {name}. Set it to the space of one env.")
         return space
 
-    def learning_device(self, args: Any) -> torch.device:
+    def learning_device(self, args: object) -> torch.device:
         """For libraries that move nothing themselves: the env's accelerator, or else `args.device`."""
         wanted = getattr(args, "device", None)
         return torch.device(wanted) if wanted and self.env_device.type == "cpu" else self.env_device
 
-    def connect(self, log_dir: StrPath, args: Any, read: Read, device: torch.device, *, final: bool = False) -> None:
+    def connect(self, log_dir: StrPath, args: object, read: Read, device: torch.device, *, final: bool = False) -> None:
         """Capture goes below the conversion, so that frames are the same whichever library is on top."""
         self.env = wrap_sensor_capture(self.env, log_dir, args)
         self._read, self._device, self._wants_final = read, device, final

@@ -6,6 +6,7 @@ from typing import Any
 import gymnasium as gym
 from gymnasium.vector import VectorEnv
 
+from isaaclab_capture.data.trees import Tree
 from isaaclab_capture.session import CaptureSession
 from isaaclab_capture.simulators.attributes import Forwarding, find
 from isaaclab_capture.simulators.base import Render
@@ -14,7 +15,7 @@ from isaaclab_capture.sources.target import Target, target_of
 from isaaclab_capture_adapters._observations import as_tensor, has_groups
 
 
-def gymnasium_inside(env: Any) -> Target | None:
+def gymnasium_inside(env: object) -> Target | None:
     """What the core knows of the Gymnasium env under a library's wrappers, if there is one."""
     return next((target_of(layer) for layer in layers(env) if isinstance(layer, gym.Env | VectorEnv)), None)
 
@@ -39,10 +40,10 @@ class SessionFeed:
             return observation
         return {"policy": observation}
 
-    def reset(self, observation: Any) -> None:
+    def reset(self, observation: Tree) -> None:
         self._session.on_reset(self._named(observation))
 
-    def step(self, observation: Any, reward: Any, terminated: Any, truncated: Any, info: object) -> None:
+    def step(self, observation: Tree, reward: Tree, terminated: Tree, truncated: Tree, info: object) -> None:
         self._session.on_step(self._named(observation), reward, terminated, truncated, info)
 
     def close(self) -> None:

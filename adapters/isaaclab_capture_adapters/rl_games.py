@@ -25,7 +25,7 @@ __all__ = ["register", "wrap"]
 _IMAGES = Images(keep_bytes=True, floats_channels_first=False)
 
 
-def wrap(env: Any, log_dir: StrPath, args: Any) -> IVecEnv:
+def wrap(env: Any, log_dir: StrPath, args: object) -> IVecEnv:
     """An `IVecEnv` that captures as `args` asks. With capture off, an `IVecEnv` comes back untouched.
 
     A Gymnasium env is always converted. Observations are `{"obs": ...}`, with `"states"` for a `critic` group:
@@ -123,7 +123,7 @@ class _CapturedVecEnv(Captured, _Hooks, IVecEnv):  # type: ignore[misc]
 
 
 class _ConvertedVecEnv(Converted, _Hooks, IVecEnv):  # type: ignore[misc]
-    def __init__(self, batch: Batch, log_dir: StrPath, args: Any) -> None:
+    def __init__(self, batch: Batch, log_dir: StrPath, args: object) -> None:
         device = batch.learning_device(args)
         actor, critic = actor_and_critic(batch.observation_space, _IMAGES, device)
         self._groups = {"obs": _Joined(actor)} | ({"states": _Joined(critic)} if critic else {})

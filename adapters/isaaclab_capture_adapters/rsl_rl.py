@@ -24,7 +24,7 @@ _IMAGES = Images(keep_bytes=False, floats_channels_first=True)
 _NO_TIME_LIMIT = 2**31 - 1
 
 
-def wrap(env: Any, log_dir: StrPath, args: Any) -> VecEnv:
+def wrap(env: Any, log_dir: StrPath, args: object) -> VecEnv:
     """A `VecEnv` that captures as `args` asks. With capture off, a `VecEnv` comes back untouched.
 
     A Gymnasium env is always converted. Each array of its observation becomes a group (`policy` if there is only
@@ -61,7 +61,7 @@ class _CapturedVecEnv(Captured, VecEnv):  # type: ignore[misc]
 
 
 class _ConvertedVecEnv(Converted, VecEnv):  # type: ignore[misc]
-    def __init__(self, batch: Batch, log_dir: StrPath, args: Any) -> None:
+    def __init__(self, batch: Batch, log_dir: StrPath, args: object) -> None:
         env, device, actions = batch.env, batch.env_device, batch.actions.space
         self._reader = Reader(batch.observation_space, _IMAGES, device)
         self._discrete = isinstance(actions, spaces.Discrete)

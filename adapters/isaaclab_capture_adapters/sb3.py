@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.base.plugins import explaining_missing_extras
+from isaaclab_capture.data.arrays import HostArray
 from isaaclab_capture.session import CaptureSession, find_session, open_session
 from isaaclab_capture.simulators.attributes import owner
 from isaaclab_capture.simulators.layers import layers
@@ -28,7 +29,7 @@ _IMAGES = Images(keep_bytes=True, floats_channels_first=True)
 _CPU = torch.device("cpu")
 
 
-def wrap(env: Any, log_dir: StrPath, args: Any) -> VecEnv:
+def wrap(env: Any, log_dir: StrPath, args: object) -> VecEnv:
     """A `VecEnvWrapper` that captures as `args` asks. With capture off, a `VecEnv` comes back untouched.
 
     A Gymnasium env is always converted, and reports episodes as `VecMonitor` does. Vectors are float32 (N,D), uint8
@@ -68,7 +69,7 @@ class _CapturedVecEnv(VecEnvWrapper):
         self._feed.reset(observation)
         return observation
 
-    def step_async(self, actions: NDArray[Any]) -> None:
+    def step_async(self, actions: HostArray) -> None:
         self._pending_actions = actions
         self.venv.step_async(actions)
 
@@ -87,7 +88,7 @@ class _CapturedVecEnv(VecEnvWrapper):
 
 
 class _ConvertedVecEnv(VecEnv):
-    def __init__(self, batch: Batch, log_dir: StrPath, args: Any) -> None:
+    def __init__(self, batch: Batch, log_dir: StrPath, args: object) -> None:
         self._reader, _ = actor_and_critic(batch.observation_space, _IMAGES, _CPU)
         batch.connect(log_dir, args, self._read, _CPU, final=True)
         self._batch, self.env = batch, batch.env
@@ -110,7 +111,7 @@ class _ConvertedVecEnv(VecEnv):
         self._reset_options()
         return observation
 
-    def step_async(self, actions: NDArray[Any]) -> None:
+    def step_async(self, actions: HostArray) -> None:
         self._pending_actions = as_tensor(actions)
 
     def step_wait(self) -> VecEnvStepReturn:

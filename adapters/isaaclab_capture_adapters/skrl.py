@@ -27,7 +27,7 @@ __all__ = ["wrap"]
 _IMAGES = Images(keep_bytes=False, floats_channels_first=False)
 
 
-def wrap(env: Any, log_dir: StrPath, args: Any) -> Wrapper | MultiAgentEnvWrapper:
+def wrap(env: Any, log_dir: StrPath, args: object) -> Wrapper | MultiAgentEnvWrapper:
     """A skrl wrapper that captures as `args` asks. With capture off, a skrl wrapper comes back untouched.
 
     A Gymnasium env is always converted. Observations are flat float32 rows; in `observation_space` an image is
@@ -114,7 +114,7 @@ class _ConvertedWrapper(Converted, Wrapper):  # type: ignore[misc]
     state_space = property(lambda self: self._critic and self._critic.space)
     action_space = property(lambda self: self._batch.actions.space)
 
-    def __init__(self, batch: Batch, log_dir: StrPath, args: Any) -> None:
+    def __init__(self, batch: Batch, log_dir: StrPath, args: object) -> None:
         self._device = batch.learning_device(args)
         self._actor, self._critic = actor_and_critic(batch.observation_space, _IMAGES, self._device)
         batch.connect(log_dir, args, self._read, self._device)

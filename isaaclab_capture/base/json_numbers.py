@@ -1,6 +1,10 @@
-"""Numbers in JSON, which has no NaN or infinity."""
+"""Values in JSON, which has no NaN or infinity."""
 
 import math
+from typing import Any, TypeAlias
+
+JsonObject: TypeAlias = dict[str, Any]
+"""What `json.loads` gives for an object, or `json.dumps` is given. docs/formats.md has the keys of each."""
 
 
 def json_number(value: float) -> float | str:

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from queue import Empty, SimpleQueue
 
 _NAP_SECONDS = 1.0
-_BATCH = 16
+_BATCH = 16  # deferred jobs that are worth waking the thread for
+_POLL_SECONDS = 0.2  # how soon a wait notices that the thread has ended
 
 
 class Worker:
@@ -51,7 +52,7 @@ class Worker:
         done = threading.Lock()
         done.acquire()
         self.submit(done.release)
-        while self.running and not done.acquire(timeout=0.2):
+        while self.running and not done.acquire(timeout=_POLL_SECONDS):
             pass
 
     def stop(self) -> None:

@@ -1,9 +1,9 @@
 """Saving frames: which steps, from which sources, to which writer."""
 
 import shlex
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -15,6 +15,7 @@ from isaaclab_capture.capture.schedule import Schedule
 from isaaclab_capture.capture.snapshot import Snapshot
 from isaaclab_capture.data.arrays import Array, HostArray, Mask, to_host
 from isaaclab_capture.data.episodes import Episodes
+from isaaclab_capture.data.fields import FieldSpec
 from isaaclab_capture.data.incident import Incident
 from isaaclab_capture.data.moment import Moment
 from isaaclab_capture.data.options import CaptureConfig
@@ -24,6 +25,8 @@ from isaaclab_capture.sources.choice import ChosenSources
 from isaaclab_capture.sources.target import Target
 
 _MOST_FLAGS_AS_LIST = 256  # up to here, a list of the done flags is made sooner than NumPy picks from them
+_PLAIN_ARRAYS = (torch.Tensor, np.ndarray)
+_MOST_SHAPES = 3  # of one observation. Each change starts a new file, so one that keeps changing is left out
 
 
 class FrameCapture:
@@ -50,7 +53,7 @@ class FrameCapture:
         self._batched = target.batched
         self._needs_actions = any(sink.needs_actions for sink in self.recorder.sinks.values())
         self._needs_observations = any(sink.needs_observations for sink in self.recorder.sinks.values())
-        self._observation_shapes: dict[str, tuple[int, ...] | None] = {}
+        self._observation_shapes: dict[str, list[tuple[int, ...]]] = {}
         self._actions: dict[str, Array] = {}
         self._resumed = self._episodes.episode > 0 or self.recorder.earlier.global_step > 0
         self._window = 0
@@ -75,21 +78,22 @@ class FrameCapture:
             self._actions = {key: self._pick_copy(self._as_batch(values)) for key, values in leaves(action)}
 
     def on_step(self, step: Step) -> None:
-        terminated = self._pick_flags(step.terminated, step.terminations)
-        truncated = self._pick_flags(step.truncated, step.truncations)
-        none_is_done = terminated is truncated is self._no_flags
-        self._episodes.advance(None if none_is_done else terminated | truncated)
+        if self._none_is_set(step.terminated) and self._none_is_set(step.truncated):
+            terminated = truncated = self._no_flags
+            self._episodes.advance(None)
+        else:
+            terminated = self._pick(to_host(step.terminations())).astype(bool, copy=False)
+            truncated = self._pick(to_host(step.truncations())).astype(bool, copy=False)
+            self._episodes.advance(terminated | truncated)
         if self._due():
             self._snapshot(step.observation, self._pick(to_host(step.rewards())), terminated, truncated)
 
-    def _pick_flags(self, given: Tree, converted: Callable[[], Array]) -> Mask:
+    def _none_is_set(self, flags: Any) -> bool:
+        """A quick way to tell that no captured env has a flag. False also where it doesn't apply."""
         # This is all the work of a step between windows. The caches are cold then, so each call into NumPy counts.
-        if self._has_few_envs and isinstance(given, (np.ndarray, torch.Tensor)) and given.ndim == 1:
-            flags = given.tolist()
-            if not any(flags[: self._last_id + 1]):
-                return self._no_flags
-            return np.array([flags[min(env_id, len(flags) - 1)] for env_id in self._env_ids], bool)
-        return self._pick(to_host(converted()).astype(bool, copy=False))
+        if self._has_few_envs and type(flags) in _PLAIN_ARRAYS and flags.ndim == 1:
+            return not any(flags.tolist()[: self._last_id + 1])
+        return False
 
     def _pick(self, values: HostArray) -> HostArray:
         """A copy of the captured envs' entries. A single value stands for all envs."""
@@ -143,14 +147,19 @@ class FrameCapture:
         if not self._needs_observations:
             return
         for spec, batch in self._sources.observation.fields(observation):
-            # A dataset has one shape, so an observation that changes its own is left out from then on.
-            if self._observation_shapes.setdefault(spec.key, spec.shape) != spec.shape:
-                self._observation_shapes[spec.key] = None
-            elif not spec.is_picture and len(batch) == self._num_envs and 0 not in spec.shape:
+            if self._is_storable(spec, batch):
                 snapshot.observations[spec.key] = self._pick_copy(batch)
                 snapshot.nbytes += snapshot.observations[spec.key].nbytes
         poses = self._sources.scene.poses(image.spec for image in snapshot.images)
         snapshot.poses = {camera: self._pick_copy(pose) for camera, pose in poses.items()}
+
+    def _is_storable(self, spec: FieldSpec, batch: Array) -> bool:
+        if spec.is_picture or len(batch) != self._num_envs or 0 in spec.shape:
+            return False
+        shapes = self._observation_shapes.setdefault(spec.key, [spec.shape])
+        if len(shapes) <= _MOST_SHAPES and shapes[-1] != spec.shape:
+            shapes.append(spec.shape)
+        return len(shapes) <= _MOST_SHAPES
 
     def announce(self, incident: Incident) -> None:
         """Pass an incident on to the sinks. Any thread may call this."""

@@ -4,9 +4,9 @@ import json
 from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 from isaaclab_capture.base.files import write_json
+from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.base.messages import Once
 from isaaclab_capture.data.stream import Stream
 from isaaclab_capture.storage.run_layout import SUMMARY_FILE
@@ -28,7 +28,7 @@ class ThreadCounts:
 class Ledger:
     """The totals of a folder, which go on from `earlier`, its last summary."""
 
-    def __init__(self, folder: Path, earlier: dict[str, Any]) -> None:
+    def __init__(self, folder: Path, earlier: JsonObject) -> None:
         self.training = ThreadCounts()
         self.writing = ThreadCounts()
         self.writing.dropped.update(earlier.get("dropped_by_cause", {}))
@@ -51,7 +51,7 @@ class Ledger:
         self.last_error = f"{type(cause).__name__}: {cause}"[:_LONGEST_REASON]
         self.warnings.warn((type(cause), getattr(cause, "errno", None)), f"{self.last_error}. {consequence}")
 
-    def summary(self, streams: list[Stream], **facts: Any) -> dict[str, Any]:
+    def summary(self, streams: list[Stream], **facts: object) -> JsonObject:
         dropped = Counter(dict(self.writing.dropped)) + Counter(dict(self.training.dropped))
         return {
             "format_version": FORMAT_VERSION,
@@ -66,7 +66,7 @@ class Ledger:
             "streams": [asdict(stream) for stream in streams],
         }
 
-    def save(self, summary: dict[str, Any]) -> None:
+    def save(self, summary: JsonObject) -> None:
         try:
             write_json(self._path, summary)
         except OSError:

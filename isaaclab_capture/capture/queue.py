@@ -18,6 +18,7 @@ from isaaclab_capture.data.options import CaptureConfig
 from isaaclab_capture.sources.image import Image
 
 _BATCH_BYTES = 3 * 10**6  # past this, waiting for more only pushes the buffers out of the cache
+_BATCHES_IN_QUEUE = 8  # at least, so that the writer starts long before the queue is full
 _LEAST_BYTES = 4096  # what a snapshot counts as at least, so that tiny ones can't pile up without bound
 _POLL_SECONDS = 0.2  # how soon a wait notices that the writer has ended
 
@@ -34,6 +35,7 @@ class FrameQueue:
         self._ledger = recorder.ledger
         self._limit = config.queue_size
         self._waits = config.on_full == "wait"
+        self._draws_labels = config.style == "annotated"
         self._pool = Pool(self._limit)
         self._copiers: dict[tuple[str, str], Copier] = {}
         self._seen: set[tuple[str, str]] = set()
@@ -65,7 +67,8 @@ class FrameQueue:
                 snapshot.buffers.append(buffer)
                 snapshot.nbytes += copier.nbytes
                 devices.add(copier.cuda_device)
-            snapshot.images.append(CopiedImage(image.spec, env_ids, buffer, copier.reader, image.labels))
+            labels = (image.labels or {}).get(image.spec.key) if self._draws_labels else None
+            snapshot.images.append(CopiedImage(image.spec, env_ids, buffer, copier.reader, labels))
         for sensor, data_type in missing:
             self._ledger.training.dropped["missing"] += 1
             self._ledger.warnings.warn(
@@ -83,7 +86,7 @@ class FrameQueue:
         self.worker.defer(partial(self._write, snapshot))
         # Counted last: a Ctrl-C just before must not leave bytes that no one will ever hand back.
         self._queued_bytes += snapshot.nbytes
-        if self._queued_bytes > min(self._limit // 8, _BATCH_BYTES):
+        if self._queued_bytes > min(self._limit // _BATCHES_IN_QUEUE, _BATCH_BYTES):
             self.worker.wake()
 
     def _copier(self, image: Image, env_ids: tuple[int, ...]) -> tuple[Copier, tuple[int, ...]]:

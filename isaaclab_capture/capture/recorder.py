@@ -5,9 +5,9 @@ import json
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 from isaaclab_capture.base.files import append_whole, writable_folder
+from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.base.plugins import load_plugin
 from isaaclab_capture.base.sizes import format_size
 from isaaclab_capture.capture.budget import Budget
@@ -41,7 +41,7 @@ class Recorder:
         self._window = 0
         self._keeping = False
         self._window_start = self._window_peak = 0
-        self._saved: dict[str, Any] = {}
+        self._saved: JsonObject = {}
         self._saved_at = 0.0
         with writable_folder(folder):
             self.earlier = survey(folder)
@@ -74,7 +74,7 @@ class Recorder:
             return
         self.position = max(self.position, (moment.episode, moment.global_step))
         snapshot.complete_moment()
-        self._note_form(_OBSERVATIONS, list(moment.observations))
+        self._note_form(_OBSERVATIONS, {key: values.shape for key, values in moment.observations.items()})
         frames, facts = self._paint(snapshot)
         if not frames:
             return
@@ -101,7 +101,7 @@ class Recorder:
         )
         return False
 
-    def _paint(self, snapshot: Snapshot) -> tuple[list[Frame], dict[str, dict[str, Any]]]:
+    def _paint(self, snapshot: Snapshot) -> tuple[list[Frame], dict[str, JsonObject]]:
         """The frames that can be shown, and what the index says of each."""
         known = len(self._names.streams)
         streams = self._names.assign([(image.spec.sensor, image.spec.key) for image in snapshot.images])
@@ -130,7 +130,7 @@ class Recorder:
             self._forms[name] = form
             self._end_files()
 
-    def _store(self, frames: list[Frame], facts: dict[str, dict[str, Any]]) -> None:
+    def _store(self, frames: list[Frame], facts: dict[str, JsonObject]) -> None:
         line = index_line(frames[0].moment, facts)
         if not self._fits(frames, len(line)):
             return
@@ -235,7 +235,7 @@ class Recorder:
         except OSError as error:
             self.ledger.warnings.warn((type(error), error.errno), f"Can't update summary.json: {error}.")
 
-    def summary(self) -> dict[str, Any]:
+    def summary(self) -> JsonObject:
         return self.ledger.summary(
             list(self._names.streams.values()),
             bytes_written=self._used(),

@@ -5,9 +5,9 @@ import os
 from collections import deque
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from isaaclab_capture.base.errors import OutputError
+from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.capture.ledger import FORMAT_VERSION
 from isaaclab_capture.data.stream import Stream
 from isaaclab_capture.storage.events import EVENT_GLOB, read_event, record_spans
@@ -21,7 +21,7 @@ class Earlier:
     global_step: int = 0
     size: int = 0
     """Bytes in the folder, without the summary."""
-    summary: dict[str, Any] = field(default_factory=dict)
+    summary: JsonObject = field(default_factory=dict)
 
     @property
     def streams(self) -> list[Stream]:
@@ -32,10 +32,10 @@ class Earlier:
         self.global_step = max(self.global_step, global_step)
 
 
-def read_summary(folder: Path) -> dict[str, Any]:
+def read_summary(folder: Path) -> JsonObject:
     """The folder's `summary.json`, or {} if there is none to read."""
     try:
-        summary: dict[str, Any] = json.loads((folder / SUMMARY_FILE).read_bytes())
+        summary: JsonObject = json.loads((folder / SUMMARY_FILE).read_bytes())
     except (OSError, ValueError):
         return {}
     if summary.get("format_version", 0) > FORMAT_VERSION:

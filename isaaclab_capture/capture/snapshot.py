@@ -8,9 +8,8 @@ import torch
 from isaaclab_capture.capture.copier import Reader
 from isaaclab_capture.capture.pool import Buffer
 from isaaclab_capture.data.arrays import Array, to_host
-from isaaclab_capture.data.fields import OBSERVATION, FieldSpec
+from isaaclab_capture.data.fields import OBSERVATION, FieldSpec, Labels
 from isaaclab_capture.data.moment import Moment
-from isaaclab_capture.simulators.base import Labels
 
 
 class CopiedImage(NamedTuple):

@@ -137,7 +137,7 @@ class _Camera:
             holds.restarted |= looks.restarts[position]
             self._extend(looks, position, is_held, begins)
         if not self._is_recorded:
-            yield from self._findings(self._long_holds(witness.is_reward, holds.is_long & holds.moved))
+            yield from self._findings(self._long_holds(witness, holds.is_long & holds.moved))
 
     def _stirs(self, window: Window, looks: Looks) -> Mask:
         """(K,N): whether anything but the picture differs from the look before. Only a recording can make use of it."""
@@ -181,13 +181,14 @@ class _Camera:
     def _end(self, witness: Witness, envs: Mask) -> None:
         if self._is_recorded and (judged := envs & self._open.is_long).any():
             self._weigh_witness(witness, judged)
-            self._ended += self._long_holds(witness.is_reward, judged)
+            self._ended += self._long_holds(witness, judged)
         self._open.repeats[envs] = 0
 
-    def _long_holds(self, has_no_state: bool, envs: Mask) -> list[_Hold]:
+    def _long_holds(self, witness: Witness, envs: Mask) -> list[_Hold]:
         holds = self._open
-        # A robot comes to rest by degrees. Where a state could show that, only a sudden stop is suspect.
-        stirred = (holds.stirs >= _FEWEST_ROWS) & (holds.abrupt | has_no_state)
+        # A robot comes to rest by degrees. Where the witness could show that, only a sudden stop is suspect.
+        could_show_rest = not witness.is_reward or witness.drifts.any()
+        stirred = (holds.stirs >= _FEWEST_ROWS) & (holds.abrupt | (not could_show_rest))
         chosen = envs & ~holds.excused & (holds.moved | stirred)
         columns = (holds.first_step, holds.last_step, holds.rows, holds.moved, stirred)
         rows = zip(np.flatnonzero(chosen).tolist(), *(column[chosen].tolist() for column in columns), strict=True)

@@ -13,6 +13,9 @@ from isaaclab_capture.checks.window import LOOK_EVERY, Field, Window
 from isaaclab_capture.checks.witness import Pace, Witness, WitnessReader
 from isaaclab_capture.data.arrays import Array, Floats, HostArray, Integers, Mask, to_host
 from isaaclab_capture.data.fields import FieldSpec, Role
+from isaaclab_capture.display.grid import copy_pixels
+
+Detector = Callable[[HostArray], Mask]
 
 _PROBE_SIDE = 16  # pixels; enough to clear nearly every healthy picture, and to tell its brightness
 
@@ -75,16 +78,38 @@ class LookBefore:
         return first if len(current) == 1 else np.concatenate([first, current[:-1]])
 
 
+def _probes(pictures: Array) -> HostArray:
+    """(M,H,W,C) to a new, contiguous (M,h,w,C)."""
+    _, height, width, _ = pictures.shape
+    sampled = to_host(pictures[:, :: max(height // _PROBE_SIDE, 1), :: max(width // _PROBE_SIDE, 1)])
+    probes = np.empty(sampled.shape, sampled.dtype)
+    copy_pixels(probes, sampled)
+    return probes
+
+
+def _is_uniform(probes: HostArray) -> Mask:
+    channels = probes.shape[-1]
+    flat = probes.reshape(len(probes), -1)
+    return np.asarray((flat[:, channels:] == flat[:, :-channels]).all(axis=1))
+
+
+def _is_nowhere_finite(probes: HostArray) -> Mask:
+    if probes.dtype.kind != "f":
+        return np.zeros(len(probes), bool)
+    return np.asarray(~np.isfinite(probes.reshape(len(probes), -1)).any(axis=1))
+
+
 class _WholePictureTest:
     """A detector that reads a whole picture only if its probe is suspect, and only once while it stays the same."""
 
-    def __init__(self, detector: Callable[[HostArray], Mask]) -> None:
+    def __init__(self, suspect: Detector, detector: Detector) -> None:
+        self._suspect = suspect
         self._detector = detector
         self._verdicts: dict[int, bool] = {}
 
     def __call__(self, pictures: Array, probes: HostArray, hashes: Integers) -> Mask:
         """(M,H,W,C), (M,h,w,C) and (M,) to (M,)."""
-        found = self._detector(probes)
+        found = self._suspect(probes)
         if not found.any():
             return found
         suspects = np.flatnonzero(found)
@@ -103,8 +128,8 @@ class _Stream:
     """What is remembered of one stream from look to look."""
 
     def __init__(self, num_envs: int) -> None:
-        self._is_blank = _WholePictureTest(blank_images)
-        self._is_nonfinite = _WholePictureTest(nonfinite_images)
+        self._is_blank = _WholePictureTest(_is_uniform, blank_images)
+        self._is_nonfinite = _WholePictureTest(_is_nowhere_finite, nonfinite_images)
         self._departures = Departures(num_envs)
         self._pace = Pace(0)
         self._earlier_hashes = LookBefore()
@@ -115,8 +140,7 @@ class _Stream:
 
     def look(self, window: Window, field: Field, pictures: Array, hashes: Integers, reader: WitnessReader) -> Looks:
         """`pictures` are the field's newest frames as (K*N,H,W,C), and `hashes` their (K,N) fingerprints."""
-        _, height, width, _ = pictures.shape
-        probes = to_host(pictures[:, :: max(height // _PROBE_SIDE, 1), :: max(width // _PROBE_SIDE, 1)]).copy()
+        probes = _probes(pictures)
         blank = self._is_blank(pictures, probes, hashes.ravel()).reshape(hashes.shape)
         nonfinite = self._is_nonfinite(pictures, probes, hashes.ravel()).reshape(hashes.shape)
 
@@ -197,11 +221,10 @@ class PictureHistory:
         return self._looks
 
     def _take_looks(self, window: Window) -> list[Looks]:
-        if not any(field.spec.is_picture for field in window.fields):
-            return []
-        self._reader.follow(window)
         # Ids and surfaces can go wrong only by not being finite.
         fields = [field for field in window.pictures() if field.spec.shows_the_scene or field.spec.is_float]
+        if fields or self._streams:
+            self._reader.follow(window)
         camera_hashes = set()
         taken = []
         for field in sorted(fields, key=lambda field: field.spec.role is not Role.SENSOR):

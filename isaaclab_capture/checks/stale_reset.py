@@ -3,8 +3,9 @@
 A reset makes the picture jump. If the jump comes a step late, the frame at the reset was the old episode's.
 """
 
-from collections import defaultdict
-from collections.abc import Iterator
+import itertools
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -30,17 +31,25 @@ _JUMP_SMOOTHING = 0.1  # the usual jump follows about the last ten groups of res
 
 
 class _Resets(NamedTuple):
-    """The M envs that began an episode in one row."""
+    """The envs that began an episode in one row."""
 
+    row: int
+    """In the current window; negative for one before it."""
     step: int
+    envs: list[int]
+
+
+class _Measured(NamedTuple):
+    """M resets."""
+
+    steps: list[int]
     envs: list[int]
     changes: Floats
     """(M,3): how much the picture changed at the reset, and on each of the two steps after."""
 
 
-def _changes(frames: HostArray) -> Floats:
-    """(4,M,h,w,C) to (M,3): the sum of the absolute differences from each frame to the next."""
-    flat = frames.reshape(*frames.shape[:2], -1)
+def _changes(flat: HostArray) -> Floats:
+    """(4,M,values) to (M,3): the sum of the absolute differences from each frame to the next."""
     is_bytes = flat.dtype == np.uint8
     if not is_bytes:
         flat = np.where(np.isfinite(flat), flat, 0).astype(np.float32, copy=False)
@@ -48,24 +57,62 @@ def _changes(frames: HostArray) -> Floats:
     return np.asarray(gaps.sum(axis=2, dtype=np.uint32 if is_bytes else np.float32), np.float64).T
 
 
+def _measure(resets: Iterable[_Resets], thumbnail: Callable[[int], Array | None]) -> _Measured | None:
+    steps: list[int] = []
+    envs: list[int] = []
+    pieces: list[list[HostArray]] = [[] for _ in range(_ROWS_AROUND)]
+    for reset in resets:
+        frames = [frame for frame in map(thumbnail, range(reset.row - 1, reset.row + 3)) if frame is not None]
+        if len(frames) < _ROWS_AROUND:
+            continue
+        steps += [reset.step] * len(reset.envs)
+        envs += reset.envs
+        first = reset.envs[0]
+        chosen = slice(first, first + 1) if len(reset.envs) == 1 else reset.envs  # a slice costs no copy
+        for piece, frame in zip(pieces, frames, strict=True):
+            piece.append(to_host(frame[chosen]))
+    if not envs:
+        return None
+    stacked = np.concatenate([frame for piece in pieces for frame in piece])
+    return _Measured(steps, envs, _changes(stacked.reshape(_ROWS_AROUND, len(envs), -1)))
+
+
 class _Camera:
     """Judges the resets of one stream in groups, since a median needs several."""
 
     def __init__(self, spec: FieldSpec, num_envs: int) -> None:
-        self.last_thumbnails: list[Array | None] = []
-        self.groups: defaultdict[int, list[_Resets]] = defaultdict(list)
+        self._last_thumbnails: dict[int, Array | None] = {}
+        self._groups: defaultdict[int, list[_Measured]] = defaultdict(list)
         """Those not yet judged, by the stretch of `LOOK_EVERY` rows that they were complete in."""
         self._spec = spec
         self._usual_jump = 0.0
         self._largest_move = 0.0
         self._streaks = np.zeros(num_envs, np.int64)
 
+    def measure(self, field: Field, window: Window, resets: list[_Resets]) -> None:
+        """Take in those of `resets` that have all four frames."""
+
+        def thumbnail(row: int) -> Array | None:
+            kept = field.thumbnail(row)
+            return self._last_thumbnails.get(row) if kept is None else kept
+
+        def stretch(reset: _Resets) -> int:
+            return (window.first_row + reset.row + 2) // LOOK_EVERY
+
+        if field.kept_thumbnail is not None and thumbnail(len(window) - 2) is None:
+            return  # live, and kept only at looks
+        for number, group in itertools.groupby(resets, stretch):
+            if measured := _measure(group, thumbnail):
+                self._groups[number].append(measured)
+        if field.kept_thumbnail is None:  # or the driver reaches back itself
+            self._last_thumbnails = {row: thumbnail(len(window) + row) for row in range(1 - _ROWS_AROUND, 0)}
+
     def judge(self, before_stretch: float) -> Iterator[Finding]:
-        for stretch in [stretch for stretch in self.groups if stretch < before_stretch]:
-            group = self.groups.pop(stretch)
-            envs = [env for resets in group for env in resets.envs]
-            steps = np.array([resets.step for resets in group for _ in resets.envs])
-            is_stale = self._are_stale(envs, np.concatenate([resets.changes for resets in group]))
+        for stretch in [stretch for stretch in self._groups if stretch < before_stretch]:
+            group = self._groups.pop(stretch)
+            envs = [env for measured in group for env in measured.envs]
+            steps = np.array([step for measured in group for step in measured.steps])
+            is_stale = self._are_stale(envs, np.concatenate([measured.changes for measured in group]))
             for step in dict.fromkeys(steps[is_stale].tolist()):
                 yield Finding(
                     "stale_reset",
@@ -102,8 +149,10 @@ class _Timeline(NamedTuple):
     is_step: Mask
     episode_starts: Integers
 
-    def resets(self) -> Iterator[tuple[int, list[int]]]:
-        """Each row with a new episode that has an unbroken row before it and two steps after, and those envs."""
+    def resets(self, rows_in_window: int) -> Iterator[_Resets]:
+        """Each row with a new episode that has an unbroken row before it and two steps after."""
+        if len(self.steps) < _ROWS_AROUND:
+            return
         before, reset, after, later = (slice(start, len(self.steps) + start - 3) for start in range(_ROWS_AROUND))
         begins = self.episode_starts[reset] != self.episode_starts[before]
         if not begins.any():
@@ -112,7 +161,8 @@ class _Timeline(NamedTuple):
         is_unbroken = (self.steps[reset] - self.steps[before] <= 1) & (self.steps[later] - self.steps[reset] == 2)
         is_unbroken &= self.is_step[after] & self.is_step[later]
         for position in np.flatnonzero(is_unbroken & begins.any(axis=1)).tolist():
-            yield position + 1, np.flatnonzero(begins[position]).tolist()
+            row = position + 1 + rows_in_window - len(self.steps)
+            yield _Resets(row, int(self.steps[position + 1]), begins[position].nonzero()[0].tolist())
 
 
 class StaleResetCheck(Check):
@@ -120,16 +170,15 @@ class StaleResetCheck(Check):
         super().__init__(context)
         self._history = context.shared(PictureHistory)
         self._cameras: dict[FieldSpec, _Camera] = {}
-        self._earlier: _Timeline | None = None
+        self._unexamined: deque[_Timeline] = deque()
 
     def check(self, window: Window) -> Iterator[Finding]:
-        fields = [field for field in window.fields if field.spec.shows_the_scene]
+        self._remember(window)
+        fields = [field for field in window.pictures() if field.spec.shows_the_scene]
         if not fields:
-            self._earlier = None
             return
         self._history.looks(window)  # which tell the copies
-        timeline = self._extend_timeline(window)
-        resets = list(timeline.resets()) if len(timeline.steps) >= _ROWS_AROUND else []
+        resets = list(self._take_timeline().resets(len(window)))
         for field in fields:
             if field.spec in self._history.copies:
                 self._cameras.pop(field.spec, None)
@@ -137,39 +186,23 @@ class StaleResetCheck(Check):
             if field.spec not in self._cameras:
                 self._cameras[field.spec] = _Camera(field.spec, len(self.context.env_ids))
             camera = self._cameras[field.spec]
-            _measure(camera, field, window, timeline, resets)
+            camera.measure(field, window, resets)
             yield from camera.judge((window.first_row + len(window)) // LOOK_EVERY)
 
     def finish(self) -> Iterator[Finding]:
         for camera in self._cameras.values():
             yield from camera.judge(np.inf)
 
-    def _extend_timeline(self, window: Window) -> _Timeline:
-        timeline = _Timeline(window.steps, window.is_step, window.episode_starts)
-        if self._earlier is not None:
-            timeline = _Timeline(*(np.concatenate(parts) for parts in zip(self._earlier, timeline, strict=True)))
-        last = slice(1 - _ROWS_AROUND, None)
-        self._earlier = _Timeline(timeline.steps[last], timeline.is_step[last], timeline.episode_starts[last])
+    def _remember(self, window: Window) -> None:
+        """Keep the rows until a window has pictures, but no further back than there can be thumbnails."""
+        while sum(len(earlier.steps) for earlier in list(self._unexamined)[1:]) >= LOOK_EVERY + _ROWS_AROUND:
+            self._unexamined.popleft()
+        self._unexamined.append(_Timeline(window.steps, window.is_step, window.episode_starts))
+
+    def _take_timeline(self) -> _Timeline:
+        timeline = _Timeline(*(np.concatenate(parts) for parts in zip(*self._unexamined, strict=True)))
+        last = slice(1 - _ROWS_AROUND, None)  # a reset in these rows is not complete yet
+        self._unexamined = deque(
+            [_Timeline(timeline.steps[last], timeline.is_step[last], timeline.episode_starts[last])]
+        )
         return timeline
-
-
-def _measure(
-    camera: _Camera, field: Field, window: Window, timeline: _Timeline, resets: list[tuple[int, list[int]]]
-) -> None:
-    """Add the `resets` that have all four frames to the camera's groups."""
-    earlier_rows = len(timeline.steps) - len(window)
-
-    def thumbnail(row: int) -> Array | None:
-        """By the window's row, which is negative for one of the windows before."""
-        if row >= 0:
-            return field.thumbnail(row)
-        return camera.last_thumbnails[row] if -row <= len(camera.last_thumbnails) else None
-
-    for position, envs in resets:
-        rows = range(position - earlier_rows - 1, position - earlier_rows + 3)
-        frames = [frame for frame in map(thumbnail, rows) if frame is not None]
-        if len(frames) == _ROWS_AROUND and len({frame.shape for frame in frames}) == 1:
-            changes = _changes(np.stack([to_host(frame[envs]) for frame in frames]))
-            stretch = (window.first_row + rows[-1]) // LOOK_EVERY
-            camera.groups[stretch].append(_Resets(int(timeline.steps[position]), envs, changes))
-    camera.last_thumbnails = [thumbnail(row) for row in range(len(window) + 1 - _ROWS_AROUND, len(window))]

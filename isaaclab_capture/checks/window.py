@@ -78,8 +78,8 @@ class Field:
     def thumbnail(self, row: int) -> Array | None:
         """A picture's (N,h,w,C) newest frame at one of the window's rows, perhaps with only every n-th pixel.
 
-        Live, the main stream of a camera that the task reads has one at every row. Unlike `values`, a thumbnail stays
-        valid for `LOOK_EVERY` more rows, and that of a look for two more looks.
+        Live, the main stream of a camera that the task reads has one for every row since the look before, and a few
+        more; those before the window have a negative `row`. That of a look stays valid for two more looks.
         """
         if self.kept_thumbnail is not None:
             return self.kept_thumbnail(row)

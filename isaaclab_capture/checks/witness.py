@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from isaaclab_capture.checks.detectors import changed_rows
-from isaaclab_capture.checks.window import LOOK_EVERY, Field, Window
+from isaaclab_capture.checks.window import LOOK_EVERY, Field, Window, is_look_row
 from isaaclab_capture.data.arrays import Floats, Integers, Mask, to_host
 from isaaclab_capture.data.fields import Role
 
@@ -70,26 +70,29 @@ class WitnessReader:
 
     def __init__(self, num_envs: int) -> None:
         self._num_envs = num_envs
-        self._fields: list[Field] = []
+        self._window: Window | None = None
+        self._fields: list[Field] | None = None
+        self._read: dict[tuple[int, ...], Floats] = {}
         self._is_reward = True
         self._before_look = self._at_look = np.empty((num_envs, 0))
         self._episode_starts: Integers | None = None
         self._moved_in_a_row = self._moved_between_looks = np.zeros(0)
 
     def follow(self, window: Window) -> None:
-        """Take in the next window. It reads two rows of every `LOOK_EVERY`."""
-        phases = (window.first_row + np.arange(len(window))) % LOOK_EVERY
-        state = [field for field in window.numbers(Role.OBSERVATION, Role.STATE) if field.kept_peaks is None]
-        self._is_reward = not state
-        self._fields = state or window.numbers(Role.REWARD)
-        rows = np.flatnonzero(phases >= LOOK_EVERY - 2)
-        if not len(rows):
+        """Take in the next window. It reads the row of each live look, and the one before."""
+        self._window = window
+        self._fields = None
+        self._read = {}
+        phases = ((window.first_row + row) % LOOK_EVERY for row in range(len(window)))
+        rows = [row for row, phase in enumerate(phases) if phase >= LOOK_EVERY - 2]
+        if not rows:
             return
-        for row, values in zip(rows, self.read(rows), strict=True):
-            if phases[row] == LOOK_EVERY - 2:
-                self._before_look = values
-            else:
+        for row, values in zip(rows, self.read(np.array(rows)), strict=True):
+            if is_look_row(window.first_row + row):
+                self._read[row,] = values[None]
                 self._learn(values, window.episode_starts[row])
+            else:
+                self._before_look = values
 
     def _learn(self, values: Floats, episode_starts: Integers) -> None:
         if values.shape[1] != len(self._moved_in_a_row):
@@ -102,8 +105,20 @@ class WitnessReader:
         self._at_look, self._episode_starts = values, episode_starts
 
     def read(self, rows: Integers) -> Floats:
-        """(K,N,D) at some rows of the latest window."""
-        return values_at(self._fields, rows, self._num_envs)
+        """(K,N,D) at some rows of the latest window. The array is shared: never write to it."""
+        key = tuple(rows.tolist())
+        if key not in self._read:
+            self._read[key] = values_at(self._witnesses(), rows, self._num_envs)
+        return self._read[key]
+
+    def _witnesses(self) -> list[Field]:
+        assert self._window is not None
+        if self._fields is None:
+            numbers = self._window.numbers(Role.OBSERVATION, Role.STATE)
+            state = [field for field in numbers if field.kept_peaks is None]
+            self._is_reward = not state
+            self._fields = state or self._window.numbers(Role.REWARD)
+        return self._fields
 
     def witness(self, values: Floats, earlier_values: Floats, pace: Floats | None) -> Witness:
         drifts = self._moved_in_a_row < _DRIFT_SHARE * self._moved_between_looks

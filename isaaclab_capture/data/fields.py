@@ -1,12 +1,16 @@
 """`FieldSpec`: what a field is. `describe.py` has the rule that decides it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from isaaclab_capture.data.arrays import Array
 from isaaclab_capture.data.axes import Axes
+
+Labels = Mapping[Any, Any]
+"""What each id of a segmentation stands for, as in Isaac Lab's `idToLabels`."""
 
 SomeArray = TypeVar("SomeArray", bound=Array)
 

@@ -42,7 +42,10 @@ def has_keys(tree: Tree) -> TypeGuard[Mapping[object, Tree]]:
 
 def leaves(tree: Tree, key: str = "") -> Iterator[tuple[str, Array]]:
     """The numeric arrays in nested dicts, TensorDicts and tuples, with their keys joined by `/`."""
-    if isinstance(tree, dict) or has_keys(tree):
+    if isinstance(tree, (np.ndarray, torch.Tensor)):
+        if is_numeric(tree):
+            yield key, tree
+    elif isinstance(tree, (dict, Mapping)):
         for name, branch in tree.items():
             yield from leaves(branch, f"{key}/{name}" if key else str(name))
     elif isinstance(tree, tuple):

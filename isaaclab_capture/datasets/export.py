@@ -24,6 +24,7 @@ from isaaclab_capture.storage.hdf5_cache import limit_metadata_cache
 FORMAT = "isaaclab-capture-buffer"
 FORMAT_VERSION = 1
 _GZIP_ABOVE = 1000  # elements; a smaller array lies in its dataset's header, which is faster
+_STRIP_LINES = 16  # of an image, which tell how the whole will pack
 _LEVEL = 2  # of ISA-L's 0 to 3
 _WRITE_ERRORS = (OSError, RuntimeError, ValueError, KeyError)  # h5py raises any of these for a full disk
 
@@ -68,7 +69,7 @@ def _chunks(array: HostArray) -> list[HostArray]:
     """The array whole, or an image's channels apart if a strip of it packs better so, as noisy ones do."""
     if array.ndim != 3 or not 1 < array.shape[2] <= 4:
         return [array]
-    strip, channels = array[len(array) // 2 :][:16], array.shape[2]
+    strip, channels = array[len(array) // 2 :][:_STRIP_LINES], array.shape[2]
     apart = sum(len(_deflate(strip[..., channel])) for channel in range(channels))
     return np.split(array, channels, axis=2) if apart < len(_deflate(strip)) else [array]
 

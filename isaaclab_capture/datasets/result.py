@@ -4,12 +4,12 @@ from array import array
 from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from isaaclab_capture.base.json_numbers import json_number
+from isaaclab_capture.base.json_numbers import JsonObject, json_number
 from isaaclab_capture.datasets.settings import Threshold
 
 JSON_FORMAT = "isaaclab-capture-check"
@@ -148,7 +148,7 @@ class CheckResult:
             raise IndexError(f"There is no sample {sample}: the check saw {self.total}.")
         return self.index.locate(sample)
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> JsonObject:
         """Everything, as `--json` writes it. A reward that is not finite is the text `nan`, `inf` or `-inf`."""
         abnormal = zip(self.abnormal.tolist(), self.abnormal_rewards.tolist(), strict=True)
         return {

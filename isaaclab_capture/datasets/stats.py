@@ -11,6 +11,7 @@ from isaaclab_capture.data.arrays import HostArray, is_numeric
 from isaaclab_capture.datasets.result import FieldStats, Histogram
 
 Signature = tuple[tuple[int, ...], str]
+_ROUNDING = 1e-14  # relative, of a few float64 operations
 _BINS = 10
 _PIECE = 2**16
 
@@ -93,7 +94,7 @@ def histogram(rewards: HostArray) -> Histogram:
     # Weighted ends, since the width itself can overflow.
     edges = low * (1 - share) + high * share
     # An inner edge that should be 0 comes out as 4e-16, which would put rewards of 0 into the bin below.
-    edges[1:-1][np.abs(edges[1:-1]) < 1e-14 * max(-low, high)] = 0
+    edges[1:-1][np.abs(edges[1:-1]) < _ROUNDING * max(-low, high)] = 0
     edges = np.unique(np.clip(edges, low, high))
     if len(edges) == 1:
         return Histogram([float(low), float(high)], [len(finite)])

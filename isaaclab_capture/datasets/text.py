@@ -19,11 +19,17 @@ _LARGE_SHARE = 0.2
 _SHOWN_VALUES = 16
 _SHOWN_PARTS = 6
 _BAR = 40
+_LONGEST_TEXT = 40  # characters of a value that is no number
+_LARGEST_PLAIN_REWARD = 1e12  # larger ones are shown with an exponent
+_FLOAT_DIGITS = 17  # tell any two floats apart
 
 
 def _values(value: Any) -> str:
     flat = np.ravel(value)
-    shown = [f"{item:.4g}" if isinstance(item, float) else str(item)[:40] for item in flat[:_SHOWN_VALUES].tolist()]
+    shown = [
+        f"{item:.4g}" if isinstance(item, float) else str(item)[:_LONGEST_TEXT]
+        for item in flat[:_SHOWN_VALUES].tolist()
+    ]
     return f"[{', '.join(shown + ['...'] * (len(flat) > _SHOWN_VALUES))}]"
 
 
@@ -69,7 +75,7 @@ def _abnormal_lines(result: CheckResult, limit: int) -> Iterator[str]:
                 details = describe_sample(reader.read(sample))
             except DatasetError:
                 details = "can't be read again"
-            number = f"{reward:.4f}" if abs(reward) < 1e12 else f"{reward:.4e}"
+            number = f"{reward:.4f}" if abs(reward) < _LARGEST_PLAIN_REWARD else f"{reward:.4e}"
             yield f"Abnormal sample #{sample}: reward={number}, {details} ({_place(*result.locate(sample))})"
     yield from _more(len(result.abnormal) - limit, "abnormal samples")
 
@@ -111,8 +117,11 @@ def _statistics(result: CheckResult, limit: int) -> Iterator[str]:
 
 def edge_labels(edges: list[float]) -> list[str]:
     """With as few digits as tell the edges apart."""
-    digits = next((n for n in range(4, 17) if len({f"{edge:.{n}g}" for edge in edges}) == len(set(edges))), 17)
-    return [f"{edge:.{digits}g}" for edge in edges]
+    for digits in range(4, _FLOAT_DIGITS + 1):
+        labels = [f"{edge:.{digits}g}" for edge in edges]
+        if len(set(labels)) == len(set(edges)):
+            break
+    return labels
 
 
 def _histogram(histogram: Histogram) -> Iterator[str]:

@@ -1,23 +1,28 @@
 """The `annotated` style: captions over the views, and a key under them."""
 
 import math
-from collections.abc import Mapping
 from functools import cache, lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
+from isaaclab_capture.data.fields import Labels
 from isaaclab_capture.display import colours
 from isaaclab_capture.display.colours import Colour, Range
 from isaaclab_capture.display.grid import grid_shape
 from isaaclab_capture.display.standard import Reading
 
 _LEAST_WIDTH = 176  # pixels that a caption needs; smaller views are enlarged by a whole factor
+_MOST_HEIGHT = 1024  # that a view is enlarged to, so that it fits on a screen
 _LINE = 15
 _GAP = 4
 _KEY_LINES = 3
+_LONGEST_TITLE = 40  # characters that fit on the narrowest picture
+_LONGEST_LABEL = 26
+_SWATCH_WIDTH = 14
+_ROOM_FOR_MORE = 60  # pixels for "+12 more" on the key's last line
 BACKGROUND: Colour = (22, 24, 28)
 _TEXT: Colour = (232, 234, 238)
 _MUTED: Colour = (160, 166, 176)
@@ -58,7 +63,7 @@ def _write(canvas: Image.Image, x: int, y: int, text: str, colour: Colour = _TEX
     return x
 
 
-def _shortened(name: str, most: int = 26) -> str:
+def _shortened(name: str, most: int = _LONGEST_LABEL) -> str:
     """The end of a long name, such as a prim path, says the most."""
     return name if len(name) <= most else f"...{name[3 - most :]}"
 
@@ -71,12 +76,12 @@ class AnnotatedPainter:
         self._range: Range | None = None
 
     def paint(
-        self, reading: Reading, captions: list[Caption], labels: Mapping[Any, Any] | None, columns: int | None = None
+        self, reading: Reading, captions: list[Caption], labels: Labels | None, columns: int | None = None
     ) -> tuple[NDArray[np.uint8], Range | None]:
         """A new (H',W',3) picture, and the range of values that its colours span, where they have one."""
         views, keys = self._colour(reading, labels)
         count, height, width, _ = views.shape
-        zoom = max(min(-(-_LEAST_WIDTH // width), 1024 // height), 1)
+        zoom = max(min(-(-_LEAST_WIDTH // width), _MOST_HEIGHT // height), 1)
         rows, columns = (-(-count // columns), columns) if columns else grid_shape(count)
         cell = (max(width * zoom, _LEAST_WIDTH) + _GAP, height * zoom + 2 * _LINE + 2 + _GAP)
         size = (
@@ -90,9 +95,7 @@ class AnnotatedPainter:
         self._draw_key(canvas, rows * cell[1] + _GAP, reading, keys)
         return np.asarray(canvas), self._range
 
-    def _colour(
-        self, reading: Reading, labels: Mapping[Any, Any] | None
-    ) -> tuple[NDArray[np.uint8], list[tuple[Colour, str]]]:
+    def _colour(self, reading: Reading, labels: Labels | None) -> tuple[NDArray[np.uint8], list[tuple[Colour, str]]]:
         values = reading.values
         if reading.tone.kind == "depth":
             self._range = colours.depth_range(values[..., 0], self._range)
@@ -110,7 +113,7 @@ class AnnotatedPainter:
         return views, keys
 
     def _draw_key(self, canvas: Image.Image, y: int, reading: Reading, keys: list[tuple[Colour, str]]) -> None:
-        x = _write(canvas, _GAP, y, _shortened(self._title, 40))
+        x = _write(canvas, _GAP, y, _shortened(self._title, _LONGEST_TITLE))
         _write(canvas, x + 6, y, self._scale_text(reading), _MUTED)
         x, y, last_line = _GAP, y + _LINE, y + _KEY_LINES * _LINE
         if reading.tone.kind == "depth" and self._range:
@@ -121,14 +124,14 @@ class AnnotatedPainter:
             x = _write(canvas, x + 135, y, f"{self._range[1]:.3g}{unit}") + 8
         for index, (colour, name) in enumerate(keys):
             name = _shortened(name)
-            spare = 60 if y == last_line else 0
-            if x + 14 + _width(name) + spare > canvas.width:
+            spare = _ROOM_FOR_MORE if y == last_line else 0
+            if x + _SWATCH_WIDTH + _width(name) + spare > canvas.width:
                 if y == last_line:
                     _write(canvas, x, y, f"+{len(keys) - index} more", _MUTED)
                     return
                 x, y = _GAP, y + _LINE
             ImageDraw.Draw(canvas).rectangle((x, y + 3, x + 9, y + 12), colour, _MUTED)
-            x = _write(canvas, x + 14, y, name) + 8
+            x = _write(canvas, x + _SWATCH_WIDTH, y, name) + 8
 
     def _scale_text(self, reading: Reading) -> str:
         kind, scale = reading.tone

@@ -1,9 +1,8 @@
 """Placing views in a grid."""
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
+
+from isaaclab_capture.data.arrays import HostArray
 
 BORDER = 2
 
@@ -25,7 +24,7 @@ def grid_cells(count: int, height: int, width: int) -> tuple[tuple[int, int], li
     return size, [(slice(top, top + height), slice(left, left + width)) for top, left in corners]
 
 
-def copy_pixels(target: NDArray[Any], source: NDArray[Any]) -> None:
+def copy_pixels(target: HostArray, source: HostArray) -> None:
     """Copy (..., C) `source` into `target`; one channel fills them all."""
     if source.shape[-1] == target.shape[-1] and source.strides[-2] == source.shape[-1] * source.strides[-1]:
         np.copyto(target, source, casting="unsafe")
@@ -33,3 +32,9 @@ def copy_pixels(target: NDArray[Any], source: NDArray[Any]) -> None:
     # NumPy's inner loop would be a single pixel long here; a pass for each channel is 7 times faster.
     for channel in range(target.shape[-1]):
         np.copyto(target[..., channel], source[..., channel % source.shape[-1]], casting="unsafe")
+
+
+def thinned(images: HostArray, side: int) -> HostArray:
+    """A view of (V,H,W,...) images with every n-th pixel, so that at least `side` are left along each axis."""
+    _, height, width = images.shape[:3]
+    return images[:, :: max(height // side, 1), :: max(width // side, 1)]

@@ -2,12 +2,12 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
 from numpy.typing import NDArray
 
+from isaaclab_capture.data.arrays import HostArray
 from isaaclab_capture.display.grid import BORDER, copy_pixels, grid_cells, grid_shape
 from isaaclab_capture.display.tones import DEPTH_TYPES, Tone, ToneChooser, id_colours, to_bytes
 
@@ -19,7 +19,7 @@ _STRIP_VALUES = 2**16
 class Reading:
     """A frame's values, made ready to draw."""
 
-    values: NDArray[Any]
+    values: HostArray
     """(V,H,W,C) and finite. Stacked frames lie side by side, so C is at most 4."""
     invalid: NDArray[np.bool_] | None
     """(V,H,W,C), where the raw values were not finite; None if nowhere."""
@@ -32,7 +32,7 @@ class Reading:
         return 0 if self.invalid is None else int(np.count_nonzero(self.invalid))
 
 
-def side_by_side(values: NDArray[Any], per_frame: int) -> NDArray[Any]:
+def side_by_side(values: HostArray, per_frame: int) -> HostArray:
     """(V,H,W,T*C) to (V,H,T*W,C)."""
     views, height, width, channels = values.shape
     if channels == per_frame:
@@ -53,7 +53,7 @@ class StandardPainter:
         self._tones = ToneChooser(sensor, data_type)
         self._shape: tuple[int, ...] = ()
 
-    def read(self, raw: NDArray[Any], channels_per_frame: int | None = None) -> Reading:
+    def read(self, raw: HostArray, channels_per_frame: int | None = None) -> Reading:
         """Prepare (V,H,W,C) `raw` values, which are left as they are."""
         values = self._panels(raw, channels_per_frame)
         if values.dtype.kind == "f" and values.dtype != np.float32:
@@ -70,7 +70,7 @@ class StandardPainter:
             low, high = float(values.min()), float(values.max())
         return Reading(values, invalid, self._tones.choose(values, low, high), low, high)
 
-    def _panels(self, raw: NDArray[Any], per_frame: int | None) -> NDArray[Any]:
+    def _panels(self, raw: HostArray, per_frame: int | None) -> HostArray:
         channels = raw.shape[-1]
         if per_frame is None:
             if self._data_type == "albedo" and channels > 3:
@@ -117,7 +117,7 @@ class StandardPainter:
                 self._strips.append((slice(start, start + length), as_strided(first, (length, *first.shape), strides)))
 
 
-def combined_ids(values: NDArray[Any]) -> NDArray[Any]:
+def combined_ids(values: HostArray) -> HostArray:
     """(..., 1 or 2) ids to (...,) integers."""
     ids = values[..., 0].astype(np.int64) if values.dtype.kind == "f" else values[..., 0]
     return ids if values.shape[-1] == 1 else ids.astype(np.int64) + (values[..., 1].astype(np.int64) << 32)

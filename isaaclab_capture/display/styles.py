@@ -1,11 +1,11 @@
 """Painting a stream in the style that the user chose."""
 
-from collections.abc import Mapping
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
+from isaaclab_capture.base.json_numbers import JsonObject
+from isaaclab_capture.data.arrays import HostArray
+from isaaclab_capture.data.fields import Labels
 from isaaclab_capture.data.moment import Moment
 from isaaclab_capture.data.stream import Stream
 from isaaclab_capture.display.annotate import AnnotatedPainter, Caption
@@ -35,15 +35,15 @@ class Painter:
 
     def paint(
         self,
-        raw: NDArray[Any],
+        raw: HostArray,
         channels_per_frame: int | None,
         moment: Moment,
         env_ids: tuple[int, ...],
-        labels: Mapping[Any, Any] | None,
-    ) -> tuple[NDArray[np.uint8], dict[str, Any]]:
+        labels: Labels | None,
+    ) -> tuple[NDArray[np.uint8], JsonObject]:
         """The picture of (V,H,W,C) `raw`, valid until the next call, and what the index says of it."""
         reading = self._standard.read(raw, channels_per_frame)
-        facts: dict[str, Any] = {"nonfinite": reading.nonfinite, "tone": reading.tone.kind, "scale": reading.tone.scale}
+        facts: JsonObject = {"nonfinite": reading.nonfinite, "tone": reading.tone.kind, "scale": reading.tone.scale}
         if self._annotated is None:
             return self._standard.paint(reading), facts
         pixels, shown_range = self._annotated.paint(reading, _captions(moment, env_ids), labels)

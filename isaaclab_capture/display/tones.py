@@ -1,12 +1,14 @@
 """Deciding how a stream's values become brightness, and applying that."""
 
 import math
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from isaaclab_capture.data.arrays import HostArray
 from isaaclab_capture.data.words import COLOUR_WORDS, DEPTH_WORDS, ID_WORDS, has_word
+from isaaclab_capture.display.grid import thinned
 
 DEPTH_TYPES = frozenset({"depth", "distance_to_camera", "distance_to_image_plane"})
 
@@ -19,6 +21,15 @@ _PALETTE = np.frombuffer(
     np.uint8,
 ).reshape(-1, 3)
 
+_SAMPLE_SIDE = 64  # pixels; enough for a percentile
+_BRIGHT_PERCENTILE = 99  # above it lie highlights and stray pixels
+_STRAY_RATIO = 2  # a top value further above the bright ones than this is a stray
+_SIGNED_SHARE = 0.1  # of the bright end; less below zero is a filter's overshoot
+_MOST_OF_UNIT_RANGE = 1.5  # floats from 0 to 1, with highlights
+_LEAST_OF_BYTE_RANGE = 32  # smaller values would be nearly black on a byte's scale
+_MOST_EXPOSURE = 1e6  # keeps the tone curve finite
+_LARGEST_EXPONENT = 127  # of a float32
+
 
 class Tone(NamedTuple):
     """`scale` is the value that is shown as white; for `signed` and `motion`, its negative is black."""
@@ -27,7 +38,7 @@ class Tone(NamedTuple):
     scale: float | None
 
 
-def id_colours(ids: NDArray[Any]) -> NDArray[np.uint8]:
+def id_colours(ids: HostArray) -> NDArray[np.uint8]:
     """(...,) integers to (..., 3) colours that depend on the id alone. Only 0, the background, is black."""
     if ids.min() >= 0 and ids.max() < len(_PALETTE):
         return _PALETTE.take(ids.astype(np.intp, copy=False), axis=0)
@@ -42,7 +53,7 @@ def id_colours(ids: NDArray[Any]) -> NDArray[np.uint8]:
 
 def _ceiling(value: float) -> float:
     """The next power of two, so that a scale changes rarely."""
-    return 2.0 ** min(math.ceil(math.log2(value)), 127) if value > 0 else 1.0
+    return 2.0 ** min(math.ceil(math.log2(value)), _LARGEST_EXPONENT) if value > 0 else 1.0
 
 
 class ToneChooser:
@@ -58,7 +69,7 @@ class ToneChooser:
         self._bright = 0.0
         self._whole = True
 
-    def choose(self, values: NDArray[Any], low: float, high: float) -> Tone:
+    def choose(self, values: HostArray, low: float, high: float) -> Tone:
         """The tone for finite (V,H,W,C) `values`, whose extremes are given."""
         kind, channels = values.dtype.kind, values.shape[-1]
         is_byte = values.dtype == np.uint8
@@ -80,39 +91,41 @@ class ToneChooser:
             self._widen(values, high)
         return self._by_range(kind == "f", channels)
 
-    def _holds_ids(self, values: NDArray[Any]) -> bool:
+    def _holds_ids(self, values: HostArray) -> bool:
         named, channels = has_word(self._data_type, ID_WORDS), values.shape[-1]
         if values.dtype.kind == "f":
             return named and channels == 1 and np.array_equal(values, np.rint(values))
         # Narrow integers are more often brightness, as from a thermal camera.
         return (named and channels <= 2) or (channels == 1 and values.itemsize > 2 and self._name != "rgb")
 
-    def _widen(self, values: NDArray[Any], high: float) -> None:
+    def _widen(self, values: HostArray, high: float) -> None:
         """Track the brightest value, and a brightness that a few stray pixels can't move."""
-        sample = values[:, :: max(values.shape[1] // 64, 1), :: max(values.shape[2] // 64, 1), :3]
+        sample = thinned(values, _SAMPLE_SIDE)[..., :3]
         lit = sample[sample > 0]
-        bright = float(np.percentile(lit, 99)) if lit.size else high
+        bright = float(np.percentile(lit, _BRIGHT_PERCENTILE)) if lit.size else high
         self._whole = self._whole and np.array_equal(lit, np.rint(lit))
         self._bright = max(self._bright, bright)
         # While the top belongs to strays, the next frame's bulk may still be brighter: look again then.
-        self._high = high if high <= 2 * self._bright else 2 * self._bright
+        self._high = min(high, _STRAY_RATIO * self._bright)
 
     def _by_range(self, is_float: bool, channels: int) -> Tone:
         if "hdr" in self._name:
             return Tone("hdr", _ceiling(self._bright))
-        if -self._low > 0.1 * self._bright:
+        if -self._low > _SIGNED_SHARE * self._bright:
             return Tone("signed", _ceiling(max(-self._low, self._bright)))
-        if is_float and self._bright <= 1.5:
+        if is_float and self._bright <= _MOST_OF_UNIT_RANGE:
             return Tone("linear", 1.0)
         dark_colour = self._whole and has_word(self._data_type, COLOUR_WORDS)
-        if self._bright <= 256 and (dark_colour or self._bright > 32):
+        if self._bright <= 256 and (dark_colour or self._bright > _LEAST_OF_BYTE_RANGE):
             return Tone("linear", 255.0)
         if is_float and channels >= 3 and not self._whole:
             return Tone("hdr", _ceiling(self._bright))
-        return Tone("linear", max(_ceiling(self._bright + 1) - 1, 1) if not is_float else _ceiling(self._bright))
+        if is_float:
+            return Tone("linear", _ceiling(self._bright))
+        return Tone("linear", max(_ceiling(self._bright + 1) - 1, 1))
 
 
-def to_bytes(view: NDArray[Any], tone: Tone, scratch: NDArray[np.float32], in_range: bool) -> NDArray[Any]:
+def to_bytes(view: HostArray, tone: Tone, scratch: NDArray[np.float32], in_range: bool) -> HostArray:
     """Finite (...,C) values as numbers whose whole part is the byte to show.
 
     The result is `view` itself or `scratch`, of the same shape. The float32 operations are those of
@@ -130,7 +143,7 @@ def to_bytes(view: NDArray[Any], tone: Tone, scratch: NDArray[np.float32], in_ra
         gain = np.float32(127.5)
     elif tone.kind == "hdr":
         # Reinhard's curve, with the stream's bright end at three quarters, then display gamma.
-        exposed = np.clip(values, 0, 1e6, out=scratch, casting="unsafe")
+        exposed = np.clip(values, 0, _MOST_EXPOSURE, out=scratch, casting="unsafe")
         values = np.power(exposed / (exposed + np.float32(1 / 3)), np.float32(1 / 2.2), out=scratch)
     np.multiply(values, gain, out=scratch, dtype=np.float32, casting="unsafe")
     scratch += np.float32(0.5)

@@ -7,7 +7,7 @@ from isaaclab_capture.data.arrays import Array, HostArray, to_host
 from isaaclab_capture.display.grid import copy_pixels
 from isaaclab_capture.monitor.number_ring import BATCH_ROWS, zeros_like
 
-_STEP_FRAMES = 3 * BATCH_ROWS  # a batch, and the `LOOK_EVERY` rows for which `Field.thumbnail` promises them
+_STEP_FRAMES = 3 * BATCH_ROWS  # back to the look before, and to a reset just before that
 _LOOK_FRAMES = 6  # the five that show a freeze, and one from before it
 
 

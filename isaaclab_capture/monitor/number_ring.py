@@ -8,6 +8,7 @@ import numpy as np
 import torch
 
 from isaaclab_capture.data.arrays import Array, HostArray, Integers, Mask, dtype_name, to_host
+from isaaclab_capture.data.describe import describe_vector
 from isaaclab_capture.data.fields import FieldSpec, Role
 
 BATCH_ROWS = 8
@@ -47,17 +48,18 @@ class Slots:
         self.spec = spec
         self.values = zeros_like(like, (depth, num_envs, *like.shape[1:]))
         self._depth = depth
+        self._form: object = like.shape, like.dtype
 
-    def takes(self, batch: Array) -> bool:
-        return (
-            isinstance(batch, np.ndarray) == isinstance(self.values, np.ndarray)
-            and batch.shape[1:] == self.values.shape[2:]
-        )
-
-    def store(self, number: int, batch: Array) -> None:
-        if batch.dtype != self.values.dtype:  # as when a reward is an integer now and then
-            self._widen(batch)
+    def store(self, number: int, batch: Array) -> bool:
+        """False if `batch` has another shape or is from another library, and so needs new slots."""
+        if (batch.shape, batch.dtype) != self._form:
+            is_same_library = isinstance(batch, np.ndarray) == isinstance(self.values, np.ndarray)
+            if not is_same_library or batch.shape[1:] != self.values.shape[2:]:
+                return False
+            self._widen(batch)  # as when a reward is an integer now and then
+            self._form = batch.shape, batch.dtype
         self.values[number % self._depth] = batch  # type: ignore[assignment]
+        return True
 
     def _widen(self, batch: Array) -> None:
         if isinstance(self.values, np.ndarray):
@@ -105,27 +107,31 @@ class NumberRing:
     def store_field(self, spec: FieldSpec, number: int, batch: Array) -> bool:
         """Copy (N,...) values into a row. False if the field doesn't fit."""
         slots = self.fields.get(spec.name)
-        if slots is None or not slots.takes(batch):
-            self.fields.pop(spec.name, None)
-            used = sum(other.values.nbytes for other in self.fields.values())
-            if used + batch.nbytes * self.depth > self.allowance:
-                return False
-            self.peaks.pop(spec.name, None)
-        self._store(self.fields, spec, number, batch)
+        if slots is not None and slots.store(number, batch):
+            return True
+        self.fields.pop(spec.name, None)
+        used = sum(other.values.nbytes for other in self.fields.values())
+        if used + batch.nbytes * self.depth > self.allowance:
+            return False
+        self.peaks.pop(spec.name, None)
+        self.fields[spec.name] = self._new_slots(spec, number, batch)
         return True
 
     def store_peaks(self, spec: FieldSpec, number: int, peaks: Array) -> None:
-        self._store(self.peaks, spec, number, peaks)
-        self.peaks[spec.name].spec = spec
+        slots = self.peaks.get(spec.name)
+        if slots is None or not slots.store(number, peaks):
+            slots = self.peaks[spec.name] = self._new_slots(spec, number, peaks)
+        slots.spec = spec
 
-    def store_outcome(self, spec: FieldSpec, number: int, values: Array) -> None:
-        self._store(self.outcomes, spec, number, values)
+    def store_outcome(self, name: str, role: Role, number: int, values: Array) -> None:
+        slots = self.outcomes.get(name)
+        if slots is None or not slots.store(number, values):
+            self.outcomes[name] = self._new_slots(describe_vector(name, role, (), values.dtype), number, values)
 
-    def _store(self, group: dict[str, Slots], spec: FieldSpec, number: int, batch: Array) -> None:
-        slots = group.get(spec.name)
-        if slots is None or not slots.takes(batch):
-            slots = group[spec.name] = Slots(spec, batch, self.depth, self.num_envs)
+    def _new_slots(self, spec: FieldSpec, number: int, batch: Array) -> Slots:
+        slots = Slots(spec, batch, self.depth, self.num_envs)
         slots.store(number, batch)
+        return slots
 
     def clear(self, number: int, role: Role) -> None:
         """Zero the outcome of a row, and its fields of one role: what the env's call did not give."""

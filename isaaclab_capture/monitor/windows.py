@@ -28,14 +28,13 @@ def window_of(
     fields = _numbers(rows, ring, is_step)
 
     partial_fields = {}
-    for spec in (*streams, *looked, *(slots.spec for slots in ring.peaks.values())):
-        if spec in looked:
-            partial_fields[spec.name] = Field(spec, looked[spec][None], np.array([len(rows) - 1]))
-        else:
-            partial_fields[spec.name] = Field(spec, np.empty((0, ring.num_envs, *spec.shape)), _NO_ROWS)
-    for spec, stream in streams.items():
-        partial_fields[spec.name].kept_thumbnail = partial(_thumbnail, stream.ring, rows[0].number)
+    for spec, batch in looked.items():
+        field = partial_fields[spec.name] = Field(spec, batch[None], np.array([len(rows) - 1]))
+        if spec in streams:
+            field.kept_thumbnail = partial(_thumbnail, streams[spec].ring, rows[0].number)
     for name, slots in ring.peaks.items():
+        if name not in partial_fields:
+            partial_fields[name] = Field(slots.spec, np.empty((0, ring.num_envs, *slots.spec.shape)), _NO_ROWS)
         partial_fields[name].kept_peaks = slots.block(rows)
         partial_fields[name].latest = whole_values.get(name)
 

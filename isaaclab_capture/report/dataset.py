@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
+from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.datasets.fetch import SampleReader
 from isaaclab_capture.datasets.format import DatasetError
 from isaaclab_capture.datasets.frames import SampleFrame, frames_around
@@ -30,7 +30,7 @@ class _Sample:
     reward: float
     place: Place
     details: str = "It can't be read again."
-    frames: list[dict[str, Any]] = field(default_factory=list)
+    frames: list[JsonObject] = field(default_factory=list)
 
 
 class _Pictures:
@@ -39,7 +39,7 @@ class _Pictures:
     def __init__(self, site: Site, folder: Path) -> None:
         self._site, self._folder = site, folder
 
-    def add(self, frame: SampleFrame) -> dict[str, Any]:
+    def add(self, frame: SampleFrame) -> JsonObject:
         png = encode_png(frame.pixels)
         path = self._folder / f"{hashlib.sha256(png).hexdigest()[:16]}.png"
         if not path.exists():
@@ -69,10 +69,10 @@ def _fill(samples: list[_Sample], result: CheckResult, pictures: _Pictures, bgr:
                 bar.update()
 
 
-def _findings(result: CheckResult, pictures: _Pictures, bgr: bool) -> list[tuple[SampleFinding, list[dict[str, Any]]]]:
+def _findings(result: CheckResult, pictures: _Pictures, bgr: bool) -> list[tuple[SampleFinding, list[JsonObject]]]:
     """The first of each kind, with a picture of the field if it is an image."""
     seen: Counter[str] = Counter()
-    listed: list[tuple[SampleFinding, list[dict[str, Any]]]] = []
+    listed: list[tuple[SampleFinding, list[JsonObject]]] = []
     for finding in result.findings:
         seen[finding.kind] += 1
         if seen[finding.kind] <= _MOST_FINDINGS_OF_A_KIND:
@@ -84,7 +84,7 @@ def _findings(result: CheckResult, pictures: _Pictures, bgr: bool) -> list[tuple
     return listed
 
 
-def _bins(result: CheckResult) -> list[dict[str, Any]]:
+def _bins(result: CheckResult) -> list[JsonObject]:
     edges, counts = result.histogram.edges, result.histogram.counts
     if not counts:
         return []

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.display.colours import INVALID
 from isaaclab_capture.display.grid import grid_cells
 from isaaclab_capture.display.standard import Reading
@@ -51,7 +52,7 @@ def _numbers(values: Values) -> list[Any]:
 class _Recording:
     """Turns an open steps file into rows, and paints its frames into `cache`."""
 
-    def __init__(self, stored: StoredSteps, incident: dict[str, Any], cache: Path, site: Site) -> None:
+    def __init__(self, stored: StoredSteps, incident: JsonObject, cache: Path, site: Site) -> None:
         self._stored, self._incident, self._cache, self._site = stored, incident, cache, site
         self._at = int(np.abs(stored.global_steps - incident["step"]).argmin())
         # The recording of an exception holds every env, and those with the wildest numbers are the likely cause.
@@ -61,7 +62,7 @@ class _Recording:
         self._envs: list[int] = stored.env_ids[self._columns].tolist()
         self._rows = list(self._read_rows())
 
-    def _read_rows(self) -> Iterator[dict[str, Any]]:
+    def _read_rows(self) -> Iterator[JsonObject]:
         stored = self._stored
         by_env = (stored.episodes, stored.steps, stored.rewards, stored.terminated, stored.truncated)
         tables = [stored.global_steps.tolist(), stored.is_step.tolist()]
@@ -73,7 +74,7 @@ class _Recording:
             ]
             yield {"global": global_step, "views": views, "frames": [], "values": []}
 
-    def _paint(self, reading: Reading, grid: NDArray[np.uint8], path: Path, marked: bool) -> list[dict[str, Any]]:
+    def _paint(self, reading: Reading, grid: NDArray[np.uint8], path: Path, marked: bool) -> list[JsonObject]:
         """A frame for each env, all cut from one picture."""
         frames = []
         for view, (y, x) in enumerate(grid_cells(*reading.values.shape[:3])[1]):
@@ -102,7 +103,7 @@ class _Recording:
             row["frames"] += frames
             held = [{**frame, "from": row["global"]} for frame in frames]
 
-    def _add_vector(self, name: str, values: Values) -> dict[str, Any]:
+    def _add_vector(self, name: str, values: Values) -> JsonObject:
         """Of a long vector, only the elements that are largest at the incident are kept."""
         shown = _largest(_sizes(values[self._at]).max(axis=0), _MOST_ELEMENTS)
         for row, numbers in zip(self._rows, _numbers(values[..., shown]), strict=True):
@@ -115,7 +116,7 @@ class _Recording:
             row["plotted"] = numbers
         return f"{name}, largest element" if values.shape[2] > 1 else name
 
-    def convert(self) -> dict[str, Any]:
+    def convert(self) -> JsonObject:
         """Write the pictures and rows, and return what the page needs beforehand. The offending field leads."""
         offending = self._incident["field"]
         streams = sorted(
@@ -134,21 +135,21 @@ class _Recording:
         }
 
 
-def _convert(path: Path, incident: dict[str, Any], cache: Path, site: Site) -> dict[str, Any]:
+def _convert(path: Path, incident: JsonObject, cache: Path, site: Site) -> JsonObject:
     with open_steps(path) as stored:
         return _Recording(stored, incident, cache, site).convert()
 
 
-def _described(line: dict[str, Any]) -> dict[str, Any]:
+def _described(line: JsonObject) -> JsonObject:
     if line["version"] != INCIDENT_VERSION:
         raise ValueError(f"a line has version {line['version']}; a newer isaaclab-capture may read it")
     texts = {key: str(line[key]) for key in ("kind", "field", "message")}
     return {**texts, "envs": [int(env) for env in line["env_ids"]], "step": int(line["step"]), "recording": None}
 
 
-def read_incidents(folder: Path, site: Site, problems: list[tuple[str, str]]) -> list[dict[str, Any]]:
+def read_incidents(folder: Path, site: Site, problems: list[tuple[str, str]]) -> list[JsonObject]:
     """The incidents in `folder`. Files that can't be read are added to `problems`."""
-    incidents: list[dict[str, Any]] = []
+    incidents: list[JsonObject] = []
     for line in read_index(folder / INCIDENTS_FILE) if (folder / INCIDENTS_FILE).is_file() else ():
         with tolerating(problems, INCIDENTS_FILE):
             incidents.append(incident := _described(line))

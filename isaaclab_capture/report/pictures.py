@@ -10,6 +10,7 @@ from typing import Any
 
 from tqdm import tqdm
 
+from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.base.plugins import import_optional
 from isaaclab_capture.report.reading import painter_for, tolerating
 from isaaclab_capture.report.rows import EpisodeStep, PageRows
@@ -30,7 +31,7 @@ def _clip_length(path: Path) -> int:
         return int(clip.streams.video[0].frames)
 
 
-def _outline(path: Path) -> dict[str, Any]:
+def _outline(path: Path) -> JsonObject:
     with open_steps(path) as stored:
         streams = [[each.spec.name, each.folder, each.present.nonzero()[0].tolist()] for each in stored.streams]
         return {"global_steps": stored.global_steps.tolist(), "streams": streams}

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.report.site import shown_number
 from isaaclab_capture.storage.index import read_index
 
@@ -26,18 +27,18 @@ def ending(terminated: bool, truncated: bool) -> str:
 class PageRow:
     global_step: int | None = None
     views: list[View] = field(default_factory=list)
-    frames: dict[str, dict[str, Any]] = field(default_factory=dict)
+    frames: dict[str, JsonObject] = field(default_factory=dict)
     """By stream. `src` is the picture's address, and `at` its place if that is a clip; the rest is for the caption."""
 
 
-def _caption(facts: dict[str, Any]) -> dict[str, Any]:
+def _caption(facts: JsonObject) -> JsonObject:
     caption = {"nonfinite": facts["nonfinite"]} if facts["nonfinite"] else {}
     if facts["tone"] == "depth" and "range" not in facts:  # the annotated style draws its own key
         caption["white"] = shown_number(facts["scale"])
     return caption
 
 
-def _view(view: dict[str, Any]) -> View:
+def _view(view: JsonObject) -> View:
     reward = None if view["reward"] is None else shown_number(float(view["reward"]))
     return view["env"], view["episode"], view["step"], reward, ending(view["terminated"], view["truncated"])
 
@@ -73,7 +74,7 @@ class PageRows:
     def lacks(self, key: EpisodeStep, stream: str) -> bool:
         return key not in self.by_key or "src" not in self.by_key[key].frames.get(stream, ())
 
-    def add(self, key: EpisodeStep, stream: str, source: str, **picture: Any) -> None:
+    def add(self, key: EpisodeStep, stream: str, source: str, **picture: object) -> None:
         """Give a frame that lacks one the `picture` from the format `source`."""
         if key not in self.by_key:
             self.by_key[key] = PageRow()

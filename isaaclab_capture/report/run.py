@@ -11,6 +11,7 @@ from typing import Any
 from tqdm import tqdm
 
 from isaaclab_capture.base.files import StrPath
+from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.capture.resume import read_summary
 from isaaclab_capture.report.find import Rank, Run
 from isaaclab_capture.report.incidents import read_incidents
@@ -28,7 +29,7 @@ class RankReport:
     """What one rank captured, and what it did not."""
 
     number: int
-    summary: dict[str, Any]
+    summary: JsonObject
     indexed: bool = False
     frames: int = 0
     """Those with a picture."""
@@ -39,8 +40,8 @@ class RankReport:
     episodes: int = 0
     formats: dict[str, int] = field(default_factory=dict)
     unreadable: list[tuple[str, str]] = field(default_factory=list)
-    incidents: list[dict[str, Any]] = field(default_factory=list)
-    reel: dict[str, Any] | None = None
+    incidents: list[JsonObject] = field(default_factory=list)
+    reel: JsonObject | None = None
     """What the player needs before it loads any row; None without rows."""
 
     @property
@@ -57,7 +58,7 @@ class RunReport:
     ranks: list[RankReport]
 
 
-def _reel(number: int, rows: list[tuple[EpisodeStep, PageRow]], site: Site) -> dict[str, Any]:
+def _reel(number: int, rows: list[tuple[EpisodeStep, PageRow]], site: Site) -> JsonObject:
     streams = list(dict.fromkeys(stream for _, row in rows for stream in row.frames))
     files: list[str] = []
     for start in range(0, len(rows), _ROWS_PER_FILE):
@@ -75,7 +76,7 @@ def _reel(number: int, rows: list[tuple[EpisodeStep, PageRow]], site: Site) -> d
     }
 
 
-def _place(incidents: list[dict[str, Any]], rows: list[tuple[EpisodeStep, PageRow]]) -> None:
+def _place(incidents: list[JsonObject], rows: list[tuple[EpisodeStep, PageRow]]) -> None:
     """Give each incident the row of its step or, if that was not captured, the nearest one."""
     timed = [(row.global_step, position) for position, (_, row) in enumerate(rows) if row.global_step is not None]
     for incident in incidents if timed else ():
@@ -109,7 +110,7 @@ def _read_rank(rank: Rank, site: Site, bar: "tqdm[Any]") -> RankReport:
     return report
 
 
-def _about(folder: Path) -> dict[str, Any]:
+def _about(folder: Path) -> JsonObject:
     """The task and library from `run.json`. Without one, the folders above the run's often name them."""
     about = {"task": folder.parent.name, "library": None}
     with suppress(OSError, ValueError, KeyError, TypeError):

@@ -49,7 +49,7 @@ def remembered(path: Path, make: Callable[[], Any]) -> Any:
     return value
 
 
-def as_json(value: Any) -> bytes:
+def as_json(value: object) -> bytes:
     return json.dumps(value, separators=(",", ":"), allow_nan=False).encode()
 
 
@@ -95,7 +95,7 @@ class Site:
         self._used.add(folder)
         return folder
 
-    def data(self, path: Path, value: Any) -> str:
+    def data(self, path: Path, value: object) -> str:
         """Store `value` as a script, which unlike JSON a page may load from disk. Returns its address."""
         return self._write(path, b"receiveData(" + as_json(value) + b");\n")
 
@@ -112,7 +112,7 @@ class Site:
     def _asset(self, name: str) -> str:
         return self._write(self.folder / "assets" / name, (_HERE / "static" / name).read_bytes())
 
-    def finish(self, template: str, **context: Any) -> Path:
+    def finish(self, template: str, **context: object) -> Path:
         """Write the page, remove what only earlier reports needed, and return the page's path."""
         pages = jinja2.Environment(
             loader=jinja2.FileSystemLoader(_HERE / "templates"),

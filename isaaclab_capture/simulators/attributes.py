@@ -5,7 +5,7 @@ from typing import Any
 from isaaclab_capture.simulators.layers import layers
 
 
-def owner(env: Any, name: str) -> Any:
+def owner(env: object, name: str) -> Any:
     """The outermost layer that has this attribute, or else the innermost. Gymnasium's wrappers forward none."""
     for layer in layers(env):
         if hasattr(layer, name):
@@ -13,7 +13,7 @@ def owner(env: Any, name: str) -> Any:
     return layer
 
 
-def find(env: Any, name: str, default: Any = None) -> Any:
+def find(env: object, name: str, default: Any = None) -> Any:
     """An attribute of any layer."""
     return getattr(owner(env, name), name, default)
 
@@ -26,7 +26,7 @@ class Forwarding:
 
     env: Any
 
-    def _keep(self, **attributes: Any) -> None:
+    def _keep(self, **attributes: object) -> None:
         vars(self).update(attributes)
 
     def _owner(self, name: str) -> Any:
@@ -37,7 +37,7 @@ class Forwarding:
             raise AttributeError(name)
         return getattr(self._owner(name), name)
 
-    def __setattr__(self, name: str, value: Any) -> None:
+    def __setattr__(self, name: str, value: object) -> None:
         if name.startswith("_") or name in vars(self) or callable(getattr(type(self), name, None)):
             object.__setattr__(self, name, value)
         else:

@@ -7,15 +7,13 @@ from typing import Any, ClassVar
 
 from isaaclab_capture.data.arrays import Array
 from isaaclab_capture.data.episodes import Autoreset
+from isaaclab_capture.data.fields import Labels
 
 Render = Callable[[], object]
 """Gives a frame for each env (a sequence, which may render lazily), one frame for all, or None."""
 
-Labels = Mapping[Any, Any]
-"""What each id of a segmentation stands for, as in Isaac Lab's `idToLabels`."""
 
-
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class SensorReading:
     """One camera's images. They may be the simulator's own buffers: capture copies them at once, and never writes."""
 

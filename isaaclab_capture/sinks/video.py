@@ -1,5 +1,6 @@
 """The `video` format: a clip for each stream and window."""
 
+import math
 from pathlib import Path
 
 from isaaclab_capture.base.plugins import import_optional
@@ -9,7 +10,14 @@ from isaaclab_capture.storage.mp4 import Mp4Clip
 from isaaclab_capture.storage.run_layout import stem
 
 _CLIP_OVERHEAD = 4096  # bytes of headers and of the encoder's banner
+_BLOCK_SIDE = 16
+_MOST_BLOCK_BYTES = 400  # H.264 stores a block uncompressed, in 384 bytes, before it would take more
 _TABLE_ENTRY = 32  # bytes for each frame in the tables that end a clip
+
+
+def _count_blocks(frame: Frame) -> int:
+    height, width = map(int, frame.pixels.shape[:2])
+    return math.ceil(height / _BLOCK_SIDE) * math.ceil(width / _BLOCK_SIDE)
 
 
 class VideoSink(WindowedSink[Mp4Clip]):
@@ -29,7 +37,6 @@ class VideoSink(WindowedSink[Mp4Clip]):
         file.add(frame.pixels)
 
     def room_needed(self, frames: list[Frame]) -> int:
-        # H.264 stores a 16×16 block uncompressed, in 384 bytes, before it would take more.
-        blocks = sum(-(-frame.pixels.shape[0] // 16) * -(-frame.pixels.shape[1] // 16) for frame in frames)
+        blocks = sum(map(_count_blocks, frames))
         tables = sum(clip.frames for clip in self._files.values()) * _TABLE_ENTRY
-        return blocks * 400 + tables + max(len(frames), len(self._files)) * _CLIP_OVERHEAD
+        return blocks * _MOST_BLOCK_BYTES + tables + max(len(frames), len(self._files)) * _CLIP_OVERHEAD

@@ -7,7 +7,7 @@ from isaaclab_capture.data.options import CaptureConfig
 from isaaclab_capture.data.trees import Tree
 from isaaclab_capture.sources.image import Image, Skip, Source
 from isaaclab_capture.sources.include import Include
-from isaaclab_capture.sources.observation import ObservationSource, ObservationSpecs
+from isaaclab_capture.sources.observation import ObservationSource, observation_specs
 from isaaclab_capture.sources.render import RenderSource
 from isaaclab_capture.sources.scene import SceneSource
 from isaaclab_capture.sources.target import Target
@@ -20,7 +20,7 @@ class ChosenSources:
         self._include = Include(config.include)
         self._simulator = target.simulator
         self.scene = SceneSource(target.simulator, self._include, skip)
-        self.observation = ObservationSource(self._include, ObservationSpecs(config.layout), batched=target.batched)
+        self.observation = ObservationSource(self._include, observation_specs(config.layout), batched=target.batched)
         sources: dict[str, Source] = {
             "scene": self.scene,
             "observation": self.observation,

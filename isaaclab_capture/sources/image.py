@@ -1,12 +1,11 @@
 """What a source hands over."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple, Protocol
 
 from isaaclab_capture.data.arrays import Array
-from isaaclab_capture.data.fields import FieldSpec
+from isaaclab_capture.data.fields import FieldSpec, Labels
 from isaaclab_capture.data.trees import Tree
-from isaaclab_capture.simulators.base import Labels
 
 
 class Image(NamedTuple):
@@ -15,7 +14,8 @@ class Image(NamedTuple):
     spec: FieldSpec
     values: Array | list[Array]
     """(N, *spec.shape); a list holds one array for each env that was asked for."""
-    labels: Labels | None = None
+    labels: Mapping[str, Labels] | None = None
+    """Those of the camera, by data type."""
 
 
 # Told the name of an output that can't be used, and why.

@@ -1,6 +1,6 @@
 """The fields of an observation, and the images among them: what the policy is really fed."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from isaaclab_capture.base.messages import inform
 from isaaclab_capture.data.arrays import Array
@@ -14,34 +14,41 @@ from isaaclab_capture.sources.include import Include
 _FRAMES_SHOWN_AS = {None: "", 1: ", as grey frames side by side", 3: ", as RGB frames side by side", 4: ", as RGBA"}
 
 
-class ObservationSpecs:
-    """Describes each observation once. `axes` are the user's, by key; those under None are for all other images."""
+class LeafSpecs:
+    """Describes each leaf of a tree once, and again only if its shape or dtype changes."""
 
-    def __init__(self, axes: Mapping[str | None, Axes] | None) -> None:
-        self._axes = axes or {}
+    def __init__(self, describe_leaf: Callable[[str, Array], FieldSpec]) -> None:
+        self._describe_leaf = describe_leaf
         self._latest: dict[str, tuple[object, FieldSpec]] = {}
 
     def of(self, key: str, batch: Array) -> FieldSpec:
-        """The spec of the (N,...) leaf `key`. It is decided again only if the shape or the dtype changes."""
-        form = batch.shape[1:], batch.dtype
+        form = batch.shape, batch.dtype
         known = self._latest.get(key)
         if known is None or known[0] != form:
-            known = self._latest[key] = form, self._describe(key or BARE_KEY, batch)
+            known = self._latest[key] = form, self._describe_leaf(key, batch)
         return known[1]
-
-    def _describe(self, key: str, batch: Array) -> FieldSpec:
-        axes = self._axes.get(key, self._axes.get(None))
-        smallest_side = 1 if key in self._axes else None  # one that the user names is an image at any size
-        return describe(f"{OBSERVATION}/{key}", Role.OBSERVATION, batch, axes=axes, smallest_side=smallest_side)
 
     def seen(self) -> list[FieldSpec]:
         return [spec for _, spec in self._latest.values()]
 
 
+def observation_specs(axes: Mapping[str | None, Axes] | None) -> LeafSpecs:
+    """`axes` are the user's, by key; those under None are for all other images."""
+    by_key = axes or {}
+
+    def describe_leaf(key: str, batch: Array) -> FieldSpec:
+        key = key or BARE_KEY
+        given = by_key.get(key, by_key.get(None))
+        smallest_side = 1 if key in by_key else None  # one that the user names is an image at any size
+        return describe(f"{OBSERVATION}/{key}", Role.OBSERVATION, batch, axes=given, smallest_side=smallest_side)
+
+    return LeafSpecs(describe_leaf)
+
+
 class ObservationSource:
     """Finds images in nested observations. An env without a batch axis is `batched=False`."""
 
-    def __init__(self, include: Include, specs: ObservationSpecs, *, batched: bool) -> None:
+    def __init__(self, include: Include, specs: LeafSpecs, *, batched: bool) -> None:
         self._include = include
         self._specs = specs
         self._batched = batched

@@ -7,7 +7,7 @@ from isaaclab_capture.data.arrays import Array, is_numeric
 from isaaclab_capture.data.describe import describe_sensor
 from isaaclab_capture.data.fields import FieldSpec, Role
 from isaaclab_capture.data.trees import Tree, as_array
-from isaaclab_capture.simulators.base import Simulator, UnreadableSensor
+from isaaclab_capture.simulators.base import SensorReading, Simulator, UnreadableSensor
 from isaaclab_capture.sources.image import Image, Skip, unshowable
 from isaaclab_capture.sources.include import Include
 
@@ -20,6 +20,7 @@ class SceneSource:
         self._include = include
         self._skip = skip
         self._is_wanted: dict[str, bool] = {}
+        self._specs: dict[tuple[str, str], tuple[object, FieldSpec]] = {}
         self.waiting: set[str] = set()
         """Cameras that had no picture to give when they were read."""
 
@@ -46,10 +47,13 @@ class SceneSource:
         except Exception as error:
             self._skip("the sensors", f"listing them raised {type(error).__name__}: {error}")
             return []
+        wanted = []
         for name in names:
             if name not in self._is_wanted:
                 self._is_wanted[name] = self._include.may_take(name)
-        return [name for name in names if self._is_wanted[name]]
+            if self._is_wanted[name]:
+                wanted.append(name)
+        return wanted
 
     def _read_sensor(self, simulator: Simulator, name: str) -> list[Image]:
         wanted = partial(self._include.takes, name)
@@ -57,25 +61,32 @@ class SceneSource:
         if reading is None:
             self._is_wanted[name] = False
             return []
-        chosen = {data_type: output for data_type, output in reading.outputs.items() if wanted(data_type)}
+        chosen = list(filter(wanted, reading.outputs))
+        images = []
+        for data_type in chosen:
+            output = reading.outputs[data_type]
+            if output is not None and (image := self._image(name, data_type, output, reading)):
+                images.append(image)
         if reading.outputs and not chosen:
             self._is_wanted[name] = False
-        elif all(output is None for output in chosen.values()):
+        elif not images and all(reading.outputs[data_type] is None for data_type in chosen):
             self.waiting.add(name)
-        images = []
-        for data_type, output in chosen.items():
-            if output is None:
-                continue
-            values = as_array(output)
-            shape = tuple(values.shape)
-            if not is_numeric(values):
-                self._skip(f"{name}/{data_type}", f"it is a {type(output).__name__} that holds no real numbers")
-            elif problem := unshowable(shape):
-                self._skip(f"{name}/{data_type}", problem)
-            else:
-                spec = describe_sensor(name, data_type, shape[1:], values.dtype)
-                images.append(Image(spec, values, reading.labels.get(data_type)))
         return images
+
+    def _image(self, name: str, data_type: str, output: object, reading: SensorReading) -> Image | None:
+        values = as_array(output)
+        form = values.shape, values.dtype
+        known_form, spec = self._specs.get((name, data_type), (None, None))
+        if spec is None or form != known_form:
+            problem = unshowable(tuple(values.shape))
+            if not is_numeric(values):
+                problem = f"it is a {type(output).__name__} that holds no real numbers"
+            if problem:
+                self._skip(f"{name}/{data_type}", problem)
+                return None
+            spec = describe_sensor(name, data_type, tuple(values.shape[1:]), values.dtype)
+            self._specs[name, data_type] = form, spec
+        return Image(spec, values, reading.labels)
 
     def poses(self, specs: Iterable[FieldSpec]) -> dict[str, Array]:
         """(N,P) for each camera behind `specs` whose pose is known. A lone camera's is of no use, and is left out."""

@@ -3,13 +3,12 @@
 import json
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any
 
-from isaaclab_capture.base.json_numbers import json_number
+from isaaclab_capture.base.json_numbers import JsonObject, json_number
 from isaaclab_capture.data.moment import Moment
 
 
-def index_line(moment: Moment, streams: Mapping[str, Mapping[str, Any]]) -> bytes:
+def index_line(moment: Moment, streams: Mapping[str, JsonObject]) -> bytes:
     rewards = [None] * len(moment.env_ids) if moment.rewards is None else map(json_number, moment.rewards.tolist())
     columns = (moment.episodes, moment.steps, moment.terminated, moment.truncated)
     views = [
@@ -22,7 +21,7 @@ def index_line(moment: Moment, streams: Mapping[str, Mapping[str, Any]]) -> byte
     return json.dumps({**line, "views": views, "streams": streams}, separators=(",", ":")).encode() + b"\n"
 
 
-def read_index(path: Path, start: int = 0) -> Iterator[dict[str, Any]]:
+def read_index(path: Path, start: int = 0) -> Iterator[JsonObject]:
     """The lines from byte `start` on, without any that a kill tore."""
     with path.open("rb") as file:
         file.seek(start)

@@ -75,4 +75,8 @@ def test_other_commands_work_and_load_none_of_the_capture(tmp_path):
         output = run(["isaaclab", *command], tmp_path, PYTHONVERBOSE="1")
         assert expected in output
         assert "[isaaclab-capture]" not in output
-        assert set(re.findall(r"import 'isaaclab_capture\.(\w+)", output)) == {"errors", "messages"}
+        assert set(re.findall(r"import 'isaaclab_capture\.([\w.]+)", output)) == {
+            "base",
+            "base.errors",
+            "base.messages",
+        }

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from PIL import Image
 
+from isaaclab_capture.data.arrays import HostArray
 from isaaclab_capture_adapters.conformance._driver import Driver, Transition
 from isaaclab_capture_adapters.conformance._envs import NUM_ACTIONS, NUM_ENVS, picture
 
@@ -23,7 +23,7 @@ def require(condition: Any, message: str) -> None:
         raise AssertionError(message)
 
 
-def snapshot(value: Any) -> NDArray[Any]:
+def snapshot(value: Any) -> HostArray:
     return np.array(value.detach().cpu().numpy() if isinstance(value, torch.Tensor) else value)
 
 

@@ -4,13 +4,18 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, BinaryIO, ClassVar
+from typing import Any, BinaryIO, ClassVar, TypeAlias
 
 import torch
 
 from isaaclab_capture.base.errors import ConfigError
 
 __all__ = ["BaseTrainer", "Run"]
+
+Settings: TypeAlias = dict[str, Any]
+"""An agent's settings, nested as in its YAML file."""
+State: TypeAlias = dict[str, Any]
+"""What a checkpoint holds of a trainer: tensors, numbers, and dicts and lists of those."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,11 +42,11 @@ class BaseTrainer(ABC):
 
     @staticmethod
     @abstractmethod
-    def defaults(images: bool) -> dict[str, Any]:
+    def defaults(images: bool) -> Settings:
         """The settings that `--agent` may change. The values may depend on `images`; names and types may not."""
 
     @abstractmethod
-    def __init__(self, env: Any, settings: dict[str, Any], run: Run) -> None:
+    def __init__(self, env: Any, settings: Settings, run: Run) -> None:
         """Build the agent. `env` is what the adapter of the same name returned."""
 
     @abstractmethod
@@ -49,11 +54,11 @@ class BaseTrainer(ABC):
         """Collect and learn from this many more rollouts. Rank 0 at least calls `after_iteration` after each."""
 
     @abstractmethod
-    def state(self) -> dict[str, Any]:
+    def state(self) -> State:
         """All that a checkpoint needs, as nested dicts of tensors and plain values. It may share the live tensors."""
 
     @abstractmethod
-    def restore(self, state: dict[str, Any]) -> None:
+    def restore(self, state: State) -> None:
         """Take over what `state` returned."""
 
     def save(self, file: BinaryIO) -> None:

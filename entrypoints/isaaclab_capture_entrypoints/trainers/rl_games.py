@@ -14,7 +14,7 @@ from rl_games.torch_runner import Runner
 
 from isaaclab_capture.base.errors import ConfigError
 from isaaclab_capture_adapters.rl_games import register
-from isaaclab_capture_entrypoints.trainers import BaseTrainer, Run
+from isaaclab_capture_entrypoints.trainers import BaseTrainer, Run, Settings, State
 
 _DEFAULT_INIT = {"name": "default"}
 
@@ -23,7 +23,7 @@ class Trainer(BaseTrainer):
     distributed_devices = ("cuda",)
 
     @staticmethod
-    def defaults(images: bool) -> dict[str, Any]:
+    def defaults(images: bool) -> Settings:
         return {
             "params": {
                 "network": {
@@ -56,7 +56,7 @@ class Trainer(BaseTrainer):
             }
         }
 
-    def __init__(self, env: Any, settings: dict[str, Any], run: Run) -> None:
+    def __init__(self, env: Any, settings: Settings, run: Run) -> None:
         params = copy.deepcopy(settings["params"])
         config = params["config"]
         if config["lr_schedule"] not in ("identity", "adaptive"):
@@ -99,11 +99,11 @@ class Trainer(BaseTrainer):
             self._observer.after_print_stats = after_epoch
             self._agent.train()
 
-    def state(self) -> dict[str, Any]:
+    def state(self) -> State:
         # Its own count includes an epoch that was interrupted.
         return {**self._agent.get_full_state_weights(), "epoch": self.iteration}
 
-    def restore(self, state: dict[str, Any]) -> None:
+    def restore(self, state: State) -> None:
         self._agent.set_full_state_weights(state)
         group = self._agent.optimizer.param_groups[0]
         group["lr"] = self._agent.last_lr = group["lr"] if self._agent.is_adaptive_lr else self._agent.last_lr

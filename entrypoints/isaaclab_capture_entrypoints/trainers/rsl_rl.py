@@ -8,14 +8,14 @@ from typing import Any
 
 from rsl_rl.runners import OnPolicyRunner
 
-from isaaclab_capture_entrypoints.trainers import BaseTrainer, Run
+from isaaclab_capture_entrypoints.trainers import BaseTrainer, Run, Settings, State
 
 
 class Trainer(BaseTrainer):
     distributed_devices = ("cuda",)
 
     @staticmethod
-    def defaults(images: bool) -> dict[str, Any]:
+    def defaults(images: bool) -> Settings:
         model = {
             "hidden_dims": [64, 64],
             "activation": "elu",
@@ -43,7 +43,7 @@ class Trainer(BaseTrainer):
             },
         }
 
-    def __init__(self, env: Any, settings: dict[str, Any], run: Run) -> None:
+    def __init__(self, env: Any, settings: Settings, run: Run) -> None:
         self.rollout_steps = settings["num_steps_per_env"]
         self._require_samples(env.num_envs, settings["algorithm"]["num_mini_batches"])
         observation = env.get_observations()
@@ -78,10 +78,10 @@ class Trainer(BaseTrainer):
         self._runner.logger.log = log_quietly
         self._runner.learn(iterations)
 
-    def state(self) -> dict[str, Any]:
+    def state(self) -> State:
         return {**self._runner.alg.save(), "iter": self.iteration - 1, "infos": None}
 
-    def restore(self, state: dict[str, Any]) -> None:
+    def restore(self, state: State) -> None:
         algorithm = self._runner.alg
         configured = algorithm.learning_rate
         algorithm.load(state, None, True)

@@ -14,7 +14,7 @@ from stable_baselines3.common.save_util import load_from_zip_file
 
 from isaaclab_capture.base.errors import ConfigError
 from isaaclab_capture_adapters._observations import describe_box
-from isaaclab_capture_entrypoints.trainers import BaseTrainer, Run
+from isaaclab_capture_entrypoints.trainers import BaseTrainer, Run, Settings, State
 
 _SMALLEST_IMAGE = 36
 
@@ -23,7 +23,7 @@ class Trainer(BaseTrainer):
     checkpoint_suffix = ".zip"
 
     @staticmethod
-    def defaults(images: bool) -> dict[str, Any]:
+    def defaults(images: bool) -> Settings:
         return {
             "n_steps": 32,
             "n_epochs": 4,
@@ -41,7 +41,7 @@ class Trainer(BaseTrainer):
             "policy_kwargs": {"net_arch": [64, 64], "log_std_init": -0.5, "ortho_init": True},
         }
 
-    def __init__(self, env: Any, settings: dict[str, Any], run: Run) -> None:
+    def __init__(self, env: Any, settings: Settings, run: Run) -> None:
         self.rollout_steps = settings["n_steps"]
         self._require_samples(env.num_envs)
         policy, options = _choose_policy(env.observation_space)
@@ -59,10 +59,10 @@ class Trainer(BaseTrainer):
             self._model.learn(self.rollout_steps * self._model.n_envs, reset_num_timesteps=False)
             after_iteration()
 
-    def state(self) -> dict[str, Any]:
+    def state(self) -> State:
         return self._model.get_parameters()
 
-    def restore(self, state: dict[str, Any]) -> None:
+    def restore(self, state: State) -> None:
         self._model.set_parameters(state)
 
     def save(self, file: BinaryIO) -> None:

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from typing import Any
 
-from isaaclab_capture_entrypoints.trainers import BaseTrainer, Run
+from isaaclab_capture_entrypoints.trainers import BaseTrainer, Run, Settings, State
 
 
 class Trainer(BaseTrainer):
     distributed_devices = ("cuda",)
 
     @staticmethod
-    def defaults(images: bool) -> dict[str, Any]:
+    def defaults(images: bool) -> Settings:
         return {
             "models": {"layers": [64, 64], "convolutions": [8], "initial_log_std": -0.7},
             "agent": {
@@ -31,7 +31,7 @@ class Trainer(BaseTrainer):
             },
         }
 
-    def __init__(self, env: Any, settings: dict[str, Any], run: Run) -> None:
+    def __init__(self, env: Any, settings: Settings, run: Run) -> None:
         from skrl.agents.torch.ppo import PPO
         from skrl.memories.torch import RandomMemory
         from skrl.resources.preprocessors.torch import RunningStandardScaler
@@ -80,11 +80,11 @@ class Trainer(BaseTrainer):
         cfg = {"timesteps": iterations * self.rollout_steps, **quiet}
         SequentialTrainer(env=self._env, agents=self._agent, cfg=cfg).train()
 
-    def state(self) -> dict[str, Any]:
+    def state(self) -> State:
         modules = {name: module.state_dict() for name, module in self._agent.checkpoint_modules.items()}
         return {**modules, "iteration": self.iteration}
 
-    def restore(self, state: dict[str, Any]) -> None:
+    def restore(self, state: State) -> None:
         for name, module in self._agent.checkpoint_modules.items():
             module.load_state_dict(state[name])
         for group in self._agent.optimizer.param_groups:

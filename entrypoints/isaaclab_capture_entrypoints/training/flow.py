@@ -22,7 +22,7 @@ from isaaclab_capture.data.options import CaptureConfig
 from isaaclab_capture.session import find_session
 from isaaclab_capture.storage.run_layout import rank_dir
 from isaaclab_capture_entrypoints.devices import choose_device
-from isaaclab_capture_entrypoints.trainers import BaseTrainer, Run
+from isaaclab_capture_entrypoints.trainers import BaseTrainer, Run, Settings
 from isaaclab_capture_entrypoints.training.checkpoints import Checkpoints, find_checkpoint, is_finite, resume
 from isaaclab_capture_entrypoints.training.environments import count_envs, find_task, make_envs, sees_images
 from isaaclab_capture_entrypoints.training.progress import Progress, ReturnCounter, counted
@@ -99,7 +99,7 @@ def _choose_seed(seed: int | None) -> int:
     return _DEFAULT_SEED if seed is None else seed
 
 
-def _build(trainer: type[BaseTrainer], env: Any, settings: dict[str, Any], run: Run, agent: str | None) -> BaseTrainer:
+def _build(trainer: type[BaseTrainer], env: Any, settings: Settings, run: Run, agent: str | None) -> BaseTrainer:
     try:
         return trainer(env, {key: value for key, value in settings.items() if key not in _FLOW_SETTINGS}, run)
     except (ValueError, KeyError, IndexError, AssertionError, RuntimeError) as error:
@@ -110,7 +110,7 @@ def _build(trainer: type[BaseTrainer], env: Any, settings: dict[str, Any], run: 
         ) from error
 
 
-def _lead(trainer: BaseTrainer, counter: ReturnCounter, folder: Path, settings: dict[str, Any], num_envs: int) -> None:
+def _lead(trainer: BaseTrainer, counter: ReturnCounter, folder: Path, settings: Settings, num_envs: int) -> None:
     """Train as rank 0, which reports and saves. However it ends, weights that are still good are saved."""
     checkpoints = Checkpoints(folder, trainer)
     progress = Progress(folder, trainer.iteration, trainer.iteration + settings["max_iterations"])

@@ -13,6 +13,7 @@ import yaml
 
 from isaaclab_capture.base.files import write_bytes, write_json, writing
 from isaaclab_capture.storage.run_layout import RUN_FILE
+from isaaclab_capture_entrypoints.trainers import Settings
 
 _RUN_FORMAT = 1
 _REMEDY = "Choose another --log_dir."
@@ -44,7 +45,7 @@ def make_run_folder(log_dir: str, library: str, task: str, name: str | None) -> 
                 return folder
 
 
-def describe_run(folder: Path, library: str, task: str, metadata: dict[str, Any], settings: dict[str, Any]) -> None:
+def describe_run(folder: Path, library: str, task: str, metadata: dict[str, Any], settings: Settings) -> None:
     """Write `run.json`, and the settings in force as an `agent.yaml` that `--agent` takes."""
     record = {
         "version": _RUN_FORMAT,

@@ -20,6 +20,12 @@ def require_video(env: Envs, task: str) -> None:
         raise ConfigError(f"--video needs the render mode rgb_array, which {task} doesn't offer. Leave --video out.")
 
 
+_USUAL_FPS = 30  # for an env that states none
+# In steps, as in Isaac Lab.
+_DEFAULT_LENGTH = 200
+_DEFAULT_INTERVAL = 2000
+
+
 class VideoRecorder:
     """Films the first env for `length` steps in every `interval`. A failure costs that clip, never the training."""
 
@@ -27,8 +33,9 @@ class VideoRecorder:
         self._folder = run_folder / "videos" / "train"
         self._clips = 0
         self._env = getattr(env.unwrapped, "envs", [env])[0]  # A vector env would render all its copies.
-        self._fps = env.metadata.get("render_fps") or 30
-        self._length, self._interval = length or 200, interval or 2000
+        self._fps = env.metadata.get("render_fps") or _USUAL_FPS
+        self._length = length or _DEFAULT_LENGTH
+        self._interval = interval or _DEFAULT_INTERVAL
         self._clip: Mp4Clip | None = None
         self._once = Once()
 

@@ -4,14 +4,16 @@ Isaac Lab's sensors are lazy: `.data` renders whatever is due, and restarts the 
 """
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import Any, TypeAlias
 
 import torch
 
 from isaaclab_capture.data.arrays import Array
+from isaaclab_capture.data.fields import Labels
 from isaaclab_capture.data.trees import as_array
-from isaaclab_capture.simulators.base import Labels, SensorReading
+from isaaclab_capture.simulators.base import SensorReading
 from isaaclab_capture.simulators.isaaclab.sensor_state import is_lazy, is_warp_array
 
 Sensor: TypeAlias = Any
@@ -31,20 +33,36 @@ def reading_of(data: Any) -> SensorReading | None:
         outputs = {name: getattr(data, name, None) for name in _TACTILE_IMAGES}
         if all(image is None for image in outputs.values()):
             return None
-    return SensorReading({str(data_type): output for data_type, output in outputs.items()}, _labels(data))
+    if not all(type(data_type) is str for data_type in outputs):
+        outputs = {str(data_type): output for data_type, output in outputs.items()}
+    return SensorReading(outputs, _LabelsOf(getattr(data, "info", None)))
 
 
-def _labels(data: Any) -> dict[str, Labels]:
-    info = getattr(data, "info", None)
-    if isinstance(info, list) and info:  # Isaac Lab 2's `Camera` keeps one per env
-        info = info[0]
-    if not isinstance(info, dict):
-        return {}
-    labels = {}
-    for data_type, entry in info.items():
-        if isinstance(entry, dict) and isinstance(entry.get("idToLabels"), Mapping):
-            labels[str(data_type)] = entry["idToLabels"]
-    return labels
+class _LabelsOf(Mapping[str, Labels]):
+    """The `idToLabels` in a camera's `info`. They are looked up only for a frame that is saved."""
+
+    def __init__(self, info: object) -> None:
+        self._info = info
+
+    @cached_property
+    def _by_data_type(self) -> dict[str, Labels]:
+        info = self._info
+        if isinstance(info, list) and info:  # Isaac Lab 2's `Camera` keeps one per env
+            info = info[0]
+        labels = {}
+        for data_type, entry in info.items() if isinstance(info, dict) else ():
+            if isinstance(entry, dict) and isinstance(entry.get("idToLabels"), Mapping):
+                labels[str(data_type)] = entry["idToLabels"]
+        return labels
+
+    def __getitem__(self, data_type: str) -> Labels:
+        return self._by_data_type[data_type]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._by_data_type)
+
+    def __len__(self) -> int:
+        return len(self._by_data_type)
 
 
 def pose_of(camera: Sensor) -> Array | None:

@@ -16,12 +16,12 @@ import torch
 _LEFT_ALONE = ("cfg", "ray_starts", "ray_directions", "_ray_")
 
 
-def is_lazy(sensor: Any) -> bool:
+def is_lazy(sensor: object) -> bool:
     """Whether `sensor` is one of Isaac Lab's, whose `.data` brings it up to date."""
     return hasattr(type(sensor), "_update_outdated_buffers")
 
 
-def is_warp_array(value: Any) -> bool:
+def is_warp_array(value: object) -> bool:
     warp = sys.modules.get("warp")  # Loaded by whoever made such an array.
     return warp is not None and isinstance(value, warp.array)
 
@@ -104,7 +104,7 @@ class _Backup:
 
 
 @contextmanager
-def restored(sensor: Any) -> Iterator[None]:
+def restored(sensor: object) -> Iterator[None]:
     """On leaving, put back all that `sensor` holds, and the global random generators."""
     device = torch.device(getattr(sensor, "device", "cpu"))
     undo = _Backup(sensor).undo

@@ -1,7 +1,6 @@
 """Isaac Lab as a `Simulator`."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from typing import Any
 
 import torch
@@ -29,7 +28,7 @@ def _copied(reading: SensorReading, wanted: Callable[[str], bool]) -> SensorRead
         if output is not None and wanted(data_type):
             values = as_array(output)
             outputs[data_type] = values.clone() if isinstance(values, torch.Tensor) else values.copy()
-    return replace(reading, outputs=outputs)
+    return SensorReading(outputs, dict(reading.labels))
 
 
 class IsaacLabSimulator(GymnasiumSimulator):

@@ -15,6 +15,8 @@ from isaaclab_capture.datasets.named_fields import ROLES
 
 _LISTED = 40  # lines, about a screenful
 
+_DIGITS_OF_A_DATE = 8  # a number so long is a timestamp, and no episode's
+
 
 def _matching_groups(file: h5py.File, pattern: str) -> list[tuple[int, str]]:
     """(number, path) in order. The number is the last in the path, or the position if some path has none."""
@@ -23,7 +25,7 @@ def _matching_groups(file: h5py.File, pattern: str) -> list[tuple[int, str]]:
     names = [] if parent is None else [name for name in names_in(parent) if fnmatch.fnmatchcase(name, last)]
     paths = [path for name in names if subgroup(file, path := f"{folder}/{name}".lstrip("/")) is not None]
     numbers = [re.findall(r"[0-9]{1,18}", path.rpartition("/")[2]) for path in paths]
-    if all(len(found) == 1 and len(found[0]) < 8 for found in numbers):
+    if all(len(found) == 1 and len(found[0]) < _DIGITS_OF_A_DATE for found in numbers):
         return sorted((int(found[0]), path) for found, path in zip(numbers, paths, strict=True))
     return list(enumerate(sorted(paths)))
 
