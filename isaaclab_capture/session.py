@@ -176,5 +176,6 @@ def open_session(
     config = CaptureConfig.from_args(args)
     if not config.enabled or is_captured(env):
         return None
-    target = Target(num_envs=num_envs, autoreset=autoreset, batched=True, render=render, simulator=find_simulator(env))
+    simulator = find_simulator(env)
+    target = Target(env=env, num_envs=num_envs, autoreset=autoreset, batched=True, render=render, simulator=simulator)
     return CaptureSession(target, config, CaptureFolders.under(rank_dir(log_dir)))

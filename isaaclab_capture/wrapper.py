@@ -90,8 +90,8 @@ class CaptureEnvSensors(_Capturing, gym.Wrapper[Any, Any, Any, Any]):
 
     `env` is a single env, or a batched one as Isaac Lab's are. The further options are keywords, and take what
     their flags take: `episodes`, `ids`, `include`, `source`, `layout`, `style`, `max_size`, `on_full`,
-    `queue_size`, `anomalies`, `memory` and `reward_threshold`. Incidents go to `incidents_dir`, by default inside
-    `output_dir`. `writer` is the TensorBoard sink, or None if that isn't among the formats.
+    `queue_size`, `anomalies`, `memory`, `reward_threshold` and `ignore`. Incidents go to `incidents_dir`, by
+    default inside `output_dir`. `writer` is the TensorBoard sink, or None if that isn't among the formats.
     """
 
 

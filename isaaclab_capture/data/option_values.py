@@ -10,6 +10,7 @@ from isaaclab_capture.base.errors import ConfigError
 from isaaclab_capture.base.plugins import plugin_names, suggest
 from isaaclab_capture.base.sizes import format_size, parse_size
 from isaaclab_capture.data.axes import Axes
+from isaaclab_capture.data.ignored import EXCEPTION, Ignored, kinds_of_checks
 
 _SOURCES = ("auto", "scene", "observation", "render")
 
@@ -104,6 +105,10 @@ def _positive(value: object) -> float:
     return number
 
 
+def _ignored(value: object) -> tuple[str, ...]:
+    return Ignored.parse(_items(value), kinds_of_checks() | {EXCEPTION}).rules
+
+
 def one_of(*choices: str) -> ValueKind:
     return ValueKind(f"{{{','.join(choices)}}}", lambda value: _choice(value, choices))
 
@@ -118,4 +123,5 @@ ENV_IDS = ValueKind("LIST", lambda value: tuple(dict.fromkeys(map(_count, _items
 GLOBS = ValueKind("LIST", lambda value: tuple(_items(value)))
 FORMATS = ValueKind("LIST", _formats)
 SOURCES = ValueKind("LIST", _sources)
+IGNORED = ValueKind("LIST", _ignored)
 AXES = ValueKind("LIST", _axes_by_key)

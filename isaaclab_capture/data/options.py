@@ -126,6 +126,12 @@ class CaptureConfig:
         default=None,
         help="with --capture_anomalies, also report any abs(reward) >= X",
     )
+    ignore: tuple[str, ...] = _option(
+        flag="capture_anomalies_ignore",
+        kind=kinds.IGNORED,
+        default=(),
+        help="leave these unreported: KIND or KIND:FIELD, both globs, with commas between",
+    )
 
     @classmethod
     def parse(cls, **values: object) -> "CaptureConfig":

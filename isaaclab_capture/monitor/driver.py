@@ -18,12 +18,13 @@ from isaaclab_capture.data.describe import describe_vector
 from isaaclab_capture.data.episodes import Episodes
 from isaaclab_capture.data.fields import Role
 from isaaclab_capture.data.finding import Finding, Severity
+from isaaclab_capture.data.ignored import EXCEPTION, Ignored
 from isaaclab_capture.data.incident import Incident
 from isaaclab_capture.data.options import CaptureConfig
 from isaaclab_capture.data.step import Reset, Step
 from isaaclab_capture.data.trees import Tree
 from isaaclab_capture.monitor.evidence import Evidence
-from isaaclab_capture.monitor.incidents import EXCEPTION, Incidents, Patience
+from isaaclab_capture.monitor.incidents import Incidents, Patience
 from isaaclab_capture.monitor.intake import Intake
 from isaaclab_capture.monitor.number_ring import BATCH_ROWS, NumberRing, Row
 from isaaclab_capture.monitor.recording import Recording, cut
@@ -47,6 +48,7 @@ class Monitor:
     ) -> None:
         self._num_envs = target.num_envs
         self._stops = config.anomalies == "stop"
+        self._ignored = Ignored(config.ignore)
         self._warnings = Once()
 
         include = Include(config.include)
@@ -150,6 +152,7 @@ class Monitor:
 
     def _report(self, findings: list[Finding]) -> list[str]:
         """Hand findings to the incidents. Returns the sentences of those about values that would poison a learner."""
+        findings = [finding for finding in findings if not self._ignored.covers(finding.kind, finding.field)]
         if not findings:
             return []
         reduced = [slots.spec for slots in self._ring.peaks.values()]

@@ -11,13 +11,11 @@ from isaaclab_capture.base.sizes import format_size
 from isaaclab_capture.base.worker import Worker
 from isaaclab_capture.data.fields import Role
 from isaaclab_capture.data.finding import PROBATION_STEPS, Finding, Severity
+from isaaclab_capture.data.ignored import EXCEPTION
 from isaaclab_capture.data.incident import Incident
 from isaaclab_capture.monitor.evidence import DISK_LIMIT, Evidence
 from isaaclab_capture.monitor.recording import Recording
 from isaaclab_capture.monitor.wording import first_step, is_about_numbers
-
-EXCEPTION = "exception"
-"""The kind of an incident in which `step()` raised."""
 
 _STEPS_AFTER = 4  # that a recording waits for, to show what the fault led to
 _RECORDED_ENVS = 8  # enough to see whether they have it alike

@@ -89,6 +89,10 @@ class Simulator(ABC):
         """(N,P) numbers that are equal for two cameras that stand alike, or None if that is not known."""
         return None
 
+    def why_first_frames_are_stale(self) -> str | None:
+        """If a setting makes each episode's first frame show the episode before: sentences that name it."""
+        return None
+
     def why_no_images(self) -> str:
         """What to tell a user who asked for this env's cameras, and got no image."""
         return f"no chosen sensor has images (sensors: {', '.join(self.sensor_names()) or 'none'})"

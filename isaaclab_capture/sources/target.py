@@ -14,6 +14,8 @@ from isaaclab_capture.sources.scene import SceneSource
 
 @dataclass(frozen=True, kw_only=True)
 class Target:
+    env: object
+    """With all the wrappers that lie beneath capture."""
     num_envs: int
     autoreset: Autoreset
     batched: bool
@@ -43,6 +45,7 @@ def _describe(simulator: Simulator, include: Include) -> Target | None:
     if num_envs is None and (views := _count_views(simulator, include)) > 1:
         num_envs, autoreset = views, "same_step"  # a batch that doesn't state its size
     return Target(
+        env=simulator.outermost,
         num_envs=int(num_envs or 1),
         autoreset=autoreset,
         batched=num_envs is not None,

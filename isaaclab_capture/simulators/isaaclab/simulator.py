@@ -85,6 +85,13 @@ class IsaacLabSimulator(GymnasiumSimulator):
     def camera_pose(self, name: str) -> Array | None:
         return pose_of(self._sensor(name))
 
+    def why_first_frames_are_stale(self) -> str | None:
+        rerenders = getattr(getattr(self.env, "cfg", None), "num_rerenders_on_reset", None)
+        uses_rtx = getattr(self.env, "has_rtx_sensors", True)  # Isaac Lab 2.3 has no other renderer
+        if rerenders != 0 or not uses_rtx:
+            return None
+        return "RTX cameras do so with Isaac Lab's default num_rerenders_on_reset=0. Set it to 1 for a fresh frame."
+
     def why_no_images(self) -> str:
         names = ", ".join(map(str, self._sensors)) or "none"
         return f"no chosen sensor has images in a dict `data.output` (sensors: {names}); add a camera to the scene"
