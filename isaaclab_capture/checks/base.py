@@ -3,9 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import TypeVar, cast
+from typing import ClassVar, TypeVar, cast
 
 from isaaclab_capture.checks.window import Window
+from isaaclab_capture.data.arrays import Floats
 from isaaclab_capture.data.finding import Finding
 
 Helper = TypeVar("Helper")
@@ -25,6 +26,12 @@ class RunContext:
     warm_up_steps: int = 0
     """How long a camera may be empty at the beginning."""
     reward_threshold: float | None = None
+    action_bounds: tuple[Floats, Floats] | None = None
+    """The lowest and highest value of each element of a bare action, flattened, if the env states them."""
+    episode_limit: int | None = None
+    """The longest episode in steps, if the env states it."""
+    why_first_frames_are_stale: str | None = None
+    """As the simulator gives it."""
     note: Callable[[str], None] = lambda text: None
     """Takes a sentence about something unusual that was let pass."""
     _helpers: dict[object, object] = field(default_factory=dict, init=False)
@@ -43,12 +50,19 @@ class Check(ABC):
     one warning, and the check is given the next window as usual.
     """
 
+    kinds: ClassVar[tuple[str, ...]] = ()
+    """The kinds that it reports besides the name of its entry point, so that a user can mute them."""
+
     def __init__(self, context: RunContext) -> None:
         self.context = context
 
     @abstractmethod
     def check(self, window: Window) -> Iterable[Finding]:
         """The faults that `window` shows. Its arrays are valid only during the call, and must not be changed."""
+
+    def notices(self) -> Iterable[Finding]:
+        """What is worth a look in all that it has seen so far. Asked for each health report, and replaces the last."""
+        return ()
 
     def finish(self) -> Iterable[Finding]:
         """The faults that could be judged only at the end of the run."""

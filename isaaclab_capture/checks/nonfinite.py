@@ -8,8 +8,9 @@ import numpy as np
 
 from isaaclab_capture.checks.base import Check, RunContext
 from isaaclab_capture.checks.detectors import first_nonfinite
-from isaaclab_capture.checks.empty_views import EmptyViews
-from isaaclab_capture.checks.looks import Looks, PictureHistory
+from isaaclab_capture.checks.pictures.empty_views import EmptyViews
+from isaaclab_capture.checks.pictures.history import PictureHistory
+from isaaclab_capture.checks.pictures.looks import Looks
 from isaaclab_capture.checks.streaks import Streaks, spans
 from isaaclab_capture.checks.window import Field, Window
 from isaaclab_capture.data.arrays import to_host
@@ -49,7 +50,7 @@ class NonfiniteCheck(Check):
             yield from stream.finish()
 
     def _note_sky(self, looks: Looks) -> None:
-        if self.context.is_recorded and not np.isfinite(looks.probe[~looks.nonfinite]).all():
+        if self.context.is_recorded and not np.isfinite(to_host(looks.pictures)[~looks.nonfinite]).all():
             self.context.note(f"Non-finite pixels in {looks.spec.name} are taken as sky, since others are finite.")
 
     def _bad_values(self, window: Window, field: Field) -> Iterator[Finding]:

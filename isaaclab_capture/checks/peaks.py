@@ -1,12 +1,30 @@
-"""Reducing a field to one number for each env, on its own device."""
+"""Reducing a field to one number for each env or each element, on its own device."""
 
 import math
 
 import numpy as np
 
 from isaaclab_capture.checks.detectors import nonfinite_images
-from isaaclab_capture.data.arrays import Array
+from isaaclab_capture.data.arrays import Array, Floats, to_host
 from isaaclab_capture.data.fields import FieldSpec
+
+_FOLDED_ROWS = 64  # NumPy reduces long rows several times faster than short ones
+_FEWEST_TO_FOLD = 1024  # rows; with fewer, the second reduction costs more than that saves
+
+
+def extremes_of(values: Array) -> tuple[Floats, Floats]:
+    """(T,N,D) to the (D,) lowest and highest, on the host. Two passes, and no copy."""
+    width = values.shape[2]
+    rows = values.reshape(-1, width)
+    if not isinstance(rows, np.ndarray):
+        return to_host(rows.amin(0)).astype(np.float64), to_host(rows.amax(0)).astype(np.float64)
+    lows = highs = rows
+    if width > 1 and len(rows) >= _FEWEST_TO_FOLD:
+        whole = len(rows) - len(rows) % _FOLDED_ROWS
+        folded = rows[:whole].reshape(-1, _FOLDED_ROWS * width)
+        lows = np.concatenate([folded.min(axis=0).reshape(-1, width), rows[whole:]])
+        highs = np.concatenate([folded.max(axis=0).reshape(-1, width), rows[whole:]])
+    return lows.min(axis=0).astype(np.float64), highs.max(axis=0).astype(np.float64)
 
 
 def largest_magnitude(values: Array) -> float:

@@ -15,9 +15,11 @@ class InstalledChecks:
 
     def __init__(self) -> None:
         self.by_name = load_classes("check", Check)
+        self.failures: set[str] = set()
         self._warnings = Once()
 
     def failed(self, name: str, error: Exception, context: RunContext) -> None:
+        self.failures.add(name)
         cause = f"{type(error).__name__}: {error}"
         self._warnings.warn(name, f"The {name} check for anomalies failed, and the others go on: {cause}")
         context.note(f"The {name} check failed, so it may have missed faults here.")
@@ -46,6 +48,12 @@ class CheckRunner:
         findings: list[Finding] = []
         for name, check in self._checks.items():
             self._collect(name, check.finish, findings)
+        return findings
+
+    def notices(self) -> list[Finding]:
+        findings: list[Finding] = []
+        for name, check in self._checks.items():
+            self._collect(name, check.notices, findings)
         return findings
 
     def _collect(self, name: str, ask: Callable[[], Iterable[Finding]], findings: list[Finding]) -> None:

@@ -1,195 +1,132 @@
-"""`spike`: a finite value that is far beyond all that its field has shown."""
+"""`spike`: a finite value that is far beyond all that its element has shown, or one that is diverging."""
 
-from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from isaaclab_capture.checks.base import Check, RunContext
-from isaaclab_capture.checks.detectors import beyond_threshold
+from isaaclab_capture.checks.numbers.growth import growing_since, is_diverging
+from isaaclab_capture.checks.numbers.judge import FieldJudge
+from isaaclab_capture.checks.numbers.trails import Trail
 from isaaclab_capture.checks.window import Field, Window
-from isaaclab_capture.data.arrays import Floats, Mask, to_host
 from isaaclab_capture.data.fields import Role
-from isaaclab_capture.data.finding import PROBATION_STEPS, Finding, Severity
+from isaaclab_capture.data.finding import Finding, Severity
 
-# Multiples of the largest magnitude so far, or of 1 if that is larger.
-_SUSPICIOUS = 100  # as a sparse bonus or a penalty may be
-_CERTAIN = 5_000  # more than those are
-_CERTAIN_AT_FIRST = 100_000  # while the scale is still mostly unknown
-_FIRST_ROWS = 16
-_LAG_ROWS = 64  # before a magnitude counts as usual, so that a steady blow-up can't drag the scale along
-_ALIKE = 3  # two magnitudes within this ratio may be the same event
-_ROWS_AT_A_TIME = 8  # of a window that is not calm, so many are tried together
-
-_JUDGED_ROLES = (Role.ACTION, Role.OBSERVATION, Role.STATE, Role.REWARD)
+_JUDGED_ROLES = (Role.ACTION, Role.OBSERVATION, Role.STATE, Role.REWARD)  # in the order of events
+_DIVERGING_FOR = 64  # steps after its last large value, in which all else in an env belongs to its divergence
+_LEAST_RISE = 8  # times, for another field to be where a divergence began
+_SAME_START = 2  # steps; within these the order of events decides, since an observation may echo the action
 
 
-@dataclass
-class _Suspect:
-    """A doubtful finding on probation."""
-
-    finding: Finding
-    magnitude: float
-    largest_since: float
-    calm_since: bool = False
-
-    def is_near(self, magnitude: float) -> bool:
-        return magnitude >= self.magnitude / _ALIKE
-
-    def recurs_in(self, peaks: Floats) -> bool:
-        """A like value elsewhere, or after a calm, is a bonus or a penalty. A blow-up passes by without either."""
-        is_alike = (peaks >= self.magnitude / _ALIKE) & (peaks <= self.magnitude * _ALIKE)
-        if not self.calm_since:
-            is_alike[self.finding.envs] = False
-        return bool(is_alike.any())
+def _is_judged(field: Field) -> bool:
+    spec = field.spec
+    if spec.role not in _JUDGED_ROLES or spec.may_show_sky or not (spec.is_float or spec.role is Role.REWARD):
+        return False
+    return len(field.rows) > 0 or field.kept_peaks is not None
 
 
-class _Scale:
-    """The largest magnitude that a field has shown."""
-
-    def __init__(self) -> None:
-        self.peak = 0.0
-        self.rows = 0
-        self.suspect: _Suspect | None = None
-        self._newest_peak = 0.0
-        self._lagging_peak = 0.0
-
-    @property
-    def suspicious_above(self) -> float:
-        return _SUSPICIOUS * max(self.peak, 1.0)
-
-    @property
-    def certain_above(self) -> float:
-        multiple = _CERTAIN_AT_FIRST if self.rows < _FIRST_ROWS else _CERTAIN
-        return multiple * max(self.peak, 1.0)
-
-    def accept_if_calm(self, magnitude: float, rows: int) -> bool:
-        """Take in some rows whose largest value is `magnitude`, unless they need a closer look, as NaN does."""
-        if not self.rows or not magnitude <= self.suspicious_above:
-            return False
-        if self.suspect is not None:
-            if self.suspect.is_near(magnitude):
-                return False
-            self.suspect.calm_since = True
-        self.accept(magnitude, rows)
-        return True
-
-    def accept(self, magnitude: float, rows: int) -> None:
-        self._newest_peak = max(self._newest_peak, magnitude)
-        lags_passed = (self.rows + rows) // _LAG_ROWS - self.rows // _LAG_ROWS
-        if self.rows < _FIRST_ROWS or lags_passed > 1:
-            self.peak = max(self.peak, self._newest_peak)
-        elif lags_passed:
-            self.peak = max(self.peak, self._lagging_peak)
-            self._lagging_peak = self._newest_peak
-        self.rows += rows
-
-    def try_suspect(self, peaks: Floats, step: int) -> None:
-        """Withdraw the suspect if a row's (N,) `peaks` show it again, and let it go once its probation is over."""
-        suspect = self.suspect
-        if suspect is None:
-            return
-        largest = float(peaks.max())
-        suspect.largest_since = max(suspect.largest_since, largest)
-        if step - suspect.finding.step > PROBATION_STEPS:
-            self.peak = max(self.peak, suspect.largest_since)
-            self.suspect = None
-        elif suspect.recurs_in(peaks):
-            self.peak = max(self.peak, suspect.magnitude)
-            self.withdraw_suspect()
-        suspect.calm_since = not suspect.is_near(largest)
-
-    def withdraw_suspect(self) -> None:
-        if self.suspect is not None:
-            self.suspect.finding.withdrawn = True
-            self.suspect = None
-
-
-@dataclass
-class _FieldRow:
-    """One row of a field, under a closer look."""
+@dataclass(frozen=True)
+class _Rise:
+    """One element of one env, from where it began to grow."""
 
     field: Field
-    row: int
-    step: int
-    peaks: Floats
-    """(N,), and 0 for an env with a value that is not finite."""
+    element: int
+    trail: Trail
+    start: int
+    peak: float
 
-    def finding(self, offending: Mask, detail: str, severity: Severity = Severity.CERTAIN) -> Finding:
-        envs = sorted(np.flatnonzero(offending).tolist(), key=lambda env: -self.peaks[env])
-        element: tuple[int, ...] = ()
-        message = f"reaches a magnitude of {self.peaks[envs[0]]:.6g}"
-        if (batch := self.field.at(self.row)) is not None:
-            values = to_host(batch[envs[0] : envs[0] + 1])[0].astype(np.float64)
-            element = tuple(map(int, np.unravel_index(np.abs(values).argmax(), values.shape)))
-            message = f"is {values[element]:.6g}"
-        spec = self.field.spec
-        return Finding("spike", spec, envs, self.step, message, element=element, detail=detail, severity=severity)
+    @property
+    def first_step(self) -> int:
+        return self.trail.step(self.start)
+
+    @property
+    def values(self) -> tuple[float, float]:
+        """The first and the last."""
+        return float(self.trail.values[self.start, self.element]), float(self.trail.values[-1, self.element])
+
+    @property
+    def index(self) -> tuple[int, ...]:
+        if not self.field.has_elements:
+            return ()
+        return tuple(map(int, np.unravel_index(self.element, self.field.spec.shape)))
+
+    def is_marked(self) -> bool:
+        first, last = self.values
+        is_large = abs(last) >= max(_LEAST_RISE * abs(first), self.peak)
+        return is_large and is_diverging(self.trail.magnitudes(self.element)[self.start :], abs(first))
 
 
 class SpikeCheck(Check):
-    """Two passes over a window settle that it is calm; only one that isn't is read back and searched."""
-
     def __init__(self, context: RunContext) -> None:
         super().__init__(context)
-        self._scales: dict[str, _Scale] = defaultdict(_Scale)
+        self._judges: dict[str, FieldJudge] = {}
+        self._diverging_until = np.full(len(context.env_ids), -1)
+        self._divergences: dict[int, Finding] = {}
+        self._told: set[int] = set()
 
     def check(self, window: Window) -> Iterator[Finding]:
-        for field in window.fields:
-            spec = field.spec
-            if spec.role not in _JUDGED_ROLES or spec.may_show_sky or not (spec.is_float or spec.role is Role.REWARD):
-                continue
-            scale = self._scales[spec.name]
-            count = len(field.rows if field.kept_peaks is None else field.kept_peaks)
-            over_threshold = self._over_threshold(field)
-            if count and (over_threshold is not None or not scale.accept_if_calm(field.magnitude, count)):
-                yield from self._search(window, field, scale, over_threshold)
+        self._told = set()
+        fields = list(filter(_is_judged, window.fields))
+        judges = [self._judge_of(field) for field in fields]
+        for field, judge in zip(fields, judges, strict=True):
+            yield from judge.follow(window, field)
+        for field, judge in zip(fields, judges, strict=True):
+            judge.trails.keep(field)
 
-    def _over_threshold(self, field: Field) -> Mask | None:
-        """(K,N): the finite rewards that reach the user's own threshold. None if none does."""
-        threshold = self.context.reward_threshold
-        if threshold is None or field.spec.role is not Role.REWARD:
+    def _judge_of(self, field: Field) -> FieldJudge:
+        judge = self._judges.get(field.spec.name)
+        if judge is None or judge.width != field.measured[1].shape[2]:
+            judge = FieldJudge(field, self.context, self._diverging_until, self._diverges)
+            self._judges[field.spec.name] = judge
+        return judge
+
+    def _diverges(self, window: Window, field: Field, row: int, env: int, element: int) -> Iterator[Finding]:
+        step = int(window.steps[row])
+        if self._diverging_until[env] < step:
+            self._divergences[env] = self._trace(window, field, row, env, element)
+            self._told.discard(env)
+            for judge in self._judges.values():
+                judge.events.forget_envs([env], step)
+        self._diverging_until[env] = max(self._diverging_until[env], step + _DIVERGING_FOR)
+        if env not in self._told:  # once in a window, so that it stays one incident for as long as it lasts
+            self._told.add(env)
+            yield replace(self._divergences[env], last_step=step)
+
+    def _trace(self, window: Window, field: Field, row: int, env: int, element: int) -> Finding:
+        """Follow a divergence back, through all of the env's fields, to the one that moved first."""
+        seen = self._rise(window, field, row, env, element)
+        assert seen is not None
+        others = (self._rise(window, other, row, env) for other in filter(_is_judged, window.fields))
+        rises = [seen, *(rise for rise in others if rise is not None and rise.is_marked())]
+        earliest = min(rise.first_step for rise in rises)
+        first_rises = [rise for rise in rises if rise.first_step <= earliest + _SAME_START]
+        origin = min(first_rises, key=lambda rise: _JUDGED_ROLES.index(rise.field.spec.role))
+
+        detail = f"It is growing by a steady factor, and is usually within ±{origin.peak:.3g}."
+        if origin.field is not field:
+            name = field.spec.name + field.spec.name_element(seen.index)
+            detail += f" {name} followed, to {seen.values[1]:.3g}."
+        return Finding(
+            "spike",
+            origin.field.spec,
+            [env],
+            origin.first_step,
+            "grew from {:.3g} to {:.3g}".format(*origin.values),
+            element=origin.index,
+            detail=detail,
+            severity=Severity.DOUBTFUL,
+            probation=0,
+        )
+
+    def _rise(self, window: Window, field: Field, row: int, env: int, element: int | None = None) -> _Rise | None:
+        """That of `element`, or else of the one that is furthest past its peak."""
+        judge = self._judges[field.spec.name]
+        trail = judge.trails.up_to(window, field, row, env)
+        if trail is None:
             return None
-        _, peaks = field.peaks
-        is_over = beyond_threshold(peaks, threshold) & np.isfinite(peaks)
-        return is_over if is_over.any() else None
-
-    def _search(self, window: Window, field: Field, scale: _Scale, over_threshold: Mask | None) -> Iterator[Finding]:
-        rows, raw_peaks = field.peaks
-        peaks = np.where(np.isfinite(raw_peaks), raw_peaks, 0).astype(np.float64)
-        starts = range(0, len(rows), _ROWS_AT_A_TIME)
-        magnitudes = np.maximum.reduceat(peaks.max(axis=1), starts).tolist()
-        for start, magnitude in zip(starts, magnitudes, strict=True):
-            stop = min(start + _ROWS_AT_A_TIME, len(rows))
-            if over_threshold is None and scale.accept_if_calm(magnitude, stop - start):
-                continue
-            for position in range(start, stop):
-                row = _FieldRow(field, int(rows[position]), int(window.steps[rows[position]]), peaks[position])
-                yield from self._judge(row, scale, None if over_threshold is None else over_threshold[position])
-
-    def _judge(self, row: _FieldRow, scale: _Scale, over_threshold: Mask | None) -> Iterator[Finding]:
-        if not scale.rows:
-            scale.peak = float(np.median(row.peaks))  # with no past, the other envs are the measure
-        history = f"The largest magnitude before was {scale.peak:.3g}"
-        offending, detail = row.peaks > scale.certain_above, f"{history}."
-        if over_threshold is not None and over_threshold.any():
-            offending, detail = offending | over_threshold, f"The threshold is {self.context.reward_threshold:g}."
-        if offending.any():
-            yield row.finding(offending, detail)
-            if scale.suspect is not None and offending[scale.suspect.finding.envs].any():
-                scale.withdraw_suspect()  # it was the beginning of this one
-
-        others = np.where(offending, 0, row.peaks)
-        scale.try_suspect(others, row.step)
-        largest = float(others.max())
-        if scale.rows < _FIRST_ROWS or largest <= scale.suspicious_above:
-            scale.accept(largest, 1)
-            return
-        if scale.suspect is None:
-            doubtful = row.finding(
-                others > scale.suspicious_above, f"{history}, and it has not recurred.", Severity.DOUBTFUL
-            )
-            scale.suspect = _Suspect(doubtful, largest, largest)
-            yield doubtful
-        scale.accept(0.0, 1)
+        peaks = judge.scales.peak
+        if element is None:
+            element = int((np.abs(trail.values[-1]) / judge.scales.suspicious).argmax())
+        peak = float(peaks[element])
+        return _Rise(field, element, trail, growing_since(trail.magnitudes(element), peak), peak)

@@ -1,24 +1,28 @@
 """What a check is given: T consecutive rows of N envs. A row is a call of `reset()` or `step()`."""
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from isaaclab_capture.checks.peaks import largest_magnitude, peaks_of
-from isaaclab_capture.data.arrays import Array, HostArray, Integers, Mask, to_host
+from isaaclab_capture.checks.peaks import extremes_of, largest_magnitude, peaks_of
+from isaaclab_capture.data.arrays import Array, Floats, HostArray, Integers, Mask, to_host
 from isaaclab_capture.data.fields import FieldSpec, Role
 
 LOOK_EVERY = 16
-"""Rows from one look at the pictures of a live run to the next. A look costs about as much as copying them."""
+"""Rows from one look at the pictures of a live run to the next, on average."""
 
-_LONGEST_THUMBNAIL_SIDE = 256  # enough to keep a thin pole, and quick to compare
+# The gaps that these make have no common factor, so no periodic motion is in step with the looks.
+_LOOKS_EARLY_BY = (0, 1, 3, 2, 0, 3, 1)
+LONGEST_LOOK_GAP = LOOK_EVERY + 2
 
 
 def is_look_row(number: int) -> bool:
     """Whether a live run is looked at in its row `number`, counted from 0."""
-    return number % LOOK_EVERY == LOOK_EVERY - 1
+    look, row = divmod(number, LOOK_EVERY)
+    return row == LOOK_EVERY - 1 - _LOOKS_EARLY_BY[look % len(_LOOKS_EARLY_BY)]
 
 
 @dataclass(eq=False)
@@ -34,8 +38,10 @@ class Field:
     """(T,N), where a driver keeps only `peaks` of most rows."""
     latest: Array | None = None
     """With `kept_peaks`: the (N,*spec.shape) values of the window's last row, if they are still at hand."""
-    kept_thumbnail: Callable[[int], Array | None] | None = None
-    """Where a driver keeps thumbnails itself."""
+    thumbnails: Mapping[int, Array] | None = None
+    """Where a driver keeps a picture's recent newest frames, perhaps thinned: (N,h,w,C) by the run's row number."""
+    earlier: Callable[[int], HostArray] | None = None
+    """Where a driver keeps the rows before the window: from an env to its (R,...) `measured` values there."""
 
     def numpy(self) -> HostArray:
         """`values` on the host, read-only. It waits for a GPU."""
@@ -47,7 +53,10 @@ class Field:
         """The same, without the rows for which the (K,) `chosen` is False."""
         if chosen.all():
             return self
-        return replace(self, values=self.values[np.flatnonzero(chosen).tolist()], rows=self.rows[chosen])
+        positions = np.flatnonzero(chosen).tolist()
+        is_unbroken = bool(positions) and positions[-1] - positions[0] == len(positions) - 1  # then it costs no copy
+        values = self.values[positions[0] : positions[-1] + 1] if is_unbroken else self.values[positions]
+        return replace(self, values=values, rows=self.rows[chosen])
 
     def at(self, row: int) -> Array | None:
         """The (N,*spec.shape) values of one of the window's rows, if there are any."""
@@ -64,7 +73,34 @@ class Field:
             return largest_magnitude(self.kept_peaks)
         if not len(self.rows):
             return 0.0
-        return largest_magnitude(self.peaks[1] if self.spec.may_show_sky else self.values)
+        if self.spec.is_picture:
+            return largest_magnitude(self.peaks[1] if self.spec.may_show_sky else self.values)
+        return float(self.magnitudes.max())
+
+    @property
+    def has_elements(self) -> bool:
+        """Whether `measured` has each element. Of a picture, or a field that isn't kept, it has only the peak."""
+        return self.kept_peaks is None and not self.spec.is_picture
+
+    @cached_property
+    def measured(self) -> tuple[Integers, Array]:
+        """R rows, and the flattened (R,N,D) values there."""
+        if self.kept_peaks is not None:
+            return np.arange(len(self.kept_peaks)), self.kept_peaks[..., None]
+        if self.spec.is_picture:
+            return self.rows, self.peaks[1][..., None]
+        return self.rows, self.values.reshape(*self.values.shape[:2], math.prod(self.spec.shape))
+
+    @cached_property
+    def extremes(self) -> tuple[Floats, Floats]:
+        """The (D,) lowest and highest of `measured`, which must have rows. NaN for an element that holds one."""
+        return extremes_of(self.measured[1])
+
+    @cached_property
+    def magnitudes(self) -> Floats:
+        """(D,): the larger magnitude of the `extremes`."""
+        low, high = self.extremes
+        return np.maximum(-low, high)
 
     @cached_property
     def peaks(self) -> tuple[Integers, HostArray]:
@@ -74,21 +110,6 @@ class Field:
         count, num_envs = self.values.shape[:2]
         batch = self.values.reshape(count * num_envs, *self.spec.shape)
         return self.rows, to_host(peaks_of(self.spec, batch)).reshape(count, num_envs)
-
-    def thumbnail(self, row: int) -> Array | None:
-        """A picture's (N,h,w,C) newest frame at one of the window's rows, perhaps with only every n-th pixel.
-
-        Live, the main stream of a camera that the task reads has one for every row since the look before, and a few
-        more; those before the window have a negative `row`. That of a look stays valid for two more looks.
-        """
-        if self.kept_thumbnail is not None:
-            return self.kept_thumbnail(row)
-        pictures = self.at(row)
-        if pictures is None:
-            return None
-        frames = self.spec.newest_frame(pictures)
-        stride = -(-max(frames.shape[1:3]) // _LONGEST_THUMBNAIL_SIDE)
-        return frames[:, ::stride, ::stride]
 
 
 @dataclass(eq=False)
@@ -113,6 +134,17 @@ class Window:
     def pictures(self, *roles: Role) -> list[Field]:
         """The pictures that have values here; if `roles` are given, only those."""
         return [field for field in self._with_values(roles) if field.spec.is_picture]
+
+    def flags(self, name: str) -> Mask | None:
+        """(T,N) `terminated` or `truncated`, if the driver knows them."""
+        for field in self.fields:
+            if field.spec.name == name and field.spec.role is Role.OTHER and field.spec.shape == ():
+                if len(field.rows) == len(self):
+                    return to_host(field.values).astype(bool, copy=False)
+                flags = np.zeros(self.episode_starts.shape, bool)
+                flags[field.rows] = to_host(field.values)
+                return flags
+        return None
 
     def _with_values(self, roles: tuple[Role, ...]) -> list[Field]:
         return [field for field in self.fields if len(field.rows) and (not roles or field.spec.role in roles)]

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from isaaclab_capture.data.arrays import Array, dtype_name, to_host
+from isaaclab_capture.data.arrays import Array, Floats, dtype_name, to_host
 from isaaclab_capture.data.axes import Axes
 from isaaclab_capture.data.fields import OBSERVATION, FieldSpec, Modality, Role
 from isaaclab_capture.data.words import COLOUR_WORDS, DEPTH_WORDS, ID_WORDS, has_word
@@ -20,6 +20,8 @@ _SMALLEST_FLOAT_PICTURE = 16
 _SMALLEST_BYTE_PICTURE = 8
 _SMALLEST_RGB_PICTURE = 5  # the tile views of grid worlds
 _MOST_PICTURE_CHANNELS = 16  # four stacked RGBA frames; more are feature maps
+_SMALLEST_STACKED_SIDE = 32  # the channels of a smaller image are likelier the planes of a board
+_ALIKE_FRAMES = 0.5  # a correlation that frames a few steps apart have, and depth beside colour has not
 
 _MODALITY_WORDS = (
     (Modality.IDS, ID_WORDS | {"mask"}),
@@ -59,7 +61,7 @@ def describe(
         dtype=dtype,
         axes=axes,
         axes_are_guessed=is_guessed,
-        frames=shape[0] if len(shape) == 4 else 1,
+        frames=_count_frames(batch, axes, is_guessed=is_guessed) if is_picture or len(shape) == 4 else 1,
         sensor=_sensor_of(role, key),
         key=key,
     )
@@ -149,6 +151,31 @@ def _guess_axes(name: str, batch: Array) -> tuple[Axes, bool]:
         is_rgba = batch.ndim == 5 or _is_opaque(batch[0][..., 3, :, :] if channels_first else batch[0][..., 3])
         return Axes(channels_first, 4 if is_rgba else 1), True
     return Axes(channels_first, 1 if channels % 3 else 3), True
+
+
+def _count_frames(batch: Array, axes: Axes, *, is_guessed: bool) -> int:
+    """How many frames (N,...) images stack. Channels that are only guessed to be frames must look alike."""
+    if batch.ndim != 4:
+        return batch.shape[1] if batch.ndim == 5 else 1
+    channels = batch.shape[1 if axes.channels_first else 3]
+    if not axes.channels_per_frame or channels % axes.channels_per_frame or channels == axes.channels_per_frame:
+        return 1
+    count = channels // axes.channels_per_frame
+    if not is_guessed:
+        return count
+    if _shorter_side(tuple(batch.shape[1:])) < _SMALLEST_STACKED_SIDE:
+        return 1
+    image = to_host(batch[0]) if axes.channels_first else np.moveaxis(to_host(batch[0]), -1, 0)
+    *older, newest = np.nan_to_num(image.astype(np.float64), posinf=0, neginf=0).reshape(count, -1)
+    return count if all(_could_precede(frame, newest) for frame in older) else 1
+
+
+def _could_precede(older: Floats, newest: Floats) -> bool:
+    """After a reset, a stack is padded with zeros or with copies."""
+    if not older.any() or np.array_equal(older, newest):
+        return True
+    with np.errstate(all="ignore"):
+        return bool(np.corrcoef(older, newest)[0, 1] > _ALIKE_FRAMES)
 
 
 def _is_opaque(alpha: Array) -> bool:

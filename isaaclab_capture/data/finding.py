@@ -8,7 +8,7 @@ from enum import Enum
 from isaaclab_capture.data.fields import FieldSpec
 
 PROBATION_STEPS = 2000
-"""How long a doubtful finding may still be withdrawn: a few episodes, in which a rare event can recur."""
+"""How long a doubtful finding is usually held back: a few episodes, in which a rare event can recur."""
 
 _MOST_RANGES_NAMED = 6  # keeps a message to one line
 _KIND = re.compile(r"[A-Za-z0-9_]{1,64}")  # it becomes part of a file's name
@@ -20,7 +20,7 @@ class Severity(Enum):
     DOUBTFUL = "doubtful"
     """It may be a rare event. It is reported unless it is withdrawn in time, and never stops training."""
     NOTICE = "notice"
-    """Worth a look, and may well be meant. It is printed once, and never stops or fails anything."""
+    """Worth a look, and may well be meant. It goes into the health report, and never stops or fails anything."""
 
 
 @dataclass(eq=False)
@@ -45,6 +45,8 @@ class Finding:
     detail: str = ""
     """Further sentences."""
     severity: Severity = Severity.CERTAIN
+    probation: int = PROBATION_STEPS
+    """For how many steps after `step` a doubtful finding is held back. Its check may shorten that later."""
     withdrawn: bool = False
     """A check sets this on a doubtful finding that has turned out to be healthy."""
 

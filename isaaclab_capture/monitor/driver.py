@@ -2,20 +2,15 @@
 
 from collections.abc import Callable
 from pathlib import Path
-
-import numpy as np
+from typing import TypeVar
 
 from isaaclab_capture.base.errors import AnomalyError
-from isaaclab_capture.base.messages import Once
+from isaaclab_capture.base.messages import Once, inform
 from isaaclab_capture.base.worker import Worker
 from isaaclab_capture.capture.resume import Earlier
 from isaaclab_capture.checks.base import SIMULATOR_WARM_UP_STEPS, RunContext
-from isaaclab_capture.checks.looks import PictureHistory
 from isaaclab_capture.checks.runner import CheckRunner, InstalledChecks
-from isaaclab_capture.checks.window import is_look_row
-from isaaclab_capture.data.arrays import to_host
 from isaaclab_capture.data.describe import describe_vector
-from isaaclab_capture.data.episodes import Episodes
 from isaaclab_capture.data.fields import Role
 from isaaclab_capture.data.finding import Finding, Severity
 from isaaclab_capture.data.ignored import EXCEPTION, Ignored
@@ -23,18 +18,17 @@ from isaaclab_capture.data.incident import Incident
 from isaaclab_capture.data.options import CaptureConfig
 from isaaclab_capture.data.step import Reset, Step
 from isaaclab_capture.data.trees import Tree
+from isaaclab_capture.monitor.coverage import describe_coverage
 from isaaclab_capture.monitor.evidence import Evidence
+from isaaclab_capture.monitor.flight_recorder import FlightRecorder
+from isaaclab_capture.monitor.health import Health
 from isaaclab_capture.monitor.incidents import Incidents, Patience
-from isaaclab_capture.monitor.intake import Intake
-from isaaclab_capture.monitor.number_ring import BATCH_ROWS, NumberRing, Row
-from isaaclab_capture.monitor.recording import Recording, cut
-from isaaclab_capture.monitor.streams import Batches, LiveStreams
-from isaaclab_capture.monitor.windows import window_of
+from isaaclab_capture.monitor.intake import NORMALISED
 from isaaclab_capture.monitor.wording import Wording, in_telling_order, is_about_numbers
-from isaaclab_capture.sources.image import Image
-from isaaclab_capture.sources.include import Include
+from isaaclab_capture.simulators import stated
 from isaaclab_capture.sources.target import Target
-from isaaclab_capture.storage import steps_schema as schema
+
+Answer = TypeVar("Answer")
 
 _LONGEST_QUOTED_ERROR = 300  # characters; the traceback has the rest
 _STEP_CALL = describe_vector("step", Role.OTHER, (), "bool")  # what an exception is blamed on
@@ -46,148 +40,139 @@ class Monitor:
     def __init__(
         self, target: Target, folder: Path, config: CaptureConfig, start: Earlier, announce: Callable[[Incident], None]
     ) -> None:
-        self._num_envs = target.num_envs
         self._stops = config.anomalies == "stop"
         self._ignored = Ignored(config.ignore)
         self._warnings = Once()
-
-        include = Include(config.include)
-        self._ring = NumberRing(target.num_envs)
-        self._intake = Intake(self._ring, target.batched, config, include)
-        self._streams = LiveStreams(target, include, config.memory // 2, self._skip)
-        self._episodes = Episodes(
-            target.num_envs, target.autoreset, episode=start.episode, global_step=start.global_step
-        )
-        self._global_step = start.global_step
-        self._next_row = 0
-        self._unchecked: list[Row] = []
+        self._skipped: set[str] = set()
+        self._first_step = start.global_step
         self._is_recording_a_row = False
+        self._normalisers_are_poisoned = False
 
-        context = RunContext(
+        self._context = self._describe_run(target, config)
+        self._installed = InstalledChecks()
+        self._checks = CheckRunner(self._installed, self._context)
+        self._wording = Wording()
+        self._evidence = Evidence(folder, announce)
+
+        bounds = self._context.action_bounds
+        action_size = None if bounds is None else len(bounds[0])
+        self._recorder = FlightRecorder(target, config, start, action_size, self._skip, self.failed)
+        self._worker = Worker(self._write_failed)
+        self._incidents = Incidents(self._evidence, self._worker, self._recorder)
+        self._health = Health(folder, self._context, self._worker, lambda: self._wanted(self._checks.notices()))
+
+    def _describe_run(self, target: Target, config: CaptureConfig) -> RunContext:
+        simulator = target.simulator
+        return RunContext(
             env_ids=range(target.num_envs),
             is_recorded=False,
             warm_up_steps=SIMULATOR_WARM_UP_STEPS,
             reward_threshold=config.reward_threshold,
+            action_bounds=self._ask_env(lambda: stated.action_bounds(target.env)),
+            episode_limit=self._ask_env(lambda: stated.episode_limit(target.env)),
+            why_first_frames_are_stale=self._ask_env(simulator.why_first_frames_are_stale) if simulator else None,
         )
-        self._checks = CheckRunner(InstalledChecks(), context)
-        self._pictures = context.shared(PictureHistory)
-        self._wording = Wording()
 
-        self._evidence = Evidence(folder, announce)
-        self._worker = Worker(self._write_failed)
-        self._incidents = Incidents(self._evidence, self._worker, self._cut)
-
-    def on_reset(self, reset: Reset) -> None:
-        self._record(Row(self._next_row, self._global_step, reset.touched(self._num_envs)), reset.observation)
-
-    def before_step(self, action: Tree) -> None:
-        self._intake.take_action(self._next_row, action)
-
-    def on_step(self, step: Step) -> None:
-        self._global_step += 1
-        self._intake.take_outcome(self._next_row, step)
-        self._record(Row(self._next_row, self._global_step), step.observation)
-
-    def _record(self, row: Row, observation: Tree) -> None:
-        self._is_recording_a_row = True
+    def _ask_env(self, question: Callable[[], Answer]) -> Answer | None:
         try:
-            observed = self._intake.take_observation(row.number, observation)
-            if not row.is_step:
-                self._ring.clear(row.number, Role.ACTION)
-            self._add(row)
-            looked = self._take_pictures(row, observed)
-            if self._stops or self._next_row % BATCH_ROWS == 0 or self._intake.needs_check_now:
-                self._check_now(looked)
-        finally:
-            self._is_recording_a_row = False
-            self._intake.end_row()
-
-    def _add(self, row: Row) -> None:
-        self._next_row += 1
-        self._ring.add(row)
-        self._unchecked.append(row)
-
-    def _take_pictures(self, row: Row, observed: list[Image]) -> Batches:
-        """Returns what a look has seen, if the row has one. A failure here must not cost the check of the numbers."""
-        try:
-            if row.number == 0:
-                self._streams.start(observed)
-            if is_look_row(row.number):
-                return self._streams.look(row.number, observed)
-            self._streams.keep(row.number, observed, self._pictures.copies)
+            return question()
         except Exception as error:
             self.failed(error)
-        return {}
+            return None
 
-    def _check_now(self, looked: Batches) -> None:
-        poisoned = self._report(self._check_rows(looked))
+    @property
+    def _steps(self) -> int:
+        return self._recorder.global_step - self._first_step
+
+    def on_reset(self, reset: Reset) -> None:
+        self._record(self._recorder.take_reset, reset)
+
+    def before_step(self, action: Tree) -> None:
+        self._recorder.take_action(action)
+
+    def on_step(self, step: Step) -> None:
+        self._record(self._recorder.take_step, step)
+
+    def _record(self, take: Callable[[Answer], None], result: Answer) -> None:
+        self._is_recording_a_row = True
+        try:
+            take(result)
+            is_report_due = self._health.is_due(self._steps)
+            if self._stops or is_report_due or self._recorder.is_due:
+                self._check_now(is_report_due=is_report_due)
+        finally:
+            self._is_recording_a_row = False
+            self._recorder.end_row()
+
+    def _check_now(self, *, is_report_due: bool) -> None:
+        poisoned = self._check_rows()
+        if is_report_due:
+            self._health.report(self._steps)
         if not self._stops:
-            self._incidents.advance(self._global_step, Patience.STEPS_AFTER)
+            self._incidents.advance(self._recorder.global_step, Patience.STEPS_AFTER)
             return
         # Even a known fault stops each step that would hand the library a non-finite value.
-        lines = self._incidents.advance(self._global_step, Patience.PROBATION_ONLY) or poisoned
+        lines = self._incidents.advance(self._recorder.global_step, Patience.PROBATION_ONLY) or poisoned
         if lines:
             raise AnomalyError(f"Training is stopped by --capture_anomalies stop. {' '.join(lines)}")
 
-    def _check_rows(self, looked: Batches) -> list[Finding]:
-        rows, self._unchecked = self._unchecked, []
-        if not rows:
-            return []
-        self._count_episodes(rows)
-        window = window_of(rows, self._ring, self._streams.watched, looked, self._intake.whole_values)
-        return self._checks.check(window)
+    def _check_rows(self) -> list[str]:
+        window = self._recorder.window()
+        return [] if window is None else self._report(self._checks.check(window))
 
-    def _count_episodes(self, rows: list[Row]) -> None:
-        done = np.zeros((len(rows), self._num_envs), bool)
-        for name in (schema.TERMINATED, schema.TRUNCATED):
-            if name in self._ring.outcomes:
-                np.logical_or(done, to_host(self._ring.outcomes[name].block(rows)), out=done)
-        for row, ended in zip(rows, done, strict=True):
-            if row.reset_mask is None:
-                self._episodes.advance(ended)
-            else:
-                self._episodes.reset(row.reset_mask)
-            row.episodes = self._episodes.episodes
-            row.episode_starts = self._episodes.began
+    def _wanted(self, findings: list[Finding]) -> list[Finding]:
+        """Without the muted ones, and without what a normaliser has only made of the env's own values."""
+        own = [finding for finding in findings if not finding.field.startswith(NORMALISED)]
+        self._normalisers_are_poisoned |= any(finding.kind == "nonfinite" for finding in own)
+        if not self._normalisers_are_poisoned:
+            own += [finding for finding in findings if finding not in own and finding.severity is Severity.CERTAIN]
+        return [finding for finding in own if not self._ignored.covers(finding.kind, finding.field)]
 
     def _report(self, findings: list[Finding]) -> list[str]:
         """Hand findings to the incidents. Returns the sentences of those about values that would poison a learner."""
-        findings = [finding for finding in findings if not self._ignored.covers(finding.kind, finding.field)]
         if not findings:
             return []
-        reduced = [slots.spec for slots in self._ring.peaks.values()]
+        reduced = [slots.spec for slots in self._recorder.ring.peaks.values()]
         poisoned = []
-        for finding in in_telling_order(findings, list(self._streams.watched)):
+        for finding in in_telling_order(self._wanted(findings), list(self._recorder.streams.watched)):
+            if finding.severity is Severity.NOTICE:
+                self._health.add(finding)
+                continue
             sentence = self._wording.sentence(finding, reduced)
-            self._incidents.add(finding, sentence, self._global_step)
+            self._incidents.add(finding, sentence, self._recorder.global_step)
             if finding.kind == "nonfinite" and finding.severity is Severity.CERTAIN and is_about_numbers(finding):
                 poisoned.append(sentence)
         return poisoned
 
-    def _cut(self, env_ids: list[int]) -> Recording:
-        return cut(self._ring, self._streams.watched, env_ids)
-
     def step_failed(self, error: Exception) -> None:
         """Save the ring, whose last row is the action that the env raised `error` on."""
         try:
-            self._global_step += 1
-            self._ring.clear(self._next_row, Role.OBSERVATION)
-            self._add(Row(self._next_row, self._global_step))
-            self._report(self._check_rows({}))
-            what = f"raised {type(error).__name__}"
-            crash = Finding(EXCEPTION, _STEP_CALL, list(range(self._num_envs)), self._global_step, what)
-            sentence = f"step() {what} at step {self._global_step}: {str(error)[:_LONGEST_QUOTED_ERROR]}"
-            self._incidents.add(crash, sentence, self._global_step)
-            self._incidents.advance(self._global_step, Patience.PROBATION_ONLY)
+            self._recorder.take_failure()
+            self._check_rows()
+            self._incidents.advance(self._recorder.global_step, Patience.PROBATION_ONLY)
+            if not self._ignored.covers(EXCEPTION, _STEP_CALL.name):
+                self._report_exception(error)
             self._worker.wait()
         except Exception as own_error:  # the env's error matters more
             self.failed(own_error)
 
+    def _report_exception(self, error: Exception) -> None:
+        step, all_envs = self._recorder.global_step, list(self._context.env_ids)
+        what = f"raised {type(error).__name__}"
+        sentence = f"step() {what} at step {step}: {str(error)[:_LONGEST_QUOTED_ERROR]}"
+        recorded = self._recorder.envs_that_fit()
+        if len(recorded) < len(all_envs):
+            sentence += f" The recording has the {len(recorded)} envs with the wildest numbers, for lack of memory."
+        finding = Finding(EXCEPTION, _STEP_CALL, all_envs, step, what)
+        self._incidents.add_recorded(finding, sentence, self._recorder.cut(recorded))
+
     def _skip(self, name: str, reason: str) -> None:
+        self._skipped.add(name)
         self._warnings.warn(name, f"Not checked for anomalies: {name}, as {reason}.")
 
     def failed(self, error: Exception) -> None:
         text = f"A check for anomalies failed, and training goes on without it: {type(error).__name__}: {error}"
+        self._skipped.add("some steps")
         self._warnings.warn(type(error), text)
 
     def _write_failed(self, error: Exception) -> None:
@@ -200,18 +185,31 @@ class Monitor:
     def close(self) -> None:
         self._publish(Patience.NONE)
         self._worker.stop()
+        self._recorder.intake.normalisers.close()
+        if self._steps:
+            inform(describe_coverage(self._recorder, self._context, self._steps, self._left_out()))
+
+    def _left_out(self) -> list[str]:
+        muted = [f"{', '.join(self._ignored.rules)}, as muted"] if self._ignored.rules else []
+        failed = [f"{name}, whose check failed" for name in sorted(self._installed.failures)]
+        return [*muted, *failed, *(f"{name}, as warned above" for name in sorted(self._skipped))]
 
     def _publish(self, patience: Patience) -> None:
-        if not self._is_recording_a_row:  # or a signal has interrupted a step, and the ring is half written
+        # A signal may have interrupted a step, and left the ring half written.
+        if not self._is_recording_a_row and self._recorder.plan is not None:
             try:
-                self._report(self._check_rows({}))
+                self._check_rows()
                 if patience is Patience.NONE:
                     self._report(self._checks.finish())
-                self._incidents.advance(self._global_step, patience)
+                self._incidents.advance(self._recorder.global_step, patience)
+                self._health.report(self._steps, is_last=patience is Patience.NONE)
             except Exception as error:
                 self.failed(error)
         self._worker.wait()
 
     def describe(self) -> str:
-        count = self._incidents.count
-        return f"Incidents: {count} in {self._evidence.folder}" if count else "Incidents: none"
+        count, notices = self._incidents.count, len(self._health.notices)
+        lines = [f"Incidents: {count} in {self._evidence.folder}" if count else "Incidents: none"]
+        if notices:
+            lines.append(f"Notices: {notices} in {self._health.path}")
+        return "\n".join(lines)

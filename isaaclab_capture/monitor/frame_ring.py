@@ -3,16 +3,19 @@
 import numpy as np
 import torch
 
+from isaaclab_capture.checks.pictures.film import FRAMES_BEFORE
+from isaaclab_capture.checks.window import LONGEST_LOOK_GAP
 from isaaclab_capture.data.arrays import Array, HostArray, to_host
 from isaaclab_capture.display.grid import copy_pixels
-from isaaclab_capture.monitor.number_ring import BATCH_ROWS, zeros_like
+from isaaclab_capture.monitor.number_ring import zeros_like
 
-_STEP_FRAMES = 3 * BATCH_ROWS  # back to the look before, and to a reset just before that
+_STEP_FRAMES = LONGEST_LOOK_GAP + FRAMES_BEFORE
 _LOOK_FRAMES = 6  # the five that show a freeze, and one from before it
+_WORKING_FRAMES = 8  # that the checks hold or make of a stream
 
 
-def frames_kept(every_step: bool) -> int:
-    return _LOOK_FRAMES + every_step * _STEP_FRAMES
+def frames_needed(every_step: bool) -> int:
+    return _LOOK_FRAMES + every_step * _STEP_FRAMES + _WORKING_FRAMES
 
 
 def _thinned(side: int, stride: int) -> int:
@@ -24,16 +27,28 @@ class FrameRing:
 
     def __init__(self, like: Array, every_step: bool, allowance: int) -> None:
         num_envs, height, width, channels = like.shape
-        slots = frames_kept(every_step)
-        most_pixels = allowance // (slots * num_envs * channels * like.itemsize)
+        slots = frames_needed(every_step) - _WORKING_FRAMES
+        most_pixels = allowance // (frames_needed(every_step) * num_envs * channels * like.itemsize)
         strides = range(1, max(height, width) + 1)
         fitting = (stride for stride in strides if _thinned(height, stride) * _thinned(width, stride) <= most_pixels)
-        self._stride = next(fitting, None)
-        sides = (0, 0) if self._stride is None else (_thinned(height, self._stride), _thinned(width, self._stride))
+        self._stride = next(fitting, strides[-1])  # one pixel, if not even that fits
+        sides = _thinned(height, self._stride), _thinned(width, self._stride)
         self._frames = zeros_like(like, (slots, num_envs, *sides, channels))
-        self._rows: list[int | None] = [None] * slots
+        self.by_row: dict[int, Array] = {}
+        """The ring's own (N,h,w,C) frames, by the number of their row."""
+        self._slots = list(self._frames)
+        self._rows: list[int] = [-1] * slots
         self._looks = 0
         self._steps = 0
+
+    @property
+    def nbytes(self) -> int:
+        return self._frames.nbytes
+
+    @property
+    def has_every_step(self) -> bool:
+        """Whether there have been frames between the looks, at least for most steps."""
+        return self._steps > self._looks * LONGEST_LOOK_GAP // 2
 
     def store_look(self, number: int, frames: Array) -> None:
         """Keep the (N,H,W,C) frames of row `number`."""
@@ -45,20 +60,17 @@ class FrameRing:
         self._steps += 1
 
     def _store(self, slot: int, number: int, frames: Array) -> None:
-        if self._stride is None:  # not even one pixel fits
-            return
         thumbnails = frames if self._stride == 1 else frames[:, :: self._stride, :: self._stride]
-        if isinstance(self._frames, np.ndarray):
-            copy_pixels(self._frames[slot], to_host(thumbnails))
+        target = self._slots[slot]
+        if isinstance(target, np.ndarray):
+            copy_pixels(target, to_host(thumbnails))
         else:
-            self._frames[slot] = torch.as_tensor(thumbnails)
+            target.copy_(torch.as_tensor(thumbnails, device=target.device))
+        self.by_row.pop(self._rows[slot], None)
+        self.by_row[number] = target
         self._rows[slot] = number
-
-    def at(self, number: int) -> Array | None:
-        """The ring's own (N,h,w,C) frames of a row, if it still holds them."""
-        return self._frames[self._rows.index(number)] if number in self._rows else None
 
     def extract(self, env_ids: list[int]) -> dict[int, HostArray]:
         """Host copies, as (V,h,w,C) by row."""
         frames = to_host(self._frames[:, env_ids])
-        return {number: frames[slot] for slot, number in enumerate(self._rows) if number is not None}
+        return {number: frames[slot] for slot, number in enumerate(self._rows) if number >= 0}

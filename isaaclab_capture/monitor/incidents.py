@@ -1,23 +1,21 @@
 """From findings to incidents: a lasting or widespread fault is one, however often it is seen."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
 from functools import partial
 
-from isaaclab_capture.base.messages import inform, warn
+from isaaclab_capture.base.messages import warn
 from isaaclab_capture.base.sizes import format_size
 from isaaclab_capture.base.worker import Worker
 from isaaclab_capture.data.fields import Role
-from isaaclab_capture.data.finding import PROBATION_STEPS, Finding, Severity
-from isaaclab_capture.data.ignored import EXCEPTION
+from isaaclab_capture.data.finding import Finding, Severity
 from isaaclab_capture.data.incident import Incident
 from isaaclab_capture.monitor.evidence import DISK_LIMIT, Evidence
+from isaaclab_capture.monitor.flight_recorder import FlightRecorder
 from isaaclab_capture.monitor.recording import Recording
-from isaaclab_capture.monitor.wording import first_step, is_about_numbers
+from isaaclab_capture.monitor.wording import first_step, is_about_numbers, with_muting
 
-_STEPS_AFTER = 4  # that a recording waits for, to show what the fault led to
 _RECORDED_ENVS = 8  # enough to see whether they have it alike
 _QUIET_STEPS = 100  # without a sighting, after which a fault counts as over
 
@@ -38,14 +36,13 @@ class _Fault:
     message: str
     env_ids: set[int]
     last_seen: int
-    quiet_steps: float
+    is_certain: bool
+    """Some sighting of it has left no doubt."""
+    quiet_steps: float = 0
     recording: Recording | None = None
     number: int | None = None
     """Among the incidents, once it is published."""
-
-    @property
-    def is_doubtful(self) -> bool:
-        return self.finding.severity is Severity.DOUBTFUL
+    line: str = ""
 
 
 def _explains(known: Finding, new: Finding) -> bool:
@@ -56,53 +53,56 @@ def _explains(known: Finding, new: Finding) -> bool:
         return known.spec.role is not Role.OBSERVATION or known.field == new.field
     if known.spec.sensor != new.spec.sensor:
         return False
-    return known.kind in (new.kind, "blank") or new.kind == "stale_reset"
+    is_about_light = {known.kind, new.kind} == {"outlier", "shift"}
+    return known.kind in (new.kind, "blank") or new.kind == "stale_reset" or is_about_light
 
 
 class Incidents:
-    """Runs on the training thread; `worker` writes the evidence. `cut` copies some envs out of the flight recorder."""
+    """Runs on the training thread; `worker` writes the evidence, which is cut from `recorder`."""
 
-    def __init__(self, evidence: Evidence, worker: Worker, cut: Callable[[list[int]], Recording]) -> None:
+    def __init__(self, evidence: Evidence, worker: Worker, recorder: FlightRecorder) -> None:
         self.count = 0
         self._evidence = evidence
         self._worker = worker
-        self._cut = cut
+        self._recorder = recorder
         self._latest: dict[tuple[str, str], _Fault] = {}
+        self._on_probation: list[_Fault] = []
         self._unpublished: list[_Fault] = []
-        self._noticed: set[tuple[str, str, str | None]] = set()
+        self._now_certain: list[str] = []
 
     def add(self, finding: Finding, message: str, now: int) -> None:
-        if finding.severity is Severity.NOTICE:
-            self._notice(finding, message)
-        elif finding.severity is Severity.DOUBTFUL:
-            self._unpublished.append(_Fault(finding, message, set(finding.envs), now, 0))
-        elif self._unexplained_envs(finding, now):
-            key = finding.kind, finding.field
-            self._latest[key] = _Fault(finding, message, set(finding.envs), now, self._quiet_steps(finding))
-            self._unpublished.append(self._latest[key])
+        fault = _Fault(finding, message, set(finding.envs), now, finding.severity is Severity.CERTAIN)
+        if not fault.is_certain and finding.probation:
+            self._on_probation.append(fault)
+        else:
+            self._admit(fault, now)
 
-    def _notice(self, finding: Finding, message: str) -> None:
-        key = finding.kind, finding.field, finding.term
-        if key not in self._noticed:
-            self._noticed.add(key)
-            inform(f"Notice ({finding.kind}): {message}")
+    def _admit(self, fault: _Fault, now: int) -> None:
+        finding = fault.finding
+        if self._unexplained_envs(fault, now):
+            fault.last_seen, fault.quiet_steps = now, self._quiet_steps(finding)
+            self._latest[finding.kind, finding.field] = fault
+            self._unpublished.append(fault)
 
-    def _unexplained_envs(self, finding: Finding, now: int) -> set[int]:
-        """Count `finding` as a sighting of the faults that it belongs to. Returns the envs that are left over."""
-        envs = set(finding.envs)
+    def _unexplained_envs(self, new: _Fault, now: int) -> set[int]:
+        """Count `new` as a sighting of the faults that it belongs to. Returns the envs that are left over."""
+        envs = set(new.env_ids)
         for key, fault in self._latest.items():
             if now - fault.last_seen > fault.quiet_steps:
                 continue
-            if key == (finding.kind, finding.field):
+            if key == (new.finding.kind, new.finding.field):
                 self._spread(fault, envs)
-            elif not (envs & fault.env_ids and _explains(fault.finding, finding)):
+            elif not (envs & fault.env_ids and _explains(fault.finding, new.finding)):
                 continue
+            if new.is_certain and not fault.is_certain:
+                fault.is_certain = True
+                self._now_certain += [f"{new.message} It began as this: {fault.line}"] if fault.line else []
             fault.last_seen = now
             envs -= fault.env_ids
         return envs
 
     def _quiet_steps(self, finding: Finding) -> float:
-        if finding.kind == "stale_reset":  # it shows only now and then, and is still there in between
+        if finding.kind in ("stale_reset", "flicker"):  # they show only now and then, and are still there in between
             return math.inf
         earlier = self._latest.get((finding.kind, finding.field))
         # A fault that comes and goes is reported ever more rarely.
@@ -117,42 +117,53 @@ class Incidents:
 
     def advance(self, now: int, patience: Patience) -> list[str]:
         """Publish what is due, and return the lines of those that leave no doubt."""
-        lines = []
+        for fault in list(self._on_probation):
+            self._try(fault, now, patience)
+        lines, self._now_certain = self._now_certain, []
         for fault in list(self._unpublished):
-            if fault.finding.withdrawn:
+            self._record(fault, now, may_wait=patience is Patience.STEPS_AFTER)
+            if fault.recording is not None:
                 self._unpublished.remove(fault)
-                continue
-            age = now - fault.finding.step
-            may_wait = patience is Patience.STEPS_AFTER or (fault.is_doubtful and patience is not Patience.NONE)
-            if fault.recording is None and (age >= _STEPS_AFTER or not may_wait):
-                fault.recording = self._cut(self._envs_to_record(fault))
-            is_on_probation = fault.is_doubtful and may_wait and age < PROBATION_STEPS
-            if fault.recording is None or is_on_probation:
-                continue
-            self._unpublished.remove(fault)
-            line = self._publish(fault, fault.recording)
-            if not fault.is_doubtful:
-                lines.append(line)
+                self._publish(fault, fault.recording)
+                lines += [fault.line] * fault.is_certain
         return lines
 
-    def _envs_to_record(self, fault: _Fault) -> list[int]:
-        first = fault.finding.envs
-        env_ids = first + sorted(fault.env_ids - set(first))
-        return env_ids if fault.finding.kind == EXCEPTION else env_ids[:_RECORDED_ENVS]
+    def _try(self, fault: _Fault, now: int, patience: Patience) -> None:
+        """A doubtful finding is recorded while the ring still has it, and admitted unless it is withdrawn in time."""
+        finding = fault.finding
+        is_over = patience is Patience.NONE or now - finding.step >= finding.probation
+        if finding.withdrawn or is_over:
+            self._on_probation.remove(fault)
+        if not finding.withdrawn:
+            self._record(fault, now, may_wait=not is_over)
+            if is_over:
+                self._admit(fault, now)
 
-    def _publish(self, fault: _Fault, recording: Recording) -> str:
+    def _record(self, fault: _Fault, now: int, *, may_wait: bool) -> None:
+        plan, finding = self._recorder.plan, fault.finding
+        assert plan is not None
+        if fault.recording is not None or (may_wait and now - finding.step < plan.rows_after):
+            return
+        env_ids = finding.envs + sorted(fault.env_ids - set(finding.envs))
+        fault.recording = self._recorder.cut(env_ids[:_RECORDED_ENVS])
+
+    def add_recorded(self, finding: Finding, message: str, recording: Recording) -> None:
+        """Publish a finding at once, with a recording of the caller's choice."""
+        self._publish(_Fault(finding, message, set(finding.envs), finding.step, is_certain=True), recording)
+
+    def _publish(self, fault: _Fault, recording: Recording) -> None:
         finding = fault.finding
         self.count += 1
         fault.number = self.count
         fault.recording = None
         env_ids = tuple(sorted(fault.env_ids))
-        incident = Incident(finding.kind, finding.field, env_ids, first_step(finding), fault.message, finding.term)
+        message = with_muting(fault.message, finding)
+        incident = Incident(finding.kind, finding.field, env_ids, first_step(finding), message, finding.term)
         name = self._evidence.reserve(finding.kind, recording)
         self._worker.submit(partial(self._evidence.add, fault.number, incident, recording, name))
         if name is None:
             where = f"It is not recorded: {self._evidence.folder} has reached its limit of {format_size(DISK_LIMIT)}."
         else:
             where = f"Open {(self._evidence.folder / name).with_suffix('.png')}; the .hdf5 beside it has the steps."
-        line = f"Incident ({finding.kind}): {fault.message} {where}"
-        warn(line)
-        return line
+        fault.line = f"Incident ({finding.kind}): {with_muting(f'{fault.message} {where}', finding)}"
+        warn(fault.line)

@@ -1,84 +1,108 @@
 """Putting a row's numbers into the ring, and telling its pictures from them."""
 
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
+
 import numpy as np
 
-from isaaclab_capture.base.errors import ConfigError
 from isaaclab_capture.base.messages import Once
-from isaaclab_capture.base.sizes import format_size
 from isaaclab_capture.checks.peaks import peaks_of
 from isaaclab_capture.data.arrays import Array
-from isaaclab_capture.data.describe import describe
+from isaaclab_capture.data.describe import describe, describe_vector
 from isaaclab_capture.data.fields import OBSERVATION, FieldSpec, Role
 from isaaclab_capture.data.options import CaptureConfig
 from isaaclab_capture.data.step import Step
 from isaaclab_capture.data.trees import Tree, leaves, numpy_unless_on_gpu
-from isaaclab_capture.monitor.number_ring import BATCH_ROWS, FEWEST_ROWS, MOST_ROWS, NumberRing
+from isaaclab_capture.monitor.number_ring import NumberRing
+from isaaclab_capture.simulators.normalisers import Normalisers
 from isaaclab_capture.sources.image import Image
 from isaaclab_capture.sources.include import Include
 from isaaclab_capture.sources.observation import LeafSpecs, observation_specs
+from isaaclab_capture.sources.target import Target
 from isaaclab_capture.storage import steps_schema as schema
 
-_BYTES_PER_ENV = 48  # of a row, for the reward, the flags, the episode counts and a few peaks
-_ROOM_TO_SPARE = 2  # times the size of the first numbers to come, since the others are not known yet
-
+NORMALISED = "normalised/"
+"""Begins the name of what a normaliser has made of a field. The plain name is then for the env's own values."""
 
 Batches = list[tuple[FieldSpec, Array]]
+
+
+class Observed(NamedTuple):
+    """The env's own (N,...) buffers of one observation."""
+
+    numbers: Batches
+    measured: Batches
+    """Those of which only the peaks are kept."""
+    pictures: list[Image]
 
 
 def _describe_action(key: str, batch: Array) -> FieldSpec:
     return describe(f"{schema.ACTION}/{key}" if key else schema.ACTION, Role.ACTION, batch)
 
 
-class Intake:
-    """Fills `ring`, which gets half of the flight recorder's memory. Of a field that it doesn't keep, it has peaks."""
+@lru_cache(maxsize=256)
+def _normalised(spec: FieldSpec) -> FieldSpec:
+    return replace(spec, name=NORMALISED + spec.name)
 
-    def __init__(self, ring: NumberRing, batched: bool, config: CaptureConfig, include: Include) -> None:
-        least = 2 * FEWEST_ROWS * _BYTES_PER_ENV * ring.num_envs
-        if config.memory < least:
-            rounded_up = format_size(least * 1.01)  # it shows three digits
-            raise ConfigError(
-                f"{format_size(config.memory)} can't hold the recent steps of {ring.num_envs} envs. "
-                f"Raise --capture_anomalies_memory to {rounded_up} or more."
-            )
+
+class Intake:
+    """Fills `ring`. Of a field that the ring doesn't keep, it stores the peaks."""
+
+    def __init__(self, ring: NumberRing, target: Target, config: CaptureConfig, include: Include) -> None:
         self.whole_values: dict[str, Array] = {}
         """The env's own buffers of the current row's fields of which the ring has only peaks."""
         self.needs_check_now = False
         """One of those is bad, and its element can only be found while the buffer still holds it."""
+        self.normalisers = Normalisers(target.env)
         self._ring = ring
-        self._batched = batched
-        self._memory = config.memory // 2
+        self._batched = target.batched
         self._include = include
         self._observation_specs = observation_specs(config.layout)
+        self._own_observation_specs = observation_specs(config.layout)
         self._action_specs = LeafSpecs(_describe_action)
         self._warnings = Once()
 
-    def take_action(self, number: int, action: Tree) -> None:
-        batches = self._batches(action, self._action_specs)
-        if not self._ring.depth:
-            self._size_ring(batches)
-        for spec, batch in batches:
-            self._store_numbers(spec, number, batch)
+    def read_action(self, action: Tree) -> Batches:
+        return self._batches(action, self._action_specs)
 
-    def take_outcome(self, number: int, step: Step) -> None:
-        self._ring.store_outcome(schema.REWARD, Role.REWARD, number, step.rewards())
+    def read_observation(self, observation: Tree) -> Observed:
+        observed = Observed([], [], [])
+        read_own = self.normalisers.observation
+        for spec, batch in self._batches(observation, self._observation_specs):
+            if spec.is_picture:
+                if spec.is_float:
+                    observed.measured.append((spec, batch))
+                if self._include.takes(OBSERVATION, spec.key):
+                    observed.pictures.append(Image(spec, batch))
+            elif read_own is None:
+                observed.numbers.append((spec, batch))
+            elif spec.is_float:
+                observed.measured.append((_normalised(spec), batch))
+        if read_own is not None:
+            own = self._batches(read_own(), self._own_observation_specs)
+            observed.numbers.extend((spec, batch) for spec, batch in own if not spec.is_picture)
+        return observed
+
+    def store_numbers(self, number: int, batches: Batches) -> None:
+        for spec, batch in batches:
+            if not self._ring.store_field(spec, number, batch):
+                self._store_too_large(spec, number, batch)
+
+    def store_observation(self, number: int, observed: Observed) -> None:
+        self.store_numbers(number, observed.numbers)
+        for spec, batch in observed.measured:
+            self._store_peaks(spec, number, batch)
+
+    def store_outcome(self, number: int, step: Step) -> None:
+        rewards = step.rewards()
+        if self.normalisers.reward is not None:
+            spec = describe_vector(schema.REWARD, Role.REWARD, (), rewards.dtype)
+            self._store_peaks(_normalised(spec), number, rewards)
+            rewards = replace(step, reward=self.normalisers.reward()).rewards()
+        self._ring.store_outcome(schema.REWARD, Role.REWARD, number, rewards)
         self._ring.store_outcome(schema.TERMINATED, Role.OTHER, number, step.terminations())
         self._ring.store_outcome(schema.TRUNCATED, Role.OTHER, number, step.truncations())
-
-    def take_observation(self, number: int, observation: Tree) -> list[Image]:
-        """Store the numbers of row `number`, and return its pictures."""
-        batches = self._batches(observation, self._observation_specs)
-        if not self._ring.depth:
-            self._size_ring(batches)
-        pictures = []
-        for spec, batch in batches:
-            if not spec.is_picture:
-                self._store_numbers(spec, number, batch)
-                continue
-            if spec.is_float:
-                self._store_peaks(spec, number, batch)
-            if self._include.takes(OBSERVATION, spec.key):
-                pictures.append(Image(spec, batch))
-        return pictures
 
     def end_row(self) -> None:
         self.whole_values = {}
@@ -94,23 +118,13 @@ class Intake:
                 batches.append((specs.of(key, batch), batch))
         return batches
 
-    def _store_numbers(self, spec: FieldSpec, number: int, batch: Array) -> None:
-        if self._ring.store_field(spec, number, batch):
-            return
+    def _store_too_large(self, spec: FieldSpec, number: int, batch: Array) -> None:
         self._warnings.warn(
             spec.name,
             f"{spec.name} is checked, but is too large for recordings. To keep it, raise --capture_anomalies_memory.",
         )
         if spec.is_float:
             self._store_peaks(spec, number, batch)
-
-    def _size_ring(self, first: Batches) -> None:
-        overhead = _BYTES_PER_ENV * self._ring.num_envs
-        first_bytes = sum(batch.nbytes for spec, batch in first if not spec.is_picture)
-        fitting = self._memory // (overhead + _ROOM_TO_SPARE * first_bytes)
-        whole_batches = fitting // BATCH_ROWS * BATCH_ROWS
-        self._ring.depth = min(max(whole_batches, FEWEST_ROWS), MOST_ROWS)
-        self._ring.allowance = self._memory - overhead * self._ring.depth
 
     def _store_peaks(self, spec: FieldSpec, number: int, batch: Array) -> None:
         peaks = peaks_of(spec, batch)

@@ -11,11 +11,6 @@ from isaaclab_capture.data.arrays import Array, HostArray, Integers, Mask, dtype
 from isaaclab_capture.data.describe import describe_vector
 from isaaclab_capture.data.fields import FieldSpec, Role
 
-BATCH_ROWS = 8
-"""Rows that are checked together. On a GPU, nothing is read back in between."""
-MOST_ROWS = 12 * BATCH_ROWS  # reaches back past the onset of a fault in a picture
-FEWEST_ROWS = 2 * BATCH_ROWS  # one batch is checked while the one before is still there
-
 
 @dataclass(eq=False)
 class Row:
@@ -25,6 +20,8 @@ class Row:
     global_step: int
     reset_mask: Mask | None = None
     """(N,) for a reset, and None for a step."""
+    has_result: bool = True
+    """False for a step that raised, which has only its action."""
     episodes: Integers | None = None
     episode_starts: Integers | None = None
     """With `episodes`, (N,) and known once the row has been checked."""
@@ -42,7 +39,7 @@ def zeros_like(like: Array, shape: tuple[int, ...]) -> Array:
 
 
 class Slots:
-    """One field as (depth,N,...). Row r lies in slot `r % depth`, so a batch never wraps round."""
+    """One field as (depth,N,...). Row r lies in slot `r % depth`, and a batch ends at the last slot if not before."""
 
     def __init__(self, spec: FieldSpec, like: Array, depth: int, num_envs: int) -> None:
         self.spec = spec
@@ -76,6 +73,10 @@ class Slots:
         """A view of consecutive rows of one batch."""
         start = rows[0].number % self._depth
         return self.values[start : start + len(rows)]
+
+    def of_env(self, rows: Sequence[Row], env: int) -> HostArray:
+        """A (T,...) copy on the host."""
+        return to_host(self.values[:, env])[[row.number % self._depth for row in rows]]
 
     def extract(self, rows: Sequence[Row], env_ids: list[int]) -> HostArray:
         """A (T,V,...) copy on the host."""
@@ -133,10 +134,14 @@ class NumberRing:
         slots.store(number, batch)
         return slots
 
+    @property
+    def nbytes(self) -> int:
+        return sum(slots.values.nbytes for kept in (self.fields, self.peaks, self.outcomes) for slots in kept.values())
+
     def clear(self, number: int, role: Role) -> None:
         """Zero the outcome of a row, and its fields of one role: what the env's call did not give."""
         for slots in self.outcomes.values():
             slots.clear(number)
         for slots in (*self.fields.values(), *self.peaks.values()):
-            if slots.spec.role is role:
+            if slots.spec.role in (role, Role.REWARD):
                 slots.clear(number)

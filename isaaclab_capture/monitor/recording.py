@@ -6,7 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from isaaclab_capture.data.arrays import HostArray
+from isaaclab_capture.checks.peaks import peaks_of
+from isaaclab_capture.data.arrays import HostArray, to_host
 from isaaclab_capture.data.fields import FieldSpec, Role
 from isaaclab_capture.data.moment import Moment
 from isaaclab_capture.data.stream import Stream
@@ -15,6 +16,8 @@ from isaaclab_capture.monitor.streams import WatchedStream
 from isaaclab_capture.storage import steps_schema as schema
 from isaaclab_capture.storage.steps_file import StepsFile
 from isaaclab_capture.storage.stream_names import StreamNames
+
+_LATEST_ROWS = 2  # the action that was given last, and what it was chosen from
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,8 @@ class Recording:
     env_ids: list[int]
     moments: list[Moment]
     streams: list[RecordedStream]
+    ends_without_result: bool
+    """The last row is a step that raised, and has only its action."""
 
     @property
     def nbytes(self) -> int:
@@ -46,6 +51,8 @@ class Recording:
                 for recorded in self.streams:
                     if position in recorded.frames:
                         file.add_frame(recorded.stream, recorded.spec, recorded.frames[position])
+            if self.ends_without_result:
+                file.mark_no_result()
             file.close()
         finally:
             file.discard()
@@ -61,7 +68,20 @@ def cut(ring: NumberRing, watched: Mapping[FieldSpec, WatchedStream], env_ids: l
         kept = watched[spec].ring.extract(env_ids)
         if frames := {positions[number]: frame for number, frame in kept.items() if number in positions}:
             streams.append(RecordedStream(stream, spec, frames))
-    return Recording(env_ids, _moments(ring, rows, env_ids), streams)
+    return Recording(env_ids, _moments(ring, rows, env_ids), streams, not rows[-1].has_result)
+
+
+def most_extreme_envs(ring: NumberRing, count: int) -> list[int]:
+    """Up to `count` envs, in order of their ids: those furthest from the rest in the last rows of any field."""
+    if count >= ring.num_envs:
+        return list(range(ring.num_envs))
+    scores = np.zeros(ring.num_envs)
+    for slots in (*ring.fields.values(), *ring.outcomes.values()):
+        for row in list(ring.rows)[-_LATEST_ROWS:] if slots.spec.role is not Role.OTHER else ():
+            peaks = np.nan_to_num(to_host(peaks_of(slots.spec, slots.block([row])[0])), nan=np.inf, posinf=np.inf)
+            with np.errstate(all="ignore"):
+                scores = np.fmax(scores, peaks / (np.median(peaks) or 1))
+    return sorted(np.argsort(-scores, kind="stable")[:count].tolist())
 
 
 def _moments(ring: NumberRing, rows: list[Row], env_ids: list[int]) -> list[Moment]:

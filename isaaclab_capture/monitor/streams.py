@@ -4,19 +4,19 @@ import glob
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from isaaclab_capture.checks.looks import repeats_rgb
+from isaaclab_capture.checks.pictures.history import repeats_rgb
 from isaaclab_capture.data.arrays import Array
 from isaaclab_capture.data.describe import describe_vector
 from isaaclab_capture.data.fields import FieldSpec, Modality, Role
 from isaaclab_capture.data.trees import numpy_unless_on_gpu
-from isaaclab_capture.monitor.frame_ring import FrameRing, frames_kept
+from isaaclab_capture.monitor.frame_ring import FrameRing, frames_needed
 from isaaclab_capture.sources.image import Image, Skip
 from isaaclab_capture.sources.include import Include
 from isaaclab_capture.sources.scene import SceneSource
 from isaaclab_capture.sources.target import Target
 from isaaclab_capture.storage import steps_schema as schema
 
-Batches = dict[FieldSpec, Array]
+Looked = dict[FieldSpec, Array]
 """The env's own (N,...) buffers."""
 
 
@@ -37,42 +37,47 @@ def _precedence(spec: FieldSpec) -> tuple[bool, ...]:
     )
 
 
-def _batches(images: Iterable[Image]) -> Batches:
+def _batches(images: Iterable[Image]) -> Looked:
     return {image.spec: numpy_unless_on_gpu(image.values) for image in images}
 
 
 class LiveStreams:
-    """The rings may take `allowance` bytes. `observed` are always the pictures among a row's observations."""
+    """`observed` are always the pictures among a row's observations."""
 
-    def __init__(self, target: Target, include: Include, allowance: int, skip: Skip) -> None:
+    def __init__(self, target: Target, include: Include, skip: Skip) -> None:
         self.watched: dict[FieldSpec, WatchedStream] = {}
         """In order of precedence."""
         self._target = target
         self._include = include
-        self._allowance = allowance
+        self._allowance = 0
         self._skip = skip
         self._scene = SceneSource(target.simulator, include, skip)
         self._main_streams = self._scene
         self._known: set[FieldSpec] = set()
 
-    def start(self, observed: list[Image]) -> None:
-        self._plan(_batches([*self._scene.read(), *observed]))
+    def read(self, observed: list[Image]) -> Looked:
+        return _batches([*self._scene.read(), *observed])
 
-    def keep(self, number: int, observed: list[Image], copies: set[FieldSpec]) -> None:
-        """Between looks, keep the main streams that cost no render, but for those that are `copies` of another."""
+    def start(self, batches: Looked, allowance: int) -> None:
+        """The rings may take `allowance` bytes. `batches` are what `read` has given."""
+        self._allowance = allowance
+        self._plan(batches)
+
+    def keep(self, number: int, observed: list[Image]) -> None:
+        """Between looks, keep the main streams that cost no render."""
         if not self.watched:
             return
         for image in (*self._main_streams.read(refresh=False), *observed):
             stream = self.watched.get(image.spec)
-            if stream is None or not stream.is_main or image.spec in copies:
+            if stream is None or not stream.is_main:
                 continue
             batch = numpy_unless_on_gpu(image.values)
             if len(batch) == self._target.num_envs:
                 stream.ring.store_step(number, image.spec.newest_frame(batch))
 
-    def look(self, number: int, observed: list[Image]) -> Batches:
+    def look(self, number: int, observed: list[Image]) -> Looked:
         """Read and keep every stream. Returns those that are watched, and the cameras' poses."""
-        batches = _batches([*self._scene.read(), *observed])
+        batches = self.read(observed)
         if not self._known.issuperset(batches):
             self._plan(batches)
         looked = {spec: batch for spec, batch in self._of_all_envs(batches).items() if spec in self.watched}
@@ -83,10 +88,10 @@ class LiveStreams:
             looked[describe_vector(name, Role.POSE, pose.shape[1:], pose.dtype)] = numpy_unless_on_gpu(pose)
         return looked
 
-    def _of_all_envs(self, batches: Batches) -> Batches:
+    def _of_all_envs(self, batches: Looked) -> Looked:
         return {spec: batch for spec, batch in batches.items() if len(batch) == self._target.num_envs}
 
-    def _plan(self, batches: Batches) -> None:
+    def _plan(self, batches: Looked) -> None:
         """Share the allowance among the streams, and start their rings afresh."""
         self.watched = {}
         self._known = set(batches)
@@ -94,7 +99,7 @@ class LiveStreams:
         specs.sort(key=_precedence)
         main = _main_streams(specs)
         frames = {spec: spec.newest_frame(batches[spec]) for spec in specs}
-        needs = {spec: frames[spec].nbytes * frames_kept(spec in main) for spec in specs}
+        needs = {spec: frames[spec].nbytes * frames_needed(spec in main) for spec in specs}
         for spec in specs:
             share = self._allowance * needs[spec] // sum(needs.values())
             self.watched[spec] = WatchedStream(FrameRing(frames[spec], spec in main, share), spec in main)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from isaaclab_capture.data.fields import FieldSpec, Role
 from isaaclab_capture.data.finding import Finding, Severity, name_envs
+from isaaclab_capture.data.ignored import rule_for
 
 _ORDER_OF_EVENTS = {Role.ACTION: 0, Role.OBSERVATION: 1, Role.REWARD: 2}
 _MEMORY_OF_CAUSE = 100  # steps in which a bad observation can still reach an action, through a rollout's update
@@ -41,6 +42,19 @@ def _joined(findings: list[Finding]) -> list[Finding]:
     return list(joined.values())
 
 
+def _subject(finding: Finding) -> str:
+    name = finding.field if finding.term is None else f"{finding.field} term `{finding.term}`"
+    return name + finding.spec.name_element(finding.element)
+
+
+def notice_sentence(notice: Finding) -> str:
+    return f"{_subject(notice)} {notice.message}. {notice.detail}".rstrip()
+
+
+def with_muting(sentence: str, finding: Finding) -> str:
+    return f"{sentence} (To mute: --capture_anomalies_ignore {rule_for(finding.kind, finding.field)})"
+
+
 class Wording:
     """Takes findings in telling order."""
 
@@ -49,13 +63,15 @@ class Wording:
         self._bad_observation: Finding | None = None
 
     def sentence(self, finding: Finding, fields: Sequence[FieldSpec]) -> str:
-        subject = finding.field if finding.term is None else f"{finding.field} term `{finding.term}`"
-        subject += finding.spec.name_element(finding.element)
+        subject = _subject(finding)
         step = first_step(finding)
         if is_about_numbers(finding):
             first, *others = finding.envs  # the message quotes the first one's value
             also = f" (also {name_envs(others)})" if others else ""
-            sentences = [f"{subject} {finding.message} in env {first}{also} at step {step}."]
+            when = f"at step {step}"
+            if finding.kind == "spike" and finding.end_step > step:
+                when = f"since step {step}, by step {finding.end_step}"
+            sentences = [f"{subject} {finding.message} in env {first}{also} {when}."]
             if finding.kind == "nonfinite":
                 sentences.append(self._cause(finding, fields))
         else:

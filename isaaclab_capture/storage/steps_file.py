@@ -80,6 +80,10 @@ class StepsFile:
         rows.append(self._rows - 1)
         self.frames += 1
 
+    def mark_no_result(self) -> None:
+        """The last row is a step that raised. Only its action is the env's, and the rest of it is filler."""
+        self._file[schema.HAS_RESULT] = np.arange(self._rows) < self._rows - 1
+
     def _write_batch(self) -> None:
         start = self._rows - len(self._batch)
         for name, example in {name: value for row in self._batch for name, value in row.items()}.items():

@@ -49,6 +49,10 @@ class StoredSteps:
         self.steps = self._read(schema.STEP)
         self.terminated = self._read(schema.TERMINATED).astype(bool)
         self.truncated = self._read(schema.TRUNCATED).astype(bool)
+        self.has_result = np.ones(len(self.is_step), bool)
+        """(T,): False for a step that raised, which has only its action."""
+        if schema.HAS_RESULT in datasets:
+            self.has_result = self._read(schema.HAS_RESULT).astype(bool)
 
     def _read(self, path: str) -> HostArray:
         if path not in self._datasets:

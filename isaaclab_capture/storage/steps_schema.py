@@ -11,6 +11,7 @@ FORMAT_VERSION = 1
 ENV_IDS = "env_ids"
 GLOBAL_STEP = "global_step"
 IS_STEP = "is_step"
+HAS_RESULT = "has_result"
 EPISODE = "episode"
 STEP = "step"
 REWARD = "reward"

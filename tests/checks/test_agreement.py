@@ -10,10 +10,11 @@ import torch
 
 from isaaclab_capture import wrap_sensor_capture
 from isaaclab_capture.buffer import check_buffer
+from isaaclab_capture.checks.notices.base import NoticeCheck
 from isaaclab_capture.checks.runner import InstalledChecks
 from tests.entrypoints.tasks.test_cartpole import CAMERA, STATE, make
 from tests.monitor.robots import Robots, freezing, incidents, setting
-from tests.monitor.test_images import FAULTS, HEALTHY
+from tests.monitor.test_images import FAULTS, HEALTHY, dimming_all
 from tests.scripted import Sensor, flags
 
 
@@ -43,18 +44,21 @@ NUMBER_FAULTS = {
     "a spike in an observation": (lambda: setting("state", (5, 1), 1e6, [50]), "spike", "observation", [5]),
     "a lone large value": (lambda: setting("state", (5, 1), 500, [50]), "spike", "observation", [5]),
 }
-ALL_FAULTS = {**FAULTS, **NUMBER_FAULTS}
+ALL_FAULTS = {**FAULTS, **NUMBER_FAULTS, "all dim": (lambda: dimming_all, "shift", "camera/rgb", range(8))}
 
 
 def test_the_faults_here_cover_every_check():
-    assert {kind for _, kind, _, _ in ALL_FAULTS.values()} == set(InstalledChecks().by_name)
+    checks = {name for name, check in InstalledChecks().by_name.items() if not issubclass(check, NoticeCheck)}
+    assert {kind for _, kind, _, _ in ALL_FAULTS.values()} == checks
 
 
 @pytest.mark.parametrize("name", ALL_FAULTS)
 def test_each_fault_is_found_in_both(tmp_path, name):
     make_fault, kind, _, envs = ALL_FAULTS[name]
-    live, recorded = verdicts(Robots(make_fault()), tmp_path, 200)
-    assert live == recorded == {(kind, env) for env in envs}
+    live, recorded = verdicts(Robots(make_fault()), tmp_path, 260)
+    assert live == {(kind, env) for env in envs}
+    # In a recording, each blank frame of a flicker is a finding too.
+    assert recorded == live | {("blank", env) for env in envs if kind == "flicker"}
 
 
 @pytest.mark.parametrize("name", ["black", "frozen", "duplicate", "dim", "stale"])
@@ -62,7 +66,7 @@ def test_a_fault_in_a_pixel_observation_is_found_in_both(tmp_path, name):
     make_fault, kind, _, envs = FAULTS[name]
     inner = Robots(make_fault(), pixels=True)
     del inner.scene
-    live, recorded = verdicts(inner, tmp_path, 200)
+    live, recorded = verdicts(inner, tmp_path, 260)
     assert live == recorded == {(kind, env) for env in envs}
 
 

@@ -10,6 +10,8 @@ from tests.datasets.files import d4rl_tree, found, write
 from tests.monitor.robots import Robots, brief, incidents, setting, watch
 from tests.plugins import install_example, register
 
+MUTING = "(To mute: --capture_anomalies_ignore parked:observation/policy)"
+
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
@@ -32,7 +34,7 @@ def test_the_example_makes_an_incident_with_its_evidence(example, tmp_path):
     with pytest.raises(AnomalyError, match="parked"):
         watch(inner, tmp_path, 60, "stop")
     (incident,) = incidents(tmp_path)[:1]
-    assert (inner.steps, incident["message"]) == (30, "observation/policy[1] is -999 in env 5 at step 30.")
+    assert (inner.steps, incident["message"]) == (30, f"observation/policy[1] is -999 in env 5 at step 30. {MUTING}")
     assert (tmp_path / "incidents" / incident["contact_sheet"]).exists()
 
 

@@ -154,12 +154,12 @@ def test_a_stack_with_an_axis_of_its_own_is_an_image():
     assert np.array_equal(frames[0].pixels, np.hstack(list(images[4])))
 
 
-def test_a_spike_is_a_finding_and_a_lone_bonus_only_a_note():
+def test_a_spike_is_a_finding_and_a_lone_penalty_only_a_note():
     tree = d4rl_tree(60)
-    tree["actions"][40, 1], tree["rewards"][50] = 1e9, 300
+    tree["actions"][40, 1], tree["rewards"][50] = 1e9, -317
     result = check(tree, threshold=1000)
     assert found(result) == [("spike", "action", 40, 1)]
-    assert "Notice (spike) at sample #50: reward is 300" in result.files[0].notes[0]
+    assert "Notice (spike) at sample #50: reward is -317" in result.files[0].notes[0]
 
 
 def test_a_first_frame_that_is_the_last_of_the_episode_before_is_stale():

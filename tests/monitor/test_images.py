@@ -20,6 +20,11 @@ def dimming(env):
         env.rgb[5] //= 3
 
 
+def dimming_all(env):
+    if env.steps >= START:
+        env.rgb //= 3
+
+
 def lagging(env):
     if env.steps >= START:
         shown = env.phase.clone()
@@ -36,6 +41,7 @@ FAULTS = {
     "all frozen": (lambda: freezing(..., START), "frozen", "camera/rgb", list(range(8))),
     "duplicate": (lambda: copying, "duplicate", "camera/rgb", [2, 5]),
     "dim": (lambda: dimming, "outlier", "camera/rgb", [5]),
+    "flicker": (lambda: setting("rgb", 5, 0, range(START, 10**6, 10)), "flicker", "camera/rgb", [5]),
     "stale": (lambda: lagging, "stale_reset", "camera/rgb", [5]),
 }
 
@@ -52,8 +58,9 @@ def test_a_lasting_fault_is_one_incident(tmp_path, name, pixels):
 @pytest.mark.parametrize("name", FAULTS)
 def test_stop_comes_within_100_steps(tmp_path, name):
     make, kind, *_ = FAULTS[name]
+    lifetime = 12 if kind == "stale_reset" else 40  # so that five resets fit
     with pytest.raises(AnomalyError, match=kind):
-        watch(Robots(make()), tmp_path, START + 100, "stop")
+        watch(Robots(make(), lifetime=lifetime), tmp_path, START + 100, "stop")
 
 
 @pytest.mark.parametrize("pixels", [False, True], ids=["state", "pixels"])

@@ -53,7 +53,7 @@ def _stored_fields(stored: StoredSteps) -> Iterator[_StoredField]:
             spec = describe_vector(name, role, dataset.shape[2:], dataset.dtype)
             path = tuple(name.split("/"))
             if role is Role.OBSERVATION:
-                yield _StoredField(spec, dataset, every_row, ("state", *path))
+                yield _StoredField(spec, dataset, stored.has_result, ("state", *path))
             else:
                 yield _StoredField(spec, dataset, every_row if role is Role.POSE else stored.is_step, path)
     for stream in stored.streams:
@@ -123,7 +123,7 @@ class _StepsLayout:
     def _read_rows(self, start: int, stop: int) -> list[Field]:
         fields = []
         for field in self._fields:
-            if field.spec.role is Role.OTHER or field.dataset.dtype.kind not in "biuf" or not field.dataset.size:
+            if field.dataset.dtype.kind not in "biuf" or not field.dataset.size:
                 continue
             whole = Field(field.spec, read_rows(field.dataset, start, stop), np.arange(stop - start))
             fields.append(whole.only(field.present[start:stop]))

@@ -13,7 +13,7 @@ from isaaclab_capture.display.grid import copy_pixels
 if TYPE_CHECKING:
     import torch
 
-_VALUES_AT_A_TIME = 2**23  # bounds the temporary memory
+_VALUES_AT_A_TIME = 2**21  # bounds the temporary memory
 
 
 def in_pieces(count: int, images: Array) -> list[slice]:

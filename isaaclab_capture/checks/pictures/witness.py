@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from isaaclab_capture.checks.detectors import changed_rows
-from isaaclab_capture.checks.window import LOOK_EVERY, Field, Window, is_look_row
+from isaaclab_capture.checks.window import Field, Window, is_look_row
 from isaaclab_capture.data.arrays import Floats, Integers, Mask, to_host
 from isaaclab_capture.data.fields import Role
 
 _MOST_VALUES = 256  # of each env; enough for a vote, and quick to read back from a GPU
+_LARGEST_VALUE = 1e30  # so that sums of distances stay finite
 _CLEAR_MOVE_ROWS = 4  # a value has clearly moved if it usually takes this many rows to go so far
 _CLEAR_MOVE_WITHOUT_PACE = 0.1  # metres or radians, which any camera that is meant to see the robot would show
 # A value that drifts moves less in one row than this share of its move between looks. Noise moves just as far.
@@ -18,7 +19,7 @@ _DRIFT_SHARE = 0.6
 
 
 def values_at(fields: Sequence[Field], rows: Integers, num_envs: int) -> Floats:
-    """A new (K,N,D) array of the first elements of `fields`. What is missing or not finite is 0."""
+    """A new (K,N,D) array of the first elements of `fields`. What is missing or wild is 0."""
     parts = [np.empty((len(rows), num_envs, 0))]
     room = _MOST_VALUES
     for field in fields:
@@ -32,7 +33,7 @@ def values_at(fields: Sequence[Field], rows: Integers, num_envs: int) -> Floats:
             break
     with np.errstate(over="ignore", invalid="ignore"):
         values = np.concatenate(parts, axis=2, dtype=np.float64, casting="unsafe")
-    values[~np.isfinite(values)] = 0
+    values[~(np.abs(values) < _LARGEST_VALUE)] = 0
     return values
 
 
@@ -83,12 +84,12 @@ class WitnessReader:
         self._window = window
         self._fields = None
         self._read = {}
-        phases = ((window.first_row + row) % LOOK_EVERY for row in range(len(window)))
-        rows = [row for row, phase in enumerate(phases) if phase >= LOOK_EVERY - 2]
+        is_look = [is_look_row(window.first_row + row) for row in range(len(window) + 1)]
+        rows = [row for row in range(len(window)) if is_look[row] or is_look[row + 1]]
         if not rows:
             return
         for row, values in zip(rows, self.read(np.array(rows)), strict=True):
-            if is_look_row(window.first_row + row):
+            if is_look[row]:
                 self._read[row,] = values[None]
                 self._learn(values, window.episode_starts[row])
             else:
@@ -111,6 +112,12 @@ class WitnessReader:
             self._read[key] = values_at(self._witnesses(), rows, self._num_envs)
         return self._read[key]
 
+    @property
+    def has_no_state(self) -> bool:
+        """In the latest window."""
+        self._witnesses()
+        return self._is_reward
+
     def _witnesses(self) -> list[Field]:
         assert self._window is not None
         if self._fields is None:
@@ -130,7 +137,7 @@ class WitnessReader:
 class Pace:
     """How far the witness moves when a picture changes, since a move within a pixel leaves no trace.
 
-    It is the mean over a stretch of `LOOK_EVERY` rows, of the liveliest stretch so far.
+    It is the mean over the stretch between two spaced looks, of the liveliest stretch so far.
     """
 
     def __init__(self, width: int) -> None:

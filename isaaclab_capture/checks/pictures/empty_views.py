@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from isaaclab_capture.checks.base import RunContext
-from isaaclab_capture.checks.looks import Looks
+from isaaclab_capture.checks.pictures.looks import Looks
 from isaaclab_capture.checks.streaks import Span, Streaks, spans
+from isaaclab_capture.checks.window import LOOK_EVERY
 from isaaclab_capture.data.arrays import Mask
 from isaaclab_capture.data.finding import Finding
 
@@ -34,9 +35,11 @@ class EmptyViews:
         """`is_empty` is (K,N)."""
         if not self._has_seen_a_look:
             self._has_seen_a_look = True
-            self._first_step = int(looks.steps[0])
+            first_look = int(looks.steps[0])
+            unseen_steps = 0 if self._context.is_recorded else LOOK_EVERY - 1
+            self._first_step = first_look - unseen_steps
             # The picture of `reset()` may be left over from before the renderer was started.
-            self._latest_warm_up_onset = self._first_step + (not looks.is_step[0])
+            self._latest_warm_up_onset = first_look + (not looks.is_step[0])
         if any(not is_empty[0, finding.envs].all() for finding in self._warming_up):
             self._note_warm_up()
         self._warming_up = []

@@ -1,0 +1,1 @@
+"""The live checks on real envs that others wrote."""

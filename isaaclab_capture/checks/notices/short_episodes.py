@@ -1,0 +1,33 @@
+"""`short_episodes`: nearly all episodes end within a few steps."""
+
+from collections.abc import Iterator
+
+from isaaclab_capture.checks.base import RunContext
+from isaaclab_capture.checks.episode_totals import EPISODES, FEW_STEPS, EpisodeTotals
+from isaaclab_capture.checks.notices.base import NoticeCheck
+from isaaclab_capture.checks.window import Window
+from isaaclab_capture.data.finding import Finding
+
+_FEWEST_EPISODES = 10
+_NEARLY_ALL = 0.9
+
+
+class ShortEpisodesCheck(NoticeCheck):
+    def __init__(self, context: RunContext) -> None:
+        super().__init__(context)
+        self._totals = context.shared(EpisodeTotals)
+
+    def follow(self, window: Window) -> None:
+        self._totals.follow(window)
+
+    def notices(self) -> Iterator[Finding]:
+        totals = self._totals
+        count, short = totals.lengths.count, totals.short_terminated + totals.short_truncated
+        if count < _FEWEST_EPISODES or short < _NEARLY_ALL * count:
+            return
+        if totals.short_terminated >= totals.short_truncated:
+            ending, advice = "terminated", "Look at the conditions for termination, and whether envs start inside them."
+        else:
+            ending, advice = "truncated", "Look at the time limit, and whether its counter is reset."
+        message = f"end within {FEW_STEPS} steps in {short} of {count} cases, mostly as `{ending}`"
+        yield self.notice("short_episodes", EPISODES, message, advice)

@@ -1,0 +1,86 @@
+"""Comparing pictures that may be noisy. All take (M,h,w,C) pictures as `plain` gives them, and change none."""
+
+import numpy as np
+
+from isaaclab_capture.checks.peaks import largest_magnitude
+from isaaclab_capture.data.arrays import Array, Floats, HostArray, Mask, to_host
+
+# A difference is measured on so many lines. Noise is everywhere, whereas motion leaves most neighbours alike.
+_NOISE_LINES = 8
+_NOISE_QUANTILE = 0.9
+_NOISE_REACH = 4  # times that quantile: the largest of a million normal draws, also where clipping hides half of them
+_MOST_NOISE = 1 / 6  # of a picture's contrast; a texture that moves is as rough as noise, but far stronger
+_LARGEST_VALUE = 1e30  # so that sums of float32 stay finite
+
+
+def plain(pictures: Array) -> HostArray:
+    """On the host, as bytes or else as float32 with 0 for what is not finite. It may share the caller's memory."""
+    values = to_host(pictures)
+    if values.dtype == np.uint8:
+        return values
+    with np.errstate(over="ignore"):
+        values = values.astype(np.float32, copy=False)
+    if values.size and not largest_magnitude(values) < _LARGEST_VALUE:
+        values = np.where(np.abs(values) < _LARGEST_VALUE, values, np.float32(0))
+    return values
+
+
+def lines_of(pictures: Array, count: int) -> Array:
+    """A view of up to `count` evenly spread lines of (...,h,w,C). Whole lines are far quicker to read than a grid."""
+    stride = -(-pictures.shape[-3] // count)
+    return pictures[..., (stride - 1) // 2 :: stride, :, :]
+
+
+def _flat(pictures: HostArray) -> HostArray:
+    return pictures.reshape(len(pictures), -1)
+
+
+def gaps_between(one: HostArray, other: HostArray) -> HostArray:
+    """The absolute difference of each value. Bytes stay bytes."""
+    gaps = np.maximum(one, other)
+    gaps -= np.minimum(one, other)
+    return np.asarray(gaps)
+
+
+def contrast(pictures: HostArray) -> Floats:
+    """(M,): from the lowest value to the highest."""
+    flat = _flat(pictures)
+    return np.asarray(np.subtract(flat.max(axis=1), flat.min(axis=1), dtype=np.float64))
+
+
+def noise_reach(lines: HostArray) -> Floats:
+    """(M,): how far the noise in some signed `lines` can reach, going by how much neighbouring pixels differ."""
+    steps = _flat(np.abs(lines[:, :, 1:] - lines[:, :, :-1]))
+    if not steps.size:
+        return np.zeros(len(lines))
+    rank = int(_NOISE_QUANTILE * steps.shape[1])
+    return _NOISE_REACH * np.partition(steps, rank, axis=1)[:, rank].astype(np.float64)
+
+
+def noise_in(pictures: HostArray) -> Floats:
+    """(M,): the reach of the noise in pictures that show nothing else."""
+    return noise_reach(to_host(lines_of(pictures, _NOISE_LINES)).astype(np.float32))
+
+
+def noise_between(one: HostArray, other: HostArray) -> Floats:
+    """(M,): the largest gap that noise accounts for. It is 0 for a renderer without noise."""
+    difference = np.subtract(lines_of(one, _NOISE_LINES), lines_of(other, _NOISE_LINES), dtype=np.float32)
+    return np.minimum(noise_reach(difference), _MOST_NOISE * contrast(other))
+
+
+def differ(one: HostArray, other: HostArray) -> Mask:
+    """(M,): some pixel differs by more than noise. A single one is enough."""
+    largest = _flat(gaps_between(one, other)).max(axis=1)
+    differs: Mask = largest > 0
+    is_unclear = differs & (largest <= _MOST_NOISE * contrast(other))
+    if is_unclear.any():
+        differs[is_unclear] = largest[is_unclear] > noise_between(one[is_unclear], other[is_unclear])
+    return differs
+
+
+def change_beyond(one: HostArray, other: HostArray, noise: Floats) -> Floats:
+    """(M,): the sum of the gaps that exceed each pair's `noise`."""
+    gaps = _flat(gaps_between(one, other))
+    if noise.any():
+        gaps *= gaps > noise.astype(gaps.dtype)[:, None]
+    return np.asarray(gaps.sum(axis=1, dtype=np.uint32 if gaps.dtype == np.uint8 else np.float32), np.float64)

@@ -1,0 +1,133 @@
+"""`shift`: a stream's pictures change at once and for good, beyond all that it has shown."""
+
+import itertools
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from isaaclab_capture.checks.base import Check, RunContext
+from isaaclab_capture.checks.pictures.appearance import Appearance, KnownLooks, appearance_of
+from isaaclab_capture.checks.pictures.history import PictureHistory
+from isaaclab_capture.checks.pictures.lighting import brightness_of, lit_unlike_the_rest
+from isaaclab_capture.checks.pictures.looks import Looks
+from isaaclab_capture.checks.pictures.pixels import change_beyond
+from isaaclab_capture.checks.window import Window
+from isaaclab_capture.data.arrays import HostArray, Integers, Mask
+from isaaclab_capture.data.fields import FieldSpec, Modality
+from isaaclab_capture.data.finding import Finding, Severity
+
+_LOOKS = 4  # in a row; a flash or a fade is over by then
+_FEWEST_KNOWN_LOOKS = 3  # that the stream's range must come from
+_ABRUPT = 2  # times the usual change from frame to frame; a few envs may also come to a new place by degrees
+_KNOWN_STARTS = 32  # until so many episodes have begun, each may bring a new scene or light
+
+
+class _Jump(NamedTuple):
+    """The neighbouring rows between which a picture changed most."""
+
+    before: int
+    after: int
+    is_abrupt: bool
+
+
+class _Stream:
+    """The arrays are (N,)."""
+
+    def __init__(self, num_envs: int) -> None:
+        self._known: KnownLooks | None = None
+        self._earlier: Appearance | None = None
+        self._was_usual = np.zeros(num_envs, bool)
+        self._episodes = 0
+        self._starts = np.zeros(num_envs, np.int64)
+        self._new_looks, self._onsets = np.zeros((2, num_envs), np.int64)
+        self._brightness_before = np.zeros(num_envs)
+        self._last_row = -1
+
+    def follow(self, looks: Looks, position: int, lines: HostArray, patches: HostArray) -> Iterator[Finding]:
+        """`lines` and `patches` are those of the look at `position`."""
+        is_shown = ~looks.empty[position]
+        if not is_shown.any():
+            self._new_looks[:] = 0
+            return
+        if self._known is None or self._earlier is None or patches.shape != self._earlier.patches.shape:
+            white = looks.exposure.white
+            self._known = KnownLooks((-white if looks.exposure.low < 0 else 0, white))
+            self._was_usual[:] = False
+        now = appearance_of(lines, patches, self._known.span)
+
+        is_new = np.zeros_like(is_shown)
+        if self._known.count >= _FEWEST_KNOWN_LOOKS:
+            is_new = self._known.is_new(now, looks.exposure.white) & is_shown
+            is_new &= (self._new_looks > 0) | ~looks.has_left[position]
+        if is_new.any():
+            self._begin(looks, position, is_new)
+        self._new_looks = (self._new_looks + 1) * is_new
+        is_lasting = self._new_looks >= _LOOKS
+        if is_lasting.any():
+            is_lasting &= ~lit_unlike_the_rest(patches, is_shown)  # which is an `outlier`
+        if is_lasting.any():
+            yield self._finding(looks, position, patches, np.flatnonzero(is_lasting))
+
+        is_usual = is_shown & (~is_new | is_lasting)
+        if self._earlier is not None and (twice := is_usual & self._was_usual).any():
+            self._known.learn(now, self._earlier, twice)
+        self._earlier, self._was_usual = now, is_usual
+        self._episodes += int(np.count_nonzero(looks.episode_starts[position] != self._starts))
+        self._starts, self._last_row = looks.episode_starts[position], int(looks.numbers[position])
+
+    def _begin(self, looks: Looks, position: int, is_new: Mask) -> None:
+        """Note where it began in the envs that are new since the last look. Clears `is_new` where it may be meant."""
+        envs = np.flatnonzero(is_new & (self._new_looks == 0))
+        number = int(looks.numbers[position])
+        numbers = [*looks.film.between(self._last_row - 1, number), number]
+        if not len(envs) or self._earlier is None:
+            return
+        self._brightness_before[envs] = brightness_of(self._earlier.patches[envs])
+        are_most = 2 * np.count_nonzero(is_new) > len(is_new)
+        for env, jump in zip(envs.tolist(), _largest_jumps(looks, numbers, envs), strict=True):
+            self._onsets[env] = looks.timeline.step(jump.after)
+            is_at_reset = looks.timeline.starts(jump.before)[env] != looks.timeline.starts(jump.after)[env]
+            is_new[env] = (are_most or jump.is_abrupt) and (not is_at_reset or self._episodes >= _KNOWN_STARTS)
+
+    def _finding(self, looks: Looks, position: int, patches: HostArray, envs: Integers) -> Finding:
+        before, now = self._brightness_before[envs[0]], brightness_of(patches[envs[:1]])[0]
+        return Finding(
+            "shift",
+            looks.spec,
+            envs.tolist(),
+            self._onsets[envs].min(),
+            f"has changed beyond all that it has shown (its mean went from {before:.3g} to {now:.3g})",
+            last_step=looks.steps[position],
+            detail="If the task changes its scene or light here, all is well.",
+            severity=Severity.DOUBTFUL,
+            probation=0,
+        )
+
+
+def _largest_jumps(looks: Looks, numbers: list[int], envs: Integers) -> list[_Jump]:
+    """Of each of `envs`, among the film's rows `numbers`."""
+    pairs = list(itertools.pairwise(numbers))
+    if len(pairs) < 2:
+        return [_Jump(numbers[0], numbers[-1], is_abrupt=True)] * len(envs)
+    no_noise = np.zeros(len(envs))
+    changes = [
+        change_beyond(looks.film.take(one, envs), looks.film.take(other, envs), no_noise) for one, other in pairs
+    ]
+    is_abrupt = np.max(changes, axis=0) >= _ABRUPT * np.median(changes, axis=0)
+    largest = np.argmax(changes, axis=0)
+    return [_Jump(*pairs[index], abrupt) for index, abrupt in zip(largest.tolist(), is_abrupt.tolist(), strict=True)]
+
+
+class ShiftCheck(Check):
+    def __init__(self, context: RunContext) -> None:
+        super().__init__(context)
+        self._history = context.shared(PictureHistory)
+        self._streams: dict[FieldSpec, _Stream] = defaultdict(lambda: _Stream(len(context.env_ids)))
+
+    def check(self, window: Window) -> Iterator[Finding]:
+        for looks in self._history.looks(window):
+            if looks.spec.modality is Modality.COLOUR and looks.spaced and not looks.exposure.holds_symbols:
+                for look in zip(looks.spaced, looks.lines, looks.patches, strict=True):
+                    yield from self._streams[looks.spec].follow(looks, *look)

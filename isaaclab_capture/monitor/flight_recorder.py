@@ -1,0 +1,158 @@
+"""The recent rows of all envs: taking each in, handing them to the checks as windows, and cutting recordings."""
+
+import copy
+from collections.abc import Callable
+
+import numpy as np
+
+from isaaclab_capture.capture.resume import Earlier
+from isaaclab_capture.checks.window import Window, is_look_row
+from isaaclab_capture.data.arrays import Mask, to_host
+from isaaclab_capture.data.episodes import Episodes
+from isaaclab_capture.data.fields import Role
+from isaaclab_capture.data.options import CaptureConfig
+from isaaclab_capture.data.step import Reset, Step
+from isaaclab_capture.data.trees import Tree
+from isaaclab_capture.monitor.intake import Batches, Intake, Observed
+from isaaclab_capture.monitor.memory import MemoryPlan, plan_memory, require_memory
+from isaaclab_capture.monitor.number_ring import NumberRing, Row
+from isaaclab_capture.monitor.recording import Recording, cut, most_extreme_envs
+from isaaclab_capture.monitor.streams import LiveStreams, Looked
+from isaaclab_capture.monitor.windows import window_of
+from isaaclab_capture.sources.image import Skip
+from isaaclab_capture.sources.include import Include
+from isaaclab_capture.sources.target import Target
+from isaaclab_capture.storage import steps_schema as schema
+
+Failed = Callable[[Exception], None]
+
+_USUAL_ACTION_SIZE = 12  # elements, for an env that states no action space and is reset before its first action
+_COPIES_OF_A_RECORDING = 3  # that exist while it is cut and written
+
+
+class FlightRecorder:
+    """Its memory is planned at the first observation. `failed` is told of what goes wrong with the pictures."""
+
+    def __init__(
+        self, target: Target, config: CaptureConfig, start: Earlier, action_size: int | None, skip: Skip, failed: Failed
+    ) -> None:
+        require_memory(config.memory, target.num_envs)
+        include = Include(config.include)
+        self.global_step = start.global_step
+        self.plan: MemoryPlan | None = None
+        self.ring = NumberRing(target.num_envs)
+        self.intake = Intake(self.ring, target, config, include)
+        self.streams = LiveStreams(target, include, skip)
+        self._num_envs = target.num_envs
+        self._memory = config.memory
+        self._action_bytes = target.num_envs * (action_size or _USUAL_ACTION_SIZE) * np.dtype(np.float32).itemsize
+        self._failed = failed
+        self._episodes = Episodes(
+            target.num_envs, target.autoreset, episode=start.episode, global_step=start.global_step
+        )
+        self._next_row = 0
+        self._unchecked: list[Row] = []
+        self._looked: Looked = {}
+        self._first_action: Batches = []
+
+    def take_action(self, action: Tree) -> None:
+        batches = self.intake.read_action(action)
+        if self.plan is None:  # stepped without a reset
+            self._first_action = [(spec, copy.deepcopy(batch)) for spec, batch in batches]
+        else:
+            self.intake.store_numbers(self._next_row, batches)
+
+    def take_reset(self, reset: Reset) -> None:
+        row = Row(self._next_row, self.global_step, reset.touched(self._num_envs))
+        self._take_observation(row, reset.observation)
+        self.ring.clear(row.number, Role.ACTION)
+
+    def take_step(self, step: Step) -> None:
+        self.global_step += 1
+        row = Row(self._next_row, self.global_step)
+        self._take_observation(row, step.observation)
+        self.intake.store_outcome(row.number, step)
+
+    def take_failure(self) -> None:
+        """The env has raised on the latest action."""
+        self.global_step += 1
+        if self.plan is None:
+            self._start(Observed([], [], []))
+        self.ring.clear(self._next_row, Role.OBSERVATION)
+        self._add(Row(self._next_row, self.global_step, has_result=False))
+
+    def _take_observation(self, row: Row, observation: Tree) -> None:
+        observed = self.intake.read_observation(observation)
+        if self.plan is None:
+            self._start(observed)
+        self.intake.store_observation(row.number, observed)
+        self._add(row)
+        try:  # a failure here must not cost the check of the numbers
+            if is_look_row(row.number):
+                self._looked = self.streams.look(row.number, observed.pictures)
+            else:
+                self.streams.keep(row.number, observed.pictures)
+        except Exception as error:
+            self._failed(error)
+
+    def _start(self, observed: Observed) -> None:
+        pictures = self.streams.read(observed.pictures)
+        action_bytes = [batch.nbytes for _, batch in self._first_action] or [self._action_bytes]
+        field_bytes = [*action_bytes, *(batch.nbytes for _, batch in observed.numbers)]
+        self.plan = plan_memory(self._memory, self._num_envs, field_bytes, has_pictures=bool(pictures))
+        self.ring.depth, self.ring.allowance = self.plan.depth, self.plan.for_fields
+        self.intake.store_numbers(self._next_row, self._first_action)
+        self._first_action = []
+        self.streams.start(pictures, self.plan.for_frames)
+
+    def _add(self, row: Row) -> None:
+        self._next_row += 1
+        self.ring.add(row)
+        self._unchecked.append(row)
+
+    @property
+    def is_due(self) -> bool:
+        """Whether the rows must be checked before the env's next call."""
+        assert self.plan is not None
+        is_last_slot = self._next_row % self.plan.depth == 0
+        is_full = len(self._unchecked) >= self.plan.batch_rows
+        return is_full or is_last_slot or bool(self._looked) or self.intake.needs_check_now
+
+    def end_row(self) -> None:
+        """Let go of the env's buffers."""
+        self._looked = {}
+        self.intake.end_row()
+
+    def window(self) -> Window | None:
+        """The rows since the last window, if there are any. It is valid until the next row is taken."""
+        rows, self._unchecked = self._unchecked, []
+        if not rows:
+            return None
+        flags = {name: self._flags(name, rows) for name in (schema.TERMINATED, schema.TRUNCATED)}
+        self._count_episodes(rows, flags[schema.TERMINATED] | flags[schema.TRUNCATED])
+        return window_of(rows, self.ring, flags, self.streams.watched, self._looked, self.intake.whole_values)
+
+    def _flags(self, name: str, rows: list[Row]) -> Mask:
+        if name not in self.ring.outcomes:
+            return np.zeros((len(rows), self._num_envs), bool)
+        return to_host(self.ring.outcomes[name].block(rows)).astype(bool, copy=False)
+
+    def _count_episodes(self, rows: list[Row], done: Mask) -> None:
+        for row, ended in zip(rows, done, strict=True):
+            if row.reset_mask is None:
+                self._episodes.advance(ended)
+            else:
+                self._episodes.reset(row.reset_mask)
+            row.episodes = self._episodes.episodes
+            row.episode_starts = self._episodes.began
+
+    def cut(self, env_ids: list[int]) -> Recording:
+        return cut(self.ring, self.streams.watched, env_ids)
+
+    def envs_that_fit(self) -> list[int]:
+        """As many envs as one recording has memory for, and of those the ones with the wildest latest numbers."""
+        assert self.plan is not None
+        held = self.ring.nbytes + sum(stream.ring.nbytes for stream in self.streams.watched.values())
+        room = max(self._memory - held - self.plan.spare // 2, self.plan.spare // 2)
+        count = room * self._num_envs // (_COPIES_OF_A_RECORDING * max(held, 1))
+        return most_extreme_envs(self.ring, max(count, 1))
