@@ -1,6 +1,7 @@
 """The command-line flags."""
 
 import argparse
+import traceback
 from collections.abc import Callable
 from functools import partial
 
@@ -15,8 +16,14 @@ class _CaptureFlag(argparse.Action):
         self, parser: argparse.ArgumentParser, namespace: argparse.Namespace, values: object, option: str | None = None
     ) -> None:
         setattr(namespace, self.dest, values)
-        if getattr(namespace, "capture_env_sensors", 0) or getattr(namespace, "capture_env_sensors_ids", None):
+        is_on = getattr(namespace, "capture_env_sensors", 0) or getattr(namespace, "capture_env_sensors_ids", None)
+        if is_on and not _is_launchers_trial_parse():
             namespace.enable_cameras = True
+
+
+def _is_launchers_trial_parse() -> bool:
+    """Isaac Lab's launcher parses the command line before it adds its flags, and refuses to find one of them set."""
+    return any(frame.f_code.co_name == "add_app_launcher_args" for frame, _ in traceback.walk_stack(None))
 
 
 def _checked(option: Option, text: str) -> object:

@@ -1,15 +1,17 @@
 """The one place where a reset or a step becomes work. Wrappers and adapters only call this."""
 
+import sys
+import uuid
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Protocol, TypeVar
 
-from isaaclab_capture.base import shutdown
+from isaaclab_capture.base import shutdown, signals
 from isaaclab_capture.base.errors import AnomalyError
 from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.base.messages import Once, inform
-from isaaclab_capture.capture.claim import Claim
+from isaaclab_capture.capture.claim import Claim, claim_together
 from isaaclab_capture.capture.frames import FrameCapture
 from isaaclab_capture.capture.resume import survey
 from isaaclab_capture.data.episodes import Autoreset
@@ -21,11 +23,13 @@ from isaaclab_capture.simulators.base import Render
 from isaaclab_capture.simulators.layers import layers
 from isaaclab_capture.simulators.registry import find_simulator
 from isaaclab_capture.sources.target import Target
-from isaaclab_capture.storage.run_layout import CaptureFolders, rank_dir
+from isaaclab_capture.storage.run_layout import TRAINING_CAPTURE, CaptureFolders, check_name, rank_dir
 
 __all__ = ["CaptureSession", "open_session"]
 
 Result = TypeVar("Result")
+
+_copied_sessions = Once()  # a planner may copy its env at every step
 
 
 class _Part(Protocol):
@@ -39,41 +43,61 @@ class _Part(Protocol):
     def describe(self) -> str: ...
 
 
-def _claim(stack: ExitStack, folder: StrPath) -> Path:
+def _claim(config: CaptureConfig, folders: CaptureFolders) -> tuple[Claim | None, Claim | None]:
+    """The folders of the frames and of the incidents, as far as they are needed."""
     # Absolute, because Hydra and others change the working directory later.
-    claim = Claim(Path(folder).absolute())
-    stack.callback(claim.release)
-    return claim.folder
+    frames = [Path(folders.frames).absolute()] if config.saves_frames else []
+    incidents = [Path(folders.incidents).absolute()] if config.anomalies != "off" else []
+    claims = claim_together(frames + incidents)
+    return claims[0] if frames else None, claims[-1] if incidents else None
 
 
 class CaptureSession:
     """Watches one env. It copies what it needs before a call returns, and changes nothing that it is given.
 
     Only `AnomalyError` ever comes out of it once it is made: any other failure is reported, and training goes on.
+    It closes itself when it is dropped. A copy of it, by `pickle` or `deepcopy`, does nothing.
     """
 
+    active = False
+    """False once closed, in a copy, and in a forked child."""
+    started = False
+    """Whether a reset has been seen."""
+    frames: FrameCapture | None = None
+    _monitor: Monitor | None = None
+    _is_copy = False
+    _closed = False
+    _stepped = False
+
     def __init__(self, target: Target, config: CaptureConfig, folders: CaptureFolders) -> None:
-        self.started = False
-        """Whether a reset has been seen."""
-        self.frames: FrameCapture | None = None
-        self._monitor: Monitor | None = None
-        with ExitStack() as opened:
-            if config.saves_frames:
-                self.frames = FrameCapture(target, _claim(opened, folders.frames), config)
-                opened.callback(self.frames.close)
-            if config.anomalies != "off":
+        frames_claim, incidents_claim = _claim(config, folders)
+        self._monitoring = ExitStack()
+        with ExitStack() as on_failure:
+            for claim in filter(None, (frames_claim, incidents_claim)):
+                on_failure.callback(claim.release)
+            if frames_claim is not None:
+                self.frames = FrameCapture(target, frames_claim, config)
+                on_failure.callback(self.frames.close)
+            if incidents_claim is not None:
                 start = self.frames.recorder.earlier if self.frames else survey(Path(folders.frames))
                 announce = self.frames.announce if self.frames else lambda incident: None
-                self._monitor = Monitor(target, _claim(opened, folders.incidents), config, start, announce)
-                opened.callback(self._monitor.close)
-            self._opened = opened.pop_all()
+                self._monitor = Monitor(target, incidents_claim.folder, config, start, announce)
+                self._monitoring.callback(incidents_claim.release)
+                self._monitoring.callback(self._monitor.close)
+            on_failure.pop_all()
         self._parts: list[_Part] = [part for part in (self.frames, self._monitor) if part is not None]
-        self._stepped = False
-        self._closed = False
+        self._identity = uuid.uuid4()
         self._warnings = Once()
         self.active = True
-        """False once closed, and in a forked child."""
         shutdown.register(self)
+
+    def __getstate__(self) -> dict[str, object]:
+        """Threads and folders can't be copied, and two envs can't share them."""
+        return {"_parts": [], "_is_copy": True, "_identity": self._identity, "started": self.started}
+
+    def __del__(self) -> None:
+        if self.active:
+            shutdown.close_dropped(self)
 
     def on_reset(self, observation: Tree, mask: Tree = None, info: Tree = None) -> None:
         """Call after a real reset. `mask` is (N,) for one that touched only some envs."""
@@ -110,28 +134,50 @@ class CaptureSession:
                 self._handle(part, error)
 
     def _no_parts(self) -> list[_Part]:
+        if self._is_copy:
+            _copied_sessions.warn(
+                self._identity,
+                "Nothing is captured from a copy of a wrapped env. To capture it, wrap it with a name of its own.",
+            )
+            return []
         where = "after close()" if self._closed else "in a process forked after it was wrapped; wrap it there"
         self._warnings.warn(where, f"Nothing is captured from an env that is used {where}.")
         return []
 
     def _handle(self, part: _Part, error: Exception) -> None:
+        if signals.raised_by_handler(error):
+            raise error
         if isinstance(error, AnomalyError):
             self.flush()
             raise error
         part.failed(error)
 
+    def _start_flush(self) -> None:
+        if self.active and self.frames is not None:
+            self.frames.start_flush()
+
     def flush(self) -> None:
-        """Return once everything so far is on disk."""
+        """Return once everything so far is on disk or, with a warning, once the disk has stalled."""
         if self.active:
             for part in reversed(self._parts):  # incidents first, since the sinks are told of them
                 part.flush()
 
     def close(self) -> None:
         """Flush and stop. It happens by itself at exit, and a second call does nothing."""
+        shutdown.finish(self._close, ending_on=sys.exc_info()[1])
+
+    def _start_close(self, seconds: float) -> bool:
+        """Whether `close` will have nothing to wait for, after waiting up to `seconds` for the frames."""
+        self._monitoring.close()
+        return self.frames is None or self.frames.start_close(seconds)
+
+    def _close(self) -> None:
         if not self.active:
             return
-        self.flush()  # first, so that a Ctrl-C during the wait leaves the closing to the exit hook
-        self._opened.close()
+        self.flush()  # first, so that the long wait is one that can be taken up again after a Ctrl-C
+        self._monitoring.close()
+        if self.frames is not None:
+            self.frames.close()
         self._closed, self.active = True, False
         shutdown.unregister(self)
         if self._parts and not self.started and not self._stepped:
@@ -171,11 +217,13 @@ def open_session(
     num_envs: int,
     autoreset: Autoreset = "same_step",
     render: Render | None = None,
+    name: str = TRAINING_CAPTURE,
 ) -> CaptureSession | None:
     """A session for an adapter's batched `env`, or None if nothing is switched on or it is captured already."""
+    check_name(name)
     config = CaptureConfig.from_args(args)
     if not config.enabled or is_captured(env):
         return None
     simulator = find_simulator(env)
     target = Target(env=env, num_envs=num_envs, autoreset=autoreset, batched=True, render=render, simulator=simulator)
-    return CaptureSession(target, config, CaptureFolders.under(rank_dir(log_dir)))
+    return CaptureSession(target, config, CaptureFolders.under(rank_dir(log_dir), name))

@@ -11,9 +11,11 @@ from isaaclab_capture.base.plugins import report_broken
 from isaaclab_capture.data.options import CaptureConfig, given_options
 from isaaclab_capture.session import CaptureSession, is_captured
 from isaaclab_capture.simulators.attributes import Forwarding
+from isaaclab_capture.simulators.base import Simulator
+from isaaclab_capture.simulators.resets import named_arguments
 from isaaclab_capture.sinks.base import Sink
 from isaaclab_capture.sources.target import target_of
-from isaaclab_capture.storage.run_layout import CaptureFolders, rank_dir
+from isaaclab_capture.storage.run_layout import TRAINING_CAPTURE, CaptureFolders, check_name, rank_dir
 
 
 class _Capturing:
@@ -22,6 +24,7 @@ class _Capturing:
     env: Any
     capture_session: CaptureSession
     writer: Sink | None
+    _simulator: Simulator | None
 
     def __init__(
         self,
@@ -44,7 +47,6 @@ class _Capturing:
             folders = replace(folders, incidents=os.fspath(incidents_dir))
         target = target_of(env, config.include)
         session = CaptureSession(target, CaptureConfig() if is_captured(env) else config, folders)
-        assert target.simulator is not None
         self._simulator = target.simulator
         # Not by assignment, which a forwarding wrapper would pass on to the env.
         vars(self).update(
@@ -57,14 +59,20 @@ class _Capturing:
             writer=session.frames.recorder.sinks.get("tensorboard") if session.frames else None,
         )
 
-    def reset(self, **kwargs: Any) -> Any:
+    def __getstate__(self) -> dict[str, object]:
+        """A copy captures nothing, so it gets no plugin's objects, which may not allow copying."""
+        return {**vars(self), "writer": None, "_simulator": None}
+
+    def reset(self, *args: Any, **kwargs: Any) -> Any:
         # First, since Gymnasium's vector envs take the mask out of the options.
-        mask = self._reset_mask(kwargs)
-        result = self.env.reset(**kwargs)
+        mask = self._reset_mask(named_arguments(self.env.reset, args, kwargs))
+        result = self.env.reset(*args, **kwargs)
         self.capture_session.on_reset(result[0], mask, *result[1:2])
         return result
 
     def _reset_mask(self, arguments: dict[str, Any]) -> object:
+        if self._simulator is None:
+            return None
         try:
             return self._simulator.reset_mask(arguments)
         except Exception as error:
@@ -77,7 +85,7 @@ class _Capturing:
         return result
 
     def flush(self) -> None:
-        """Return once every frame so far is on disk."""
+        """Return once every frame so far is on disk or, with a warning, once the disk has stalled."""
         self.capture_session.flush()
 
     def close(self, **kwargs: Any) -> Any:
@@ -114,18 +122,20 @@ def _wrapper_for(env: object) -> type[_Capturing]:
     return CaptureEnvSensors if isinstance(env, gym.Env) else CaptureOtherEnvSensors
 
 
-def wrap_sensor_capture(env: Any, log_dir: StrPath, args_cli: object) -> Any:
-    """Capture `env` into `<log_dir>/sensor_frames/train` as the flags say; if all is off, return `env`.
+def wrap_sensor_capture(env: Any, log_dir: StrPath, args_cli: object, *, name: str = TRAINING_CAPTURE) -> Any:
+    """Capture `env` into `<log_dir>/sensor_frames/<name>` as the flags say; if all is off, return `env`.
 
-    It is a Gymnasium env, or one that a registered simulator recognises.
+    It is a Gymnasium env, or one that a registered simulator recognises. `args_cli` is a namespace, or a mapping
+    such as `{"capture_env_sensors": 4}`.
     """
+    check_name(name)
     config = CaptureConfig.from_args(args_cli)
     if not config.enabled or is_captured(env):
         return env
     options = given_options(args_cli)
     for positional in ("length", "views", "interval", "formats"):
         del options[positional]
-    folders = CaptureFolders.under(rank_dir(log_dir))
+    folders = CaptureFolders.under(rank_dir(log_dir), name)
     return _wrapper_for(env)(
         env,
         folders.frames,

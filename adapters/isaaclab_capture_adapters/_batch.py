@@ -15,6 +15,7 @@ from isaaclab_capture import wrap_sensor_capture
 from isaaclab_capture.base.errors import ConfigError
 from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.data.episodes import Autoreset
+from isaaclab_capture.data.options import given_flag
 from isaaclab_capture.simulators.attributes import Forwarding, find, owner
 from isaaclab_capture.simulators.layers import layers
 from isaaclab_capture.sources.target import target_of
@@ -45,7 +46,7 @@ class Batch:
                 f"This adapter takes {native_type} or a Gymnasium env, not {type(env).__module__}."
                 f"{type(env).__qualname__}. Pass one of those, or use the adapter of the library it was made for."
             )
-        if find(env, "possible_agents") is not None:
+        if has_several_agents(env):
             raise ConfigError(
                 f"{type(env.unwrapped).__name__} has several agents, which is unsupported by this adapter. "
                 "Train it with skrl, or turn it into a single-agent env first."
@@ -77,14 +78,16 @@ class Batch:
 
     def learning_device(self, args: object) -> torch.device:
         """For libraries that move nothing themselves: the env's accelerator, or else `args.device`."""
-        wanted = getattr(args, "device", None)
+        wanted = given_flag(args, "device")
         return torch.device(wanted) if wanted and self.env_device.type == "cpu" else self.env_device
 
-    def connect(self, log_dir: StrPath, args: object, read: Read, device: torch.device, *, final: bool = False) -> None:
+    def connect(
+        self, log_dir: StrPath, args: object, name: str, read: Read, device: torch.device, *, final: bool = False
+    ) -> None:
         """Capture goes below the conversion, so that frames are the same whichever library is on top."""
-        self.env = wrap_sensor_capture(self.env, log_dir, args)
+        self.env = wrap_sensor_capture(self.env, log_dir, args, name=name)
         self._read, self._device, self._wants_final = read, device, final
-        seed = getattr(args, "seed", None)
+        seed = given_flag(args, "seed")
         # A vector env counts up from its seed, and no two ranks may share one.
         self.seed = None if seed is None or seed < 0 else seed + int(os.environ.get("RANK", 0)) * self.num_envs
 
@@ -171,6 +174,16 @@ class Converted(Forwarding):
     def close(self) -> None:
         """Write every frame that is still queued, and close the env. A second call does nothing."""
         self._batch.close()
+
+
+def has_several_agents(env: gym.Env[Any, Any] | VectorEnv[Any, Any, Any]) -> bool:
+    """What lies beneath `unwrapped` doesn't count: Isaac Lab's single-agent conversion keeps the agents' env there."""
+    for layer in layers(env):
+        if getattr(layer, "possible_agents", None) is not None:
+            return True
+        if layer is env.unwrapped:
+            break
+    return False
 
 
 def _resets_partly(env: Any) -> bool:

@@ -40,8 +40,8 @@ class SessionFeed:
             return observation
         return {"policy": observation}
 
-    def reset(self, observation: Tree) -> None:
-        self._session.on_reset(self._named(observation))
+    def reset(self, observation: Tree, mask: Tree = None) -> None:
+        self._session.on_reset(self._named(observation), mask)
 
     def step(self, observation: Tree, reward: Tree, terminated: Tree, truncated: Tree, info: object) -> None:
         self._session.on_step(self._named(observation), reward, terminated, truncated, info)

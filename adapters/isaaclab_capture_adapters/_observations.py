@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -98,7 +99,7 @@ def _leaves(space: Space[Any], path: _Path) -> Iterator[tuple[_Path, Space[Any]]
 def _plan(space: Space[Any], path: _Path, images: Images, device: torch.device) -> tuple[spaces.Box, _Convert]:
     if isinstance(space, spaces.Discrete):
         values = torch.arange(int(space.start), int(space.start + space.n), device=device)
-        return spaces.Box(0, 1, (len(values),)), lambda x: (x.to(device).reshape(-1, 1) == values).float()
+        return spaces.Box(0, 1, (len(values),)), partial(_one_hot, values)
     if not isinstance(space, spaces.Box):
         raise ConfigError(
             f"The {'/'.join(['observation', *map(str, path)])} space {space} is unsupported: only Box and Discrete "
@@ -110,7 +111,33 @@ def _plan(space: Space[Any], path: _Path, images: Images, device: torch.device) 
     size = space.low.size
     with np.errstate(over="ignore"):  # float64's largest value stands for "unbounded"
         box = spaces.Box(space.low.astype(np.float32).reshape(size), space.high.astype(np.float32).reshape(size))
-    return box, lambda x: copy(reshape(x, (size,)), device, torch.float32)
+    return box, partial(_flat, size, device)
+
+
+def _one_hot(values: torch.Tensor, x: torch.Tensor) -> torch.Tensor:
+    return (x.to(values.device).reshape(-1, 1) == values).float()
+
+
+def _flat(size: int, device: torch.device, x: torch.Tensor) -> torch.Tensor:
+    return copy(reshape(x, (size,)), device, torch.float32)
+
+
+@dataclass(frozen=True)
+class _ConvertImage:
+    """Like the other conversions it is no closure, so that an env can be pickled."""
+
+    spec: FieldSpec
+    device: torch.device
+    dtype: torch.dtype
+    scale: torch.Tensor | None
+    channels_first: bool
+
+    def __call__(self, x: torch.Tensor) -> torch.Tensor:
+        # Axes are only relabelled, since every library copies once more into its own storage.
+        x = copy(self.spec.channels_last(reshape(x, self.spec.shape)), self.device, self.dtype)
+        if self.scale is not None:
+            x.div_(self.scale)
+        return x.permute(0, 3, 1, 2) if self.channels_first else x
 
 
 def describe_box(space: spaces.Box, smallest_side: int = SMALLEST_CNN_INPUT) -> FieldSpec:
@@ -124,15 +151,8 @@ def _plan_image(
     is_bytes = space.dtype == np.uint8
     dtype = torch.uint8 if is_bytes and images.keep_bytes else torch.float32
     channels_first = dtype == torch.float32 and images.floats_channels_first
-    scale = torch.tensor(255.0) if is_bytes and not images.keep_bytes else None
-
-    def convert(x: torch.Tensor) -> torch.Tensor:
-        # Axes are only relabelled, since every library copies once more into its own storage.
-        x = copy(spec.channels_last(reshape(x, spec.shape)), device, dtype)
-        if scale is not None:
-            x.div_(scale)
-        return x.permute(0, 3, 1, 2) if channels_first else x
-
+    scale = torch.tensor(255.0, device="cpu") if is_bytes and not images.keep_bytes else None
+    convert = _ConvertImage(spec, device, dtype, scale, channels_first)
     bounds = (np.zeros_like(space.low), np.full_like(space.high, 255)) if is_bytes else (space.low, space.high)
     low, high = (convert(as_tensor(bound))[0].cpu().numpy() for bound in bounds)
     return spaces.Box(low, high, dtype=low.dtype.type), convert

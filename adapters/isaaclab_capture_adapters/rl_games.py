@@ -12,9 +12,11 @@ from isaaclab_capture.base.plugins import explaining_missing_extras
 from isaaclab_capture.data.options import CaptureConfig
 from isaaclab_capture.session import CaptureSession, open_session
 from isaaclab_capture.simulators.attributes import find
+from isaaclab_capture.storage.run_layout import TRAINING_CAPTURE
 from isaaclab_capture_adapters._batch import Batch, Converted
 from isaaclab_capture_adapters._native import Captured, renderer, split_dones
 from isaaclab_capture_adapters._observations import Images, Reader, actor_and_critic, as_tensor
+from isaaclab_capture_adapters._versions import require_for_conversion
 
 with explaining_missing_extras("The rl_games adapter"):
     from rl_games.common import env_configurations, vecenv
@@ -25,17 +27,21 @@ __all__ = ["register", "wrap"]
 _IMAGES = Images(keep_bytes=True, floats_channels_first=False)
 
 
-def wrap(env: Any, log_dir: StrPath, args: object) -> IVecEnv:
+def wrap(env: Any, log_dir: StrPath, args: object, *, name: str = TRAINING_CAPTURE) -> IVecEnv:
     """An `IVecEnv` that captures as `args` asks. With capture off, an `IVecEnv` comes back untouched.
 
     A Gymnasium env is always converted. Observations are `{"obs": ...}`, with `"states"` for a `critic` group:
     float32 (N,D), or (N,H,W,C) in uint8 or float32. A Dict of vectors is joined into one, and one with images stays.
     """
     if not isinstance(env, IVecEnv):
-        return _ConvertedVecEnv(Batch(env, "an rl_games IVecEnv"), log_dir, args)
+        batch = Batch(env, "an rl_games IVecEnv")
+        require_for_conversion("rl-games", "1.6.5", "RlGamesVecEnvWrapper")
+        return _ConvertedVecEnv(batch, log_dir, args, name)
     if not CaptureConfig.from_args(args).enabled:
         return env
-    session = open_session(env, log_dir, args, num_envs=_count(env), autoreset="same_step", render=renderer(env))
+    session = open_session(
+        env, log_dir, args, num_envs=_count(env), autoreset="same_step", render=renderer(env), name=name
+    )
     return env if session is None else _CapturedVecEnv(env, session)
 
 
@@ -123,11 +129,11 @@ class _CapturedVecEnv(Captured, _Hooks, IVecEnv):  # type: ignore[misc]
 
 
 class _ConvertedVecEnv(Converted, _Hooks, IVecEnv):  # type: ignore[misc]
-    def __init__(self, batch: Batch, log_dir: StrPath, args: object) -> None:
+    def __init__(self, batch: Batch, log_dir: StrPath, args: object, name: str) -> None:
         device = batch.learning_device(args)
         actor, critic = actor_and_critic(batch.observation_space, _IMAGES, device)
         self._groups = {"obs": _Joined(actor)} | ({"states": _Joined(critic)} if critic else {})
-        batch.connect(log_dir, args, self._read, device)
+        batch.connect(log_dir, args, name, self._read, device)
         self._adopt(
             batch,
             num_envs=batch.num_envs,

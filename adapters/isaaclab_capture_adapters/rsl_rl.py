@@ -1,21 +1,29 @@
 """Capture for RSL-RL: `env = rsl_rl.wrap(env, log_dir, args)`, before the runner is made."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
 
 import torch
 from gymnasium import spaces
 
 from isaaclab_capture.base.files import StrPath
-from isaaclab_capture.base.plugins import explaining_missing_extras
+from isaaclab_capture.base.plugins import explaining_missing_extras, import_optional
 from isaaclab_capture.data.options import CaptureConfig
 from isaaclab_capture.session import open_session
 from isaaclab_capture.simulators.attributes import find
+from isaaclab_capture.simulators.gymnasium import is_gymnasium
+from isaaclab_capture.simulators.resets import named_arguments, reset_mask
+from isaaclab_capture.storage.run_layout import TRAINING_CAPTURE
 from isaaclab_capture_adapters._batch import Batch, Converted
 from isaaclab_capture_adapters._native import Captured, renderer, split_dones
 from isaaclab_capture_adapters._observations import Images, Reader
+from isaaclab_capture_adapters._versions import require_for_conversion
 
 with explaining_missing_extras("The rsl_rl adapter"):
     from rsl_rl.env import VecEnv
+
+if TYPE_CHECKING:  # RSL-RL 2 comes without it
     from tensordict import TensorDict
 
 __all__ = ["wrap"]
@@ -24,31 +32,49 @@ _IMAGES = Images(keep_bytes=False, floats_channels_first=True)
 _NO_TIME_LIMIT = 2**31 - 1
 
 
-def wrap(env: Any, log_dir: StrPath, args: object) -> VecEnv:
+def wrap(env: Any, log_dir: StrPath, args: object, *, name: str = TRAINING_CAPTURE) -> VecEnv:
     """A `VecEnv` that captures as `args` asks. With capture off, a `VecEnv` comes back untouched.
 
     A Gymnasium env is always converted. Each array of its observation becomes a group (`policy` if there is only
     one; nested keys are joined by `/`): float32 (N,D), or (N,C,H,W) with uint8 scaled to [0, 1]. RSL-RL's policies
     are continuous, so a `Discrete(n)` action is n numbers, of which the largest is chosen.
     """
-    if not isinstance(env, VecEnv):
-        return _ConvertedVecEnv(Batch(env, "an rsl_rl.env.VecEnv"), log_dir, args)
+    if not _is_native(env):
+        batch = Batch(env, "an rsl_rl.env.VecEnv")
+        require_for_conversion("rsl-rl-lib", "3.0", "RslRlVecEnvWrapper")
+        return _ConvertedVecEnv(batch, log_dir, args, name)
     if not CaptureConfig.from_args(args).enabled:
         return env
-    session = open_session(env, log_dir, args, num_envs=env.num_envs, autoreset="same_step", render=renderer(env))
+    session = open_session(
+        env, log_dir, args, num_envs=env.num_envs, autoreset="same_step", render=renderer(env), name=name
+    )
     return env if session is None else _CapturedVecEnv(env, session)
+
+
+def _is_native(env: object) -> bool:
+    """The runner never asks for the base class, and many envs lack it. One with Gymnasium's spaces is converted."""
+    has_protocol = all(hasattr(env, name) for name in ("get_observations", "step", "num_envs"))
+    has_spaces = is_gymnasium(env) and find(env, "single_observation_space") is not None
+    return isinstance(env, VecEnv) or (has_protocol and not has_spaces)
+
+
+def _without_extras(observed: Any) -> Any:
+    """RSL-RL 2 gives observations together with the extras."""
+    return observed[0] if isinstance(observed, tuple) else observed
 
 
 class _CapturedVecEnv(Captured, VecEnv):  # type: ignore[misc]
     def get_observations(self) -> TensorDict:
         observation = self.env.get_observations()
         if not self.capture_session.started:  # the runner never resets: this is its first look at the env
-            self._feed.reset(observation)
+            self._feed.reset(_without_extras(observation))
         return observation
 
     def reset(self, *args: Any, **kwargs: Any) -> Any:
+        mask = reset_mask(named_arguments(self.env.reset, args, kwargs), self.env.num_envs)
         result = self.env.reset(*args, **kwargs)
-        self._feed.reset(result[0] if isinstance(result, tuple) else self.env.get_observations())
+        observed = result if isinstance(result, tuple) else self.env.get_observations()
+        self._feed.reset(_without_extras(observed), mask)
         return result
 
     def step(self, actions: torch.Tensor) -> Any:
@@ -61,12 +87,13 @@ class _CapturedVecEnv(Captured, VecEnv):  # type: ignore[misc]
 
 
 class _ConvertedVecEnv(Converted, VecEnv):  # type: ignore[misc]
-    def __init__(self, batch: Batch, log_dir: StrPath, args: object) -> None:
+    def __init__(self, batch: Batch, log_dir: StrPath, args: object, name: str) -> None:
         env, device, actions = batch.env, batch.env_device, batch.actions.space
+        self._tensor_dict = import_optional("tensordict", "The rsl_rl adapter").TensorDict
         self._reader = Reader(batch.observation_space, _IMAGES, device)
         self._discrete = isinstance(actions, spaces.Discrete)
         self._observation: TensorDict | None = None
-        batch.connect(log_dir, args, self._read, device, final=True)
+        batch.connect(log_dir, args, name, self._read, device, final=True)
         time_limit = find(env, "max_episode_length")
         if time_limit is None:
             time_limit = getattr(find(env, "spec"), "max_episode_steps", None) or _NO_TIME_LIMIT
@@ -86,7 +113,7 @@ class _ConvertedVecEnv(Converted, VecEnv):  # type: ignore[misc]
         groups = self._reader(observation, rows)
         if not isinstance(groups, dict):
             groups = {"policy": groups}
-        return TensorDict(groups, batch_size=next(iter(groups.values())).shape[:1])
+        return self._tensor_dict(groups, batch_size=next(iter(groups.values())).shape[:1])
 
     def get_observations(self) -> TensorDict:
         return self.reset()[0] if self._observation is None else self._observation

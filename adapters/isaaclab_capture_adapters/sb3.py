@@ -1,5 +1,6 @@
 """Capture for Stable-Baselines3: `env = sb3.wrap(env, log_dir, args)`, before the model is made."""
 
+import inspect
 import time
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -15,6 +16,7 @@ from isaaclab_capture.data.arrays import HostArray
 from isaaclab_capture.session import CaptureSession, find_session, open_session
 from isaaclab_capture.simulators.attributes import owner
 from isaaclab_capture.simulators.layers import layers
+from isaaclab_capture.storage.run_layout import TRAINING_CAPTURE
 from isaaclab_capture_adapters._batch import Batch, BatchStep
 from isaaclab_capture_adapters._native import SessionFeed
 from isaaclab_capture_adapters._observations import Images, actor_and_critic, as_tensor
@@ -29,16 +31,16 @@ _IMAGES = Images(keep_bytes=True, floats_channels_first=True)
 _CPU = torch.device("cpu")
 
 
-def wrap(env: Any, log_dir: StrPath, args: object) -> VecEnv:
+def wrap(env: Any, log_dir: StrPath, args: object, *, name: str = TRAINING_CAPTURE) -> VecEnv:
     """A `VecEnvWrapper` that captures as `args` asks. With capture off, a `VecEnv` comes back untouched.
 
     A Gymnasium env is always converted, and reports episodes as `VecMonitor` does. Vectors are float32 (N,D), uint8
     images (N,H,W,C), and float images (N,C,H,W), which SB3's CNN takes with `normalize_images=False`.
     """
     if not isinstance(env, VecEnv):
-        return _EpisodeTotals(_ConvertedVecEnv(Batch(env, "a Stable-Baselines3 VecEnv"), log_dir, args))
+        return _EpisodeTotals(_ConvertedVecEnv(Batch(env, "a Stable-Baselines3 VecEnv"), log_dir, args, name))
     render = (lambda: _images(env)) if env.render_mode == "rgb_array" else None
-    session = open_session(env, log_dir, args, num_envs=env.num_envs, autoreset="same_step", render=render)
+    session = open_session(env, log_dir, args, num_envs=env.num_envs, autoreset="same_step", render=render, name=name)
     return env if session is None else _CapturedVecEnv(env, session)
 
 
@@ -49,7 +51,22 @@ def _images(env: VecEnv) -> Any:
         return env.env_method("render")
 
 
-class _CapturedVecEnv(VecEnvWrapper):
+class _CopyableWrapper(VecEnvWrapper):
+    """SB3's own wrappers can't be copied or pickled, though the env beneath ours may well be."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "class_attributes"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, class_attributes=dict(inspect.getmembers(type(self))))
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__"):  # or `deepcopy` would get the inner env's `__deepcopy__`
+            raise AttributeError(name)
+        return super().__getattr__(name)
+
+
+class _CapturedVecEnv(_CopyableWrapper):
     def __init__(self, venv: VecEnv, session: CaptureSession) -> None:
         super().__init__(venv)
         self.metadata = venv.metadata
@@ -88,9 +105,9 @@ class _CapturedVecEnv(VecEnvWrapper):
 
 
 class _ConvertedVecEnv(VecEnv):
-    def __init__(self, batch: Batch, log_dir: StrPath, args: object) -> None:
+    def __init__(self, batch: Batch, log_dir: StrPath, args: object, name: str) -> None:
         self._reader, _ = actor_and_critic(batch.observation_space, _IMAGES, _CPU)
-        batch.connect(log_dir, args, self._read, _CPU, final=True)
+        batch.connect(log_dir, args, name, self._read, _CPU, final=True)
         self._batch, self.env = batch, batch.env
         self.capture_session = find_session(batch.env)
         super().__init__(batch.num_envs, self._reader.space, batch.actions.space)
@@ -175,7 +192,7 @@ def _share_out(step: BatchStep, infos: list[dict[str, Any]], ended: NDArray[np.i
                 infos[index][key] = values[index].copy() if values.ndim > 1 else values[index]
 
 
-class _EpisodeTotals(VecEnvWrapper):
+class _EpisodeTotals(_CopyableWrapper):
     """The `episode` info that SB3 logs. `VecMonitor` gives the same, but visits every env at every step."""
 
     def reset(self) -> VecEnvObs:

@@ -11,11 +11,12 @@ from isaaclab_capture.base.plugins import explaining_missing_extras
 from isaaclab_capture.data.episodes import Autoreset
 from isaaclab_capture.data.options import CaptureConfig
 from isaaclab_capture.session import CaptureSession, open_session
-from isaaclab_capture.simulators.attributes import find
 from isaaclab_capture.simulators.layers import layers
-from isaaclab_capture_adapters._batch import Batch, Converted
+from isaaclab_capture.storage.run_layout import TRAINING_CAPTURE
+from isaaclab_capture_adapters._batch import Batch, Converted, has_several_agents
 from isaaclab_capture_adapters._native import Captured, gymnasium_inside, renderer
 from isaaclab_capture_adapters._observations import Images, actor_and_critic
+from isaaclab_capture_adapters._versions import require_for_conversion
 
 with explaining_missing_extras("The skrl adapter"):
     from skrl import config
@@ -27,19 +28,23 @@ __all__ = ["wrap"]
 _IMAGES = Images(keep_bytes=False, floats_channels_first=False)
 
 
-def wrap(env: Any, log_dir: StrPath, args: object) -> Wrapper | MultiAgentEnvWrapper:
+def wrap(env: Any, log_dir: StrPath, args: object, *, name: str = TRAINING_CAPTURE) -> Wrapper | MultiAgentEnvWrapper:
     """A skrl wrapper that captures as `args` asks. With capture off, a skrl wrapper comes back untouched.
 
     A Gymnasium env is always converted. Observations are flat float32 rows; in `observation_space` an image is
     (H,W,C), with uint8 scaled to [0, 1]. A `critic` group is the `state()`.
     """
-    if isinstance(env, gym.Env) and find(env, "possible_agents") is not None:
-        return wrap_env(wrap_sensor_capture(env, log_dir, args), "isaaclab-multi-agent", verbose=False)
+    if isinstance(env, gym.Env) and has_several_agents(env):
+        return wrap_env(wrap_sensor_capture(env, log_dir, args, name=name), "isaaclab-multi-agent", verbose=False)
     if not isinstance(env, Wrapper | MultiAgentEnvWrapper):
-        return _ConvertedWrapper(Batch(env, "a wrapper from skrl.envs.wrappers.torch"), log_dir, args)
+        batch = Batch(env, "a wrapper from skrl.envs.wrappers.torch")
+        require_for_conversion("skrl", "2.0", "SkrlVecEnvWrapper")
+        return _ConvertedWrapper(batch, log_dir, args, name)
     if not CaptureConfig.from_args(args).enabled:
         return env
-    session = open_session(env, log_dir, args, num_envs=env.num_envs, autoreset=_autoreset(env), render=renderer(env))
+    session = open_session(
+        env, log_dir, args, num_envs=env.num_envs, autoreset=_autoreset(env), render=renderer(env), name=name
+    )
     if session is None:
         return env
     return (_CapturedWrapper if isinstance(env, Wrapper) else _CapturedMultiAgentWrapper)(env, session)
@@ -114,10 +119,10 @@ class _ConvertedWrapper(Converted, Wrapper):  # type: ignore[misc]
     state_space = property(lambda self: self._critic and self._critic.space)
     action_space = property(lambda self: self._batch.actions.space)
 
-    def __init__(self, batch: Batch, log_dir: StrPath, args: object) -> None:
+    def __init__(self, batch: Batch, log_dir: StrPath, args: object, name: str) -> None:
         self._device = batch.learning_device(args)
         self._actor, self._critic = actor_and_critic(batch.observation_space, _IMAGES, self._device)
-        batch.connect(log_dir, args, self._read, self._device)
+        batch.connect(log_dir, args, name, self._read, self._device)
         if batch.seed is None:
             batch.seed = config.torch.key  # as skrl's own wrappers do
         self._adopt(batch, _env=batch.env, _unwrapped=batch.env.unwrapped)

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import tempfile
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
@@ -13,12 +14,19 @@ StrPath = str | os.PathLike[str]
 Errors = tuple[type[Exception], ...]
 
 _USUAL_REMEDY = "Check the free space and the folder's permissions."
+_PARTIAL_NAME = re.compile(r"\.(.+)\.\d+\.part", re.DOTALL)
 
 
 def partial_path(path: StrPath) -> str:
-    """Where `path` is written until it is whole: a hidden name in the same folder."""
+    """Where `path` is written until it is whole: a hidden name in the same folder, which is this thread's alone."""
     folder, name = os.path.split(path)
-    return os.path.join(folder, f".{name}.{os.getpid()}.part")
+    return os.path.join(folder, f".{name}.{threading.get_native_id()}.part")
+
+
+def final_name(name: str) -> str | None:
+    """The name that a file from `partial_path` was to get, or None if it is no such file."""
+    match = _PARTIAL_NAME.fullmatch(name)
+    return match[1] if match else None
 
 
 def publish(partial: StrPath, path: StrPath, *, replace: bool = False) -> None:

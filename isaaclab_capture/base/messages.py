@@ -2,6 +2,8 @@
 
 import contextlib
 import logging
+import sys
+from typing import TextIO
 
 _log = logging.getLogger("isaaclab_capture")
 
@@ -12,9 +14,19 @@ def printable(text: str) -> str:
 
 
 def inform(text: str) -> None:
-    """Print a status line. A closed or full stdout is no reason to end training."""
-    with contextlib.suppress(OSError, ValueError):
-        print(f"[isaaclab-capture] {printable(text)}", flush=True)
+    """Print a status line."""
+    _print(text, sys.stdout)
+
+
+def show_progress(text: str) -> None:
+    """Print a line that depends on timing, and so has no place in the program's own output."""
+    _print(text, sys.stderr)
+
+
+def _print(text: str, stream: TextIO) -> None:
+    # A closed or full stream is no reason to end training, nor is one in which a signal has interrupted a print.
+    with contextlib.suppress(OSError, ValueError, RuntimeError):
+        print(f"[isaaclab-capture] {printable(text)}", file=stream, flush=True)
 
 
 def warn(text: str) -> None:

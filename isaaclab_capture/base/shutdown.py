@@ -1,86 +1,129 @@
-"""Getting queued work to the disk when the process ends, however it ends."""
+"""Getting queued work to the disk when its owner is dropped or the process ends, however it ends."""
 
 import atexit
+import gc
 import multiprocessing.util
 import os
-import signal
+import sys
 import threading
-from types import FrameType
-from typing import Any, Protocol
+import weakref
+from collections.abc import Callable
+from typing import Protocol
 
-_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGINT", "SIGHUP") if hasattr(signal, name)]
+from isaaclab_capture.base import signals, waiting
 
 
 class Closable(Protocol):
     active: bool
 
+    def _start_flush(self) -> None: ...
+    def _start_close(self, seconds: float) -> bool: ...
     def flush(self) -> None: ...
     def close(self) -> None: ...
 
 
-_open: list[Closable] = []
+_open: dict[int, weakref.ref[Closable]] = {}
+_dropped: list[Closable] = []
+"""Those that the program has let go of, until they are closed."""
+_closing_dropped = threading.Lock()
 _hooked_process: int | None = None
 
 
-class _FlushFirst:
-    """A signal handler that flushes, and then does what the program would have done without it."""
+def _all_open() -> list[Closable]:
+    items = [*(reference() for reference in list(_open.values())), *_dropped]
+    return [item for item in items if item is not None]
 
-    def __init__(self, previous: Any) -> None:
-        self.previous = previous
-        self._flushing = False
 
-    def __call__(self, number: int, frame: FrameType | None) -> None:
-        # A second signal doesn't wait again, so a hung disk can't make the process unkillable.
-        if not self._flushing:
-            self._flushing = True
-            try:
-                for item in list(_open):
-                    item.flush()
-            finally:
-                self._flushing = False
-        if callable(self.previous):
-            self.previous(number, frame)
-        else:
-            signal.signal(number, signal.SIG_DFL)
-            signal.raise_signal(number)
+def _flush_all() -> None:
+    items = _all_open()
+    for item in items:  # so that a stalled one can't use up the others' time
+        item._start_flush()
+    for item in items:
+        item.flush()
 
 
 def _close_all() -> None:
-    for item in list(_open):
-        item.close()
+    def close_each() -> None:
+        for item in _all_open():
+            item.close()
+
+    finish(close_each, ending_on=getattr(sys, "last_value", None))
+
+
+def finish(close: Callable[[], None], ending_on: BaseException | None) -> None:
+    """Run `close`, which can be called again after an interruption. Ctrl-C shortens its waits, but can't skip it.
+
+    `ending_on` is the exception that made the program stop, if one did.
+    """
+    if isinstance(ending_on, KeyboardInterrupt):
+        _hurry(close)
+        return
+    try:
+        close()
+    except (KeyboardInterrupt, SystemExit):
+        _hurry(close)
+        raise
+
+
+def _hurry(close: Callable[[], None]) -> None:
+    with signals.hurried([]):
+        close()
+    if not _open:  # which couldn't be done while signals were held back
+        signals.uninstall()
 
 
 def register(item: Closable) -> None:
-    """Close `item` at exit, and flush it before a signal may end the process."""
+    """Close `item` at exit, and flush it before a signal may end the process. This doesn't keep it alive."""
     global _hooked_process
-    _open.append(item)
+    _open[id(item)] = weakref.ref(item)
     if _hooked_process != os.getpid():
         _hooked_process = os.getpid()
         atexit.register(_close_all)
         # Workers of `multiprocessing` leave without running `atexit`.
         multiprocessing.util.Finalize(None, _close_all, exitpriority=0)
-    if threading.current_thread() is threading.main_thread():
-        for number in _SIGNALS:
-            previous = signal.getsignal(number)
-            # KeyboardInterrupt ends in `atexit`, and a handler set from C (None) couldn't be called from ours.
-            harmless = previous in (signal.SIG_IGN, signal.default_int_handler, None)
-            if not harmless and not isinstance(previous, _FlushFirst):
-                signal.signal(number, _FlushFirst(previous))
+    signals.install(_flush_all)
 
 
 def unregister(item: Closable) -> None:
-    if item in _open:
-        _open.remove(item)
-    if not _open and threading.current_thread() is threading.main_thread():
-        for number in _SIGNALS:
-            if isinstance(handler := signal.getsignal(number), _FlushFirst):
-                signal.signal(number, handler.previous)
+    _open.pop(id(item), None)
+    if item in _dropped:
+        _dropped.remove(item)
+    if not _open:
+        signals.uninstall()
+
+
+def close_dropped(item: Closable) -> None:
+    """For `__del__`, which runs on whichever thread collects garbage."""
+    _dropped.append(item)
+    if _after_collection not in gc.callbacks:
+        gc.callbacks.append(_after_collection)
+    _try_to_close([item], waiting.DROPPED_SECONDS)
+
+
+def _after_collection(phase: str, info: dict[str, int]) -> None:
+    if _dropped and phase == "stop":
+        _try_to_close(list(_dropped), 0)
+
+
+def _try_to_close(items: list[Closable], seconds: float) -> None:
+    """What is not closed now is tried again after each collection, and waited for at exit."""
+    # A writer can't wait for itself, and must not touch the GPU.
+    if waiting.on_writer_thread() or not _closing_dropped.acquire(blocking=False):
+        return
+    try:
+        for item in items:
+            if item._start_close(seconds):
+                item.close()
+    finally:
+        _closing_dropped.release()
 
 
 def _disown_all() -> None:
     """A forked child has none of the threads, and must not write its parent's frames again."""
-    while _open:
-        _open.pop().active = False
+    for item in _all_open():
+        item.active = False
+    _open.clear()
+    _dropped.clear()
 
 
 if hasattr(os, "register_at_fork"):

@@ -2,12 +2,16 @@
 
 import math
 
+# Of the free space. Planning for more would put a large window off for ever, and leave that space unused.
+_LARGEST_PLANNED_SHARE = 0.25
+
 
 class Budget:
     """Decides which windows are kept.
 
     The first half of the budget is spent freely. From the step t0 at which that is gone, the run may have used
     `limit * (1 - (t0/t)^(1/3) / 2)` by step t: what is left halves each time the run gets eight times longer.
+    The last window takes what remains, and is cut short.
     """
 
     def __init__(self, limit: int) -> None:
@@ -21,11 +25,14 @@ class Budget:
         """Plan the next window. `cost` is the room that this one needed, and `used` all that is spent."""
         self._largest_window = max(self._largest_window, cost)
         left_now = 1 - used / self.limit
-        left_after = left_now - self._largest_window / self.limit
-        if left_after <= 0:
-            self.next_step = math.inf
+        left_after = left_now - min(self._largest_window / self.limit, left_now * _LARGEST_PLANNED_SHARE)
+        if left_now <= 0:
+            self.use_up()
         elif left_after < 0.5:
             if self._half_step is None:
                 # A resumed run may be far past the half: it joins the curve where it stands.
                 self._half_step = max(global_step, 1) * min(2 * left_now, 1) ** 3
-            self.next_step = self._half_step / (2 * left_after) ** 3
+            self.next_step = max(self.next_step, self._half_step / (2 * left_after) ** 3)
+
+    def use_up(self) -> None:
+        self.next_step = math.inf

@@ -3,40 +3,34 @@
 import itertools
 import os
 import sys
-from contextlib import suppress
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from isaaclab_capture.base.files import writable_folder
 from isaaclab_capture.base.messages import warn
+from isaaclab_capture.storage.run_layout import numbered
 
 if sys.platform != "win32":
     import fcntl
 
 
 class Claim:
-    """Holds `wanted` or, if that is held, a numbered folder beside it. Without locks (Windows), it takes it."""
+    """Holds `folder`, unless another does. Without locks (Windows, some network file systems), it always succeeds."""
 
-    def __init__(self, wanted: Path) -> None:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
         self._handle: int | None = None
-        for number in itertools.count(1):
-            self.folder = wanted if number == 1 else wanted.with_name(f"{wanted.name}_{number}")
-            with writable_folder(self.folder):
-                if self._lock():
-                    break
-        if self.folder != wanted:
-            warn(
-                f"Another capture is open in {wanted}, so this one writes to {self.folder}. Close the other env "
-                "first, or give each env a log folder of its own."
-            )
 
-    def _lock(self) -> bool:
-        if sys.platform != "win32":
-            self._handle = os.open(self.folder, os.O_RDONLY)
-            try:
-                fcntl.flock(self._handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except OSError as error:
-                self.release()
-                return not isinstance(error, BlockingIOError)  # some network file systems have no locks
+    def take(self) -> bool:
+        with writable_folder(self.folder):
+            if sys.platform != "win32":
+                self._handle = os.open(self.folder, os.O_RDONLY)
+                try:
+                    fcntl.flock(self._handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                except OSError as error:
+                    self.release()
+                    return not isinstance(error, BlockingIOError)
         return True
 
     def release(self) -> None:
@@ -45,3 +39,21 @@ class Claim:
                 fcntl.flock(self._handle, fcntl.LOCK_UN)  # closing isn't enough while a forked child lives
             os.close(self._handle)
             self._handle = None
+
+
+def claim_together(wanted: Sequence[Path]) -> list[Claim]:
+    """Hold all of `wanted` or, if one is held, folders beside them. Those share a number, which pairs them up."""
+    for number in itertools.count(1):
+        claims = [Claim(numbered(folder, number)) for folder in wanted]
+        with ExitStack() as held:
+            for claim in claims:
+                held.callback(claim.release)
+            if all(claim.take() for claim in claims):
+                held.pop_all()
+                break
+    if number > 1:
+        warn(
+            f"Another capture is open in {wanted[0]}, so this one writes to {claims[0].folder}. The report shows "
+            'both. Close the other env first, or give this one a name of its own, such as name="eval".'
+        )
+    return claims

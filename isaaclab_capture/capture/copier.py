@@ -1,5 +1,6 @@
 """Copying the captured envs out of a batch of images."""
 
+import weakref
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -7,7 +8,8 @@ import numpy as np
 import torch
 
 from isaaclab_capture.capture.pool import Buffer, BufferForm
-from isaaclab_capture.data.arrays import Array, HostArray
+from isaaclab_capture.data.arrays import Array, HostArray, dtype_name
+from isaaclab_capture.data.views import envs_within
 
 
 def _with_alpha(values: Array) -> Array:
@@ -35,7 +37,7 @@ class Copier:
         self._values = values
         self._address = values.data_ptr() if isinstance(values, torch.Tensor) else 0
         self._shape = values.shape
-        self.env_ids = tuple(i for i in env_ids if i < len(values)) or (0,)
+        self.env_ids = envs_within(env_ids, len(values))
         bfloat = isinstance(values, torch.Tensor) and values.dtype == torch.bfloat16
         source = _with_alpha(values.detach() if isinstance(values, torch.Tensor) else values)
         if isinstance(source, torch.Tensor):
@@ -50,7 +52,7 @@ class Copier:
         self._is_run = self.env_ids == tuple(range(first, first + count))
         self._source = source[first : first + count] if self._is_run else source
         self.cuda_device = source.device if isinstance(source, torch.Tensor) and source.is_cuda else None
-        dtype = source.dtype if isinstance(source, np.ndarray) else torch.empty(0, dtype=source.dtype).numpy().dtype
+        dtype = np.dtype(dtype_name(source.dtype)) if isinstance(source, torch.Tensor) else source.dtype
         self.form = BufferForm((count, *source.shape[1:]), dtype, self.cuda_device is not None)
         self.nbytes = self.form.nbytes
         address = source.ctypes.data if isinstance(source, np.ndarray) else source.data_ptr()
@@ -76,6 +78,32 @@ class Copier:
         chosen = source if self._is_run else torch.stack([source[env_id] for env_id in self.env_ids])
         target = torch.from_numpy(buffer.array) if buffer.tensor is None else buffer.tensor
         target.copy_(chosen, non_blocking=buffer.tensor is not None)
+
+
+class Copiers:
+    """Keeps a copier for each buffer that the env fills again and again, and none for an array that is new each time.
+
+    A copier keeps the images of all envs alive, which only the former are anyway.
+    """
+
+    def __init__(self) -> None:
+        self._kept: dict[tuple[str, str], Copier] = {}
+        self._last_values: dict[tuple[str, str], weakref.ref[Array]] = {}
+
+    def get(self, stream: tuple[str, str], values: Array, env_ids: Sequence[int]) -> Copier:
+        copier = self._kept.get(stream)
+        if copier is not None and copier.fits(values):
+            return copier
+        self._kept.pop(stream, None)
+        copier = Copier(values, env_ids)
+        last = self._last_values.get(stream)
+        if last is not None and last() is values:
+            self._kept[stream] = copier
+        self._last_values[stream] = weakref.ref(values)
+        return copier
+
+    def clear(self) -> None:
+        self._kept.clear()
 
 
 class Reader(NamedTuple):

@@ -1,18 +1,18 @@
 """Saving frames: which steps, from which sources, to which writer."""
 
-import shlex
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 
-from isaaclab_capture.base.sizes import format_size
+from isaaclab_capture.capture.claim import Claim
+from isaaclab_capture.capture.closing_lines import closing_lines
 from isaaclab_capture.capture.queue import FrameQueue
 from isaaclab_capture.capture.recorder import Recorder
 from isaaclab_capture.capture.schedule import Schedule
 from isaaclab_capture.capture.snapshot import Snapshot
+from isaaclab_capture.capture.writer import Writer
 from isaaclab_capture.data.arrays import Array, HostArray, Mask, to_host
 from isaaclab_capture.data.episodes import Episodes
 from isaaclab_capture.data.fields import FieldSpec
@@ -32,14 +32,14 @@ _MOST_SHAPES = 3  # of one observation. Each change starts a new file, so one th
 class FrameCapture:
     """Follows the captured envs' episodes on the training thread, and snapshots the steps in a window."""
 
-    def __init__(self, target: Target, folder: Path, config: CaptureConfig) -> None:
+    def __init__(self, target: Target, claim: Claim, config: CaptureConfig) -> None:
         self._env_ids = config.env_ids(target.num_envs)
         self._columns = np.array(self._env_ids)
         self._num_envs = target.num_envs
         self._has_few_envs = target.num_envs <= _MOST_FLAGS_AS_LIST
         self._last_id = max(self._env_ids)
         self._no_flags = np.zeros(len(self._env_ids), bool)
-        self.recorder = Recorder(folder, config)
+        self.recorder = Recorder(claim.folder, config)
         self._ledger = self.recorder.ledger
         self._schedule = Schedule(config.length, config.interval)
         self._episodes = Episodes(
@@ -56,10 +56,10 @@ class FrameCapture:
         self._observation_shapes: dict[str, list[tuple[int, ...]]] = {}
         self._actions: dict[str, Array] = {}
         self._resumed = self._episodes.episode > 0 or self.recorder.earlier.global_step > 0
-        self._window = 0
+        self._window = self._window_start = 0
         self._in_window = self._keeping = False
-        self._queue = FrameQueue(self.recorder, config)
-        self._queue.worker.submit(self.recorder.start)
+        self._writer = Writer(self.recorder, claim.release)
+        self._queue = FrameQueue(self.recorder, config, self._writer)
 
     def on_reset(self, reset: Reset) -> None:
         touched = self._pick(reset.touched(self._num_envs))
@@ -115,15 +115,17 @@ class FrameCapture:
         if not self._schedule.captures(step):
             if self._in_window:
                 self._in_window = False
-                self._queue.worker.submit(self.recorder.end_window)
+                self._queue.end_window()
             return False
         if not self._in_window or self._schedule.starts_window(step):
             self._in_window = True
             self._window += 1
-            self._keeping = self.recorder.keeps_window(self._episodes.global_step)
+            self._window_start = self._episodes.global_step
+            self._keeping = self.recorder.keeps_window(self._window_start)
             if not self._keeping:
                 self._ledger.training.windows_skipped += 1
-                self._queue.worker.submit(self.recorder.end_window)
+                self._queue.end_window()
+        self._ledger.training.steps_skipped += not self._keeping
         return self._keeping
 
     def _snapshot(self, observation: Tree, rewards: HostArray | None, terminated: Mask, truncated: Mask) -> None:
@@ -139,7 +141,7 @@ class FrameCapture:
             terminated=terminated,
             truncated=truncated,
         )
-        snapshot = Snapshot(moment, self._window, self._actions)
+        snapshot = Snapshot(moment, self._window, self._window_start, self._actions)
         self._queue.put(snapshot, self._sources.read(observation), partial(self._add_numbers, observation))
 
     def _add_numbers(self, observation: Tree, snapshot: Snapshot) -> None:
@@ -170,26 +172,29 @@ class FrameCapture:
             self._ledger.training, error, "That step was not captured. Training goes on, and summary.json counts it."
         )
 
-    def flush(self) -> None:
+    def start_flush(self) -> None:
         self.recorder.position = (self._episodes.episode, self._episodes.global_step)
-        self._queue.worker.submit(self.recorder.flush)
-        self._queue.worker.wait()
+        try:
+            self._queue.hand_over_all()
+        except RuntimeError as error:  # after an error in CUDA, the last frames can't be fetched
+            self.failed(error)
+        self._writer.start_flush()
+
+    def flush(self) -> None:
+        self.start_flush()
+        self._writer.wait()
+
+    def start_close(self, seconds: float) -> bool:
+        """Whether the writer is done within `seconds`. If not, it finishes by itself."""
+        if not self._writer.is_closing:
+            self.start_flush()
+            self._writer.start_close()
+        return self._writer.worker.has_ended(seconds)
 
     def close(self) -> None:
-        self.flush()
-        self._queue.worker.submit(self.recorder.close)
-        self._queue.worker.stop()
+        self.start_flush()
+        self._writer.close()
+        self._queue.free_buffers()  # however long the closed env is kept
 
     def describe(self) -> str:
-        summary, folder = self.recorder.summary(), self.recorder.folder
-        lines = [f"Frames: {summary['frames_written']} ({format_size(summary['bytes_written'])}) in {folder}"]
-        if summary["frames_dropped"] or summary["windows_skipped"]:
-            lines.append(
-                f"Left out: {summary['frames_dropped']} frames and {summary['windows_skipped']} windows; "
-                "summary.json there says why"
-            )
-        if "tensorboard" in self.recorder.sinks:
-            # TensorBoard would keep only 10 images of a tag, and an episode can have many windows.
-            most = max(summary["frames_written"], 1)
-            lines.append(f"View: tensorboard --logdir {shlex.quote(str(folder))} --samples_per_plugin images={most}")
-        return "\n".join(lines)
+        return closing_lines(self.recorder.summary(), self.recorder.folder)

@@ -46,10 +46,14 @@ class Pool:
         if spare := self._spare[form]:
             return spare.pop()  # the one used last is likeliest to be in the cache
         if self._allocated + form.nbytes > self._limit:
-            self._allocated -= sum(other.nbytes * len(buffers) for other, buffers in self._spare.items())
-            self._spare.clear()
+            self.clear()
         self._allocated += form.nbytes
         return Buffer(form)
+
+    def clear(self) -> None:
+        """Free the spare buffers."""
+        self._allocated -= sum(form.nbytes * len(buffers) for form, buffers in self._spare.items())
+        self._spare.clear()
 
     def give_back(self, buffer: Buffer) -> None:
         self._spare[buffer.form].append(buffer)

@@ -1,5 +1,6 @@
 """The training thread's side of the writer: snapshots go in, bounded in bytes."""
 
+from collections import deque
 from collections.abc import Callable, Iterable
 from functools import partial
 from queue import Empty, SimpleQueue
@@ -7,12 +8,14 @@ from queue import Empty, SimpleQueue
 import numpy as np
 import torch
 
+from isaaclab_capture.base import waiting
 from isaaclab_capture.base.sizes import format_size
-from isaaclab_capture.base.worker import Worker
-from isaaclab_capture.capture.copier import Copier
+from isaaclab_capture.capture.copier import Copier, Copiers
+from isaaclab_capture.capture.ledger import Unwritten
 from isaaclab_capture.capture.pool import Buffer, Pool
 from isaaclab_capture.capture.recorder import Recorder
 from isaaclab_capture.capture.snapshot import CopiedImage, Snapshot
+from isaaclab_capture.capture.writer import Writer
 from isaaclab_capture.data.arrays import Array, to_host
 from isaaclab_capture.data.options import CaptureConfig
 from isaaclab_capture.sources.image import Image
@@ -20,7 +23,6 @@ from isaaclab_capture.sources.image import Image
 _BATCH_BYTES = 3 * 10**6  # past this, waiting for more only pushes the buffers out of the cache
 _BATCHES_IN_QUEUE = 8  # at least, so that the writer starts long before the queue is full
 _LEAST_BYTES = 4096  # what a snapshot counts as at least, so that tiny ones can't pile up without bound
-_POLL_SECONDS = 0.2  # how soon a wait notices that the writer has ended
 
 
 def _stacked(views: list[Array]) -> Array:
@@ -28,27 +30,34 @@ def _stacked(views: list[Array]) -> Array:
 
 
 class FrameQueue:
-    """Copies images into pooled buffers, and has `recorder` write them on another thread."""
+    """Copies images into pooled buffers, and has `recorder` write them on another thread.
 
-    def __init__(self, recorder: Recorder, config: CaptureConfig) -> None:
+    A snapshot whose copies are queued on a GPU stays here until the next one is due, by when they are long done.
+    Waiting for them on the writer's thread would break a CUDA graph that the learner is capturing just then.
+    """
+
+    def __init__(self, recorder: Recorder, config: CaptureConfig, writer: Writer) -> None:
         self._recorder = recorder
         self._ledger = recorder.ledger
         self._limit = config.queue_size
         self._waits = config.on_full == "wait"
         self._draws_labels = config.style == "annotated"
         self._pool = Pool(self._limit)
-        self._copiers: dict[tuple[str, str], Copier] = {}
+        self._copiers = Copiers()
+        self._on_gpu: deque[Snapshot] = deque()
         self._seen: set[tuple[str, str]] = set()
         self._written: SimpleQueue[Snapshot] = SimpleQueue()
         self._queued_bytes = 0
         self._last_bytes = 0
         self._last_frames = 0
-        self.worker = Worker(recorder.failed, recorder.checkpoint)
+        self._frames_awaiting_room = 0
+        self._has_open_window = False
+        self.worker = writer.worker
 
     def put(self, snapshot: Snapshot, images: Iterable[Image], complete: Callable[[Snapshot], None]) -> None:
         """Fill `snapshot` from `images`, let `complete` add to it, and queue it. Without room, nothing is read."""
-        if not self._make_room(self._last_bytes):
-            self._drop(self._last_frames)
+        self._hand_over()
+        if not self._make_room(self._last_bytes, self._last_frames):
             return
         copied: dict[object, Buffer] = {}
         devices = set()
@@ -83,19 +92,62 @@ class FrameQueue:
             snapshot.events[-1].record(torch.cuda.current_stream(device))
         self._last_frames = len(snapshot.images)
         self._last_bytes = snapshot.nbytes = max(snapshot.nbytes, min(_LEAST_BYTES, self._limit))
+        self._queue(snapshot)
+
+    def _queue(self, snapshot: Snapshot) -> None:
+        if self._ledger.given_up_as is not None and not self.worker.has_stalled():
+            self._ledger.given_up_as = None
+        self._recorder.position = (snapshot.moment.episode, snapshot.moment.global_step)
+        self._has_open_window = True
+        self._ledger.frames_queued += len(snapshot.images)
+        if snapshot.events:
+            self._on_gpu.append(snapshot)
+        else:
+            self._send(snapshot)
+
+    def _hand_over(self) -> None:
+        # A signal or the garbage collector may call this while the learner captures a graph.
+        while self._on_gpu and not (torch.cuda.is_initialized() and torch.cuda.is_current_stream_capturing()):
+            self._send(self._on_gpu.popleft())
+
+    def _send(self, snapshot: Snapshot) -> None:
+        try:
+            snapshot.bring_to_host()
+        except BaseException:
+            self._ledger.frames_queued -= len(snapshot.images)
+            self._ledger.training.dropped[Unwritten.INTERRUPTED.value] += len(snapshot.images)
+            raise
         self.worker.defer(partial(self._write, snapshot))
         # Counted last: a Ctrl-C just before must not leave bytes that no one will ever hand back.
         self._queued_bytes += snapshot.nbytes
         if self._queued_bytes > min(self._limit // _BATCHES_IN_QUEUE, _BATCH_BYTES):
             self.worker.wake()
 
+    def end_window(self) -> None:
+        if self._has_open_window:  # or the jobs of a stalled writer would pile up
+            self._has_open_window = False
+            self._copiers.clear()
+            self._hand_over()
+            self.worker.submit(self._recorder.end_window)
+
+    def hand_over_all(self) -> None:
+        """Before a flush, after which the program may end."""
+        if waiting.is_hurried():
+            self._count_as_interrupted()
+        self._hand_over()
+
+    def free_buffers(self) -> None:
+        self._has_room(0)
+        self._pool.clear()
+        self._copiers.clear()
+
     def _copier(self, image: Image, env_ids: tuple[int, ...]) -> tuple[Copier, tuple[int, ...]]:
         if isinstance(image.values, list):
             count = len(image.values)
             return Copier(_stacked(image.values), range(count)), env_ids[:count]
-        copier = self._copiers.get((image.spec.sensor, image.spec.key))
-        if copier is None or not copier.fits(image.values):
-            copier = self._copiers[image.spec.sensor, image.spec.key] = Copier(image.values, env_ids)
+        if image.env_ids is not None:
+            return Copier(image.values, range(len(image.env_ids))), image.env_ids
+        copier = self._copiers.get((image.spec.sensor, image.spec.key), image.values, env_ids)
         return copier, copier.env_ids
 
     def _admits(self, image: Image, nbytes: int, so_far: int) -> bool:
@@ -107,39 +159,57 @@ class FrameQueue:
                 "Capture fewer views or streams, or raise --capture_env_sensors_queue_size",
             )
             return False
-        if so_far + nbytes > self._last_bytes and not self._make_room(so_far + nbytes):
-            self._drop(1)
-            return False
-        return True
+        return so_far + nbytes <= self._last_bytes or self._make_room(so_far + nbytes, 1)
 
-    def _make_room(self, nbytes: int) -> bool:
-        """Take back what has been written, waiting if that is allowed, until `nbytes` more fit."""
-        while True:
-            full = self._queued_bytes + nbytes > self._limit
-            if self._written.empty() and not (full and self._waits and self.worker.running):
-                return not full
-            if full:
-                self.worker.wake()
+    def _make_room(self, nbytes: int, frames: int) -> bool:
+        """Whether `nbytes` more fit, after waiting if that is allowed. If not, `frames` are counted as dropped."""
+        if self._has_room(nbytes) or (self._waits and self._wait_for_room(nbytes, frames)):
+            return True
+        if self._waits or self.worker.has_stalled():
+            self._ledger.training.dropped[Unwritten.STALLED.value] += frames
+            self._ledger.warnings.warn(
+                Unwritten.STALLED, "Frames are dropped until the disk answers; summary.json counts them."
+            )
+        else:
+            self._ledger.training.dropped["queue_full"] += frames
+            self._ledger.warnings.warn(
+                "queue_full",
+                "Frames come faster than they are written, so some are dropped; summary.json counts them. "
+                "Capture less, or use --capture_env_sensors_on_full wait.",
+            )
+        return False
+
+    def _has_room(self, nbytes: int, seconds: float = 0) -> bool:
+        """Take back what has been written, waiting up to `seconds` for the first, and say if `nbytes` more fit."""
+        while seconds or not self._written.empty():
             try:
-                written = self._written.get(timeout=_POLL_SECONDS)
+                written = self._written.get(timeout=seconds)
             except Empty:
-                continue
+                break
+            seconds = 0
             self._queued_bytes -= written.nbytes
             for buffer in written.buffers:
                 self._pool.give_back(buffer)
+        return self._queued_bytes + nbytes <= self._limit
 
-    def _drop(self, frames: int) -> None:
-        self._ledger.training.dropped["queue_full"] += frames
-        self._ledger.warnings.warn(
-            "queue_full",
-            "Frames come faster than they are written, so some are dropped; summary.json counts them. "
-            "Capture less, or use --capture_env_sensors_on_full wait.",
-        )
+    def _wait_for_room(self, nbytes: int, frames: int) -> bool:
+        """With a slow disk this is where a signal finds training, and the step may never get to return."""
+        self._frames_awaiting_room = frames
+        try:
+            has_room = self.worker.wait_for(partial(self._has_room, nbytes))
+        except BaseException:
+            self._count_as_interrupted()
+            raise
+        counted_in_vain, self._frames_awaiting_room = frames - self._frames_awaiting_room, 0
+        self._ledger.training.dropped[Unwritten.INTERRUPTED.value] -= counted_in_vain
+        return has_room
+
+    def _count_as_interrupted(self) -> None:
+        self._ledger.training.dropped[Unwritten.INTERRUPTED.value] += self._frames_awaiting_room
+        self._frames_awaiting_room = 0
 
     def _write(self, snapshot: Snapshot) -> None:
         try:
-            for event in snapshot.events:
-                event.synchronize()
             self._recorder.write(snapshot)
         finally:
             self._written.put(snapshot)

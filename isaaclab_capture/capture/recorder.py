@@ -3,22 +3,27 @@
 import errno
 import json
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
+from isaaclab_capture.base import waiting
+from isaaclab_capture.base.blocks import growth, in_blocks
 from isaaclab_capture.base.files import append_whole, writable_folder
 from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.base.plugins import load_plugin
 from isaaclab_capture.base.sizes import format_size
 from isaaclab_capture.capture.budget import Budget
-from isaaclab_capture.capture.ledger import Ledger
-from isaaclab_capture.capture.resume import survey
+from isaaclab_capture.capture.ledger import Ledger, Unwritten
+from isaaclab_capture.capture.recovery import leftovers, settled
+from isaaclab_capture.capture.resume import read_summary, survey
 from isaaclab_capture.capture.snapshot import Snapshot
 from isaaclab_capture.data.incident import Incident
 from isaaclab_capture.data.options import CaptureConfig
 from isaaclab_capture.display.styles import Painter
 from isaaclab_capture.sinks.base import Frame, FramesLost, Sink
-from isaaclab_capture.storage.index import index_line
+from isaaclab_capture.sinks.windowed import WindowedSink, frame_id
+from isaaclab_capture.storage.index import INCOMPLETE, index_line
 from isaaclab_capture.storage.run_layout import INDEX_FILE
 from isaaclab_capture.storage.stream_names import StreamNames
 
@@ -43,16 +48,29 @@ class Recorder:
         self._window_start = self._window_peak = 0
         self._saved: JsonObject = {}
         self._saved_at = 0.0
+        self._summary_room = 0
+        self._has_open_files = any(isinstance(sink, WindowedSink) for sink in self.sinks.values())
+        self._closed = False
         with writable_folder(folder):
+            self.ledger = Ledger(folder, self._recover())
+            self._index_bytes = self._mend_index()
             self.earlier = survey(folder)
             self.position = (self.earlier.episode, self.earlier.global_step)
-            """The run's episode and global step; the training thread sets it before a flush."""
-            self.ledger = Ledger(folder, self.earlier.summary)
+            """The run's episode and global step, which the training thread sets. The writer may be far behind it."""
             self._names = StreamNames(self.earlier.streams)
-            self._other_bytes = self.earlier.size
-            self._index_bytes = self._mend_index()
-            self._save_summary()
-        self.budget.window_ended(0, self._used(), self.earlier.global_step)
+            self._earlier_index_bytes = self._index_bytes
+            self._added_index_bytes = 0
+            self._update_summary()
+        self._written_step = self.earlier.global_step
+        self.budget.window_ended(0, self._committed(), self._written_step)
+
+    def _recover(self) -> JsonObject:
+        """Remove what an earlier run left unfinished, and return its summary with those frames counted."""
+        unfinished = leftovers(self.folder)
+        summary = settled(self.folder, read_summary(self.folder), unfinished)
+        for path in unfinished:
+            path.unlink(missing_ok=True)
+        return summary
 
     def _mend_index(self) -> int:
         """Cut off a last line that a kill tore, so that the next one starts clean. Returns the index's size."""
@@ -60,31 +78,51 @@ class Recorder:
             start = file.seek(max(file.tell() - _LONGEST_INDEX_LINE, 0))
             return file.truncate(start + file.read().rfind(b"\n") + 1)
 
-    def _used(self) -> int:
-        return self._other_bytes + sum(sink.bytes_written for sink in self.sinks.values())
+    def _bytes_written(self) -> int:
+        return self.earlier.size + self._added_index_bytes + sum(sink.bytes_written for sink in self.sinks.values())
+
+    def _disk_usage(self) -> int:
+        index = growth(self._earlier_index_bytes, self._added_index_bytes)
+        return self.earlier.disk_usage + index + sum(sink.disk_usage() for sink in self.sinks.values())
+
+    def _committed(self) -> int:
+        """What the budget can't spend on frames any more."""
+        return self._disk_usage() + self._summary_room
 
     def write(self, snapshot: Snapshot) -> None:
+        """Settle each of the snapshot's frames in the ledger, whatever happens."""
+        settled_after = self.ledger.frames_settled + len(snapshot.images)
+        try:
+            self._write(snapshot)
+        except Exception:
+            self.ledger.writing.dropped["write_error"] += settled_after - self.ledger.frames_settled
+            raise
+        if time.monotonic() - self._saved_at > _SUMMARY_SECONDS:
+            self.checkpoint()
+
+    def _write(self, snapshot: Snapshot) -> None:
         moment = snapshot.moment
         if snapshot.window != self._window:
             self.end_window()
             self._window = snapshot.window
-            self._keeping = self.keeps_window(moment.global_step)
+            self._keeping = self.keeps_window(snapshot.window_start)
             self.ledger.writing.windows_skipped += not self._keeping
         if not self._keeping:
-            return
-        self.position = max(self.position, (moment.episode, moment.global_step))
-        snapshot.complete_moment()
-        self._note_form(_OBSERVATIONS, {key: values.shape for key, values in moment.observations.items()})
-        frames, facts = self._paint(snapshot)
-        if not frames:
-            return
-        try:
-            self._store(frames, facts)
-        except Exception:
-            self.ledger.writing.dropped["write_error"] += len(frames)
-            raise
-        if time.monotonic() - self._saved_at > _SUMMARY_SECONDS:
-            self.checkpoint()
+            self.ledger.writing.steps_skipped += 1
+            self.ledger.frames_skipped += len(snapshot.images)
+        elif waiting.must_drop_backlog():
+            self.ledger.writing.dropped[Unwritten.INTERRUPTED.value] += len(snapshot.images)
+            self.ledger.warnings.warn(
+                Unwritten.INTERRUPTED,
+                f"A signal left {waiting.BACKLOG_SECONDS:g} s for writing, so the frames that are still queued are "
+                "dropped; summary.json counts them.",
+            )
+        else:
+            self._written_step = moment.global_step
+            self._note_form(_OBSERVATIONS, {key: values.shape for key, values in moment.observations.items()})
+            frames, facts = self._paint(snapshot)
+            if frames:
+                self._store(frames, facts)
 
     def keeps_window(self, global_step: int) -> bool:
         """Whether the budget has room for a window that starts now. Either thread may ask."""
@@ -135,19 +173,24 @@ class Recorder:
         if not self._fits(frames, len(line)):
             return
         self._restore_folder()
-        saved, whole = {}, 0
+        saved = {}
         for frame in frames:
+            name = frame.stream.name
             successes = [self._attempt(sink.write, frame) for sink in self.sinks.values()]
-            whole += all(successes)
-            if any(successes):
-                saved[frame.stream.name] = facts[frame.stream.name]
-        self.ledger.frames_written += whole
-        if whole < len(frames):
-            self.ledger.writing.dropped["write_error"] += len(frames) - whole
+            if all(successes):
+                saved[name] = facts[name]
+                self.ledger.frames_written += 1
+                if self._has_open_files:
+                    self.ledger.in_open_files.add(frame_id(frame))
+            else:
+                self.ledger.writing.dropped["write_error"] += 1
+                if any(successes):
+                    saved[name] = {**facts[name], INCOMPLETE: True}
+        if saved != facts:
             line = index_line(frames[0].moment, saved)
         if saved and self._attempt(append_whole, self.folder / INDEX_FILE, line):
             self._index_bytes += len(line)
-            self._other_bytes += len(line)
+            self._added_index_bytes += len(line)
 
     def _restore_folder(self) -> None:
         if not self.folder.is_dir():
@@ -156,14 +199,15 @@ class Recorder:
             self.failed(OSError(errno.ENOENT, "The folder vanished with the frames in it, and is made anew"))
 
     def _fits(self, frames: list[Frame], index_bytes: int) -> bool:
-        """The hard limit, which cuts short a window that turns out larger than any before it."""
+        """The hard limit, which cuts short the last window."""
         if not self._config.max_size:
             return True
-        needed = self._used() + index_bytes + self._summary_room
+        needed = self._committed() + growth(self._index_bytes, index_bytes)
         needed += sum(sink.room_needed(frames) for sink in self.sinks.values())
         self._window_peak = max(self._window_peak, needed)
         if self._window_peak <= self.budget.limit:
             return True
+        self.budget.use_up()
         self.ledger.writing.dropped["over_budget"] += len(frames)
         self.ledger.warnings.warn(
             "cut",
@@ -178,13 +222,14 @@ class Recorder:
         except Exception as error:
             self.failed(error)
             return False
+        finally:
+            waiting.note_progress()
         return True
 
     def failed(self, error: Exception) -> None:
         if isinstance(error, FramesLost):
-            lost = min(error.count, self.ledger.frames_written)
-            self.ledger.frames_written -= lost
-            self.ledger.writing.dropped["write_error"] += lost
+            self.ledger.take_back(error)
+            self._saved_at = 0.0  # after a kill, only the summary could tell of this loss
         self.ledger.note_error(
             self.ledger.writing,
             error,
@@ -209,18 +254,23 @@ class Recorder:
         self._tell_sinks("to take an incident", lambda sink: sink.incident(incident))
 
     def close(self) -> None:
+        self._end_files()
+        self._closed = True
         self._tell_sinks("to close", lambda sink: sink.close())
         self.checkpoint()
 
     def _end_files(self) -> None:
+        if self._closed:  # a signal's flush may follow the close
+            return
         for sink in self.sinks.values():
             self._attempt(sink.end_window)
+        self.ledger.in_open_files.clear()
 
     def end_window(self) -> None:
         self._end_files()
         if self._window_peak:
-            self.budget.window_ended(self._window_peak - self._window_start, self._used(), self.position[1])
-        self._window_start, self._window_peak = self._used(), 0
+            self.budget.window_ended(self._window_peak - self._window_start, self._committed(), self._written_step)
+        self._window_start, self._window_peak = self._committed(), 0
 
     def flush(self) -> None:
         """Give everything its final name. An open window goes on in new files."""
@@ -228,17 +278,28 @@ class Recorder:
         self.checkpoint()
 
     def checkpoint(self) -> None:
-        """Bring the summary up to date. A failure is reported, but is no loss: the next one makes up for it."""
-        try:
+        with self._tolerating_summary_errors():
             self._restore_folder()
-            self._save_summary()
+            self._update_summary()
+
+    def save_summary(self) -> None:
+        """`checkpoint` for another thread than the writer's."""
+        with self._tolerating_summary_errors():
+            self._update_summary()
+
+    @contextmanager
+    def _tolerating_summary_errors(self) -> Iterator[None]:
+        """A failure is reported, but is no loss: the next summary makes up for it."""
+        try:
+            yield
         except OSError as error:
             self.ledger.warnings.warn((type(error), error.errno), f"Can't update summary.json: {error}.")
 
     def summary(self) -> JsonObject:
         return self.ledger.summary(
             list(self._names.streams.values()),
-            bytes_written=self._used(),
+            bytes_written=self._bytes_written(),
+            disk_usage=self._disk_usage(),
             max_size=self._config.max_size,
             formats=list(self._config.formats),
             style=self._config.style,
@@ -247,11 +308,11 @@ class Recorder:
             index_bytes=self._index_bytes,
         )
 
-    def _save_summary(self) -> None:
+    def _update_summary(self) -> None:
         self._saved_at = time.monotonic()
         summary = self.summary()
         if summary != self._saved:
             # While it is replaced, the old and the new one are both on disk.
-            self._summary_room = 2 * (len(json.dumps(summary, indent=2)) + _SUMMARY_SLACK)
+            self._summary_room = 2 * in_blocks(len(json.dumps(summary, indent=2)) + _SUMMARY_SLACK)
             self.ledger.save(summary)
             self._saved = summary

@@ -3,9 +3,11 @@
 import json
 import os
 from collections import deque
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from isaaclab_capture.base.blocks import allocated
 from isaaclab_capture.base.errors import OutputError
 from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.capture.ledger import FORMAT_VERSION
@@ -21,11 +23,17 @@ class Earlier:
     global_step: int = 0
     size: int = 0
     """Bytes in the folder, without the summary."""
+    disk_usage: int = 0
+    """The same in whole disk blocks, with the folders."""
     summary: JsonObject = field(default_factory=dict)
 
     @property
     def streams(self) -> list[Stream]:
         return [Stream(**stream) for stream in self.summary.get("streams", ())]
+
+    def add_file(self, status: os.stat_result) -> None:
+        self.size += status.st_size
+        self.disk_usage += allocated(status)
 
     def reach(self, episode: int, global_step: int) -> None:
         self.episode = max(self.episode, episode)
@@ -52,15 +60,16 @@ def survey(folder: Path) -> Earlier:
     summary = earlier.summary
     earlier.reach(summary.get("episode", 0), summary.get("global_step", 0))
     for parent, _, names in os.walk(folder):
+        earlier.disk_usage += allocated(os.stat(parent))
         for name in names:
             if name != SUMMARY_FILE:
-                earlier.size += os.lstat(os.path.join(parent, name)).st_size
+                with suppress(FileNotFoundError):  # a live capture has just renamed it
+                    earlier.add_file(os.lstat(os.path.join(parent, name)))
             if match := STEM_PATTERN.match(name):
                 earlier.reach(int(match[1]), int(match[2]))
     if (index := folder / INDEX_FILE).is_file():
         for line in read_index(index, summary.get("index_bytes", 0)):
             earlier.reach(line["episode"], line["global_step"])
-            summary["frames_written"] = summary.get("frames_written", 0) + len(line["streams"])
     for path in folder.glob(EVENT_GLOB):
         with path.open("rb") as file:
             for span in deque(record_spans(file), maxlen=2):

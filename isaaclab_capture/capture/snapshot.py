@@ -24,11 +24,13 @@ class CopiedImage(NamedTuple):
 
 @dataclass(eq=False)
 class Snapshot:
-    """One captured step. The writer owns it from `submit` until it is handed back."""
+    """One captured step. The writer owns it from `bring_to_host` until it is handed back."""
 
     moment: Moment
     window: int
     """Which window it belongs to, counted from 1."""
+    window_start: int
+    """The global step at which that window opened."""
     actions: dict[str, Array]
     """Like `observations` and `poses`: (V,...) copies for the moment, which may still be on a GPU."""
     observations: dict[str, Array] = field(default_factory=dict)
@@ -39,8 +41,16 @@ class Snapshot:
     """The buffers are filled once all of these have happened."""
     nbytes: int = 0
 
-    def complete_moment(self) -> None:
-        """Bring the numbers to the host. An observation that is among the images is not stored a second time."""
+    def bring_to_host(self) -> None:
+        """Wait for the GPU's copies and let go of all that is the GPU's, so that the writer makes no CUDA call."""
+        while self.events:
+            self.events.pop().synchronize()
+        if self.actions or self.observations or self.poses:
+            self._complete_moment()
+            self.actions, self.observations, self.poses = {}, {}, {}
+
+    def _complete_moment(self) -> None:
+        """An observation that is among the images is not stored a second time."""
         drawn = {image.spec.name for image in self.images}
         self.moment.actions = {key: to_host(values) for key, values in self.actions.items()}
         self.moment.poses = {camera: to_host(values) for camera, values in self.poses.items()}

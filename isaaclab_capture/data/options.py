@@ -1,5 +1,6 @@
 """The capture options. Each is declared here once, for its flag, its default, its keyword and its setting."""
 
+import difflib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, TypeVar
@@ -11,6 +12,8 @@ from isaaclab_capture.data.axes import Axes
 from isaaclab_capture.data.option_values import ValueKind, one_of
 
 Value = TypeVar("Value")
+
+_TYPO_LIKENESS = 0.85  # `capture_env_sensor` is meant for us; a script's own `capture_video` is not
 
 
 @dataclass(frozen=True)
@@ -150,7 +153,7 @@ class CaptureConfig:
 
     @classmethod
     def from_args(cls, args: object) -> "CaptureConfig":
-        """Settings from a namespace; missing attributes take their defaults."""
+        """Settings from a namespace or a mapping of flags; those that are missing take their defaults."""
         return cls.parse(**given_options(args))
 
     @property
@@ -175,6 +178,26 @@ class CaptureConfig:
 OPTIONS: dict[str, Option] = {setting.name: setting.metadata["option"] for setting in fields(CaptureConfig)}
 
 
+def given_flag(args: object, flag: str) -> Any:
+    """What a namespace or a mapping holds for a flag, or None. A mapping's key may have the flag's dashes."""
+    if isinstance(args, Mapping):
+        return args.get(flag, args.get(f"--{flag}"))
+    return getattr(args, flag, None)
+
+
 def given_options(args: object) -> dict[str, object]:
-    """What a namespace holds for each option, by the option's keyword; None where it has nothing."""
-    return {name: getattr(args, option.flag, None) for name, option in OPTIONS.items()}
+    """What a namespace or a mapping holds for each option, by the option's keyword; None where it has nothing."""
+    if isinstance(args, Mapping):
+        _refuse_typos(args)
+    return {name: given_flag(args, option.flag) for name, option in OPTIONS.items()}
+
+
+def _refuse_typos(args: Mapping[object, object]) -> None:
+    """No parser has seen these keys, and a mistyped one would leave capture off. The script's own may be among them."""
+    flags = [option.flag for option in OPTIONS.values()]
+    for key in args:
+        flag = str(key).removeprefix("--")
+        if flag in flags:
+            continue
+        if flag.startswith(tuple(flags)) or difflib.get_close_matches(flag, flags, cutoff=_TYPO_LIKENESS):
+            raise ConfigError(f"{key!r} is not a capture flag. {suggest(flag, flags)}")

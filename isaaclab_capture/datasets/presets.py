@@ -32,10 +32,10 @@ def _settings(preset: dict[str, object]) -> dict[str, object]:
     settings = {}
     for key, value in preset.items():
         name = key.replace("-", "_")
-        if value is None:
-            continue
         if name not in SETTINGS:
             raise ConfigError(f"there is no setting {name!r}. {suggest(name, SETTINGS)}")
+        if value is None:
+            raise ConfigError(f"{name} has no value. Give {SETTINGS[name].kind.expected}, or remove the line.")
         settings[name] = SETTINGS[name].from_preset(name, value)
     return settings
 

@@ -1,15 +1,17 @@
 """The folder of incidents: `incidents.jsonl`, recordings, contact sheets and TensorBoard events."""
 
 import json
+import re
 import textwrap
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tensorboard.compat.proto.event_pb2 import Event
 from tensorboard.compat.proto.types_pb2 import DT_STRING
 
-from isaaclab_capture.base.files import writable_folder, write_bytes
+from isaaclab_capture.base.files import final_name, writable_folder, write_bytes
+from isaaclab_capture.base.worker import TryAgain
 from isaaclab_capture.data.incident import Incident
 from isaaclab_capture.monitor.recording import Recording
 from isaaclab_capture.monitor.sheet import contact_sheet
@@ -19,12 +21,24 @@ from isaaclab_capture.storage.run_layout import INCIDENT_VERSION, INCIDENTS_FILE
 
 DISK_LIMIT = 10**9  # a fault that comes and goes for days must not fill the disk
 _EXTRA_BYTES = 4 * 10**6  # for a recording's own structure, and for its contact sheet twice
+_MOST_WAITING_BYTES = 64 * 10**6  # of recordings that are kept in memory for a disk that is full
+_NUMBERED_FILE = re.compile(r"incident_(\d+)_")
+
+
+@dataclass
+class _Unsaved:
+    """What is still to be written of an incident, besides its line."""
+
+    recording: Recording | None
+    path: Path | None
+    event: Event
 
 
 class Evidence:
     """`reserve` is for the training thread, and the methods that write are for the worker's.
 
-    `announce` is told of each incident once all that can be saved of it is.
+    `announce` is told of each incident once all that can be saved of it is. What a full disk refuses is kept, and the
+    worker tries again.
     """
 
     def __init__(self, folder: Path, announce: Callable[[Incident], None]) -> None:
@@ -32,7 +46,12 @@ class Evidence:
         with writable_folder(folder):
             log = folder / INCIDENTS_FILE
             self._earlier_lines = log.read_bytes().splitlines() if log.exists() else []
-            self._size = sum(path.stat().st_size for path in folder.iterdir())
+            _remove_unfinished(folder)
+            sizes = {path.name: path.stat().st_size for path in folder.iterdir()}
+        self._size = sum(sizes.values())
+        # Found now, since `reserve` must not wait for the disk.
+        self._taken_numbers = {int(match[1]) for match in map(_NUMBERED_FILE.match, sizes) if match}
+        self._unsaved: dict[int, _Unsaved] = {}
         self._announce = announce
         self._last_file_number = len(self._earlier_lines)
         self._incidents: dict[int, Incident] = {}
@@ -43,45 +62,79 @@ class Evidence:
         if self._size + recording.nbytes + _EXTRA_BYTES > DISK_LIMIT:
             return None
         self._size += recording.nbytes + _EXTRA_BYTES
-        while True:
+        self._last_file_number += 1
+        while self._last_file_number in self._taken_numbers:
             self._last_file_number += 1
-            prefix = f"incident_{self._last_file_number:04d}_"
-            if not any(self.folder.glob(f"{prefix}*")):
-                return f"{prefix}{kind}.hdf5"
+        return f"incident_{self._last_file_number:04d}_{kind}.hdf5"
 
     def add(self, number: int, incident: Incident, recording: Recording, name: str | None) -> None:
         """Write all there is of an incident. Its line is kept even if the rest fails."""
         self._incidents[number] = incident
-        event = _text_event(incident)
+        unsaved = self._unsaved[number] = _Unsaved(None, None, _text_event(incident))
+        waiting_bytes = sum(other.recording.nbytes for other in self._unsaved.values() if other.recording)
+        if name is not None:
+            unsaved.recording, unsaved.path = recording, self.folder / name
+        try:
+            self._save()
+        finally:
+            if waiting_bytes > _MOST_WAITING_BYTES:
+                unsaved.recording = None
+            self._announce(self._incidents[number])
+
+    def widen(self, number: int, env_ids: list[int]) -> None:
+        """Note that a fault has spread to more envs."""
+        self._incidents[number] = replace(self._incidents[number], env_ids=tuple(env_ids))
+        self._save()
+
+    def _save(self) -> None:
+        """Write whatever is not on disk yet."""
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
-            if name is not None:
-                self._save_files(number, recording, self.folder / name, event)
-        finally:
-            self._announce(self._incidents[number])
-            self._write_log()
-            self._events.add(event)
+            try:
+                self._save_unsaved()
+            finally:
+                self._write_log()
+        except OSError as error:
+            raise TryAgain(self._save, error) from error
+
+    def _save_unsaved(self) -> None:
+        for number, unsaved in list(self._unsaved.items()):
+            if unsaved.recording is not None and unsaved.path is not None:
+                try:
+                    self._save_files(number, unsaved.recording, unsaved.path, unsaved.event)
+                except OSError:
+                    raise
+                except Exception as error:  # which would only come back: the rest is saved without these files
+                    unsaved.recording = None
+                    raise TryAgain(self._save, error) from error
+                unsaved.recording = None
+            self._events.add(unsaved.event)
+            del self._unsaved[number]
 
     def _save_files(self, number: int, recording: Recording, path: Path, event: Event) -> None:
         incident = self._incidents[number]
         sheet_path = path.with_suffix(".png")
         complete = replace(incident, recording=path, contact_sheet=sheet_path)
-        recording.save(path, {"incident": _line(complete)})
-        self._incidents[number] = replace(incident, recording=path)
+        if incident.recording is None:
+            recording.save(path, {"incident": _line(complete)})
+            self._incidents[number] = replace(incident, recording=path)
         pixels = contact_sheet(recording, incident)
         png = encode_png(pixels)
-        add_image(event, f"incident_sheets/{incident.kind}", pixels.shape, png)
         write_bytes(sheet_path, png)
+        add_image(event, f"incident_sheets/{incident.kind}", pixels.shape, png)
         self._incidents[number] = complete
-
-    def widen(self, number: int, env_ids: list[int]) -> None:
-        """Note that a fault has spread to more envs."""
-        self._incidents[number] = replace(self._incidents[number], env_ids=tuple(env_ids))
-        self._write_log()
 
     def _write_log(self) -> None:
         lines = [*self._earlier_lines, *(_line(incident).encode() for incident in self._incidents.values())]
         write_bytes(self.folder / INCIDENTS_FILE, b"\n".join(lines) + b"\n", replace=True)
+
+
+def _remove_unfinished(folder: Path) -> None:
+    """Remove what a kill left of incidents' files."""
+    for path in folder.glob(".*"):
+        name = final_name(path.name) or ""
+        if name == INCIDENTS_FILE or _NUMBERED_FILE.match(name):
+            path.unlink(missing_ok=True)
 
 
 def _line(incident: Incident) -> str:

@@ -1,4 +1,4 @@
-"""From the folder that a user names to a run and its ranks."""
+"""From the folder that a user names to a run and its captures."""
 
 import os
 import re
@@ -23,30 +23,29 @@ from isaaclab_capture.storage.run_layout import (
     SUMMARY_FILE,
     TRAINING_CAPTURE,
     CaptureFolders,
+    numbered,
 )
 
 _STAMP = re.compile(r"\d{4}-\d\d-\d\d_\d\d-\d\d-\d\d")
+_INCIDENTS = re.compile(rf"{INCIDENTS_FOLDER}(?:_(.+))?")
 _DEEPEST = 6  # a run lies three folders under `logs`, and Hydra or a sweep adds a few
 _MOST_FOLDERS = 50_000  # a few seconds of searching
 
 
 @dataclass(frozen=True)
-class Rank:
-    """Either folder may be absent."""
+class Capture:
+    """What one wrapper of one rank wrote. Either folder may be absent."""
 
-    number: int
+    rank: int
+    name: str
     frames: Path
     incidents: Path
-
-    @classmethod
-    def of(cls, number: int, folders: CaptureFolders) -> "Rank":
-        return cls(number, Path(folders.frames), Path(folders.incidents))
 
 
 @dataclass(frozen=True)
 class Run:
     folder: Path
-    ranks: list[Rank]
+    captures: list[Capture]
     """Empty if the run captured nothing."""
 
     @property
@@ -55,26 +54,61 @@ class Run:
         with suppress(ValueError):
             if stamp := _STAMP.search(self.folder.name):
                 return datetime.strptime(stamp[0], "%Y-%m-%d_%H-%M-%S").timestamp()
-        folders = [folder for rank in self.ranks for folder in (rank.frames, rank.incidents) if folder.is_dir()]
+        folders = [folder for each in self.captures for folder in (each.frames, each.incidents) if folder.is_dir()]
         return max(folder.stat().st_mtime for folder in folders or [self.folder])
 
 
-def _is_ours(rank: Rank) -> bool:
+def _subfolders(folder: Path) -> list[str]:
+    return [name for name in next(os.walk(folder), ("", [], []))[1] if not name.startswith(".")]
+
+
+def _is_ours(capture: Capture) -> bool:
     """A project may have a folder of `incidents` too. Ours has their list or, until the first one, nothing."""
     with suppress(OSError):
-        return rank.frames.is_dir() or (rank.incidents / INCIDENTS_FILE).is_file() or not os.listdir(rank.incidents)
+        has_incidents = (capture.incidents / INCIDENTS_FILE).is_file()
+        return capture.frames.is_dir() or has_incidents or not os.listdir(capture.incidents)
     return False
+
+
+def _incident_folders(home: Path) -> dict[str, Path]:
+    """By what follows `incidents_` in their names, which is "" for the plain one."""
+    matches = filter(None, map(_INCIDENTS.fullmatch, _subfolders(home)))
+    return {match[1] or "": home / match[0] for match in matches}
+
+
+def _captures_under(rank: int, home: Path) -> list[Capture]:
+    """All that the flags laid out in a rank's folder, with `train` first."""
+    with_frames = _subfolders(home / FRAMES_FOLDER)
+    incidents = {name: Path(CaptureFolders.under(home, name).incidents) for name in with_frames}
+    for suffix, folder in sorted(_incident_folders(home).items()):
+        name = suffix or TRAINING_CAPTURE
+        if suffix.isdecimal() and suffix not in with_frames:  # `incidents_2` goes with `train_2`
+            name = f"{TRAINING_CAPTURE}_{suffix}"
+        if name in incidents and incidents[name] != folder and incidents[name].is_dir():
+            name = folder.name  # a user's own `train_2` as well
+        incidents[name] = folder
+    names = sorted(incidents, key=lambda name: (name != TRAINING_CAPTURE, name))
+    captures = [Capture(rank, name, home / FRAMES_FOLDER / name, incidents[name]) for name in names]
+    return list(filter(_is_ours, captures))
+
+
+def _captures_at(folder: Path) -> list[Capture]:
+    """Those of `CaptureEnvSensors`, which writes straight into the folder that it is given."""
+    captures = [Capture(0, folder.name, folder, folder / INCIDENTS_FOLDER)]
+    for suffix, incidents in sorted(_incident_folders(folder).items()):
+        if suffix.isdecimal():
+            frames = numbered(folder, int(suffix))
+            captures.append(Capture(0, frames.name, frames, incidents))
+    return captures
 
 
 def _run_in(folder: Path, children: list[str]) -> Run | None:
     homes = [(0, folder)] + [(int(m[1]), folder / name) for name in children if (m := RANK_PATTERN.fullmatch(name))]
-    ranks = [Rank.of(number, CaptureFolders.under(home)) for number, home in sorted(homes)]
-    ranks = [rank for rank in ranks if _is_ours(rank)]
-    # `CaptureEnvSensors` writes straight into the folder that it is given.
+    captures = [capture for rank, home in sorted(homes) for capture in _captures_under(rank, home)]
     with suppress(OSError):
         if (folder / INDEX_FILE).is_file() and b'"frames_written"' in (folder / SUMMARY_FILE).read_bytes():
-            ranks = [Rank.of(0, CaptureFolders.at(folder))]
-    return Run(folder, ranks) if ranks or os.path.isfile(folder / RUN_FILE) else None
+            captures = _captures_at(folder)
+    return Run(folder, captures) if captures or os.path.isfile(folder / RUN_FILE) else None
 
 
 def _runs_under(top: Path) -> list[Run]:
@@ -84,7 +118,7 @@ def _runs_under(top: Path) -> list[Run]:
         if not waiting:
             return runs
         folder, depth = waiting.popleft()
-        children = [name for name in next(os.walk(folder), ("", [], []))[1] if not name.startswith(".")]
+        children = _subfolders(folder)
         if run := _run_in(Path(os.path.realpath(folder)), children):
             runs.append(run)
         elif depth < _DEEPEST:
@@ -94,9 +128,10 @@ def _runs_under(top: Path) -> list[Run]:
 
 def _enclosing_run(folder: Path) -> Path:
     """The run's own folder, if `folder` is one of its parts."""
-    if folder.parts[-2:] == (FRAMES_FOLDER, TRAINING_CAPTURE):
+    if folder.parent.name == FRAMES_FOLDER:
         folder = folder.parent
-    if folder.name in (FRAMES_FOLDER, INCIDENTS_FOLDER, REPORT_FOLDER) and _run_in(folder.parent, []):
+    is_part = folder.name in (FRAMES_FOLDER, REPORT_FOLDER) or _INCIDENTS.fullmatch(folder.name)
+    if is_part and _run_in(folder.parent, []):
         folder = folder.parent
     return folder.parent if RANK_PATTERN.fullmatch(folder.name) else folder
 
@@ -108,10 +143,10 @@ def find_run(path: StrPath) -> tuple[Run, Run | None]:
         cause = "is a file" if os.path.exists(folder) else "does not exist"
         raise ConfigError(f"{os.fspath(path)} {cause}. Name the folder of a run, or a folder of runs such as logs.")
     runs = sorted(_runs_under(_enclosing_run(folder)), key=lambda run: (run.started, run.folder))
-    if captured := [run for run in runs if run.ranks]:
-        return captured[-1], None if runs[-1].ranks else runs[-1]
+    if captured := [run for run in runs if run.captures]:
+        return captured[-1], None if runs[-1].captures else runs[-1]
     # Isaac Lab's `CaptureEnvSensors`, with a folder of the user's choice, leaves only its frames to go by.
     if not runs and any(chain(folder.glob(EVENT_GLOB), folder.glob("*/*/episode_*_step_*.png"))):
-        return Run(folder, [Rank.of(0, CaptureFolders.at(folder))]), None
+        return Run(folder, _captures_at(folder)), None
     cause = f"The run {runs[-1].folder} captured nothing" if runs else f"There is no captured run in {folder}"
     raise ConfigError(f"{cause}. Train with --capture_env_sensors 4 or --capture_anomalies warn, and try again.")

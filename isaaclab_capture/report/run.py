@@ -1,5 +1,6 @@
 """The page of a run."""
 
+import itertools
 import json
 from bisect import bisect_left
 from contextlib import suppress
@@ -13,7 +14,7 @@ from tqdm import tqdm
 from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.capture.resume import read_summary
-from isaaclab_capture.report.find import Rank, Run
+from isaaclab_capture.report.find import Capture, Run
 from isaaclab_capture.report.incidents import read_incidents
 from isaaclab_capture.report.pictures import Gatherer
 from isaaclab_capture.report.reading import tolerating
@@ -25,10 +26,13 @@ _ROWS_PER_FILE = 500
 
 
 @dataclass
-class RankReport:
-    """What one rank captured, and what it did not."""
+class CaptureReport:
+    """What one capture saved, and what it did not."""
 
     number: int
+    """What the page's addresses call it. The first capture of a rank has the rank's."""
+    title: str
+    """What tells it from the run's other captures; empty if there are none."""
     summary: JsonObject
     indexed: bool = False
     frames: int = 0
@@ -55,10 +59,11 @@ class RankReport:
 @dataclass
 class RunReport:
     page: Path
-    ranks: list[RankReport]
+    ranks: list[CaptureReport]
+    """Each capture of each rank."""
 
 
-def _reel(number: int, rows: list[tuple[EpisodeStep, PageRow]], site: Site) -> JsonObject:
+def _reel(report: CaptureReport, rows: list[tuple[EpisodeStep, PageRow]], site: Site) -> JsonObject:
     streams = list(dict.fromkeys(stream for _, row in rows for stream in row.frames))
     files: list[str] = []
     for start in range(0, len(rows), _ROWS_PER_FILE):
@@ -66,9 +71,10 @@ def _reel(number: int, rows: list[tuple[EpisodeStep, PageRow]], site: Site) -> J
             {"global": row.global_step, "step": step, "views": row.views, "frames": list(map(row.frames.get, streams))}
             for (_, step), row in rows[start : start + _ROWS_PER_FILE]
         ]
-        files.append(site.data(site.folder / "data" / f"rank{number}_{len(files)}.js", part))
+        files.append(site.data(site.folder / "data" / f"rank{report.number}_{len(files)}.js", part))
     return {
-        "rank": number,
+        "rank": report.number,
+        "title": report.title,
         "tiles": [{"stream": stream} for stream in streams],
         "files": files,
         "rowsPerFile": _ROWS_PER_FILE,
@@ -86,27 +92,45 @@ def _place(incidents: list[JsonObject], rows: list[tuple[EpisodeStep, PageRow]])
         incident.update(row=position, captured=not distance)
 
 
-def _read_rank(rank: Rank, site: Site, bar: "tqdm[Any]") -> RankReport:
-    report, rows, index = RankReport(rank.number, read_summary(rank.frames)), PageRows(), rank.frames / INDEX_FILE
+def _title(capture: Capture, run: Run) -> str:
+    parts = []
+    if len({each.rank for each in run.captures}) > 1:
+        parts.append(f"Rank {capture.rank}")
+    if len({each.name for each in run.captures}) > 1:
+        parts.append(capture.name)
+    return " · ".join(parts)
+
+
+def _numbers(captures: list[Capture]) -> list[int]:
+    spare = itertools.count(max(capture.rank for capture in captures) + 1)
+    numbers: list[int] = []
+    for capture in captures:
+        numbers.append(next(spare) if capture.rank in numbers else capture.rank)
+    return numbers
+
+
+def _read_capture(capture: Capture, number: int, title: str, site: Site, bar: "tqdm[Any]") -> CaptureReport:
+    report = CaptureReport(number, title, read_summary(capture.frames))
+    rows, index = PageRows(), capture.frames / INDEX_FILE
     if index.is_file():
         with tolerating(rows.unreadable, INDEX_FILE):
             report.indexed = True
-            report.summary_behind = index.stat().st_size > report.summary.get("index_bytes", 0)
+            has_queue = report.summary.get("unsettled", {}).get("queued", 0) > 0
+            report.summary_behind = has_queue or index.stat().st_size > report.summary.get("index_bytes", 0)
             rows.read_index(index)
-    if rank.frames.is_dir():
+    if capture.frames.is_dir():
         names = {stream["folder"]: stream["name"] for stream in report.summary.get("streams", ())}
-        with tolerating(rows.unreadable, rank.frames.name):
-            (gatherer := Gatherer(rank.frames, names, rows, site, bar)).gather()
+        with tolerating(rows.unreadable, capture.frames.name):
+            (gatherer := Gatherer(capture.frames, names, rows, site, bar)).gather()
             report.unfinished = gatherer.unfinished
     ordered = rows.in_order()
-    report.incidents = [
-        {**found, "rank": rank.number} for found in read_incidents(rank.incidents, site, rows.unreadable)
-    ]
+    incidents = read_incidents(capture.incidents, site, rows.unreadable)
+    report.incidents = [{**found, "rank": number, "capture": title} for found in incidents]
     _place(report.incidents, ordered)
     report.formats, report.frames, report.unreadable = dict(rows.formats), rows.formats.total(), rows.unreadable
     report.missing = sum(len(row.frames) for _, row in ordered) - report.frames
     report.episodes = len({episode for (episode, _), _ in ordered})
-    report.reel = _reel(rank.number, ordered, site) if ordered else None
+    report.reel = _reel(report, ordered, site) if ordered else None
     return report
 
 
@@ -123,15 +147,19 @@ def write_run_report(run: Run, output: StrPath | None = None) -> RunReport:
     """Write the page to `output`, by default the run's `report` folder. The run's own files are only read."""
     site = Site(check_folder(run.folder / REPORT_FOLDER if output is None else output))
     with tqdm(desc="Copying", unit=" frames", leave=False, disable=None, delay=1) as bar:
-        ranks = [_read_rank(rank, site, bar) for rank in run.ranks]
-    incidents = sorted((found for rank in ranks for found in rank.incidents), key=lambda found: found["step"])
+        captures = [
+            _read_capture(capture, number, _title(capture, run), site, bar)
+            for capture, number in zip(run.captures, _numbers(run.captures), strict=True)
+        ]
+    incidents = sorted((found for each in captures for found in each.incidents), key=lambda found: found["step"])
     page = site.finish(
         "run.html",
         name=run.folder.name,
         made=f"{datetime.now():%Y-%m-%d %H:%M}",
-        ranks=ranks,
+        captures=captures,
+        ranks=len({capture.rank for capture in run.captures}),
         incidents=incidents,
-        reels=[rank.reel for rank in ranks if rank.reel],
+        reels=[capture.reel for capture in captures if capture.reel],
         **_about(run.folder),
     )
-    return RunReport(page, ranks)
+    return RunReport(page, captures)

@@ -1,7 +1,7 @@
 """What capture asks of a simulator."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
@@ -80,6 +80,10 @@ class Simulator(ABC):
         A data type that is not `wanted` is never looked at, so it needn't be up to date.
         """
         return None
+
+    def _read_views(self, name: str, wanted: Callable[[str], bool], env_ids: Sequence[int]) -> SensorReading | None:
+        """`read_sensor`, for a caller that looks only at `env_ids`. An output may be `Views` of those."""
+        return self.read_sensor(name, wanted)
 
     def needs_rendering(self, name: str) -> bool:
         """Whether reading the sensor now would cost a render. The checks then read it only now and then."""

@@ -9,6 +9,7 @@ import gymnasium as gym
 from isaaclab_capture.data.episodes import Autoreset
 from isaaclab_capture.simulators.base import Render, Simulator
 from isaaclab_capture.simulators.layers import layers
+from isaaclab_capture.simulators.resets import reset_mask
 
 _MODES: dict[str, Autoreset] = {"SameStep": "same_step", "NextStep": "next_step", "Disabled": "disabled"}
 
@@ -66,7 +67,7 @@ class GymnasiumSimulator(Simulator):
         return "next_step" if isinstance(env, gym.vector.VectorEnv) else "same_step"
 
     def reset_mask(self, arguments: Mapping[str, Any]) -> object:
-        return (arguments.get("options") or {}).get("reset_mask")
+        return reset_mask(arguments, self.num_envs)
 
     def renderer(self) -> Render | None:
         env = self._wrapped

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from isaaclab_capture.base.blocks import in_blocks
 from isaaclab_capture.data.arrays import HostArray
 from isaaclab_capture.data.fields import FieldSpec
 from isaaclab_capture.data.incident import Incident
@@ -66,9 +67,16 @@ class Sink(ABC):
     def write(self, frame: Frame) -> None:
         """Save one frame."""
 
+    def disk_usage(self) -> int:
+        """The room that `bytes_written` takes in whole disk blocks. A sink with many files adds up each one's.
+
+        Any thread may call it, so it only returns what is known already.
+        """
+        return in_blocks(self.bytes_written)
+
     def room_needed(self, frames: list[Frame]) -> int:
-        """At most how far `bytes_written` rises if one moment's `frames` are written and the window then ends."""
-        return sum(frame.raw.nbytes + frame.pixels.nbytes + _FILE_OVERHEAD for frame in frames)
+        """At most how far `disk_usage` rises if one moment's `frames` are written and the window then ends."""
+        return in_blocks(sum(frame.raw.nbytes + frame.pixels.nbytes + _FILE_OVERHEAD for frame in frames))
 
     def end_window(self) -> None:
         """Finish any open file. Called after each window, on `flush()` and at the end."""

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from tensorboard.compat.proto.event_pb2 import Event
 
+from isaaclab_capture.base.blocks import growth
 from isaaclab_capture.sinks.base import Frame, Sink
 from isaaclab_capture.storage.events import EventFile, add_image
 from isaaclab_capture.storage.run_layout import tag
@@ -22,4 +23,5 @@ class TensorBoardSink(Sink):
         self.bytes_written += self._file.add(event)
 
     def room_needed(self, frames: list[Frame]) -> int:
-        return sum(len(frame.png) + len(frame.stream.name.encode()) + _FRAMING for frame in frames)
+        added = sum(len(frame.png) + len(frame.stream.name.encode()) + _FRAMING for frame in frames)
+        return growth(self.bytes_written, added)

@@ -3,8 +3,10 @@
 import math
 from pathlib import Path
 
+from isaaclab_capture.base.blocks import room_for_file
 from isaaclab_capture.base.plugins import import_optional
 from isaaclab_capture.sinks.base import Frame
+from isaaclab_capture.sinks.folders import StreamFolders
 from isaaclab_capture.sinks.windowed import WindowedSink
 from isaaclab_capture.storage.mp4 import Mp4Clip
 from isaaclab_capture.storage.run_layout import stem
@@ -24,19 +26,24 @@ class VideoSink(WindowedSink[Mp4Clip]):
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
         import_optional("av", "The video format")
+        self._folders = StreamFolders(folder)
 
     def _key(self, frame: Frame) -> str:
         return frame.stream.name
 
     def _open(self, frame: Frame) -> Mp4Clip:
-        folder = self.folder / frame.stream.folder
-        folder.mkdir(parents=True, exist_ok=True)
+        folder = Path(self._folders.make(frame.stream))
         return Mp4Clip(folder / f"{stem(frame.moment.episode, frame.moment.step)}.mp4")
 
     def _append(self, file: Mp4Clip, frame: Frame) -> None:
         file.add(frame.pixels)
 
+    def disk_usage(self) -> int:
+        return super().disk_usage() + self._folders.taken
+
     def room_needed(self, frames: list[Frame]) -> int:
         blocks = sum(map(_count_blocks, frames))
         tables = sum(clip.frames for clip in self._files.values()) * _TABLE_ENTRY
-        return blocks * _MOST_BLOCK_BYTES + tables + max(len(frames), len(self._files)) * _CLIP_OVERHEAD
+        clips = max(len(frames), len(self._files)) * room_for_file(_CLIP_OVERHEAD)
+        folders = sum(self._folders.room_needed(frame.stream) for frame in frames)
+        return blocks * _MOST_BLOCK_BYTES + tables + clips + folders

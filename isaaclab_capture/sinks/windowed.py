@@ -4,12 +4,25 @@ from abc import abstractmethod
 from pathlib import Path
 from typing import Generic, Protocol, TypeVar
 
+from isaaclab_capture.base.blocks import room_for_file
 from isaaclab_capture.sinks.base import Frame, FramesLost, Sink
+
+FrameId = tuple[str, int, int]
+
+
+def frame_id(frame: Frame) -> FrameId:
+    return frame.stream.name, frame.moment.episode, frame.moment.step
+
+
+class FilesLost(FramesLost):
+    """Says which frames are lost, since another format may lose the same."""
+
+    def __init__(self, frames: set[FrameId], cause: BaseException) -> None:
+        super().__init__(len(frames), cause)
+        self.frames = frames
 
 
 class WindowFile(Protocol):
-    frames: int
-
     @property
     def size(self) -> int: ...
     def close(self) -> None: ...
@@ -25,7 +38,10 @@ class WindowedSink(Sink, Generic[File]):
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
         self._files: dict[str, File] = {}
+        self._contents: dict[str, set[FrameId]] = {}
         self._finished_bytes = 0
+        self._finished_usage = 0
+        self._usage = 0
 
     @abstractmethod
     def _key(self, frame: Frame) -> str:
@@ -42,27 +58,37 @@ class WindowedSink(Sink, Generic[File]):
         key = self._key(frame)
         if key not in self._files:
             self._files[key] = self._open(frame)
+            self._contents[key] = set()
         try:
             self._append(self._files[key], frame)
+            self._contents[key].add(frame_id(frame))
         except Exception as error:
-            broken = self._files.pop(key)
-            broken.discard()
-            raise FramesLost(broken.frames, error) from error
+            self._files.pop(key).discard()
+            raise FilesLost(self._contents.pop(key), error) from error
         finally:
             self._count()
 
     def end_window(self) -> None:
-        lost, cause = 0, None
+        lost: set[FrameId] = set()
+        cause = None
         while self._files:
-            _, file = self._files.popitem()
+            key, file = self._files.popitem()
+            contents = self._contents.pop(key)
             try:
                 file.close()
                 self._finished_bytes += file.size
+                self._finished_usage += room_for_file(file.size)
             except Exception as error:
-                lost, cause = lost + file.frames, error
+                lost |= contents
+                cause = error
         self._count()
         if cause is not None:
-            raise FramesLost(lost, cause) from cause
+            raise FilesLost(lost, cause) from cause
+
+    def disk_usage(self) -> int:
+        return self._usage
 
     def _count(self) -> None:
-        self.bytes_written = self._finished_bytes + sum(file.size for file in self._files.values())
+        sizes = [file.size for file in self._files.values()]
+        self.bytes_written = self._finished_bytes + sum(sizes)
+        self._usage = self._finished_usage + sum(map(room_for_file, sizes))

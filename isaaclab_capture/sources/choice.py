@@ -19,7 +19,7 @@ class ChosenSources:
     def __init__(self, config: CaptureConfig, target: Target, env_ids: Sequence[int], skip: Skip) -> None:
         self._include = Include(config.include)
         self._simulator = target.simulator
-        self.scene = SceneSource(target.simulator, self._include, skip)
+        self.scene = SceneSource(target.simulator, self._include, skip, env_ids)
         self.observation = ObservationSource(self._include, observation_specs(config.layout), batched=target.batched)
         sources: dict[str, Source] = {
             "scene": self.scene,

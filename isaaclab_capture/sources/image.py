@@ -16,6 +16,8 @@ class Image(NamedTuple):
     """(N, *spec.shape); a list holds one array for each env that was asked for."""
     labels: Mapping[str, Labels] | None = None
     """Those of the camera, by data type."""
+    env_ids: tuple[int, ...] | None = None
+    """Set if `values` is a copy that holds only these envs."""
 
 
 # Told the name of an output that can't be used, and why.

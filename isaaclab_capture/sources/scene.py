@@ -1,21 +1,28 @@
 """Images from the simulator's cameras."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 from isaaclab_capture.data.arrays import Array, is_numeric
 from isaaclab_capture.data.describe import describe_sensor
 from isaaclab_capture.data.fields import FieldSpec, Role
 from isaaclab_capture.data.trees import Tree, as_array
+from isaaclab_capture.data.views import Views
 from isaaclab_capture.simulators.base import SensorReading, Simulator, UnreadableSensor
 from isaaclab_capture.sources.image import Image, Skip, unshowable
 from isaaclab_capture.sources.include import Include
 
 
 class SceneSource:
-    """Each sensor that has images. None is read in vain twice, and one that fails costs no other."""
+    """Each sensor that has images. None is read in vain twice, and one that fails costs no other.
 
-    def __init__(self, simulator: Simulator | None, include: Include, skip: Skip) -> None:
+    With `env_ids`, an image may hold only those envs.
+    """
+
+    def __init__(
+        self, simulator: Simulator | None, include: Include, skip: Skip, env_ids: Sequence[int] | None = None
+    ) -> None:
+        self._env_ids = env_ids
         self._simulator = simulator
         self._include = include
         self._skip = skip
@@ -57,7 +64,10 @@ class SceneSource:
 
     def _read_sensor(self, simulator: Simulator, name: str) -> list[Image]:
         wanted = partial(self._include.takes, name)
-        reading = simulator.read_sensor(name, wanted)
+        if self._env_ids is None:
+            reading = simulator.read_sensor(name, wanted)
+        else:
+            reading = simulator._read_views(name, wanted, self._env_ids)
         if reading is None:
             self._is_wanted[name] = False
             return []
@@ -74,7 +84,10 @@ class SceneSource:
         return images
 
     def _image(self, name: str, data_type: str, output: object, reading: SensorReading) -> Image | None:
-        values = as_array(output)
+        if isinstance(output, Views):
+            values, env_ids = output.values, output.env_ids
+        else:
+            values, env_ids = as_array(output), None
         form = values.shape, values.dtype
         known_form, spec = self._specs.get((name, data_type), (None, None))
         if spec is None or form != known_form:
@@ -86,7 +99,7 @@ class SceneSource:
                 return None
             spec = describe_sensor(name, data_type, tuple(values.shape[1:]), values.dtype)
             self._specs[name, data_type] = form, spec
-        return Image(spec, values, reading.labels)
+        return Image(spec, values, reading.labels, env_ids)
 
     def poses(self, specs: Iterable[FieldSpec]) -> dict[str, Array]:
         """(N,P) for each camera behind `specs` whose pose is known. A lone camera's is of no use, and is left out."""

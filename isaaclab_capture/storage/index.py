@@ -7,6 +7,8 @@ from pathlib import Path
 from isaaclab_capture.base.json_numbers import JsonObject, json_number
 from isaaclab_capture.data.moment import Moment
 
+INCOMPLETE = "incomplete"  # among a stream's facts, if some format failed to take the frame
+
 
 def index_line(moment: Moment, streams: Mapping[str, JsonObject]) -> bytes:
     rewards = [None] * len(moment.env_ids) if moment.rewards is None else map(json_number, moment.rewards.tolist())

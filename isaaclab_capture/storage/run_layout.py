@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from isaaclab_capture.base.errors import ConfigError
 from isaaclab_capture.base.files import StrPath
 
 RUN_FILE = "run.json"
@@ -16,6 +17,7 @@ INDEX_FILE = "index.jsonl"
 SUMMARY_FILE = "summary.json"
 INCIDENTS_FILE = "incidents.jsonl"
 INCIDENT_VERSION = 1
+_LONGEST_NAME = 200  # bytes; most file systems allow 255, and a prefix and a number are added
 
 RANK_PATTERN = re.compile(r"rank_(\d+)")
 STEM_PATTERN = re.compile(r"episode_(\d+)_step_(\d+)")
@@ -40,6 +42,26 @@ def rank_dir(log_dir: StrPath) -> str:
     return os.path.join(log_dir, f"rank_{int(rank)}")
 
 
+def check_name(name: object) -> None:
+    """A capture's name becomes the name of folders, as it is."""
+    if not isinstance(name, str) or not name.strip():
+        cause = "is no text, or is empty"
+    elif "/" in name or "\\" in name or name.startswith("."):
+        cause = "has a slash or starts with a dot, and would lead to another folder or hide it"
+    elif not name.isprintable():
+        cause = "has a character that can't be printed"
+    elif len(name.encode()) > _LONGEST_NAME:
+        cause = f"is over {_LONGEST_NAME} bytes long"
+    else:
+        return
+    raise ConfigError(f"The capture's name {name!r} {cause}. Give a plain folder name, such as name='eval'.")
+
+
+def numbered(folder: Path, number: int) -> Path:
+    """Where the `number`th of the captures goes that want `folder` at the same time, counted from 1."""
+    return folder if number == 1 else folder.with_name(f"{folder.name}_{number}")
+
+
 @dataclass(frozen=True)
 class CaptureFolders:
     """The two folders of one capture. Either may be absent."""
@@ -48,10 +70,10 @@ class CaptureFolders:
     incidents: str
 
     @classmethod
-    def under(cls, rank_folder: StrPath) -> "CaptureFolders":
+    def under(cls, rank_folder: StrPath, name: str = TRAINING_CAPTURE) -> "CaptureFolders":
         """As the flags lay them out in a run."""
-        frames = os.path.join(rank_folder, FRAMES_FOLDER, TRAINING_CAPTURE)
-        return cls(frames, os.path.join(rank_folder, INCIDENTS_FOLDER))
+        suffix = "" if name == TRAINING_CAPTURE else f"_{name}"
+        return cls(os.path.join(rank_folder, FRAMES_FOLDER, name), os.path.join(rank_folder, INCIDENTS_FOLDER + suffix))
 
     @classmethod
     def at(cls, output_dir: StrPath) -> "CaptureFolders":

@@ -15,6 +15,7 @@ from isaaclab_capture.sinks.files import FileSink
 from tests.scripted import ScriptedEnv, run
 
 FORMATS = "file,tensorboard,video,hdf5"
+kept = []  # or an env would close itself when it is dropped
 write = FileSink.write
 FileSink.write = lambda self, frame: (time.sleep(0.01), write(self, frame))
 
@@ -22,6 +23,7 @@ FileSink.write = lambda self, frame: (time.sleep(0.01), write(self, frame))
 def capture(folder, steps=19):
     env = CaptureEnvSensors(ScriptedEnv(), folder, 200, 4, 200, FORMATS)
     run(env, steps, close=False)
+    kept.append(env)
     return env
 
 
@@ -31,7 +33,8 @@ def train(folder, how):
         worker.start()
         return worker.join()
     if how == "sigkill":
-        run(CaptureEnvSensors(ScriptedEnv(), folder, 10, 4, 10, FORMATS), 200, close=False)
+        env = CaptureEnvSensors(ScriptedEnv(), folder, 10, 4, 10, FORMATS)
+        run(env, 200, close=False)
         while len(list(folder.rglob("*.png"))) < 25:
             time.sleep(0.001)
         os.kill(os.getpid(), signal.SIGKILL)

@@ -1,5 +1,6 @@
 """The disk budget, and the queue."""
 
+import re
 import threading
 from itertools import pairwise
 
@@ -8,6 +9,7 @@ import torch
 
 from isaaclab_capture import wrap_sensor_capture
 from isaaclab_capture.capture.budget import Budget
+from isaaclab_capture.capture.closing_lines import closing_lines
 from isaaclab_capture.sinks.files import FileSink
 from tests.scripted import ScriptedEnv, Sensor, flags, read_lines, read_pngs, read_summary, run, view_colours
 
@@ -18,7 +20,8 @@ def noisy():
 
 
 def size(folder):
-    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
+    """As `du` counts."""
+    return sum(path.stat().st_blocks * 512 for path in (folder, *folder.rglob("*")))
 
 
 @pytest.mark.parametrize(
@@ -59,16 +62,62 @@ def test_earlier_files_count_against_the_budget(tmp_path, frames):
 
 
 def test_a_window_larger_than_the_budget_is_cut_and_counted(tmp_path, frames, caplog):
-    run(wrap_sensor_capture(noisy(), tmp_path, flags(max_size="30kb")), 49)
+    run(wrap_sensor_capture(noisy(), tmp_path, flags(max_size="60kb")), 49)
     summary = read_summary(frames)
-    assert size(frames) <= 30_000
+    assert size(frames) <= 60_000
     assert summary["dropped_by_cause"] == {"over_budget": 50 - summary["frames_written"]}
     assert "middle of a window" in caplog.text
 
 
+def test_small_files_count_with_their_whole_blocks(tmp_path, frames):
+    run(wrap_sensor_capture(ScriptedEnv(), tmp_path, flags(length=10**6, max_size="2MB")), 2000)
+    assert 1.8e6 < size(frames) <= 2e6
+    assert size(frames) <= read_summary(frames)["disk_usage"] + 4096
+
+
+@pytest.mark.parametrize("share", [0.3, 0.45, 0.55, 0.8])
+def test_the_room_that_a_large_window_leaves_is_used(tmp_path, frames, share):
+    budget = 10**6
+    length = round(share * budget / 4400)
+    run(wrap_sensor_capture(noisy(), tmp_path, flags(length=length, interval=length, max_size=budget)), 30 * length)
+    assert 0.85 * budget < size(frames) <= budget
+
+
+def test_a_backlog_does_not_change_which_windows_are_kept(tmp_path, monkeypatch):
+    def kept(folder, after_step):
+        env = wrap_sensor_capture(noisy(), folder, flags(length=3, interval=10, max_size="300kB"))
+        env.reset()
+        for _ in range(1500):
+            env.step(None)
+            after_step(env)
+        threading.Timer(0.1, ready.set).start()
+        env.close()
+        return list(read_pngs(folder)), read_summary(folder / "sensor_frames/train")["steps_skipped"]
+
+    ready, write = threading.Event(), FileSink.write
+    monkeypatch.setattr(FileSink, "write", lambda self, frame: (ready.wait(30), write(self, frame)))
+    behind = kept(tmp_path / "behind", lambda env: None)
+    assert behind == kept(tmp_path / "level", lambda env: env.capture_session.frames._queue.worker.wait())
+    assert int(behind[0][-1][-12:-4]) > 1000
+
+
+def test_the_tensorboard_command_fits_in_memory_however_much_was_saved(tmp_path):
+    def images(frames, episodes, megabytes):
+        summary = {"frames_written": frames, "episode": episodes, "bytes_written": megabytes * 10**6}
+        summary |= {"streams": [{}], "formats": ["tensorboard"], "frames_dropped": 0, "windows_skipped": 0}
+        text = closing_lines(summary, tmp_path / "a b")
+        assert f"isaaclab-capture report '{tmp_path}/a b'" in text
+        return int(re.search(r"images=(\d+)", text)[1])
+
+    assert images(40, 2, 1) == 40
+    assert images(6000, 30, 600) == 33  # of 100 kB, in 30 tags
+    assert images(6000, 1, 600) == 200
+    assert images(6000, 6000, 600) == 1
+
+
 def test_sensors_rest_in_skipped_windows(tmp_path):
     inner = noisy()
-    env = wrap_sensor_capture(inner, tmp_path, flags(length=2, interval=5, max_size="20kB"))
+    env = wrap_sensor_capture(inner, tmp_path, flags(length=2, interval=5, max_size="40kB"))
     run(env, 200, close=False)
     env.flush()
     reads = inner.scene.sensors["s"].reads

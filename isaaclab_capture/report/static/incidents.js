@@ -5,9 +5,10 @@ const MOST_NAMED_ENVS = 12;
 const MOST_TILES = 6;
 
 function incidentHeading(incident) {
-  const { kind, field, envs, step, message, rank, row, captured, file } = incident;
+  const { kind, field, envs, step, message, rank, capture, row, captured, file } = incident;
   const more = envs.length > MOST_NAMED_ENVS ? ` and ${commas(envs.length - MOST_NAMED_ENVS)} more` : "";
   const facts = [
+    capture,
     envs.length && `env ${envs.slice(0, MOST_NAMED_ENVS).join(", ")}${more}`,
     `training step ${commas(step)}`,
     file,

@@ -67,8 +67,8 @@ class Pane {
         lastAtMost(reel.segments, (segment) => segment.global ?? 0, this.segment.global ?? 0),
       );
     };
-    const options = this.reels.map((reel) => html("option", {}, `Rank ${reel.rank}`));
-    this.rank = html("select", { "aria-label": "Rank", change: chooseRank, hidden: options.length < 2 && "" }, options);
+    const options = this.reels.map((reel) => html("option", {}, reel.title));
+    this.rank = html("select", { "aria-label": "Rank or capture", change: chooseRank, hidden: options.length < 2 && "" }, options);
     this.episode = html("input", { type: "number", min: 0, "aria-label": "Episode", change: chooseEpisode });
     this.earlier = button("Previous episode", icon("left"), () => go(this.reel, this.index - 1));
     this.later = button("Next episode", icon("right"), () => go(this.reel, this.index + 1));

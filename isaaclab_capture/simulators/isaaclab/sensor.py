@@ -69,7 +69,7 @@ def pose_of(camera: Sensor) -> Array | None:
     """A new (N,P) tensor of the position and the orientation, as far as the camera has them."""
     data = camera._data if hasattr(camera, "_data") else camera.data  # `data` would update it
     parts = [getattr(data, name, None) for name in ("pos_w", "quat_w_world")]
-    known = [torch.as_tensor(_per_env(part)) for part in parts if part is not None]
+    known = [_as_tensor(_per_env(part)) for part in parts if part is not None]
     return torch.cat(known, dim=1) if known else None
 
 
@@ -101,6 +101,11 @@ def renders_ahead(sensor: Sensor) -> bool:
     """Whether a lazy sensor's renderer works in the background, where a frame once asked for can't be taken back."""
     camera = getattr(sensor.cfg, "camera_cfg", None) or sensor.cfg
     return bool(getattr(getattr(camera, "renderer_cfg", None), "async_rendering", False))
+
+
+def _as_tensor(values: Array) -> torch.Tensor:
+    """`torch.as_tensor` alone would move it to the program's default device."""
+    return values if isinstance(values, torch.Tensor) else torch.as_tensor(values, device="cpu")
 
 
 def _per_env(values: Any) -> Any:

@@ -15,6 +15,12 @@ import torch
 # A ray caster's pattern and scratch space: many times the size of its images, and never carried between updates.
 _LEFT_ALONE = ("cfg", "ray_starts", "ray_directions", "_ray_")
 
+# Their objects are the simulator's, such as a renderer. Users name their own packages `isaaclab_*` too.
+_ISAAC_LAB_PARTS = (
+    "assets contrib experimental mimic newton ov physx ppisp rl tasks tasks_experimental teleop visualizers"
+)
+_NOT_THE_USERS = {"builtins", "abc", "typing", "isaaclab", *(f"isaaclab_{part}" for part in _ISAAC_LAB_PARTS.split())}
+
 
 def is_lazy(sensor: object) -> bool:
     """Whether `sensor` is one of Isaac Lab's, whose `.data` brings it up to date."""
@@ -24,6 +30,10 @@ def is_lazy(sensor: object) -> bool:
 def is_warp_array(value: object) -> bool:
     warp = sys.modules.get("warp")  # Loaded by whoever made such an array.
     return warp is not None and isinstance(value, warp.array)
+
+
+def _package_of(kind: type) -> str:
+    return kind.__module__.partition(".")[0]
 
 
 def _refill(container: Any, contents: Any) -> None:
@@ -43,8 +53,13 @@ class _Backup:
         self.undo: list[Callable[[], object]] = []
         self._seen: set[int] = set()
         self._saved_bytes: dict[int, int] = {}
-        self._package = type(sensor).__module__.partition(".")[0]
+        self._tensors: list[torch.Tensor] = []
+        self._users_packages = set(map(_package_of, type(sensor).__mro__)) - _NOT_THE_USERS
         self._save_object(sensor)
+        # The largest first, so that `rgb` is saved only through `rgba`.
+        for tensor in sorted(self._tensors, key=lambda tensor: -tensor.nbytes):
+            if self._is_new(tensor.data_ptr(), tensor.nbytes, tensor.is_contiguous()):
+                self.undo.append(partial(tensor.copy_, tensor.detach().clone()))
 
     def _save_object(self, owner: Any) -> None:
         self._seen.add(id(owner))
@@ -62,8 +77,8 @@ class _Backup:
         self._seen.add(id(value))
         if isinstance(value, torch.Tensor):
             # An expanded view can't be written to, and what it shows is saved through its base.
-            if 0 not in value.stride() and self._is_new(value.data_ptr(), value.nbytes, value.is_contiguous()):
-                self.undo.append(partial(value.copy_, value.detach().clone()))
+            if 0 not in value.stride():
+                self._tensors.append(value)
         elif is_warp_array(value):
             warp = sys.modules["warp"]
             nbytes = value.size * warp.types.type_size_in_bytes(value.dtype)
@@ -98,7 +113,7 @@ class _Backup:
     def _is_helper(self, value: Any) -> bool:
         """Whether `value` is a delay buffer, a noise model or the like, of Isaac Lab's or of the sensor's author."""
         module = type(value).__module__
-        users_own = module.partition(".")[0] == self._package and not module.startswith("isaaclab")
+        users_own = _package_of(type(value)) in self._users_packages
         is_part = module.startswith("isaaclab.utils.") or (users_own and not hasattr(type(value), "unwrapped"))
         return is_part and type(getattr(value, "__dict__", None)) is dict
 

@@ -1,12 +1,14 @@
 """Isaac Lab as a `Simulator`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import torch
 
 from isaaclab_capture.data.arrays import Array
 from isaaclab_capture.data.trees import as_array
+from isaaclab_capture.data.views import Views
 from isaaclab_capture.simulators.base import SensorReading, UnreadableSensor
 from isaaclab_capture.simulators.gymnasium import GymnasiumSimulator
 from isaaclab_capture.simulators.isaaclab.sensor import (
@@ -22,13 +24,21 @@ from isaaclab_capture.simulators.isaaclab.sensor_state import is_lazy, restored
 from isaaclab_capture.simulators.layers import layers
 
 
-def _copied(reading: SensorReading, wanted: Callable[[str], bool]) -> SensorReading:
+def _copied(reading: SensorReading, wanted: Callable[[str], bool], copy: Callable[[Array], object]) -> SensorReading:
     outputs = dict(reading.outputs)
     for data_type, output in reading.outputs.items():
         if output is not None and wanted(data_type):
-            values = as_array(output)
-            outputs[data_type] = values.clone() if isinstance(values, torch.Tensor) else values.copy()
+            outputs[data_type] = copy(as_array(output))
     return SensorReading(outputs, dict(reading.labels))
+
+
+def _copy_all(batch: Array) -> Array:
+    return batch.clone() if isinstance(batch, torch.Tensor) else batch.copy()
+
+
+def _copy_views(env_ids: Sequence[int], batch: Array) -> Views | Array:
+    is_batch = batch.ndim > 0 and len(batch) > 0
+    return Views.copied_from(batch, env_ids) if is_batch else batch
 
 
 class IsaacLabSimulator(GymnasiumSimulator):
@@ -64,7 +74,15 @@ class IsaacLabSimulator(GymnasiumSimulator):
         return is_stale(self._sensor(name))
 
     def read_sensor(self, name: str, wanted: Callable[[str], bool]) -> SensorReading | None:
-        sensor = self._sensor(name)
+        return self._read(self._sensor(name), wanted, _copy_all)
+
+    def _read_views(self, name: str, wanted: Callable[[str], bool], env_ids: Sequence[int]) -> SensorReading | None:
+        return self._read(self._sensor(name), wanted, partial(_copy_views, env_ids))
+
+    def _read(
+        self, sensor: Sensor, wanted: Callable[[str], bool], copy: Callable[[Array], object]
+    ) -> SensorReading | None:
+        """`copy` saves what is needed of a fresh image, before the sensor is put back as it was."""
         if not is_lazy(sensor) or not is_stale(sensor):
             return reading_of(getattr(sensor, "data", False))
         if (data := last_data(sensor)) is not None:
@@ -80,7 +98,7 @@ class IsaacLabSimulator(GymnasiumSimulator):
             )
         with restored(sensor):
             fresh = reading_of(sensor.data)
-            return None if fresh is None else _copied(fresh, wanted)
+            return None if fresh is None else _copied(fresh, wanted, copy)
 
     def camera_pose(self, name: str) -> Array | None:
         return pose_of(self._sensor(name))

@@ -1,0 +1,82 @@
+"""Making a summary true again after its run was killed, or ended with a stalled writer."""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from isaaclab_capture.base.files import final_name
+from isaaclab_capture.base.json_numbers import JsonObject
+from isaaclab_capture.capture.ledger import Unwritten
+from isaaclab_capture.storage.index import INCOMPLETE, read_index
+from isaaclab_capture.storage.run_layout import INDEX_FILE, STEM_PATTERN, SUMMARY_FILE
+
+_EpisodeStep = tuple[int, int]
+_WINDOW_SUFFIXES = (".hdf5", ".mp4")
+_ALL_STREAMS = "."  # the folder of an HDF5 file, which holds every stream
+
+
+def leftovers(folder: Path) -> list[Path]:
+    """The unfinished files of capture in a folder of frames. Other people's are not among them."""
+    found = [*folder.glob(".*"), *folder.glob("*/*/.*")]
+    names = {path: final_name(path.name) or "" for path in found}
+    return [path for path, name in names.items() if name == SUMMARY_FILE or STEM_PATTERN.match(name)]
+
+
+def _start_of(name: str) -> _EpisodeStep:
+    match = STEM_PATTERN.match(name)
+    return (int(match[1]), int(match[2])) if match else (0, 0)
+
+
+def _open_windows(folder: Path, unfinished: list[Path]) -> dict[str, _EpisodeStep]:
+    """Where the file began that was open at the end, by its folder under `folder`."""
+    starts = {}
+    for path in unfinished:
+        name = Path(final_name(path.name) or "")
+        if name.suffix not in _WINDOW_SUFFIXES:
+            continue
+        start = _start_of(name.name)
+        # With a later file, the run outlived this one and has counted its loss.
+        if all(_start_of(other.name) < start for other in path.parent.glob(f"*{name.suffix}")):
+            starts[path.parent.relative_to(folder).as_posix()] = start
+    return starts
+
+
+def _indexed_frames(folder: Path, start: int = 0) -> Iterator[tuple[_EpisodeStep, str, bool]]:
+    """Each frame in the index from byte `start` on: its place, its stream, and whether every format took it."""
+    if (folder / INDEX_FILE).is_file():
+        for line in read_index(folder / INDEX_FILE, start):
+            for stream, facts in line["streams"].items():
+                yield (line["episode"], line["step"]), stream, not facts.get(INCOMPLETE)
+
+
+def _count_lost(folder: Path, summary: JsonObject, unfinished: list[Path]) -> int:
+    """The frames that passed for written, but lie in a file that was never finished."""
+    starts = _open_windows(folder, unfinished)
+    if not starts:
+        return 0
+    folders = {stream["name"]: stream["folder"] for stream in summary.get("streams", ())}
+    lost = 0
+    for place, stream, is_whole in _indexed_frames(folder):
+        homes = {_ALL_STREAMS, folders.get(stream, stream)} & starts.keys()
+        if is_whole and any(place >= starts[home] for home in homes):
+            lost += 1
+    return lost
+
+
+def settled(folder: Path, summary: JsonObject, unfinished: list[Path]) -> JsonObject:
+    """`summary` with the counts that the files bear out. `unfinished` are the folder's `leftovers`."""
+    written = summary.get("frames_written", 0)
+    dropped: Counter[str] = Counter(summary.get("dropped_by_cause", {}))
+    unsettled = summary.get("unsettled", {})
+    queued, cause = unsettled.get("queued", 0), unsettled.get("counted_as")
+    if cause is not None:  # a forecast, which the writer may have bettered before the end
+        written += unsettled["in_open_files"]
+        dropped[cause] -= queued + unsettled["in_open_files"]
+
+    since = Counter(is_whole for _, _, is_whole in _indexed_frames(folder, summary.get("index_bytes", 0)))
+    written += since[True]
+    dropped["write_error"] += since[False]
+
+    lost = min(_count_lost(folder, summary, unfinished), written)
+    dropped[cause or Unwritten.KILLED.value] += lost + max(queued - since.total(), 0)
+    return {**summary, "frames_written": written - lost, "dropped_by_cause": dict(+dropped)}

@@ -1,0 +1,68 @@
+"""The threads behind a recorder: the writer, and the clerk that keeps the summary while the writer is stuck."""
+
+from collections.abc import Callable
+
+from isaaclab_capture.base import waiting
+from isaaclab_capture.base.messages import warn
+from isaaclab_capture.base.worker import Worker
+from isaaclab_capture.capture.ledger import Unwritten
+from isaaclab_capture.capture.recorder import Recorder
+
+
+class Writer:
+    """Whenever a wait for `worker` is given up, the frames that it still has are counted as dropped."""
+
+    def __init__(self, recorder: Recorder, release_folder: Callable[[], None]) -> None:
+        self._release_folder = release_folder
+        self.is_closing = False
+        self._recorder = recorder
+        self._ledger = recorder.ledger
+        self._told_of = 0
+        self.worker = Worker(recorder.failed, recorder.checkpoint, f"frames to {recorder.folder}")
+        # Started now, since Python 3.12 refuses new threads to an exit hook.
+        self._clerk = Worker(recorder.failed, self._watch, f"the summary in {recorder.folder}")
+        self.worker.submit(recorder.start)
+
+    def start_flush(self) -> None:
+        self.worker.submit(self._recorder.flush)
+
+    def wait(self) -> None:
+        if not self.worker.wait():
+            self._give_up()
+
+    def start_close(self) -> None:
+        """Both threads end by themselves. The folder stays claimed for as long as the writer may come back to it."""
+        if not self.is_closing:
+            self.is_closing = True
+            for job in (self._recorder.close, self._release_folder, self._clerk.end_after_jobs):
+                self.worker.submit(job)
+            self.worker.end_after_jobs()
+
+    def close(self) -> None:
+        self.start_close()
+        if self.worker.stop():
+            self._clerk.stop()
+        else:
+            self._give_up()
+
+    def _give_up(self) -> None:
+        if self._ledger.given_up_as is None:
+            self._ledger.given_up_as = Unwritten.INTERRUPTED if waiting.is_hurried() else Unwritten.STALLED
+        self._clerk.submit(self._save_summary)
+        deadline = waiting.counting_deadline()
+        self._clerk.wait(lambda: deadline)
+        # The summary may lie on the disk that doesn't answer, so the count is also printed.
+        dropped = self._recorder.summary()["frames_dropped"]
+        if dropped != self._told_of:
+            self._told_of = dropped
+            warn(f"No longer waiting for {self._recorder.folder}: {dropped:,} frames in all have not been written.")
+
+    def _watch(self) -> None:
+        if self.worker.has_stalled():
+            self._ledger.given_up_as = self._ledger.given_up_as or Unwritten.STALLED
+            self._save_summary()
+
+    def _save_summary(self) -> None:
+        self._recorder.save_summary()
+        if not self.worker.has_stalled():  # both threads were stuck, and ours may have replaced a newer summary
+            self._recorder.save_summary()

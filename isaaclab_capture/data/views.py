@@ -1,0 +1,29 @@
+"""Some envs' images, out of a batch."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+
+from isaaclab_capture.data.arrays import Array
+
+
+def envs_within(env_ids: Sequence[int], count: int) -> tuple[int, ...]:
+    """Those of `env_ids` that a batch of `count` has or, failing any, its first: one picture may stand for all."""
+    return tuple(env_id for env_id in env_ids if env_id < count) or (0,)
+
+
+@dataclass(frozen=True)
+class Views:
+    values: Array
+    """A (V,...) copy, on the batch's device."""
+    env_ids: tuple[int, ...]
+
+    @classmethod
+    def copied_from(cls, batch: Array, env_ids: Sequence[int]) -> "Views":
+        chosen = envs_within(env_ids, len(batch))
+        if isinstance(batch, np.ndarray):
+            return cls(batch[list(chosen)], chosen)
+        # Stacking needs no index tensor, whose upload would wait for the GPU.
+        return cls(torch.stack([batch[env_id] for env_id in chosen]), chosen)
