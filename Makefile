@@ -31,3 +31,4 @@ $(BIN)/python:
 	touch $@
 
 include tests/isaaclab/isaaclab.mk
+include tests/older/older.mk

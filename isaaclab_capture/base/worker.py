@@ -107,7 +107,7 @@ class Worker:
                 break
             if now - began > waiting.QUIET_SECONDS and now - self._reported_at > waiting.REPORT_SECONDS:
                 self._reported_at = now
-                show_progress(f"Still writing {self._subject}: {self._jobs.qsize():,} writes to go.")
+                show_progress(f"Waiting to write {self._subject}: {self._jobs.qsize():,} writes to go.")
         return attempt(0)
 
     def wait(self, deadline: Callable[[], float] = waiting.deadline) -> bool:

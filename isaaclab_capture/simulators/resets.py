@@ -1,6 +1,7 @@
 """Which envs a call of `reset()` touches."""
 
 import inspect
+import itertools
 from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
@@ -22,11 +23,12 @@ def named_arguments(
 def reset_mask(arguments: Mapping[str, object], num_envs: int | None) -> object:
     """(N,) flags for the envs that the arguments or their `options` name, or None if they name none."""
     options = arguments.get("options")
-    named = {**options, **arguments} if isinstance(options, Mapping) else arguments
-    for name in _ID_NAMES:
+    if not isinstance(options, Mapping):
+        options = {}
+    for named, name in itertools.product((arguments, options), _ID_NAMES):
         if num_envs is not None and named.get(name) is not None:
             return _mask_of(named[name], num_envs)
-    return named.get("reset_mask")
+    return options.get("reset_mask")
 
 
 def _mask_of(env_ids: object, num_envs: int) -> Mask | None:

@@ -50,7 +50,7 @@ class LostFile(io.FileIO):
 def train(folder, case):
     folder.mkdir(parents=True)
     disk = Disk()
-    formats, steps = "video,hdf5", 10**6
+    formats, steps = "hdf5,video", 10**6
     if case == "slow_handler":
         signal.signal(signal.SIGTERM, lambda *_: os._exit(7))
     if case.endswith("handler_exits"):

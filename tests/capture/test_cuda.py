@@ -57,6 +57,28 @@ def test_the_writer_waits_for_copies_that_step_didnt_wait_for(tmp_path, frames, 
         assert file["action"][:, 0, 0].tolist() == list(range(13))
 
 
+def test_the_learner_can_capture_a_graph_while_frames_are_written(tmp_path, frames):
+    env = wrap_sensor_capture(ScriptedEnv(device="cuda"), tmp_path, flags(format="file,hdf5"))
+    weights, action = torch.ones(8, device="cuda"), torch.zeros(4, 1, device="cuda")
+    env.reset()
+    for _ in range(5):
+        env.step(action)
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        doubled = weights * 2
+        env.capture_session.frames._queue.worker.wait()
+    graph.replay()
+    env.close()
+    assert doubled.tolist() == [2] * 8
+    assert (read_summary(frames)["frames_written"], read_summary(frames)["errors"]) == (6, 0)
+
+
+def test_frames_are_saved_with_cuda_as_the_default_device(tmp_path, frames):
+    with torch.device("cuda"):
+        run(wrap_sensor_capture(ScriptedEnv(device="cuda"), tmp_path, flags()), 2)
+    assert [view_colours(grid, 4)[3] for grid in read_pngs(frames).values()] == [(3, n, n) for n in range(3)]
+
+
 def test_episodes_follow_flags_on_the_gpu(tmp_path, frames):
     run(wrap_sensor_capture(ScriptedEnv(lengths=[3] * 4, device="cuda"), tmp_path, flags(length=1)), 9)
     assert (read_summary(frames)["episode"], read_summary(frames)["frames_written"]) == (4, 4)

@@ -69,7 +69,7 @@ def test_close_waits_while_there_is_progress_and_shows_it(tmp_path, frames, faul
     faulty_disk.delay = 0.02  # so that the one step takes longer than a stall
     run(wrap_sensor_capture(inner, tmp_path, flags()), 0)
     assert (read_summary(frames)["frames_written"], read_summary(frames)["frames_dropped"]) == (60, 0)
-    assert f"Still writing frames to {frames}" in capsys.readouterr().err
+    assert f"Waiting to write frames to {frames}" in capsys.readouterr().err
 
 
 def test_a_stalled_window_file_leaves_h5py_to_the_program(tmp_path, monkeypatch):

@@ -124,3 +124,14 @@ assert "torch" not in sys.modules
 assert not {"skrl", "rsl_rl", "rl_games", "stable_baselines3", "warp", "av"} & set(sys.modules)
 """
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_mapping_stands_for_a_namespace_and_may_hold_the_scripts_own_settings():
+    given = {"capture_env_sensors": 4, "--capture_env_sensors_format": "file", "capture_video": True, 3: None}
+    assert CaptureConfig.from_args(given) == CaptureConfig(views=4, formats=("file",))
+
+
+@pytest.mark.parametrize("key", ["capture_env_sensor", "capture-env-sensors", "capture_env_sensors_lenght"])
+def test_a_mistyped_key_of_a_mapping_is_refused(key):
+    with pytest.raises(ValueError, match=f"'{key}' is not a capture flag. Did you mean 'capture_env_sensors"):
+        CaptureConfig.from_args({key: 4})

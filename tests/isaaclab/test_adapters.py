@@ -91,6 +91,20 @@ def test_the_skrl_adapter_takes_isaac_labs_wrapper_of_several_agents(tmp_path):
     assert lines[-1]["views"][0]["reward"] == 1.25
 
 
+@pytest.mark.parametrize("library", ["rsl_rl", "skrl"])
+def test_several_agents_that_were_converted_to_one_are_one(tmp_path, library):
+    from isaaclab.envs import multi_agent_to_single_agent
+
+    with live_env(make=lambda _: scenes.TwoAgents(scenes.two_agents_config())) as env:
+        single = multi_agent_to_single_agent(env)
+        wrapped = get_adapter(library).wrap(single, tmp_path, flags())
+        wrapped.reset()
+        reward = wrapped.step(torch.ones(single.action_space.shape))[1]
+        wrapped.close()
+    assert reward.flatten().tolist() == [1.25] * 4
+    assert len(read_lines(tmp_path / "sensor_frames" / "train" / "index.jsonl")) == 2
+
+
 def test_the_script_in_the_docs_runs_as_printed(tmp_path, monkeypatch):
     page = (Path(__file__).parents[2] / "docs" / "isaac-lab.md").read_text()
     (tmp_path / "play.py").write_text(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1])
