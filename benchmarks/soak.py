@@ -21,6 +21,7 @@ from tests.capture.faulty import Disk, our_threads, readable, shorten_waits, unt
 from tests.scripted import ScriptedEnv, read_summary
 
 FORMATS = ("file", "tensorboard", "video", "hdf5")
+NUM_ENVS = 8
 LENGTH, INTERVAL = 20, 500
 ARGS = {
     "capture_env_sensors": 4,
@@ -40,12 +41,12 @@ class Soak:
     def __init__(self, folder):
         self.folder = folder
         self.disk = Disk()
-        self.action = torch.zeros(64, 1)
+        self.action = torch.zeros(NUM_ENVS, 1)
         self.due = 0
         self.start()
 
     def start(self):
-        self.env = wrap_sensor_capture(ScriptedEnv(64, size=32), self.folder, ARGS)
+        self.env = wrap_sensor_capture(ScriptedEnv(NUM_ENVS, size=16), self.folder, ARGS)
         self.env.reset()
         self.due += 1
 

@@ -1,7 +1,7 @@
 """The oldest libraries for which a Gymnasium env can be converted. An env of the library's own needs no floor."""
 
 import re
-from importlib.metadata import version
+from importlib.metadata import PackageNotFoundError, version
 
 from isaaclab_capture.base.errors import ConfigError
 
@@ -12,7 +12,10 @@ def _numbers(text: str) -> list[int]:
 
 def require_for_conversion(package: str, oldest: str, isaac_lab_wrapper: str) -> None:
     """Refuse an older `package`. The remedy is not to upgrade it, since Isaac Lab 2 pins these versions."""
-    installed = version(package)
+    try:
+        installed = version(package)
+    except PackageNotFoundError:  # a copy in the user's project, of a version that nothing states
+        return
     if _numbers(installed) < _numbers(oldest):
         raise ConfigError(
             f"{package} {installed} is installed, and its adapter converts a Gymnasium env only for {oldest} or "

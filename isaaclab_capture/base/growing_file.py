@@ -8,7 +8,7 @@ from typing import Any
 from isaaclab_capture.base.files import StrPath, partial_path, publish
 from isaaclab_capture.base.waiting import note_progress
 
-_MOST_HELD_BYTES = 32 * 10**6  # far more than one step's frames
+_MOST_HELD_BYTES = 16 * 10**6  # more than a stream's frame of 16 views at 256×256 can take
 
 
 class GrowingFile(io.RawIOBase):

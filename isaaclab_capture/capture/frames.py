@@ -121,7 +121,7 @@ class FrameCapture:
             self._in_window = True
             self._window += 1
             self._window_start = self._episodes.global_step
-            self._keeping = self.recorder.keeps_window(self._window_start)
+            self._keeping = self.recorder.spending.keeps_window(self._window_start)
             if not self._keeping:
                 self._ledger.training.windows_skipped += 1
                 self._queue.end_window()

@@ -8,16 +8,14 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from isaaclab_capture.base import waiting
-from isaaclab_capture.base.blocks import growth, in_blocks
 from isaaclab_capture.base.files import append_whole, writable_folder
 from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.base.plugins import load_plugin
-from isaaclab_capture.base.sizes import format_size
-from isaaclab_capture.capture.budget import Budget
 from isaaclab_capture.capture.ledger import Ledger, Unwritten
 from isaaclab_capture.capture.recovery import leftovers, settled
 from isaaclab_capture.capture.resume import read_summary, survey
 from isaaclab_capture.capture.snapshot import Snapshot
+from isaaclab_capture.capture.spending import Spending
 from isaaclab_capture.data.incident import Incident
 from isaaclab_capture.data.options import CaptureConfig
 from isaaclab_capture.display.styles import Painter
@@ -30,7 +28,6 @@ from isaaclab_capture.storage.stream_names import StreamNames
 _OBSERVATIONS = "observations"  # no stream's name, as those have a slash
 _LONGEST_INDEX_LINE = 2**22  # bytes, with thousands of views
 _SUMMARY_SECONDS = 2.0  # a kill leaves the summary at most this far behind
-_SUMMARY_SLACK = 1024  # bytes that the summary may yet grow by, with an error's text
 
 
 class Recorder:
@@ -39,16 +36,13 @@ class Recorder:
     def __init__(self, folder: Path, config: CaptureConfig) -> None:
         self.folder = folder
         self.sinks: dict[str, Sink] = {name: load_plugin("sink", name)(folder) for name in config.formats}
-        self.budget = Budget(config.max_size)
         self._config = config
         self._painters: dict[str, Painter] = {}
         self._forms: dict[str, object] = {}
         self._window = 0
         self._keeping = False
-        self._window_start = self._window_peak = 0
         self._saved: JsonObject = {}
         self._saved_at = 0.0
-        self._summary_room = 0
         self._has_open_files = any(isinstance(sink, WindowedSink) for sink in self.sinks.values())
         self._closed = False
         with writable_folder(folder):
@@ -58,11 +52,10 @@ class Recorder:
             self.position = (self.earlier.episode, self.earlier.global_step)
             """The run's episode and global step, which the training thread sets. The writer may be far behind it."""
             self._names = StreamNames(self.earlier.streams)
-            self._earlier_index_bytes = self._index_bytes
-            self._added_index_bytes = 0
+            self.spending = Spending(config.max_size, self.earlier, self._index_bytes, self.sinks.values())
             self._update_summary()
         self._written_step = self.earlier.global_step
-        self.budget.window_ended(0, self._committed(), self._written_step)
+        self.spending.plan_next_window(self._written_step)
 
     def _recover(self) -> JsonObject:
         """Remove what an earlier run left unfinished, and return its summary with those frames counted."""
@@ -77,17 +70,6 @@ class Recorder:
         with (self.folder / INDEX_FILE).open("a+b") as file:
             start = file.seek(max(file.tell() - _LONGEST_INDEX_LINE, 0))
             return file.truncate(start + file.read().rfind(b"\n") + 1)
-
-    def _bytes_written(self) -> int:
-        return self.earlier.size + self._added_index_bytes + sum(sink.bytes_written for sink in self.sinks.values())
-
-    def _disk_usage(self) -> int:
-        index = growth(self._earlier_index_bytes, self._added_index_bytes)
-        return self.earlier.disk_usage + index + sum(sink.disk_usage() for sink in self.sinks.values())
-
-    def _committed(self) -> int:
-        """What the budget can't spend on frames any more."""
-        return self._disk_usage() + self._summary_room
 
     def write(self, snapshot: Snapshot) -> None:
         """Settle each of the snapshot's frames in the ledger, whatever happens."""
@@ -105,7 +87,7 @@ class Recorder:
         if snapshot.window != self._window:
             self.end_window()
             self._window = snapshot.window
-            self._keeping = self.keeps_window(snapshot.window_start)
+            self._keeping = self.spending.keeps_window(snapshot.window_start)
             self.ledger.writing.windows_skipped += not self._keeping
         if not self._keeping:
             self.ledger.writing.steps_skipped += 1
@@ -123,21 +105,6 @@ class Recorder:
             frames, facts = self._paint(snapshot)
             if frames:
                 self._store(frames, facts)
-
-    def keeps_window(self, global_step: int) -> bool:
-        """Whether the budget has room for a window that starts now. Either thread may ask."""
-        if global_step >= self.budget.next_step:
-            return True
-        used_up = self.budget.next_step == float("inf")
-        state = (
-            "has no room for another window" if used_up else "is half used, so windows are now kept ever more rarely"
-        )
-        self.ledger.warnings.warn(
-            ("budget", used_up),
-            f"At step {global_step} the disk budget of {format_size(self.budget.limit)} {state}. Nothing is deleted, "
-            "and summary.json counts the skipped windows. --capture_env_sensors_max_size raises it.",
-        )
-        return False
 
     def _paint(self, snapshot: Snapshot) -> tuple[list[Frame], dict[str, JsonObject]]:
         """The frames that can be shown, and what the index says of each."""
@@ -170,7 +137,8 @@ class Recorder:
 
     def _store(self, frames: list[Frame], facts: dict[str, JsonObject]) -> None:
         line = index_line(frames[0].moment, facts)
-        if not self._fits(frames, len(line)):
+        if not self.spending.admits(frames, len(line)):
+            self.ledger.writing.dropped["over_budget"] += len(frames)
             return
         self._restore_folder()
         saved = {}
@@ -190,31 +158,13 @@ class Recorder:
             line = index_line(frames[0].moment, saved)
         if saved and self._attempt(append_whole, self.folder / INDEX_FILE, line):
             self._index_bytes += len(line)
-            self._added_index_bytes += len(line)
+            self.spending.added_index_bytes += len(line)
 
     def _restore_folder(self) -> None:
         if not self.folder.is_dir():
             self.folder.mkdir(parents=True)
             self._index_bytes = 0
             self.failed(OSError(errno.ENOENT, "The folder vanished with the frames in it, and is made anew"))
-
-    def _fits(self, frames: list[Frame], index_bytes: int) -> bool:
-        """The hard limit, which cuts short the last window."""
-        if not self._config.max_size:
-            return True
-        needed = self._committed() + growth(self._index_bytes, index_bytes)
-        needed += sum(sink.room_needed(frames) for sink in self.sinks.values())
-        self._window_peak = max(self._window_peak, needed)
-        if self._window_peak <= self.budget.limit:
-            return True
-        self.budget.use_up()
-        self.ledger.writing.dropped["over_budget"] += len(frames)
-        self.ledger.warnings.warn(
-            "cut",
-            f"The disk budget of {format_size(self.budget.limit)} is used up in the middle of a window; summary.json "
-            "counts the frames that are left out. Raise --capture_env_sensors_max_size, or capture less.",
-        )
-        return False
 
     def _attempt(self, action: Callable[..., None], *arguments: object) -> bool:
         try:
@@ -268,9 +218,7 @@ class Recorder:
 
     def end_window(self) -> None:
         self._end_files()
-        if self._window_peak:
-            self.budget.window_ended(self._window_peak - self._window_start, self._committed(), self._written_step)
-        self._window_start, self._window_peak = self._committed(), 0
+        self.spending.plan_next_window(self._written_step)
 
     def flush(self) -> None:
         """Give everything its final name. An open window goes on in new files."""
@@ -298,8 +246,8 @@ class Recorder:
     def summary(self) -> JsonObject:
         return self.ledger.summary(
             list(self._names.streams.values()),
-            bytes_written=self._bytes_written(),
-            disk_usage=self._disk_usage(),
+            bytes_written=self.spending.bytes_written(),
+            disk_usage=self.spending.disk_usage(),
             max_size=self._config.max_size,
             formats=list(self._config.formats),
             style=self._config.style,
@@ -312,7 +260,6 @@ class Recorder:
         self._saved_at = time.monotonic()
         summary = self.summary()
         if summary != self._saved:
-            # While it is replaced, the old and the new one are both on disk.
-            self._summary_room = 2 * in_blocks(len(json.dumps(summary, indent=2)) + _SUMMARY_SLACK)
+            self.spending.reserve_for_summary(len(json.dumps(summary, indent=2)))
             self.ledger.save(summary)
             self._saved = summary

@@ -1,7 +1,7 @@
 """Making a summary true again after its run was killed, or ended with a stalled writer."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from isaaclab_capture.base.files import final_name
@@ -17,9 +17,15 @@ _ALL_STREAMS = "."  # the folder of an HDF5 file, which holds every stream
 
 def leftovers(folder: Path) -> list[Path]:
     """The unfinished files of capture in a folder of frames. Other people's are not among them."""
-    found = [*folder.glob(".*"), *folder.glob("*/*/.*")]
-    names = {path: final_name(path.name) or "" for path in found}
-    return [path for path, name in names.items() if name == SUMMARY_FILE or STEM_PATTERN.match(name)]
+    summaries = [path for path in folder.glob(".*") if final_name(path.name) == SUMMARY_FILE]
+    return [*summaries, *_unfinished(folder.glob(".*"), ".hdf5"), *_unfinished(folder.glob("*/*/.*"), ".png", ".mp4")]
+
+
+def _unfinished(paths: Iterable[Path], *suffixes: str) -> Iterator[Path]:
+    for path in paths:
+        name = final_name(path.name) or ""
+        if STEM_PATTERN.match(name) and name.endswith(suffixes):
+            yield path
 
 
 def _start_of(name: str) -> _EpisodeStep:

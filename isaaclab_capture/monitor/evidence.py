@@ -5,13 +5,14 @@ import re
 import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from tensorboard.compat.proto.event_pb2 import Event
 from tensorboard.compat.proto.types_pb2 import DT_STRING
 
 from isaaclab_capture.base.files import final_name, writable_folder, write_bytes
-from isaaclab_capture.base.worker import TryAgain
+from isaaclab_capture.base.worker import Job, TryAgain
 from isaaclab_capture.data.incident import Incident
 from isaaclab_capture.monitor.recording import Recording
 from isaaclab_capture.monitor.sheet import contact_sheet
@@ -87,29 +88,31 @@ class Evidence:
         self._save()
 
     def _save(self) -> None:
-        """Write whatever is not on disk yet."""
-        try:
-            self.folder.mkdir(parents=True, exist_ok=True)
+        """Write whatever is not on disk yet. One part's failure costs no other."""
+        parts: list[Job] = [partial(self._save_unsaved, number) for number in self._unsaved]
+        parts.append(self._write_log)
+        errors = []
+        for part in parts:
             try:
-                self._save_unsaved()
-            finally:
-                self._write_log()
-        except OSError as error:
-            raise TryAgain(self._save, error) from error
+                self.folder.mkdir(parents=True, exist_ok=True)
+                part()
+            except Exception as error:
+                errors.append(error)
+        if errors:
+            raise TryAgain(self._save, errors[0])
 
-    def _save_unsaved(self) -> None:
-        for number, unsaved in list(self._unsaved.items()):
-            if unsaved.recording is not None and unsaved.path is not None:
-                try:
-                    self._save_files(number, unsaved.recording, unsaved.path, unsaved.event)
-                except OSError:
-                    raise
-                except Exception as error:  # which would only come back: the rest is saved without these files
-                    unsaved.recording = None
-                    raise TryAgain(self._save, error) from error
-                unsaved.recording = None
-            self._events.add(unsaved.event)
-            del self._unsaved[number]
+    def _save_unsaved(self, number: int) -> None:
+        unsaved = self._unsaved[number]
+        # Taken out, since any failure but the disk's would only come back.
+        recording, unsaved.recording = unsaved.recording, None
+        if recording is not None and unsaved.path is not None:
+            try:
+                self._save_files(number, recording, unsaved.path, unsaved.event)
+            except OSError:
+                unsaved.recording = recording
+                raise
+        self._events.add(unsaved.event)
+        del self._unsaved[number]
 
     def _save_files(self, number: int, recording: Recording, path: Path, event: Event) -> None:
         incident = self._incidents[number]
