@@ -18,7 +18,7 @@ from isaaclab_capture.monitor.recording import Recording
 from isaaclab_capture.monitor.sheet import contact_sheet
 from isaaclab_capture.storage.events import EventFile, add_image
 from isaaclab_capture.storage.png import encode_png
-from isaaclab_capture.storage.run_layout import INCIDENT_VERSION, INCIDENTS_FILE
+from isaaclab_capture.storage.run_layout import HEALTH_FILE, INCIDENT_VERSION, INCIDENTS_FILE
 
 DISK_LIMIT = 10**9  # a fault that comes and goes for days must not fill the disk
 _EXTRA_BYTES = 4 * 10**6  # for a recording's own structure, and for its contact sheet twice
@@ -136,7 +136,7 @@ def _remove_unfinished(folder: Path) -> None:
     """Remove what a kill left of incidents' files."""
     for path in folder.glob(".*"):
         name = final_name(path.name) or ""
-        if name == INCIDENTS_FILE or _NUMBERED_FILE.match(name):
+        if name in (INCIDENTS_FILE, HEALTH_FILE) or _NUMBERED_FILE.match(name):
             path.unlink(missing_ok=True)
 
 

@@ -14,6 +14,7 @@ from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.storage.events import EVENT_GLOB
 from isaaclab_capture.storage.run_layout import (
     FRAMES_FOLDER,
+    HEALTH_FILE,
     INCIDENTS_FILE,
     INCIDENTS_FOLDER,
     INDEX_FILE,
@@ -63,10 +64,10 @@ def _subfolders(folder: Path) -> list[str]:
 
 
 def _is_ours(capture: Capture) -> bool:
-    """A project may have a folder of `incidents` too. Ours has their list or, until the first one, nothing."""
+    """A project may have a folder of `incidents` too. Ours has their list, the run's health or, at first, nothing."""
     with suppress(OSError):
-        has_incidents = (capture.incidents / INCIDENTS_FILE).is_file()
-        return capture.frames.is_dir() or has_incidents or not os.listdir(capture.incidents)
+        has_our_files = any((capture.incidents / name).is_file() for name in (INCIDENTS_FILE, HEALTH_FILE))
+        return capture.frames.is_dir() or has_our_files or not os.listdir(capture.incidents)
     return False
 
 

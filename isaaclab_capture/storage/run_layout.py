@@ -16,6 +16,7 @@ TRAINING_CAPTURE = "train"
 INDEX_FILE = "index.jsonl"
 SUMMARY_FILE = "summary.json"
 INCIDENTS_FILE = "incidents.jsonl"
+HEALTH_FILE = "health.json"
 INCIDENT_VERSION = 1
 _LONGEST_NAME = 200  # bytes; most file systems allow 255, and a prefix and a number are added
 

@@ -49,6 +49,7 @@ def shorten_waits(patch=setattr, stall=0.3, backlog=0.2, finishing=1.0):
     patch(waiting, "STALL_SECONDS", stall)
     patch(waiting, "BACKLOG_SECONDS", backlog)
     patch(waiting, "FINISHING_SECONDS", finishing)
+    patch(waiting, "COUNTING_SECONDS", 30)  # the summary's disk always answers here, however busy the machine
     patch(worker, "_POLL_SECONDS", 0.01)
     patch(worker, "_WAKING_SECONDS", 0.01)
 

@@ -14,9 +14,10 @@ from pathlib import Path
 
 from isaaclab_capture import CaptureEnvSensors
 from isaaclab_capture.base import growing_file
-from tests.capture.faulty import Disk, shorten_waits
+from tests.capture.faulty import Disk, shorten_waits, until
 from tests.scripted import ScriptedEnv, run
 
+STEPS_BEFORE = 9
 QUEUED_STEPS = 500
 
 
@@ -30,8 +31,9 @@ class Counted(ScriptedEnv):
         return super().observe()
 
 
-def send_soon(*numbers):
+def send_once_the_queue_is_full(env, numbers):
     def send():
+        until(lambda: env.unwrapped.steps >= STEPS_BEFORE + QUEUED_STEPS - 1)
         time.sleep(0.5)
         for number in numbers:
             os.kill(os.getpid(), number)
@@ -56,7 +58,7 @@ def train(folder, case):
     if case.endswith("handler_exits"):
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(7))
     env = CaptureEnvSensors(Counted(folder), folder, 10**7, 4, 10**7, formats, queue_size=QUEUED_STEPS * 4096)
-    run(env, 9, close=False)
+    run(env, STEPS_BEFORE, close=False)
     env.flush()
 
     if case.startswith("stalled"):
@@ -67,7 +69,7 @@ def train(folder, case):
         steps = 20 if case.startswith("stalled") else QUEUED_STEPS - 1
     if case != "stalled_exit":
         number = signal.SIGINT if "sigint" in case else signal.SIGTERM
-        send_soon(*[number] * (3 if case.endswith("twice") else 1))
+        send_once_the_queue_is_full(env, [number] * (2 if case.endswith("twice") else 1))
     for _ in range(steps):
         env.step(None)
     if case == "slow_sigterm_twice":
@@ -82,7 +84,7 @@ if __name__ == "__main__":
         began = time.monotonic()
         if not (process := os.fork()):
             if "--real-limits" not in sys.argv:
-                shorten_waits(stall=0.5 if case == "stalled_exit" else 600, backlog=0.3)
+                shorten_waits(stall=0.5 if case == "stalled_exit" else 600, backlog=0.3, finishing=1.5)
             kept = train(Path(sys.argv[1], case), case)
             sys.exit()
         code = os.waitstatus_to_exitcode(os.waitpid(process, 0)[1])

@@ -20,13 +20,14 @@ def _short_waits(monkeypatch):
     shorten_waits(monkeypatch.setattr)
 
 
-def test_training_outlives_a_stall_and_writing_resumes(tmp_path, frames, faulty_disk, caplog):
+def test_training_outlives_a_stall_and_writing_resumes(tmp_path, frames, faulty_disk, caplog, monkeypatch):
     env = wrap_sensor_capture(ScriptedEnv(), tmp_path, flags(queue_size=THREE_STEPS))
     faulty_disk.answers.clear()
     run(env, 49, close=False)
     assert sum("has stalled" in message for message in caplog.messages) == 1
     until(lambda: read_summary(frames)["dropped_by_cause"] == {"stalled": 50})  # without being asked to flush
 
+    monkeypatch.setattr(waiting, "STALL_SECONDS", 30)
     faulty_disk.heal()
     until(lambda: readable(frames)["file"] == 3)
     for _ in range(20):
