@@ -55,15 +55,8 @@ class Soak:
         self.due += self.env.unwrapped.steps % INTERVAL < LENGTH
 
     def meet(self, event):
-        if event == "slow":
-            self.disk.delay = 0.005
-        elif event == "full":
-            self.disk.is_full = True
-        elif event == "stall":
-            self.disk.answers.clear()
-        elif event == "heal":
-            self.disk.heal()
-        elif event == "signal":
+        self.disk.meet(event)
+        if event == "signal":
             signal.raise_signal(signal.SIGTERM)
         elif event == "flush":
             self.env.flush()

@@ -145,8 +145,7 @@ class CaptureSession:
         return []
 
     def _handle(self, part: _Part, error: Exception) -> None:
-        if signals.raised_by_handler(error):
-            raise error
+        signals.reraise_if_from_handler(error)
         if isinstance(error, AnomalyError):
             self.flush()
             raise error

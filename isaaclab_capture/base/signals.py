@@ -79,8 +79,9 @@ def _deliver(number: int, handler: Handler, frame: FrameType | None) -> None:
         signal.raise_signal(number)
 
 
-def raised_by_handler(error: BaseException) -> bool:
-    """Whether `error` is a signal handler's, and so only happened to be raised inside this package's code."""
+def reraise_if_from_handler(error: BaseException) -> None:
+    """A signal handler's exception is the program's, and only happened to be raised inside this package's code."""
     handlers = [_deliver, *map(signal.getsignal, signal.valid_signals())]
     codes = {getattr(handler, "__code__", None) for handler in handlers}
-    return any(frame.f_code in codes for frame, _ in traceback.walk_tb(error.__traceback__))
+    if any(frame.f_code in codes for frame, _ in traceback.walk_tb(error.__traceback__)):
+        raise error

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from isaaclab_capture.base.signals import reraise_if_from_handler
 from isaaclab_capture.data.arrays import is_numeric
 from isaaclab_capture.data.describe import describe_sensor
 from isaaclab_capture.data.trees import Tree, as_array
@@ -25,6 +26,7 @@ class RenderSource:
             frames = self._chosen(self._render())
             arrays = [as_array(frame) for frame in frames if frame is not None]
         except Exception as error:
+            reraise_if_from_handler(error)
             self._skip("render/rgb", f"render() raised {type(error).__name__}: {error}")
             return
         if len(arrays) < len(frames):

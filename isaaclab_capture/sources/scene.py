@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
+from isaaclab_capture.base.signals import reraise_if_from_handler
 from isaaclab_capture.data.arrays import Array, is_numeric
 from isaaclab_capture.data.describe import describe_sensor
 from isaaclab_capture.data.fields import FieldSpec, Role
@@ -45,6 +46,7 @@ class SceneSource:
                 self.waiting.add(name)
                 self._skip(name, str(reason))
             except Exception as error:
+                reraise_if_from_handler(error)
                 self._skip(name, f"reading it raised {type(error).__name__}: {error}")
             yield from images
 

@@ -40,6 +40,17 @@ class Disk:
 
         return guarded
 
+    def meet(self, event):
+        """Events that are not the disk's are passed over."""
+        if event == "slow":
+            self.delay = 0.005
+        elif event == "full":
+            self.is_full = True
+        elif event == "stall":
+            self.answers.clear()
+        elif event == "heal":
+            self.heal()
+
     def heal(self):
         self.delay, self.is_full = 0, False
         self.answers.set()

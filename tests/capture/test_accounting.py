@@ -50,15 +50,8 @@ class Training:
         self.due += STREAMS * (self.env.unwrapped.steps % INTERVAL < LENGTH)
 
     def meet(self, event):
-        if event == "slow":
-            self.disk.delay = 0.002
-        elif event == "full":
-            self.disk.is_full = True
-        elif event == "stall":
-            self.disk.answers.clear()
-        elif event == "heal":
-            self.disk.heal()
-        elif event == "flush":
+        self.disk.meet(event)
+        if event == "flush":
             self.env.flush()
         elif event == "signal":
             signal.raise_signal(signal.SIGTERM)

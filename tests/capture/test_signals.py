@@ -60,16 +60,16 @@ def test_an_exception_from_the_programs_handler_is_not_taken_for_ours(tmp_path, 
     def preempt(number, frame):
         raise TimeoutError("pre-empted")
 
-    class Signalling(dict):
-        def items(self):
+    class Signalling:
+        @property
+        def data(self):
             signal.raise_signal(number)
 
     previous = signal.signal(number, preempt)
     try:
-        env = wrap_sensor_capture(ScriptedEnv(), tmp_path, flags(format="hdf5"))
-        env.reset()
+        env = wrap_sensor_capture(ScriptedEnv(sensors={"camera": Signalling()}), tmp_path, flags())
         with pytest.raises(TimeoutError, match="pre-empted"):
-            env.step(Signalling())
+            env.reset()
         env.close()
     finally:
         signal.signal(number, previous)
