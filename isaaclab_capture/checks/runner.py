@@ -5,6 +5,7 @@ from functools import partial
 
 from isaaclab_capture.base.messages import Once
 from isaaclab_capture.base.plugins import load_classes
+from isaaclab_capture.base.signals import reraise_if_from_handler
 from isaaclab_capture.checks.base import Check, RunContext
 from isaaclab_capture.checks.window import Window
 from isaaclab_capture.data.finding import Finding
@@ -19,6 +20,7 @@ class InstalledChecks:
         self._warnings = Once()
 
     def failed(self, name: str, error: Exception, context: RunContext) -> None:
+        reraise_if_from_handler(error)
         self.failures.add(name)
         cause = f"{type(error).__name__}: {error}"
         self._warnings.warn(name, f"The {name} check for anomalies failed, and the others go on: {cause}")

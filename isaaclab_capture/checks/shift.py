@@ -116,8 +116,8 @@ def _largest_jumps(looks: Looks, numbers: list[int], envs: Integers) -> list[_Ju
         change_beyond(looks.film.take(one, envs), looks.film.take(other, envs), no_noise) for one, other in pairs
     ]
     is_abrupt = np.max(changes, axis=0) >= _ABRUPT * np.median(changes, axis=0)
-    largest = np.argmax(changes, axis=0)
-    return [_Jump(*pairs[index], abrupt) for index, abrupt in zip(largest.tolist(), is_abrupt.tolist(), strict=True)]
+    largest = [pairs[index] for index in np.argmax(changes, axis=0)]
+    return [_Jump(before, after, abrupt) for (before, after), abrupt in zip(largest, is_abrupt, strict=True)]
 
 
 class ShiftCheck(Check):

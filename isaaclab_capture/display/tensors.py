@@ -12,7 +12,8 @@ def normalize_camera_output_for_display(tensor: torch.Tensor, data_type: str) ->
 
     Non-finite values count as 0. `albedo` and `motion_vectors` come back with three channels.
     """
-    values = torch.as_tensor(tensor).float().nan_to_num(0.0, 0.0, 0.0)
+    # Without a device, `as_tensor` would move it to the program's default one.
+    values = torch.as_tensor(tensor, device=getattr(tensor, "device", "cpu")).float().nan_to_num(0.0, 0.0, 0.0)
     if data_type in DEPTH_TYPES:
         peak = values.max()
         return values / peak if peak > 0 else values

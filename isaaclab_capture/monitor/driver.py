@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from isaaclab_capture.base.errors import AnomalyError
 from isaaclab_capture.base.messages import Once, inform
+from isaaclab_capture.base.signals import reraise_if_from_handler
 from isaaclab_capture.base.worker import Worker
 from isaaclab_capture.capture.resume import Earlier
 from isaaclab_capture.checks.base import SIMULATOR_WARM_UP_STEPS, RunContext
@@ -57,7 +58,7 @@ class Monitor:
         bounds = self._context.action_bounds
         action_size = None if bounds is None else len(bounds[0])
         self._recorder = FlightRecorder(target, config, start, action_size, self._skip, self.failed)
-        self._worker = Worker(self._write_failed)
+        self._worker = Worker(self._write_failed, subject="incidents")
         self._incidents = Incidents(self._evidence, self._worker, self._recorder)
         self._health = Health(folder, self._context, self._worker, lambda: self._wanted(self._checks.notices()))
 
@@ -171,12 +172,14 @@ class Monitor:
         self._warnings.warn(name, f"Not checked for anomalies: {name}, as {reason}.")
 
     def failed(self, error: Exception) -> None:
+        reraise_if_from_handler(error)
         text = f"A check for anomalies failed, and training goes on without it: {type(error).__name__}: {error}"
         self._skipped.add("some steps")
         self._warnings.warn(type(error), text)
 
     def _write_failed(self, error: Exception) -> None:
-        text = f"An incident could not be saved whole in {self._evidence.folder}: {type(error).__name__}: {error}"
+        cause = f"{type(error).__name__}: {error}"
+        text = f"An incident or the health report could not be saved whole in {self._evidence.folder}: {cause}"
         self._warnings.warn(("write", type(error)), text)
 
     def flush(self) -> None:

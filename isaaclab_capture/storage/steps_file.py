@@ -1,7 +1,6 @@
 """Writing a steps file."""
 
 import atexit
-import os
 import weakref
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -122,15 +121,15 @@ class StepsFile:
 _files: weakref.WeakSet[StepsFile] = weakref.WeakSet()
 
 
-def _close_inherited() -> None:
-    for file in _files:
+@atexit.register
+def _close_abandoned() -> None:
+    """Those of a stalled writer, or that a forked child inherited. It runs after the sessions' own exit hook.
+
+    Left to HDF5's hook, they would be closed through a Python that is gone, and crash the process.
+    """
+    for file in list(_files):
         with suppress(Exception):
             file._file.close()
-
-
-if hasattr(os, "register_at_fork"):
-    # Left to HDF5's own exit hook, a child's copies would be closed through a Python that is gone, and crash it.
-    os.register_at_fork(after_in_child=lambda: atexit.register(_close_inherited))
 
 
 def room_for(file: StepsFile | None, moment: Moment, frames: Sequence[HostArray]) -> int:

@@ -46,6 +46,12 @@ def test_the_program_ends_as_it_would_have_and_every_frame_is_readable_or_counte
         assert not list((folder / case).rglob("*.part"))
 
 
+def test_an_open_hdf5_file_of_a_stalled_writer_does_not_crash_the_exit(tmp_path, pytestconfig):
+    script = "from tests.capture.signalled import *; shorten_waits(); env = train(Path(sys.argv[1]), 'stalled_exit')"
+    subprocess.run([sys.executable, "-c", script, tmp_path / "run"], cwd=pytestconfig.rootpath, timeout=240, check=True)
+    assert read_summary(tmp_path / "run")["dropped_by_cause"] == {"stalled": 20}
+
+
 def test_a_resume_counts_nothing_twice_that_was_given_up(ended):
     folder = ended[0] / "stalled_exit"
     before = read_summary(folder)
