@@ -83,7 +83,7 @@ class _EnvPairs:
             return np.zeros(0, bool)
         thumbnails, pictures, twins = looks.thumbnails[position], looks.pictures[position], self._twins[envs]
         same = look_alike(thumbnails, envs, thumbnails, twins) & ~looks.empty[position, envs]
-        if same.any() and thumbnails.shape != tuple(pictures.shape):
+        if same.any() and looks.film.is_thinned:
             same[same] = look_alike(pictures, envs[same], pictures, twins[same])
         return np.asarray(same)
 

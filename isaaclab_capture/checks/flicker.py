@@ -7,7 +7,7 @@ import numpy as np
 
 from isaaclab_capture.checks.base import Check, RunContext
 from isaaclab_capture.checks.pictures.history import Footage, PictureHistory
-from isaaclab_capture.checks.pictures.pixels import contrast
+from isaaclab_capture.checks.pictures.pixels import contrast, gaps_between
 from isaaclab_capture.checks.window import Window
 from isaaclab_capture.data.arrays import Floats, HostArray, Integers, Mask
 from isaaclab_capture.data.fields import FieldSpec
@@ -16,6 +16,7 @@ from isaaclab_capture.data.finding import Finding, Severity
 _LINES = 8  # of every frame
 _JUMP = 1.4  # a ratio of contrast from one frame to the next that motion seldom gives
 _LEAST_JUMP = 0.04  # of white, so that noise on black makes none
+_MUCH = 0.6  # of the pixels; a robot covers less
 _LONGEST_DROPOUT = 8  # frames
 _DROPOUTS = 3  # in one env
 _WITHIN_FRAMES = 160  # games blank their screen when a life is lost, but less often
@@ -36,6 +37,14 @@ def _is_gain(before: HostArray, after: HostArray) -> Mask:
     return np.asarray(np.abs(new - gains[:, None] * old).sum(axis=1) < _UNEXPLAINED * np.abs(new - old).sum(axis=1))
 
 
+def _goes_blank(footage: Footage, before: HostArray, after: HostArray) -> Mask:
+    """(M,): not just a thing that vanishes from a plain background, as it may between the pixels of a thumbnail."""
+    least = _LEAST_JUMP * footage.exposure.white
+    changes_much = (gaps_between(before, after) > least).any(axis=3).mean(axis=(1, 2)) > _MUCH
+    is_black = np.abs(after[..., :3]).max(axis=(1, 2, 3)) <= least
+    return np.asarray(footage.exposure.is_blank(after) & (changes_much | (is_black & (not footage.film.is_thinned))))
+
+
 class _Stream:
     """All arrays are (N,). Frames are counted as the film has them, which is at looks alone for some cameras."""
 
@@ -52,7 +61,7 @@ class _Stream:
 
     def follow(self, footage: Footage) -> Iterator[Finding]:
         numbers = footage.film.new_numbers
-        levels = _levels(footage.film.lines(numbers, _LINES))
+        levels = np.concatenate([_levels(lines) for lines in footage.film.lines(numbers, _LINES)])
         earlier = np.concatenate([levels[:1] if self._last_levels is None else self._last_levels, levels[:-1]])
         darker, brighter = np.minimum(levels, earlier), np.maximum(levels, earlier)
         jumps = brighter > _JUMP * darker + _LEAST_JUMP * footage.exposure.white
@@ -75,7 +84,7 @@ class _Stream:
         if number_before is None:
             return
         before, after = film.take(number_before, envs), film.take(number, envs)
-        is_blank = footage.exposure.is_blank(after)
+        is_blank = _goes_blank(footage, before, after)
         is_out = is_blank | (_is_gain(before, after) & (not footage.exposure.holds_symbols))
         is_out &= timeline.starts(number)[envs] == timeline.starts(number - 1)[envs]  # a game may open on black
         self._went_blank[envs] = is_blank

@@ -5,10 +5,11 @@ import math
 import numpy as np
 
 from isaaclab_capture.checks.detectors import nonfinite_images
-from isaaclab_capture.data.arrays import Array, Floats, to_host
+from isaaclab_capture.data.arrays import Array, Floats, HostArray, to_host
 from isaaclab_capture.data.fields import FieldSpec
 
 _FOLDED_ROWS = 64  # NumPy reduces long rows several times faster than short ones
+_CACHED_BYTES = 2**19  # a piece of this size is still in the cache for its second pass
 _FEWEST_TO_FOLD = 1024  # rows; with fewer, the second reduction costs more than that saves
 
 
@@ -18,13 +19,22 @@ def extremes_of(values: Array) -> tuple[Floats, Floats]:
     rows = values.reshape(-1, width)
     if not isinstance(rows, np.ndarray):
         return to_host(rows.amin(0)).astype(np.float64), to_host(rows.amax(0)).astype(np.float64)
-    lows = highs = rows
     if width > 1 and len(rows) >= _FEWEST_TO_FOLD:
-        whole = len(rows) - len(rows) % _FOLDED_ROWS
-        folded = rows[:whole].reshape(-1, _FOLDED_ROWS * width)
-        lows = np.concatenate([folded.min(axis=0).reshape(-1, width), rows[whole:]])
-        highs = np.concatenate([folded.max(axis=0).reshape(-1, width), rows[whole:]])
-    return lows.min(axis=0).astype(np.float64), highs.max(axis=0).astype(np.float64)
+        rows = _folded_extremes(rows)
+    return rows.min(axis=0).astype(np.float64), rows.max(axis=0).astype(np.float64)
+
+
+def _folded_extremes(rows: HostArray) -> HostArray:
+    """(M,D) to far fewer rows, which have the same extremes."""
+    width = rows.shape[1]
+    whole = len(rows) - len(rows) % _FOLDED_ROWS
+    folded = rows[:whole].reshape(-1, _FOLDED_ROWS * width)
+    count = max(_CACHED_BYTES // folded[0].nbytes, _FOLDED_ROWS)
+    parts = [rows[whole:]]
+    for start in range(0, len(folded), count):
+        piece = folded[start : start + count]
+        parts += [piece.min(axis=0).reshape(-1, width), piece.max(axis=0).reshape(-1, width)]
+    return np.concatenate(parts)
 
 
 def largest_magnitude(values: Array) -> float:

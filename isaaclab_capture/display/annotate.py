@@ -1,6 +1,7 @@
 """The `annotated` style: captions over the views, and a key under them."""
 
 import math
+from dataclasses import replace
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -13,11 +14,14 @@ from isaaclab_capture.display import colours
 from isaaclab_capture.display.colours import Colour, Range
 from isaaclab_capture.display.grid import grid_shape
 from isaaclab_capture.display.standard import Reading
+from isaaclab_capture.display.tones import Tone
 
 _LEAST_WIDTH = 176  # pixels that a caption needs; smaller views are enlarged by a whole factor
 _MOST_HEIGHT = 1024  # that a view is enlarged to, so that it fits on a screen
 _LINE = 15
 _GAP = 4
+_FAINT = 1 / 16  # of a type's usual range
+_LEAST_SYMBOLS = 3
 _KEY_LINES = 3
 _LONGEST_TITLE = 40  # characters that fit on the narrowest picture
 _LONGEST_LABEL = 26
@@ -74,6 +78,7 @@ class AnnotatedPainter:
     def __init__(self, title: str) -> None:
         self._title = title
         self._range: Range | None = None
+        self._brightest = 0.0
 
     def paint(
         self, reading: Reading, captions: list[Caption], labels: Labels | None, columns: int | None = None
@@ -106,11 +111,24 @@ class AnnotatedPainter:
             self._range = colours.motion_range(values, self._range)
             views, keys = colours.colour_motion(values, self._range), list(colours.MOTION_KEYS)
         else:
-            views, keys = colours.colour_plain(reading), colours.legend(reading, labels)
+            views, keys = colours.colour_plain(self._brightened(reading)), colours.legend(reading, labels)
         if reading.invalid is not None:
             views[reading.invalid.any(axis=-1)] = colours.INVALID
             keys.insert(0, (colours.INVALID, "NaN or inf"))
-        return views, keys
+        return _parted(views, reading.panels), keys
+
+    def _brightened(self, reading: Reading) -> Reading:
+        """Symbols, and images that have been divided twice, would be black on their type's usual scale."""
+        kind, scale = reading.tone
+        self._range = None
+        if kind != "linear" or scale is None:
+            return reading
+        self._brightest = max(self._brightest, float(reading.values[..., :3].max()))
+        least = _LEAST_SYMBOLS if scale > 1 else 0  # fewer levels are the noise of a dark camera
+        if not least < self._brightest < _FAINT * scale:
+            return reading
+        self._range = 0.0, self._brightest
+        return replace(reading, tone=Tone("linear", self._brightest))
 
     def _draw_key(self, canvas: Image.Image, y: int, reading: Reading, keys: list[tuple[Colour, str]]) -> None:
         x = _write(canvas, _GAP, y, _shortened(self._title, _LONGEST_TITLE))
@@ -137,11 +155,19 @@ class AnnotatedPainter:
         kind, scale = reading.tone
         if kind == "motion" and self._range:
             return f"full colour at {self._range[1]:.2g}"
+        if kind == "linear" and self._range:
+            return f"brightened: 0 to {self._range[1]:.2g}"
         if kind == "signed":
             return f"-{scale:.3g} to {scale:.3g}"
         if kind == "hdr":
             return f"tone-mapped for {scale:.3g}"
         return f"0 to {scale:g}" if kind == "linear" and reading.values.dtype != np.uint8 else ""
+
+
+def _parted(views: NDArray[np.uint8], panels: int) -> NDArray[np.uint8]:
+    """(V,H,W,3) with a line between frames that lie side by side."""
+    width = views.shape[2] // panels
+    return np.insert(views, range(width, panels * width, width), _MUTED, axis=2) if panels > 1 else views
 
 
 def _draw_view(canvas: Image.Image, x: int, y: int, picture: Image.Image, caption: Caption) -> None:

@@ -26,6 +26,8 @@ class Reading:
     tone: Tone
     low: float
     high: float
+    panels: int = 1
+    """How many frames lie side by side."""
 
     @property
     def nonfinite(self) -> int:
@@ -68,7 +70,9 @@ class StandardPainter:
             values = values.copy()
             np.putmask(values, invalid, 0)
             low, high = float(values.min()), float(values.max())
-        return Reading(values, invalid, self._tones.choose(values, low, high), low, high)
+        return Reading(
+            values, invalid, self._tones.choose(values, low, high), low, high, values.shape[2] // raw.shape[2]
+        )
 
     def _panels(self, raw: HostArray, per_frame: int | None) -> HostArray:
         channels = raw.shape[-1]

@@ -163,7 +163,7 @@ class Monitor:
         sentence = f"step() {what} at step {step}: {str(error)[:_LONGEST_QUOTED_ERROR]}"
         recorded = self._recorder.envs_that_fit()
         if len(recorded) < len(all_envs):
-            sentence += f" The recording has the {len(recorded)} envs with the wildest numbers, for lack of memory."
+            sentence += f" (For lack of memory, the recording has the {len(recorded)} envs with the wildest numbers.)"
         finding = Finding(EXCEPTION, _STEP_CALL, all_envs, step, what)
         self._incidents.add_recorded(finding, sentence, self._recorder.cut(recorded))
 

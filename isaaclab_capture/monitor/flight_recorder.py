@@ -152,7 +152,9 @@ class FlightRecorder:
     def envs_that_fit(self) -> list[int]:
         """As many envs as one recording has memory for, and of those the ones with the wildest latest numbers."""
         assert self.plan is not None
-        held = self.ring.nbytes + sum(stream.ring.nbytes for stream in self.streams.watched.values())
-        room = max(self._memory - held - self.plan.spare // 2, self.plan.spare // 2)
+        rings = [stream.ring for stream in self.streams.watched.values()]
+        held = self.ring.nbytes + sum(ring.nbytes for ring in rings)
+        in_use = held + sum(ring.working_bytes for ring in rings) + self.plan.spare
+        room = max(self._memory - in_use, self.plan.spare // 2)
         count = room * self._num_envs // (_COPIES_OF_A_RECORDING * max(held, 1))
         return most_extreme_envs(self.ring, max(count, 1))

@@ -46,6 +46,11 @@ class FrameRing:
         return self._frames.nbytes
 
     @property
+    def working_bytes(self) -> int:
+        """That the checks need besides."""
+        return _WORKING_FRAMES * self.nbytes // len(self._slots)
+
+    @property
     def has_every_step(self) -> bool:
         """Whether there have been frames between the looks, at least for most steps."""
         return self._steps > self._looks * LONGEST_LOOK_GAP // 2

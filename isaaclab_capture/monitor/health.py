@@ -16,9 +16,7 @@ from isaaclab_capture.checks.numbers.ranges import Ranges
 from isaaclab_capture.checks.pictures.history import PictureHistory
 from isaaclab_capture.data.finding import Finding
 from isaaclab_capture.monitor.wording import notice_sentence, with_muting
-from isaaclab_capture.storage.run_layout import HEALTH_FILE
-
-HEALTH_VERSION = 1
+from isaaclab_capture.storage.run_layout import HEALTH_FILE, HEALTH_VERSION
 
 _FIRST_REPORT = 500  # steps: a few episodes of most tasks, and early enough to start again
 _LONGEST_PERIOD = 10_000  # steps; until then, each report comes after twice as many as the last

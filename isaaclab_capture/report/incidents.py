@@ -65,7 +65,7 @@ class _Recording:
     def _read_rows(self) -> Iterator[JsonObject]:
         stored = self._stored
         by_env = (stored.episodes, stored.steps, stored.rewards, stored.terminated, stored.truncated)
-        tables = [stored.global_steps.tolist(), stored.is_step.tolist()]
+        tables = [stored.global_steps.tolist(), (stored.is_step & stored.has_result).tolist()]
         tables += [table[:, self._columns].tolist() for table in by_env]
         for global_step, is_step, *columns in zip(*tables, strict=True):
             views = [

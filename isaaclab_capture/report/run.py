@@ -15,6 +15,7 @@ from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.capture.resume import read_summary
 from isaaclab_capture.report.find import Capture, Run
+from isaaclab_capture.report.health import HealthReport, read_health
 from isaaclab_capture.report.incidents import read_incidents
 from isaaclab_capture.report.pictures import Gatherer
 from isaaclab_capture.report.reading import tolerating
@@ -45,6 +46,7 @@ class CaptureReport:
     formats: dict[str, int] = field(default_factory=dict)
     unreadable: list[tuple[str, str]] = field(default_factory=list)
     incidents: list[JsonObject] = field(default_factory=list)
+    health: HealthReport | None = None
     reel: JsonObject | None = None
     """What the player needs before it loads any row; None without rows."""
 
@@ -127,6 +129,7 @@ def _read_capture(capture: Capture, number: int, title: str, site: Site, bar: "t
     incidents = read_incidents(capture.incidents, site, rows.unreadable)
     report.incidents = [{**found, "rank": number, "capture": title} for found in incidents]
     _place(report.incidents, ordered)
+    report.health = read_health(capture.incidents, rows.unreadable)
     report.formats, report.frames, report.unreadable = dict(rows.formats), rows.formats.total(), rows.unreadable
     report.missing = sum(len(row.frames) for _, row in ordered) - report.frames
     report.episodes = len({episode for (episode, _), _ in ordered})

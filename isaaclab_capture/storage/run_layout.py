@@ -17,6 +17,7 @@ INDEX_FILE = "index.jsonl"
 SUMMARY_FILE = "summary.json"
 INCIDENTS_FILE = "incidents.jsonl"
 HEALTH_FILE = "health.json"
+HEALTH_VERSION = 1
 INCIDENT_VERSION = 1
 _LONGEST_NAME = 200  # bytes; most file systems allow 255, and a prefix and a number are added
 

@@ -103,7 +103,7 @@ def test_bad_numbers_are_placed_exactly(tmp_path, value, kind):
     assert inner.steps == 21
 
 
-def test_warn_reads_back_in_one_step_of_eight(tmp_path):
+def test_warn_reads_back_only_between_batches(tmp_path):
     env = CaptureEnvSensors(Robots(device="cuda"), tmp_path, 0, 0, 0, anomalies="warn")
     action = torch.zeros(8, 2, device="cuda")
     env.reset()
@@ -116,4 +116,4 @@ def test_warn_reads_back_in_one_step_of_eight(tmp_path):
             torch.cuda.set_sync_debug_mode("default")
         waited += [step] * any("called a synchronizing" in str(sync.message) for sync in syncs)
     env.close()
-    assert waited == list(range(7, 65, 8))
+    assert waited == [9, 15, 25, 30, 40, 44, 54, 61]

@@ -205,3 +205,16 @@ def test_tiny_motion_becomes_visible(tmp_path):
     motion = np.zeros((1, 32, 32, 2), np.float32)
     motion[0, 8:24, 8:24, 0] = 2**-12
     assert has(show(tmp_path, [motion], "motion_vectors", style="annotated")[0], (255, 64, 64)) > 16 * 16
+
+
+@pytest.mark.parametrize("brightest", [np.uint8(10), np.float32(1 / 255)], ids=["symbols", "divided twice"])
+def test_the_annotated_style_brightens_what_would_be_black(tmp_path, brightest):
+    values = np.zeros((1, 7, 7, 3), brightest.dtype)
+    values[0, 3, 3, 0] = brightest
+    assert has(show(tmp_path / "annotated", [values], "view", style="annotated")[0], (255, 0, 0)) > 400
+    assert show(tmp_path / "standard", [values], "view")[0].max() <= 10
+
+
+def test_the_annotated_style_parts_stacked_frames(tmp_path):
+    picture = show(tmp_path, [np.full((1, 40, 100, 6), 200, np.uint8)], "view", style="annotated")[0]
+    assert picture[60, 103:106, 0].tolist() == [200, 160, 200]

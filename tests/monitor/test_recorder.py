@@ -1,10 +1,13 @@
 import math
 import shutil
 import tracemalloc
+from contextlib import contextmanager
 
+import gymnasium as gym
 import h5py
 import numpy as np
 import pytest
+import torch
 from PIL import Image
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
@@ -100,3 +103,61 @@ def test_a_folder_that_cant_be_written_any_more_doesnt_end_training(tmp_path, ca
     assert inner.steps == 30
     assert "reward is nan" in caplog.text
     assert "could not be saved" in caplog.text
+
+
+class Crowd(gym.Env):
+    """Thousands of envs that hand out the same buffers at every step, so that all new memory is the recorder's."""
+
+    def __init__(self, num_envs, groups, fault_step=None, raises=False):
+        self.num_envs, self.fault_step, self.raises, self.device, self.steps = num_envs, fault_step, raises, "cpu", 0
+        generator = torch.Generator().manual_seed(0)
+        self.observation = {name: torch.rand((num_envs, 235), generator=generator) for name in groups if name != "rgb"}
+        if "rgb" in groups:
+            self.observation["rgb"] = torch.randint(256, (num_envs, 64, 64, 3), dtype=torch.uint8, generator=generator)
+        self.reward, self.done = torch.zeros(num_envs), torch.zeros(num_envs, dtype=torch.bool)
+
+    def reset(self, *, seed=None, options=None):
+        return self.observation, {}
+
+    def step(self, action):
+        self.steps += 1
+        if self.steps == self.fault_step and self.raises:
+            raise FloatingPointError("solver diverged")
+        self.observation["policy"][77, 3] = math.nan if self.steps == self.fault_step else 0.5
+        return self.observation, self.reward, self.done, self.done, {}
+
+
+@contextmanager
+def within_default_memory():
+    tracemalloc.start()
+    try:
+        yield
+        assert tracemalloc.get_traced_memory()[1] < 256e6
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize("fault_step", [39, 40, 41])
+@pytest.mark.parametrize(("num_envs", "groups"), [(4096, ["policy"]), (4096, ["policy", "critic"]), (8192, ["policy"])])
+def test_thousands_of_envs_have_24_steps_of_all_fields_before_a_fault(tmp_path, num_envs, groups, fault_step):
+    inner = Crowd(num_envs, groups, fault_step)
+    with within_default_memory():
+        (incident,) = watch(inner, tmp_path, 60)
+    with h5py.File(tmp_path / "incidents" / incident["recording"]) as file:
+        assert file["global_step"][0] <= fault_step - 24
+        assert (set(file["observation"]), file["action"].shape[1:]) == (set(groups), (1, 2))
+
+
+def test_an_exception_among_thousands_of_envs_keeps_to_the_memory_and_marks_its_row(tmp_path):
+    def act(step, action):
+        action[3001] = 50
+
+    inner = Crowd(4096, ["policy", "rgb"], fault_step=45, raises=True)
+    with within_default_memory(), pytest.raises(FloatingPointError):
+        watch(inner, tmp_path, 60, act=act)
+    (incident,) = incidents(tmp_path)
+    path = tmp_path / "incidents" / incident["recording"]
+    with h5py.File(path) as file:
+        assert 3001 in file["env_ids"]
+        assert f"recording has the {len(file['env_ids'])} envs with the wildest numbers" in incident["message"]
+        assert np.flatnonzero(~file["has_result"][()]).tolist() == [len(file["action"]) - 1]

@@ -17,9 +17,12 @@ FAULT_FIELDS = {
     "duplicate": ("camera",),
     "outlier": ("camera",),
     "stale_reset": ("camera",),
+    "flicker": ("camera",),
+    "shift": ("camera",),
 }
 _FEWEST_ENVS = {"duplicate": 2, "outlier": 4}
 _DEFAULT_STEP = 200
+_FLICKER_PERIOD = 10
 _SPIKE = 1e6
 
 
@@ -60,11 +63,14 @@ class Fault:
         """Change a camera's fresh (N,H,W,C) outputs in place."""
         if step < self.step:
             return
-        if self.kind == "blank":
+        drops_out = self.kind == "flicker" and (step - self.step) % _FLICKER_PERIOD == 0
+        if self.kind == "blank" or drops_out:
             for images in output.values():
                 images[self.env] = 0
         elif self.kind == "outlier":
             output["rgb"][self.env] //= 3
+        elif self.kind == "shift":
+            output["rgb"] //= 3
         elif self.field == "depth":
             output["depth"][self.env] = math.nan
 

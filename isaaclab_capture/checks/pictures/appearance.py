@@ -21,6 +21,7 @@ _SHARE_OF_VALUES = 0.75
 _LEAST_LIT = 0.2  # of the values; fewer may be one new object
 _SHARE_OF_STRIPS = 1 / 3
 _DIMMED = 0.5  # of the lowest that the brightest value has been
+_DIMMED_LEVEL = 0.8  # the same for the mean, which a bright thing that is hidden hardly changes, and noise lifts
 
 
 class Appearance(NamedTuple):
@@ -35,7 +36,8 @@ class Appearance(NamedTuple):
     column_peaks: HostArray
     """(N,4): the same, in strips from left to right."""
     peak: HostArray
-    """(N,)."""
+    level: HostArray
+    """Both (N,): the largest magnitude, and that of the patches on average."""
 
 
 def appearance_of(lines: HostArray, patches: HostArray, span: tuple[float, float]) -> Appearance:
@@ -45,7 +47,8 @@ def appearance_of(lines: HostArray, patches: HostArray, span: tuple[float, float
     line_peaks, by_column = magnitudes.max(axis=2), magnitudes.max(axis=1)
     starts = np.arange(_COLUMN_STRIPS) * by_column.shape[1] // _COLUMN_STRIPS
     column_peaks = np.maximum.reduceat(by_column, starts, axis=1)
-    return Appearance(patches, _histograms(lines, span), line_peaks, column_peaks, line_peaks.max(axis=1))
+    level = np.abs(patches).reshape(count, -1).mean(axis=1)
+    return Appearance(patches, _histograms(lines, span), line_peaks, column_peaks, line_peaks.max(axis=1), level)
 
 
 def _histograms(lines: HostArray, span: tuple[float, float]) -> HostArray:
@@ -84,7 +87,7 @@ class KnownLooks:
         assert high is not None
         is_new = _has_new_patches(now.patches, low.patches, high.patches, white)
         is_new |= self._has_new_values(now.histogram, high.histogram)
-        is_new |= (now.peak < _DIMMED * low.peak) & (low.peak > _LIT * white)
+        is_new |= (now.peak < _DIMMED * low.peak) & (now.level < _DIMMED_LEVEL * low.level) & (low.peak > _LIT * white)
         is_new |= _has_lost_strips(now.line_peaks, low.line_peaks, white)
         return is_new | _has_lost_strips(now.column_peaks, low.column_peaks, white)
 

@@ -2,11 +2,12 @@
 
 from bisect import bisect_left, bisect_right
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
+from isaaclab_capture.checks.pictures.fingerprints import in_pieces
 from isaaclab_capture.checks.pictures.pixels import lines_of, plain
 from isaaclab_capture.checks.window import LONGEST_LOOK_GAP, Field, Window
 from isaaclab_capture.data.arrays import Array, HostArray, Integers, Mask, to_host
@@ -21,7 +22,8 @@ _TIMELINE_ROWS = 3 * LONGEST_LOOK_GAP  # back to the third look before
 class Film:
     """Thumbnails of the newest frame. Live, a camera that the task doesn't read has them only at looks."""
 
-    def __init__(self, frames: Mapping[int, Array], new_from: int) -> None:
+    def __init__(self, frames: Mapping[int, Array], new_from: int, *, is_thinned: bool) -> None:
+        self.is_thinned = is_thinned
         self._frames = frames
         self.numbers = sorted(frames)
         self.new_numbers = self.numbers[bisect_left(self.numbers, new_from) :]
@@ -35,9 +37,11 @@ class Film:
         frames = self._frames[number]
         return plain(frames if envs is None else frames[envs])
 
-    def lines(self, numbers: list[int], count: int) -> HostArray:
-        """(R,N,count,w,C), or fewer lines where the frames are not so high."""
-        return plain(np.stack([to_host(lines_of(self._frames[number], count)) for number in numbers]))
+    def lines(self, numbers: list[int], count: int) -> Iterator[HostArray]:
+        """Up to `count` lines of those frames, as (R,N,L,w,C) for a few rows at a time."""
+        views = [lines_of(self._frames[number], count) for number in numbers]
+        for piece in in_pieces(len(views), views[0][None]):
+            yield plain(np.array([to_host(view) for view in views[piece]]))
 
     def between(self, first: int, last: int) -> list[int]:
         """The rows that it has after `first` and before `last`."""
@@ -63,7 +67,8 @@ class FilmMaker:
             frames = self._tail | dict(zip(numbers, thumbnails, strict=True))
             own_copies = zip(numbers[-FRAMES_BEFORE:], thumbnails[-FRAMES_BEFORE:].copy(), strict=True)
             self._tail = dict([*self._tail.items(), *own_copies][-FRAMES_BEFORE:])
-        film = Film(frames, self._next_number)
+        whole_shape = field.spec.newest_frame(field.values[0]).shape
+        film = Film(frames, self._next_number, is_thinned=frames[max(frames)].shape != whole_shape)
         self._next_number = window.first_row + len(window)
         return film
 

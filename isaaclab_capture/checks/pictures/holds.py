@@ -23,7 +23,6 @@ class Holds:
         `thumbnails` are the film's (K,N,h,w,C) at the rows `numbers`, and `pictures` the same at full size.
         """
         since = np.empty(thumbnails.shape[:2], np.int64)
-        is_thinned = thumbnails.shape != tuple(pictures.shape)
         all_change = _all_change(thumbnails)
         for position, number in enumerate(numbers):
             newest = thumbnails[position]
@@ -33,7 +32,7 @@ class Holds:
                 self._fingerprints = {}
             else:
                 held = self._walk_back(film, number, newest, self._anchors)
-                if is_thinned:
+                if film.is_thinned:
                     self._look_closer(number, held, newest, self._anchors, pictures[position])
             self._last_look = number
             since[position] = self._since

@@ -197,9 +197,8 @@ class Onlooker:
 
 
 def _thumbnails(film: Film, numbers: list[int], pictures: Array) -> HostArray:
-    first = film.take(numbers[0])
     if len(numbers) == 1:
-        return first[None]
-    if first.shape == tuple(pictures.shape[1:]):
+        return film.take(numbers[0])[None]
+    if not film.is_thinned:
         return np.ascontiguousarray(plain(pictures))
     return np.stack([film.take(number) for number in numbers])

@@ -10,7 +10,10 @@ from isaaclab_capture.checks.window import Field, Window, is_look_row
 from isaaclab_capture.data.arrays import Floats, Integers, Mask, to_host
 from isaaclab_capture.data.fields import Role
 
-_MOST_VALUES = 256  # of each env; enough for a vote, and quick to read back from a GPU
+# Of each env, and of all: enough for a vote, quick to read back from a GPU, and small to keep.
+_MOST_VALUES = 256
+_FEWEST_VALUES = 16
+_MOST_OF_ALL_ENVS = 2**17
 _LARGEST_VALUE = 1e30  # so that sums of distances stay finite
 _CLEAR_MOVE_ROWS = 4  # a value has clearly moved if it usually takes this many rows to go so far
 _CLEAR_MOVE_WITHOUT_PACE = 0.1  # metres or radians, which any camera that is meant to see the robot would show
@@ -21,7 +24,7 @@ _DRIFT_SHARE = 0.6
 def values_at(fields: Sequence[Field], rows: Integers, num_envs: int) -> Floats:
     """A new (K,N,D) array of the first elements of `fields`. What is missing or wild is 0."""
     parts = [np.empty((len(rows), num_envs, 0))]
-    room = _MOST_VALUES
+    room = min(max(_MOST_OF_ALL_ENVS // num_envs, _FEWEST_VALUES), _MOST_VALUES)
     for field in fields:
         positions = np.minimum(np.searchsorted(field.rows, rows), len(field.rows) - 1)
         span = field.values[positions[0] : positions[-1] + 1]
