@@ -18,7 +18,9 @@ _JUMP = 1.4  # a ratio of contrast from one frame to the next that motion seldom
 _LEAST_JUMP = 0.04  # of white, so that noise on black makes none
 _MUCH = 0.6  # of the pixels; a robot covers less
 _LONGEST_DROPOUT = 8  # frames
-_DROPOUTS = 3  # in one env
+# In one env. Games flash a few times when something is hit.
+_DROPOUTS = 6
+_BLANK_DROPOUTS = 3
 _WITHIN_FRAMES = 160  # games blank their screen when a life is lost, but less often
 _UNEXPLAINED = 0.2  # of a change; if a gain accounts for all but this, the light has changed and not the scene
 
@@ -56,7 +58,7 @@ class _Stream:
         self._out_step = np.zeros(num_envs, np.int64)
         self._went_darker, self._went_blank = np.zeros((2, num_envs), bool)
         self._dropouts = np.full((_DROPOUTS, num_envs), -_WITHIN_FRAMES)
-        """The frames of the last ones, oldest first. With `_dropout_steps`, this is (3,N)."""
+        """The frames of the last ones, oldest first. With `_dropout_steps`, this is (6,N)."""
         self._dropout_steps = np.zeros((_DROPOUTS, num_envs), np.int64)
 
     def follow(self, footage: Footage) -> Iterator[Finding]:
@@ -95,11 +97,12 @@ class _Stream:
         self._dropouts[:, envs] = np.vstack([self._dropouts[1:, envs], self._out_since[envs]])
         self._dropout_steps[:, envs] = np.vstack([self._dropout_steps[1:, envs], self._out_step[envs]])
         self._out_since[envs] = -_WITHIN_FRAMES
-        flickering = envs[frame - self._dropouts[0, envs] < _WITHIN_FRAMES]
+        oldest = np.where(self._went_blank[envs], _DROPOUTS - _BLANK_DROPOUTS, 0)
+        flickering = envs[frame - self._dropouts[oldest, envs] < _WITHIN_FRAMES]
         if not len(flickering):
             return
         is_blank = self._went_blank[flickering[0]]
-        steps = self._dropout_steps[:, flickering[0]].tolist()
+        steps = self._dropout_steps[-_BLANK_DROPOUTS if is_blank else 0 :, flickering[0]].tolist()
         what = "goes blank" if is_blank else "jumps in brightness"
         yield Finding(
             "flicker",

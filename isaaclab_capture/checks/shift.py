@@ -12,7 +12,7 @@ from isaaclab_capture.checks.pictures.appearance import Appearance, KnownLooks, 
 from isaaclab_capture.checks.pictures.history import PictureHistory
 from isaaclab_capture.checks.pictures.lighting import brightness_of, lit_unlike_the_rest
 from isaaclab_capture.checks.pictures.looks import Looks
-from isaaclab_capture.checks.pictures.pixels import change_beyond
+from isaaclab_capture.checks.pictures.pixels import change_beyond, show_one_scene
 from isaaclab_capture.checks.window import Window
 from isaaclab_capture.data.arrays import HostArray, Integers, Mask
 from isaaclab_capture.data.fields import FieldSpec, Modality
@@ -38,7 +38,7 @@ class _Stream:
     def __init__(self, num_envs: int) -> None:
         self._known: KnownLooks | None = None
         self._earlier: Appearance | None = None
-        self._was_usual = np.zeros(num_envs, bool)
+        self._was_usual, self._is_excused = np.zeros((2, num_envs), bool)
         self._episodes = 0
         self._starts = np.zeros(num_envs, np.int64)
         self._new_looks, self._onsets = np.zeros((2, num_envs), np.int64)
@@ -61,8 +61,11 @@ class _Stream:
         if self._known.count >= _FEWEST_KNOWN_LOOKS:
             is_new = self._known.is_new(now, looks.exposure.white) & is_shown
             is_new &= (self._new_looks > 0) | ~looks.has_left[position]
+        was_excused, self._is_excused = self._is_excused, is_new.copy()
+        is_new &= ~was_excused  # it takes two looks to learn a new scene
         if is_new.any():
             self._begin(looks, position, is_new)
+        self._is_excused &= ~is_new & ~was_excused
         self._new_looks = (self._new_looks + 1) * is_new
         is_lasting = self._new_looks >= _LOOKS
         if is_lasting.any():
@@ -85,11 +88,13 @@ class _Stream:
         if not len(envs) or self._earlier is None:
             return
         self._brightness_before[envs] = brightness_of(self._earlier.patches[envs])
-        are_most = 2 * np.count_nonzero(is_new) > len(is_new)
+        # In one env or a few, a new level or room is likelier than a fault, unless the scene has stayed.
+        are_most = np.count_nonzero(is_new) > max(len(is_new) / 2, 1)
         for env, jump in zip(envs.tolist(), _largest_jumps(looks, numbers, envs), strict=True):
             self._onsets[env] = looks.timeline.step(jump.after)
             is_at_reset = looks.timeline.starts(jump.before)[env] != looks.timeline.starts(jump.after)[env]
-            is_new[env] = (are_most or jump.is_abrupt) and (not is_at_reset or self._episodes >= _KNOWN_STARTS)
+            is_sudden = are_most or (jump.is_abrupt and _keeps_scene(looks, jump, env))
+            is_new[env] = is_sudden and (not is_at_reset or self._episodes >= _KNOWN_STARTS)
 
     def _finding(self, looks: Looks, position: int, patches: HostArray, envs: Integers) -> Finding:
         before, now = self._brightness_before[envs[0]], brightness_of(patches[envs[:1]])[0]
@@ -104,6 +109,11 @@ class _Stream:
             severity=Severity.DOUBTFUL,
             probation=0,
         )
+
+
+def _keeps_scene(looks: Looks, jump: _Jump, env: int) -> bool:
+    before, after = (looks.film.take(number, np.array([env])) for number in (jump.before, jump.after))
+    return bool(show_one_scene(before, after)[0])
 
 
 def _largest_jumps(looks: Looks, numbers: list[int], envs: Integers) -> list[_Jump]:

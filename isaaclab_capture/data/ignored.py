@@ -10,7 +10,8 @@ from isaaclab_capture.base.errors import ConfigError
 from isaaclab_capture.base.plugins import load_classes, suggest
 
 EXCEPTION = "exception"
-"""The kind of an incident in which `step()` raised. It comes from no check."""
+CRASH = "crash"
+"""The kinds of incident that come from no check: `step()` raised, or the program did outside it."""
 
 
 def kinds_of_checks() -> set[str]:

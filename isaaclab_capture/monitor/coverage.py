@@ -49,7 +49,7 @@ def _gaps(recorder: FlightRecorder, context: RunContext, pictures: list[FieldSpe
         return
     watched = recorder.streams.watched
     if others := [spec.name for spec in watched if not spec.shows_the_scene]:
-        yield f"what {_listed(others)} show, which may rightly be constant"
+        yield f"the content of {_listed(others)}, which may rightly be constant"
     if rare := [spec.name for spec, stream in watched.items() if stream.is_main and not stream.ring.has_every_step]:
         yield f"stale first frames in {_listed(rare)}, which the task doesn't read"
     elif context.shared(EpisodeTotals).lengths.count < _FEWEST_RESETS:

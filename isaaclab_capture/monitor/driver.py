@@ -14,17 +14,19 @@ from isaaclab_capture.checks.runner import CheckRunner, InstalledChecks
 from isaaclab_capture.data.describe import describe_vector
 from isaaclab_capture.data.fields import Role
 from isaaclab_capture.data.finding import Finding, Severity
-from isaaclab_capture.data.ignored import EXCEPTION, Ignored
+from isaaclab_capture.data.ignored import CRASH, EXCEPTION, Ignored
 from isaaclab_capture.data.incident import Incident
 from isaaclab_capture.data.options import CaptureConfig
 from isaaclab_capture.data.step import Reset, Step
 from isaaclab_capture.data.trees import Tree
 from isaaclab_capture.monitor.coverage import describe_coverage
+from isaaclab_capture.monitor.crash import describe_growth, ending_exception
 from isaaclab_capture.monitor.evidence import Evidence
 from isaaclab_capture.monitor.flight_recorder import FlightRecorder
 from isaaclab_capture.monitor.health import Health
 from isaaclab_capture.monitor.incidents import Incidents, Patience
 from isaaclab_capture.monitor.intake import NORMALISED
+from isaaclab_capture.monitor.recording import most_extreme_envs
 from isaaclab_capture.monitor.wording import Wording, in_telling_order, is_about_numbers
 from isaaclab_capture.simulators import stated
 from isaaclab_capture.sources.target import Target
@@ -33,6 +35,8 @@ Answer = TypeVar("Answer")
 
 _LONGEST_QUOTED_ERROR = 300  # characters; the traceback has the rest
 _STEP_CALL = describe_vector("step", Role.OTHER, (), "bool")  # what an exception is blamed on
+_PROGRAM = describe_vector("program", Role.OTHER, (), "bool")  # and what a crash is
+_CRASH_ENVS = 8  # as in any other recording
 
 
 class Monitor:
@@ -165,7 +169,28 @@ class Monitor:
         if len(recorded) < len(all_envs):
             sentence += f" (For lack of memory, the recording has the {len(recorded)} envs with the wildest numbers.)"
         finding = Finding(EXCEPTION, _STEP_CALL, all_envs, step, what)
-        self._incidents.add_recorded(finding, sentence, self._recorder.cut(recorded))
+        self._incidents.add_recorded(finding, sentence, self._recorder.cut(recorded, step))
+
+    def _report_crash(self) -> None:
+        error, step = ending_exception(), self._recorder.global_step
+        if error is None or not self._steps or self._ignored.covers(CRASH, _PROGRAM.name):
+            return
+        what = f"raised {type(error).__name__}"
+        quoted = str(error)[:_LONGEST_QUOTED_ERROR].rstrip(".")
+        sentence = f"The program {what} outside step(), after step {step}: {quoted}. {self._evidence_for_crash()}"
+        envs = most_extreme_envs(self._recorder.ring, _CRASH_ENVS)
+        self._incidents.add_recorded(
+            Finding(CRASH, _PROGRAM, envs, step, what), sentence, self._recorder.cut(envs, step)
+        )
+
+    def _evidence_for_crash(self) -> str:
+        if self._incidents.about_numbers is not None:
+            return f"The env's data had gone wrong before: {self._incidents.about_numbers}"
+        if growth := describe_growth(self._recorder.ring):
+            return growth
+        if self._left_out():
+            return "Nothing was found in the env's data, but not all of it was checked."
+        return "The env's actions, observations and rewards were finite and ordinary, so look at the learner."
 
     def _skip(self, name: str, reason: str) -> None:
         self._skipped.add(name)
@@ -205,6 +230,8 @@ class Monitor:
                 if patience is Patience.NONE:
                     self._report(self._checks.finish())
                 self._incidents.advance(self._recorder.global_step, patience)
+                if patience is Patience.NONE:
+                    self._report_crash()
                 self._health.report(self._steps, is_last=patience is Patience.NONE)
             except Exception as error:
                 self.failed(error)

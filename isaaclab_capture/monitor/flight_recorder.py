@@ -146,8 +146,8 @@ class FlightRecorder:
             row.episodes = self._episodes.episodes
             row.episode_starts = self._episodes.began
 
-    def cut(self, env_ids: list[int]) -> Recording:
-        return cut(self.ring, self.streams.watched, env_ids)
+    def cut(self, env_ids: list[int], marked_step: int) -> Recording:
+        return cut(self.ring, self.streams.watched, env_ids, marked_step)
 
     def envs_that_fit(self) -> list[int]:
         """As many envs as one recording has memory for, and of those the ones with the wildest latest numbers."""

@@ -17,6 +17,7 @@ from isaaclab_capture.monitor.recording import Recording
 from isaaclab_capture.monitor.wording import first_step, is_about_numbers, with_muting
 
 _RECORDED_ENVS = 8  # enough to see whether they have it alike
+_INTERMITTENT = ("stale_reset", "flicker")  # they show only now and then, and are still there in between
 _QUIET_STEPS = 100  # without a sighting, after which a fault counts as over
 
 
@@ -43,6 +44,8 @@ class _Fault:
     number: int | None = None
     """Among the incidents, once it is published."""
     line: str = ""
+    latest: Finding | None = None
+    """The last sighting of the same kind and field, if there has been another."""
 
 
 def _explains(known: Finding, new: Finding) -> bool:
@@ -62,6 +65,8 @@ class Incidents:
 
     def __init__(self, evidence: Evidence, worker: Worker, recorder: FlightRecorder) -> None:
         self.count = 0
+        self.about_numbers: str | None = None
+        """The message of the latest incident in an action, an observation or the reward."""
         self._evidence = evidence
         self._worker = worker
         self._recorder = recorder
@@ -92,6 +97,7 @@ class Incidents:
                 continue
             if key == (new.finding.kind, new.finding.field):
                 self._spread(fault, envs)
+                fault.latest = new.finding
             elif not (envs & fault.env_ids and _explains(fault.finding, new.finding)):
                 continue
             if new.is_certain and not fault.is_certain:
@@ -102,7 +108,7 @@ class Incidents:
         return envs
 
     def _quiet_steps(self, finding: Finding) -> float:
-        if finding.kind in ("stale_reset", "flicker"):  # they show only now and then, and are still there in between
+        if finding.kind in _INTERMITTENT:
             return math.inf
         earlier = self._latest.get((finding.kind, finding.field))
         # A fault that comes and goes is reported ever more rarely.
@@ -144,8 +150,12 @@ class Incidents:
         assert plan is not None
         if fault.recording is not None or (may_wait and now - finding.step < plan.rows_after):
             return
+        marked_step = first_step(finding)
+        if finding.kind in _INTERMITTENT:  # the ring has only the frames of its latest sighting
+            finding = fault.latest or finding
+            marked_step = finding.end_step
         env_ids = finding.envs + sorted(fault.env_ids - set(finding.envs))
-        fault.recording = self._recorder.cut(env_ids[:_RECORDED_ENVS])
+        fault.recording = self._recorder.cut(env_ids[:_RECORDED_ENVS], marked_step)
 
     def add_recorded(self, finding: Finding, message: str, recording: Recording) -> None:
         """Publish a finding at once, with a recording of the caller's choice."""
@@ -155,6 +165,8 @@ class Incidents:
         finding = fault.finding
         self.count += 1
         fault.number = self.count
+        if is_about_numbers(finding) and finding.spec.role is not Role.OTHER:
+            self.about_numbers = fault.message
         fault.recording = None
         env_ids = tuple(sorted(fault.env_ids))
         message = with_muting(fault.message, finding)

@@ -35,6 +35,8 @@ class Recording:
     env_ids: list[int]
     moments: list[Moment]
     streams: list[RecordedStream]
+    marked_step: int
+    """Where the fault shows best."""
     ends_without_result: bool
     """The last row is a step that raised, and has only its action."""
 
@@ -58,7 +60,9 @@ class Recording:
             file.discard()
 
 
-def cut(ring: NumberRing, watched: Mapping[FieldSpec, WatchedStream], env_ids: list[int]) -> Recording:
+def cut(
+    ring: NumberRing, watched: Mapping[FieldSpec, WatchedStream], env_ids: list[int], marked_step: int
+) -> Recording:
     """Copy all checked rows of some envs."""
     rows = [row for row in ring.rows if row.episodes is not None]
     positions = {row.number: position for position, row in enumerate(rows)}
@@ -68,7 +72,7 @@ def cut(ring: NumberRing, watched: Mapping[FieldSpec, WatchedStream], env_ids: l
         kept = watched[spec].ring.extract(env_ids)
         if frames := {positions[number]: frame for number, frame in kept.items() if number in positions}:
             streams.append(RecordedStream(stream, spec, frames))
-    return Recording(env_ids, _moments(ring, rows, env_ids), streams, not rows[-1].has_result)
+    return Recording(env_ids, _moments(ring, rows, env_ids), streams, marked_step, not rows[-1].has_result)
 
 
 def most_extreme_envs(ring: NumberRing, count: int) -> list[int]:

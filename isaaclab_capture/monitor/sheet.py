@@ -41,8 +41,8 @@ def _caption(moment: Moment, view: int, mark: str | None) -> Caption:
 
 def _strip(recording: Recording, recorded: RecordedStream, incident: Incident) -> Image.Image:
     moments, stream = recording.moments, recorded.stream
-    shown = _around(sorted(recorded.frames), moments, incident.step, _PICTURES_IN_A_ROW)
-    marked = next((position for position in shown if moments[position].global_step >= incident.step), shown[-1])
+    shown = _around(sorted(recorded.frames), moments, recording.marked_step, _PICTURES_IN_A_ROW)
+    marked = next((position for position in shown if moments[position].global_step >= recording.marked_step), shown[-1])
     pictures, captions = [], []
     for view in range(min(len(recording.env_ids), _ENVS)):
         for position in shown:
@@ -53,7 +53,7 @@ def _strip(recording: Recording, recorded: RecordedStream, incident: Incident) -
     return Image.fromarray(pixels)
 
 
-def _table_line(moment: Moment, incident: Incident) -> str:
+def _table_line(moment: Moment, incident: Incident, marked_step: int) -> str:
     columns = schema.columns_of(moment)
     names = [name for name in columns if name.startswith((schema.REWARD, schema.ACTION, schema.OBSERVATION))]
     names.sort(key=lambda name: (name != incident.field, name.startswith(schema.OBSERVATION)))
@@ -61,16 +61,18 @@ def _table_line(moment: Moment, incident: Incident) -> str:
     for name in names[:_TABLE_FIELDS]:
         text = np.array2string(columns[name][0], sys.maxsize, precision=3, threshold=_TABLE_ELEMENTS)
         cells.append(f"{name} {text}")
-    pointer = ">" if moment.global_step == incident.step else ""
+    pointer = ">" if moment.global_step == marked_step else ""
     return f"{pointer} step {moment.global_step}: {'    '.join(cells)}".replace("\n", " ")
 
 
 def _table(recording: Recording, incident: Incident) -> str:
     """The first env's numbers around the incident."""
     moments = recording.moments
-    shown = _around(list(range(len(moments))), moments, incident.step, _TABLE_ROWS)
+    shown = _around(list(range(len(moments))), moments, recording.marked_step, _TABLE_ROWS)
     heading = f"Env {recording.env_ids[0]} by training step; the pictures count steps within the episode."
-    return "\n".join([heading, *(_table_line(moments[position], incident) for position in shown)])
+    return "\n".join(
+        [heading, *(_table_line(moments[position], incident, recording.marked_step) for position in shown)]
+    )
 
 
 def contact_sheet(recording: Recording, incident: Incident) -> NDArray[np.uint8]:

@@ -271,3 +271,19 @@ def test_a_noisy_duplicate_is_found_among_hundreds_of_envs(tmp_path):
 def test_a_camera_may_be_blank_for_its_first_32_steps_but_no_longer(tmp_path):
     assert watch(Robots(setting("rgba", ..., 0, range(32))), tmp_path / "warm", 100) == []
     assert brief(watch(Robots(setting("rgba", ..., 0, since(0))), tmp_path, 50)) == [("blank", "camera/rgb", EVERYONE)]
+
+
+def test_a_view_that_keeps_dimming_for_a_frame_flickers_but_stops_nothing(tmp_path):
+    def dip(env):
+        env.rgb[5] //= 1 + 2 * (env.steps % 10 == 0)
+
+    assert brief(watch(Robots(dip, lifetime=10**6), tmp_path, 100, "stop")) == [("flicker", "camera/rgb", [5])]
+
+
+@pytest.mark.parametrize("num_envs", [1, 8])
+def test_an_env_that_enters_a_new_room_is_no_shift(tmp_path, num_envs):
+    def new_room(env):
+        if env.steps >= START:
+            env.rgb[0] = torch.where((torch.arange(32) % 8 < 4)[:, None], 20, 170) + env.rgb[0] // 4
+
+    assert watch(Robots(new_room, num_envs=num_envs, lifetime=10**6), tmp_path, 300) == []

@@ -10,6 +10,7 @@ _NOISE_LINES = 8
 _NOISE_QUANTILE = 0.9
 _NOISE_REACH = 4  # times that quantile: the largest of a million normal draws, also where clipping hides half of them
 _MOST_NOISE = 1 / 6  # of a picture's contrast; a texture that moves is as rough as noise, but far stronger
+_MOST_NEW_EDGES = 1 / 3  # that motion makes in one scene
 _LARGEST_VALUE = 1e30  # so that sums of float32 stay finite
 
 
@@ -84,3 +85,21 @@ def change_beyond(one: HostArray, other: HostArray, noise: Floats) -> Floats:
     if noise.any():
         gaps *= gaps > noise.astype(gaps.dtype)[:, None]
     return np.asarray(gaps.sum(axis=1, dtype=np.uint32 if gaps.dtype == np.uint8 else np.float32), np.float64)
+
+
+def _edges(pictures: HostArray) -> Mask:
+    """(M,h-1,w-1): where neighbouring pixels differ by more than noise can."""
+    least = (_MOST_NOISE * contrast(pictures))[:, None, None, None]
+    corner = pictures[:, :-1, :-1]
+    gaps = np.maximum(gaps_between(corner, pictures[:, 1:, :-1]), gaps_between(corner, pictures[:, :-1, 1:]))
+    return np.asarray((gaps > least).any(axis=3))
+
+
+def show_one_scene(before: HostArray, after: HostArray) -> Mask:
+    """(M,): whatever has become of the colours, most edges of `after` lie at or beside those of `before`."""
+    old, new = np.pad(_edges(before), ((0, 0), (1, 1), (1, 1))), _edges(after)
+    _, height, width = new.shape
+    shifts = [old[:, down : down + height, right : right + width] for down in range(3) for right in range(3)]
+    added = new & ~np.logical_or.reduce(shifts)
+    straight_cut = np.maximum(added.sum(axis=1).max(axis=1), added.sum(axis=2).max(axis=1))  # as where a part is lost
+    return np.asarray(added.sum(axis=(1, 2)) - straight_cut <= _MOST_NEW_EDGES * new.sum(axis=(1, 2)))
