@@ -73,7 +73,8 @@ class _Stream:
         for step, env in sorted(convicted):
             by_step[step].append(env)
         for step, envs in by_step.items():
-            yield self._finding(footage.spec, step, envs)
+            message = "still shows the old episode on the first frame after a reset"
+            yield Finding("stale_reset", footage.spec, envs, step, message, detail="Render again after resets.")
 
     def _acquit(self, record: _Record) -> None:
         self._of_all.count_run_of(record)
@@ -103,18 +104,6 @@ class _Stream:
         is_glaring = timing == Timing.GLARINGLY_LATE and self._timer.changes_every_step
         return self._context.is_recorded and is_glaring and is_rare
 
-    def _finding(self, spec: FieldSpec, step: int, envs: list[int]) -> Finding:
-        setting = self._context.why_first_frames_are_stale
-        return Finding(
-            "stale_reset",
-            spec,
-            envs,
-            step,
-            "still shows the old episode on the first frame after a reset",
-            detail=setting or "Render again after resets.",
-            severity=Severity.NOTICE if setting else Severity.CERTAIN,
-        )
-
 
 class StaleResetCheck(Check):
     def __init__(self, context: RunContext) -> None:
@@ -124,10 +113,12 @@ class StaleResetCheck(Check):
 
     def check(self, window: Window) -> Iterator[Finding]:
         for footage in self._history.footage(window):
-            yield from self._streams[footage.spec].follow(footage)
+            stream = self._streams[footage.spec]
+            if self.context.why_first_frames_are_stale is None:
+                yield from stream.follow(footage)
 
     def notices(self) -> Iterator[Finding]:
-        """The setting is known even where the frames don't prove it, as when episodes are long."""
+        """Where a setting makes first frames stale, that is said in place of any incident."""
         setting = self.context.why_first_frames_are_stale
         for spec in list(self._streams)[:1] if setting else ():
             message = "is set up to show the old episode on the first frame after a reset"

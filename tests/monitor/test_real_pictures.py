@@ -287,3 +287,10 @@ def test_an_env_that_enters_a_new_room_is_no_shift(tmp_path, num_envs):
             env.rgb[0] = torch.where((torch.arange(32) % 8 < 4)[:, None], 20, 170) + env.rgb[0] // 4
 
     assert watch(Robots(new_room, num_envs=num_envs, lifetime=10**6), tmp_path, 300) == []
+
+
+def test_an_agent_that_only_turns_has_no_stale_resets(tmp_path):
+    def make():
+        return gym.wrappers.TimeLimit(drawn_grid("Dynamic-Obstacles-8x8", whole=False), 32)
+
+    assert watch_real(batch(make, 4), tmp_path, 400, "stop", act=lambda step: np.zeros(4, int)) == []

@@ -19,6 +19,9 @@ _OF_NEXT_CHANGE = 2.0  # or the episode simply starts with fast motion
 _OF_USUAL_JUMP = 0.4  # or it is too small to be a reset's
 _OF_LARGEST_MOVE = 1.5  # and then it is clear, since no step within an episode has come near it
 _GLARING = 3.0  # times the largest move and the change at the reset
+_MOST_LATE = 16  # of one film, since each takes a closer look
+_NEARBY_ROWS = 8  # on each side of a reset, which show how the env moves just then
+_AS_LARGE = 0.8
 _JUMP_SMOOTHING = 0.1  # the usual jump follows about the last ten groups of resets
 
 
@@ -56,6 +59,23 @@ def _rows_with_resets(film: Film, timeline: Timeline) -> Iterator[tuple[int, Int
             yield number, envs[:: -(-len(envs) // _MOST_RESETS)]
 
 
+def _moves_so_anyway(footage: Footage, number: int, env: int) -> bool:
+    """Whether the change after a reset at row `number` is one that the env also makes in mid-episode.
+
+    An agent that always turns first makes the same large change after every reset. A repeated frame has no such excuse.
+    """
+    film, starts = footage.film, footage.timeline.starts
+
+    def change_at(row: int) -> float:
+        before, after = (film.take(one, np.array([env])) for one in (row - 1, row))
+        return float(change_beyond(before, after, noise_between(before, after))[0])
+
+    nearby = film.between(number - _NEARBY_ROWS, number + _NEARBY_ROWS)
+    followers = [row for row in nearby if row - 1 in film and row != number + 1]
+    ordinary = [row for row in followers if starts(row - 1)[env] == starts(row)[env]]
+    return change_at(number) > 0 and max(map(change_at, ordinary), default=0) >= _AS_LARGE * change_at(number + 1)
+
+
 class ResetTimer:
     """Follows one stream."""
 
@@ -83,6 +103,12 @@ class ResetTimer:
         is_late = timings >= Timing.LATE
         if is_late.any():
             timings[is_late] = self._reconsider(footage, timings[is_late], envs[is_late], [f[is_late] for f in frames])
+        numbers = np.concatenate([np.full(len(envs), number) for number, envs in rows])
+        late = np.flatnonzero(timings >= Timing.LATE)
+        timings[late[_MOST_LATE:]] = Timing.UNCLEAR
+        for index in late[:_MOST_LATE].tolist():
+            if _moves_so_anyway(footage, int(numbers[index]), int(envs[index])):
+                timings[index] = Timing.FRESH
         return Resets(steps, envs, timings)
 
     def _watch_pace(self, film: Film, timeline: Timeline) -> None:
