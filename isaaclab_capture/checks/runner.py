@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 
+import numpy as np
+
 from isaaclab_capture.base.messages import Once
 from isaaclab_capture.base.plugins import load_classes
 from isaaclab_capture.base.signals import reraise_if_from_handler
@@ -42,8 +44,9 @@ class CheckRunner:
 
     def check(self, window: Window) -> list[Finding]:
         findings: list[Finding] = []
-        for name, check in self._checks.items():
-            self._collect(name, partial(check.check, window), findings)
+        with np.errstate(all="ignore"):  # bad numbers are expected here, whatever the program has asked NumPy to do
+            for name, check in self._checks.items():
+                self._collect(name, partial(check.check, window), findings)
         return findings
 
     def finish(self) -> list[Finding]:

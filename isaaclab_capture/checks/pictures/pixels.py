@@ -101,5 +101,6 @@ def show_one_scene(before: HostArray, after: HostArray) -> Mask:
     _, height, width = new.shape
     shifts = [old[:, down : down + height, right : right + width] for down in range(3) for right in range(3)]
     added = new & ~np.logical_or.reduce(shifts)
-    straight_cut = np.maximum(added.sum(axis=1).max(axis=1), added.sum(axis=2).max(axis=1))  # as where a part is lost
+    # A part that is lost leaves one new edge, along a line or a column.
+    straight_cut = np.maximum(*(added.sum(axis=axis).max(axis=1, initial=0) for axis in (1, 2)))
     return np.asarray(added.sum(axis=(1, 2)) - straight_cut <= _MOST_NEW_EDGES * new.sum(axis=(1, 2)))
