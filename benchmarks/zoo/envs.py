@@ -29,7 +29,7 @@ class Entry:
     same_as: str | None = None
     """The entry whose recording this one plays."""
     held_out: bool = False
-    """No threshold was chosen on it."""
+    """No threshold was fitted to it."""
 
 
 def copies(make_one: Callable[..., gym.Env], *arguments: object, **options: object) -> Callable:

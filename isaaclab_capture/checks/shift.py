@@ -12,7 +12,7 @@ from isaaclab_capture.checks.pictures.appearance import Appearance, KnownLooks, 
 from isaaclab_capture.checks.pictures.history import PictureHistory
 from isaaclab_capture.checks.pictures.lighting import brightness_of, lit_unlike_the_rest
 from isaaclab_capture.checks.pictures.looks import Looks
-from isaaclab_capture.checks.pictures.pixels import change_beyond, show_one_scene
+from isaaclab_capture.checks.pictures.pixels import change_beyond, change_everywhere, show_one_scene
 from isaaclab_capture.checks.window import Window
 from isaaclab_capture.data.arrays import HostArray, Integers, Mask
 from isaaclab_capture.data.fields import FieldSpec, Modality
@@ -59,13 +59,8 @@ class _Stream:
 
         is_new = np.zeros_like(is_shown)
         if self._known.count >= _FEWEST_KNOWN_LOOKS:
-            is_new = self._known.is_new(now, looks.exposure.white) & is_shown
-            is_new &= (self._new_looks > 0) | ~looks.has_left[position]
-        was_excused, self._is_excused = self._is_excused, is_new.copy()
-        is_new &= ~was_excused  # it takes two looks to learn a new scene
-        if is_new.any():
-            self._begin(looks, position, is_new)
-        self._is_excused &= ~is_new & ~was_excused
+            is_far = self._known.is_new(now, looks.exposure.white)
+            is_new = self._judge(looks, position, is_far & is_shown, self._known.is_unusual(now) & is_shown)
         self._new_looks = (self._new_looks + 1) * is_new
         is_lasting = self._new_looks >= _LOOKS
         if is_lasting.any():
@@ -80,21 +75,33 @@ class _Stream:
         self._episodes += int(np.count_nonzero(looks.episode_starts[position] != self._starts))
         self._starts, self._last_row = looks.episode_starts[position], int(looks.numbers[position])
 
-    def _begin(self, looks: Looks, position: int, is_new: Mask) -> None:
-        """Note where it began in the envs that are new since the last look. Clears `is_new` where it may be meant."""
-        envs = np.flatnonzero(is_new & (self._new_looks == 0))
+    def _judge(self, looks: Looks, position: int, is_far: Mask, is_unusual: Mask) -> Mask:
+        """The envs whose pictures are new, and did not become so in a way that may be meant."""
+        is_candidate = is_far | is_unusual
+        is_far = is_far & ~self._is_excused  # it takes two looks to learn a new scene
+        is_new = is_candidate & (self._new_looks > 0)
+        envs = np.flatnonzero(is_candidate & ~is_new & ~looks.has_left[position])
+        if len(envs):
+            is_new[envs] = self._begin(looks, position, envs, is_far)
+        self._is_excused = is_candidate & ~is_new
+        return is_new
+
+    def _begin(self, looks: Looks, position: int, envs: Integers, is_far: Mask) -> list[bool]:
+        """Note where the change began in each of `envs`, and tell whether it began as a fault does."""
+        assert self._earlier is not None
+        self._brightness_before[envs] = brightness_of(self._earlier.patches[envs])
         number = int(looks.numbers[position])
         numbers = [*looks.film.between(self._last_row - 1, number), number]
-        if not len(envs) or self._earlier is None:
-            return
-        self._brightness_before[envs] = brightness_of(self._earlier.patches[envs])
-        # In one env or a few, a new level or room is likelier than a fault, unless the scene has stayed.
-        are_most = np.count_nonzero(is_new) > max(len(is_new) / 2, 1)
+        are_most_far = np.count_nonzero(is_far) > max(len(is_far) / 2, 1)
+        verdicts = []
         for env, jump in zip(envs.tolist(), _largest_jumps(looks, numbers, envs), strict=True):
             self._onsets[env] = looks.timeline.step(jump.after)
             is_at_reset = looks.timeline.starts(jump.before)[env] != looks.timeline.starts(jump.after)[env]
-            is_sudden = are_most or (jump.is_abrupt and _keeps_scene(looks, jump, env))
-            is_new[env] = is_sudden and (not is_at_reset or self._episodes >= _KNOWN_STARTS)
+            if is_at_reset and self._episodes < _KNOWN_STARTS:
+                verdicts.append(False)
+            else:
+                verdicts.append((are_most_far and is_far[env]) or _is_retouched(looks, jump, env, is_far=is_far[env]))
+        return verdicts
 
     def _finding(self, looks: Looks, position: int, patches: HostArray, envs: Integers) -> Finding:
         before, now = self._brightness_before[envs[0]], brightness_of(patches[envs[:1]])[0]
@@ -111,9 +118,12 @@ class _Stream:
         )
 
 
-def _keeps_scene(looks: Looks, jump: _Jump, env: int) -> bool:
+def _is_retouched(looks: Looks, jump: _Jump, env: int, *, is_far: bool) -> bool:
+    """Whether the scene has stayed through a sudden change, where a new level or room would have brought another."""
+    if not jump.is_abrupt:
+        return False
     before, after = (looks.film.take(number, np.array([env])) for number in (jump.before, jump.after))
-    return bool(show_one_scene(before, after)[0])
+    return bool((is_far or change_everywhere(before, after)[0]) and show_one_scene(before, after)[0])
 
 
 def _largest_jumps(looks: Looks, numbers: list[int], envs: Integers) -> list[_Jump]:

@@ -22,6 +22,9 @@ _LEAST_LIT = 0.2  # of the values; fewer may be one new object
 _SHARE_OF_STRIPS = 1 / 3
 _DIMMED = 0.5  # of the lowest that the brightest value has been
 _DIMMED_LEVEL = 0.8  # the same for the mean, which a bright thing that is hidden hardly changes, and noise lifts
+# What is enough for a closer look.
+_UNUSUAL_LEVEL = 0.85
+_UNUSUAL_VALUES = 0.2
 
 
 class Appearance(NamedTuple):
@@ -86,17 +89,24 @@ class KnownLooks:
         assert low is not None
         assert high is not None
         is_new = _has_new_patches(now.patches, low.patches, high.patches, white)
-        is_new |= self._has_new_values(now.histogram, high.histogram)
+        is_new |= self._share_of_new_values(now.histogram, high.histogram) >= _SHARE_OF_VALUES
         is_new |= (now.peak < _DIMMED * low.peak) & (now.level < _DIMMED_LEVEL * low.level) & (low.peak > _LIT * white)
         is_new |= _has_lost_strips(now.line_peaks, low.line_peaks, white)
         return is_new | _has_lost_strips(now.column_peaks, low.column_peaks, white)
 
-    def _has_new_values(self, histogram: HostArray, most: HostArray) -> Mask:
+    def is_unusual(self, now: Appearance) -> Mask:
+        """(N,): its brightness or some of its values are new, which much that is healthy can make them."""
+        assert self._low is not None
+        assert self._high is not None
+        is_outside = (now.level < _UNUSUAL_LEVEL * self._low.level) | (_UNUSUAL_LEVEL * now.level > self._high.level)
+        return is_outside | (self._share_of_new_values(now.histogram, self._high.histogram) >= _UNUSUAL_VALUES)
+
+    def _share_of_new_values(self, histogram: HostArray, most: HostArray) -> HostArray:
         allowed = np.convolve(most, np.ones(3), "same")  # noise moves a value to the next bin
         allowed[self._black_bin] = 1  # black stays black under most faults, and so tells nothing
         lit = 1 - histogram[:, self._black_bin]
         unseen = np.maximum(histogram - allowed, 0).sum(axis=1)
-        return np.asarray((unseen >= _SHARE_OF_VALUES * lit) & (lit > _LEAST_LIT))
+        return np.asarray(unseen / np.maximum(lit, _LEAST_LIT))
 
 
 def _has_new_patches(patches: HostArray, low: HostArray, high: HostArray, white: float) -> Mask:

@@ -11,6 +11,8 @@ _NOISE_QUANTILE = 0.9
 _NOISE_REACH = 4  # times that quantile: the largest of a million normal draws, also where clipping hides half of them
 _MOST_NOISE = 1 / 6  # of a picture's contrast; a texture that moves is as rough as noise, but far stronger
 _MOST_NEW_EDGES = 1 / 3  # that motion makes in one scene
+_GOOD_PART = 0.2
+_NEARLY_ALL = 0.93  # a game that changes its colours leaves its score and more as they are
 _LARGEST_VALUE = 1e30  # so that sums of float32 stay finite
 
 
@@ -104,3 +106,12 @@ def show_one_scene(before: HostArray, after: HostArray) -> Mask:
     # A part that is lost leaves one new edge, along a line or a column.
     straight_cut = np.maximum(*(added.sum(axis=axis).max(axis=1, initial=0) for axis in (1, 2)))
     return np.asarray(added.sum(axis=(1, 2)) - straight_cut <= _MOST_NEW_EDGES * new.sum(axis=(1, 2)))
+
+
+def change_everywhere(before: HostArray, after: HostArray) -> Mask:
+    """(M,): nearly every pixel that is lit in either has changed by a good part of its value."""
+    old, new = (pictures[..., :3].astype(np.float32) for pictures in (before, after))
+    brighter = np.maximum(np.abs(old), np.abs(new)).max(axis=3)
+    is_lit = brighter > _MOST_NOISE * brighter.max(axis=(1, 2), keepdims=True)
+    has_changed = np.abs(new - old).max(axis=3) > _GOOD_PART * brighter
+    return np.asarray((has_changed & is_lit).sum(axis=(1, 2)) >= _NEARLY_ALL * is_lit.sum(axis=(1, 2)))
