@@ -68,7 +68,7 @@ if __name__ == "__main__":
     parts = {"record": record, "healthy": healthy, "faults": faults}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
-    parser.add_argument("--traces", type=Path, default=Path("logs/zoo"), help="where recordings are kept (12 GB)")
+    parser.add_argument("--traces", type=Path, default=Path("logs/zoo"), help="where recordings are kept (14 GB)")
     parser.add_argument("--set", choices=["both", "tuned_on", "held_out"], default="both")
     parser.add_argument("--env", default="", help="only envs with this in their name")
     parser.add_argument("--fault", default="", help="only faults with this in their name")

@@ -88,7 +88,7 @@ class AnnotatedPainter:
         count, height, width, _ = views.shape
         zoom = max(min(-(-_LEAST_WIDTH // width), _MOST_HEIGHT // height), 1)
         rows, columns = (-(-count // columns), columns) if columns else grid_shape(count)
-        cell = (max(width * zoom, _LEAST_WIDTH) + _GAP, height * zoom + 2 * _LINE + 2 + _GAP)
+        cell = (max(width * zoom + reading.panels - 1, _LEAST_WIDTH) + _GAP, height * zoom + 2 * _LINE + 2 + _GAP)
         size = (
             max(columns * cell[0] + _GAP, 2 * _LEAST_WIDTH),
             rows * cell[1] + _GAP + (1 + _KEY_LINES) * _LINE + _GAP,
@@ -96,6 +96,7 @@ class AnnotatedPainter:
         canvas = Image.new("RGB", size, BACKGROUND)
         for index, (view, caption) in enumerate(zip(views, captions, strict=True)):
             picture = Image.fromarray(view).resize((width * zoom, height * zoom), Image.Resampling.NEAREST)
+            picture = _parted(picture, reading.panels)
             _draw_view(canvas, _GAP + index % columns * cell[0], _GAP + index // columns * cell[1], picture, caption)
         self._draw_key(canvas, rows * cell[1] + _GAP, reading, keys)
         return np.asarray(canvas), self._range
@@ -115,7 +116,7 @@ class AnnotatedPainter:
         if reading.invalid is not None:
             views[reading.invalid.any(axis=-1)] = colours.INVALID
             keys.insert(0, (colours.INVALID, "NaN or inf"))
-        return _parted(views, reading.panels), keys
+        return views, keys
 
     def _brightened(self, reading: Reading) -> Reading:
         """Symbols, and images that have been divided twice, would be black on their type's usual scale."""
@@ -164,10 +165,12 @@ class AnnotatedPainter:
         return f"0 to {scale:g}" if kind == "linear" and reading.values.dtype != np.uint8 else ""
 
 
-def _parted(views: NDArray[np.uint8], panels: int) -> NDArray[np.uint8]:
-    """(V,H,W,3) with a line between frames that lie side by side."""
-    width = views.shape[2] // panels
-    return np.insert(views, range(width, panels * width, width), _MUTED, axis=2) if panels > 1 else views
+def _parted(picture: Image.Image, panels: int) -> Image.Image:
+    """With a line between frames that lie side by side."""
+    if panels == 1:
+        return picture
+    width = picture.width // panels
+    return Image.fromarray(np.insert(np.asarray(picture), range(width, picture.width, width), _MUTED, axis=1))
 
 
 def _draw_view(canvas: Image.Image, x: int, y: int, picture: Image.Image, caption: Caption) -> None:

@@ -56,7 +56,7 @@ def _describe(spec: FieldSpec, values: Floats, elements: Integers) -> str:
     named = []
     for element in elements[:_MOST_NAMED]:
         index = tuple(map(int, np.unravel_index(element, spec.shape)))
-        named.append(f"{spec.name_element(index)} is {values[element]:.4g}")
+        named.append(f"{spec.name_element(index)} is {values[element] or 0:.4g}")
     if len(elements) > _MOST_NAMED:
         named.append("and so on")
     return f"has never varied in {len(elements)} of its {len(values)} elements: {', '.join(named)}"
