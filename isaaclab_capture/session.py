@@ -1,24 +1,23 @@
 """The one place where a reset or a step becomes work. Wrappers and adapters only call this."""
 
 import sys
+import time
 import uuid
 from collections.abc import Callable
-from contextlib import ExitStack
-from pathlib import Path
 from typing import Protocol, TypeVar
 
 from isaaclab_capture.base import shutdown, signals
 from isaaclab_capture.base.errors import AnomalyError
 from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.base.messages import Once, inform
-from isaaclab_capture.capture.claim import Claim, claim_together
+from isaaclab_capture.capture.audience import Audience
 from isaaclab_capture.capture.frames import FrameCapture
-from isaaclab_capture.capture.resume import survey
 from isaaclab_capture.data.episodes import Autoreset
 from isaaclab_capture.data.options import CaptureConfig
 from isaaclab_capture.data.step import Reset, Step
 from isaaclab_capture.data.trees import Tree
 from isaaclab_capture.monitor.driver import Monitor
+from isaaclab_capture.session_parts import open_parts
 from isaaclab_capture.simulators.base import Render
 from isaaclab_capture.simulators.layers import layers
 from isaaclab_capture.simulators.registry import find_simulator
@@ -33,7 +32,7 @@ _copied_sessions = Once()  # a planner may copy its env at every step
 
 
 class _Part(Protocol):
-    """Frame capture, or the watch for anomalies."""
+    """Frame capture, or the watch on episodes or for anomalies."""
 
     def on_reset(self, reset: Reset) -> None: ...
     def before_step(self, action: Tree) -> None: ...
@@ -41,15 +40,6 @@ class _Part(Protocol):
     def failed(self, error: Exception) -> None: ...
     def flush(self) -> None: ...
     def describe(self) -> str: ...
-
-
-def _claim(config: CaptureConfig, folders: CaptureFolders) -> tuple[Claim | None, Claim | None]:
-    """The folders of the frames and of the incidents, as far as they are needed."""
-    # Absolute, because Hydra and others change the working directory later.
-    frames = [Path(folders.frames).absolute()] if config.saves_frames else []
-    incidents = [Path(folders.incidents).absolute()] if config.anomalies != "off" else []
-    claims = claim_together(frames + incidents)
-    return claims[0] if frames else None, claims[-1] if incidents else None
 
 
 class CaptureSession:
@@ -70,22 +60,13 @@ class CaptureSession:
     _stepped = False
 
     def __init__(self, target: Target, config: CaptureConfig, folders: CaptureFolders) -> None:
-        frames_claim, incidents_claim = _claim(config, folders)
-        self._monitoring = ExitStack()
-        with ExitStack() as on_failure:
-            for claim in filter(None, (frames_claim, incidents_claim)):
-                on_failure.callback(claim.release)
-            if frames_claim is not None:
-                self.frames = FrameCapture(target, frames_claim, config)
-                on_failure.callback(self.frames.close)
-            if incidents_claim is not None:
-                start = self.frames.recorder.earlier if self.frames else survey(Path(folders.frames))
-                announce = self.frames.announce if self.frames else lambda incident: None
-                self._monitor = Monitor(target, incidents_claim.folder, config, start, announce)
-                self._monitoring.callback(incidents_claim.release)
-                self._monitoring.callback(self._monitor.close)
-            on_failure.pop_all()
-        self._parts: list[_Part] = [part for part in (self.frames, self._monitor) if part is not None]
+        parts = open_parts(target, config, folders)
+        self.frames = parts.frames
+        self._episodes = parts.episodes
+        self._monitor = parts.monitor
+        self._monitoring = parts.monitoring
+        self._sinks: FrameCapture | Audience = parts.sinks
+        self._parts: list[_Part] = [part for part in (parts.frames, parts.episodes, parts.monitor) if part is not None]
         self._identity = uuid.uuid4()
         self._warnings = Once()
         self.active = True
@@ -152,13 +133,23 @@ class CaptureSession:
         part.failed(error)
 
     def _start_flush(self) -> None:
-        if self.active and self.frames is not None:
-            self.frames.start_flush()
+        if not self.active:
+            return
+        for part in (self._episodes, self.frames):
+            if part is not None:
+                part.start_flush()
+
+    def _expect_steps(self, steps: int) -> None:
+        """A trainer's word on how many calls of `step()` are to come, for the forecast of the disk budget."""
+        if self.frames is not None:
+            self.frames.recorder.spending.forecast.planned_steps = steps
 
     def flush(self) -> None:
         """Return once everything so far is on disk or, with a warning, once the disk has stalled."""
-        if self.active:
-            for part in reversed(self._parts):  # incidents first, since the sinks are told of them
+        if not self.active:
+            return
+        for part in (self._monitor, self._episodes, self._sinks):  # the sinks last, since they are told of the rest
+            if part is not None:
                 part.flush()
 
     def close(self) -> None:
@@ -166,17 +157,21 @@ class CaptureSession:
         shutdown.finish(self._close, ending_on=sys.exc_info()[1])
 
     def _start_close(self, seconds: float) -> bool:
-        """Whether `close` will have nothing to wait for, after waiting up to `seconds` for the frames."""
+        """Whether `close` will have nothing to wait for, after waiting up to `seconds` in all."""
         self._monitoring.close()
-        return self.frames is None or self.frames.start_close(seconds)
+        deadline = time.monotonic() + seconds
+        if self._episodes is not None and not self._episodes.start_close(seconds):
+            return False
+        return self._sinks.start_close(max(deadline - time.monotonic(), 0))
 
     def _close(self) -> None:
         if not self.active:
             return
         self.flush()  # first, so that the long wait is one that can be taken up again after a Ctrl-C
         self._monitoring.close()
-        if self.frames is not None:
-            self.frames.close()
+        if self._episodes is not None:
+            self._episodes.close()
+        self._sinks.close()
         self._closed, self.active = True, False
         shutdown.unregister(self)
         if self._parts and not self.started and not self._stepped:
@@ -190,7 +185,7 @@ class CaptureSession:
     def describe(self) -> str:
         """Lines for the end of a run: what was saved, where, and how to look at it."""
         self.flush()
-        return "\n".join(part.describe() for part in self._parts)
+        return "\n".join(filter(None, (part.describe() for part in self._parts)))
 
 
 def find_session(env: object) -> CaptureSession | None:

@@ -36,6 +36,7 @@ class _Capturing:
         output_format: str = "tensorboard",
         *,
         incidents_dir: StrPath | None = None,
+        endings_dir: StrPath | None = None,
         **options: object,
     ) -> None:
         config = CaptureConfig.parse(
@@ -45,6 +46,8 @@ class _Capturing:
         folders = CaptureFolders.at(output_dir)
         if incidents_dir:
             folders = replace(folders, incidents=os.fspath(incidents_dir))
+        if endings_dir:
+            folders = replace(folders, endings=os.fspath(endings_dir))
         target = target_of(env, config.include)
         session = CaptureSession(target, CaptureConfig() if is_captured(env) else config, folders)
         self._simulator = target.simulator
@@ -97,9 +100,10 @@ class CaptureEnvSensors(_Capturing, gym.Wrapper[Any, Any, Any, Any]):
     """Saves `capture_num_envs` views to `output_dir`, for `frame_count` steps out of every `interval`.
 
     `env` is a single env, or a batched one as Isaac Lab's are. The further options are keywords, and take what
-    their flags take: `episodes`, `ids`, `include`, `source`, `layout`, `style`, `max_size`, `on_full`,
-    `queue_size`, `anomalies`, `memory`, `reward_threshold` and `ignore`. Incidents go to `incidents_dir`, by
-    default inside `output_dir`. `writer` is the TensorBoard sink, or None if that isn't among the formats.
+    their flags take: `every`, `episodes`, `ids`, `include`, `source`, `layout`, `style`, `max_size`, `on_full`,
+    `queue_size`, `endings`, `endings_length`, `endings_every`, `endings_memory`, `anomalies`, `memory`,
+    `reward_threshold` and `ignore`. Incidents go to `incidents_dir` and endings to `endings_dir`, by default inside
+    `output_dir`. `writer` is the TensorBoard sink, or None if that isn't among the formats.
     """
 
 
@@ -144,5 +148,6 @@ def wrap_sensor_capture(env: Any, log_dir: StrPath, args_cli: object, *, name: s
         config.interval,
         ",".join(config.formats),
         incidents_dir=folders.incidents,
+        endings_dir=folders.endings,
         **options,
     )

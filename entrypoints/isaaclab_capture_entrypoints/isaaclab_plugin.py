@@ -1,4 +1,4 @@
-"""Takes over the sensor capture of Isaac Lab's own trainers.
+"""Takes over the sensor capture of Isaac Lab's own trainers, and adds it to their playback.
 
 Isaac Lab imports this module for most of its commands, and handles no error from it. So it imports next to nothing,
 and waits until Isaac Lab itself imports the module from which its trainers take their flags and their wrapper.
@@ -21,6 +21,7 @@ from isaaclab_capture.base.messages import inform, printable, warn
 
 _SWITCH = "ISAACLAB_CAPTURE_TAKEOVER"
 _COMMON = "isaaclab_rl.entrypoints.common"
+_IS_PLAYBACK = "_is_captured_playback"  # on the namespace, since training makes its env with the same function
 
 
 def _stand_back(reason: object) -> None:
@@ -52,19 +53,18 @@ def _end_loading_screen() -> None:
         sys.modules["isaaclab.app.loading_screen"]._active_screen.close()
 
 
-def _capture(env: Any, log_dir: str, args_cli: argparse.Namespace) -> Any:
+def _capture(env: Any, log_dir: str, args_cli: argparse.Namespace, name: str) -> Any:
     from isaaclab_capture.data.options import CaptureConfig
     from isaaclab_capture.wrapper import wrap_sensor_capture
 
     try:
         if CaptureConfig.from_args(args_cli).enabled:
             _end_loading_screen()
-        wrapper = wrap_sensor_capture(env, log_dir, args_cli)
+        wrapper = wrap_sensor_capture(env, log_dir, args_cli, name=name)
     except CaptureError as error:
         raise SystemExit(f"[ERROR] {printable(str(error))}") from None
     if wrapper is env:
         return env
-    inform(f"Capturing to {log_dir} in place of Isaac Lab's own capture; {_SWITCH}=0 switches back.")
 
     # The trainers close their env before Isaac Sim ends the process, which it does without running `atexit`.
     def close_and_describe() -> Any:
@@ -79,6 +79,11 @@ def _capture(env: Any, log_dir: str, args_cli: argparse.Namespace) -> Any:
 
 
 def _take_over(common: ModuleType) -> None:
+    _take_over_training(common)
+    _add_to_playback(common)
+
+
+def _take_over_training(common: ModuleType) -> None:
     """Replace two functions of `common`, or neither."""
     try:
         their_flags: Callable[..., Any] = common.add_common_train_args
@@ -102,10 +107,54 @@ def _take_over(common: ModuleType) -> None:
 
     @functools.wraps(their_wrap)
     def wrap_sensor_capture(env: Any, log_dir: str, args_cli: argparse.Namespace) -> Any:
+        from isaaclab_capture.storage.run_layout import TRAINING_CAPTURE
+
         flags_are_ours = hasattr(args_cli, "capture_anomalies")
-        return (_capture if flags_are_ours else their_wrap)(env, log_dir, args_cli)
+        if not flags_are_ours:
+            return their_wrap(env, log_dir, args_cli)
+        wrapper = _capture(env, log_dir, args_cli, TRAINING_CAPTURE)
+        if wrapper is not env:
+            inform(f"Capturing to {log_dir} in place of Isaac Lab's own capture; {_SWITCH}=0 switches back.")
+        return wrapper
 
     vars(common).update(add_common_train_args=add_common_train_args, wrap_sensor_capture=wrap_sensor_capture)
+
+
+def _add_to_playback(common: ModuleType) -> None:
+    """Replace two more, or neither. Playback has no capture of its own, so without them it just refuses our flags."""
+    try:
+        their_flags: Callable[..., Any] = common.add_common_play_args
+        their_create: Callable[..., Any] = common.create_isaaclab_env
+        if list(inspect.signature(their_flags).parameters)[:1] != ["parser"]:
+            return
+        if list(inspect.signature(their_create).parameters)[:3] != ["task", "env_cfg", "args_cli"]:
+            return
+    except Exception:
+        return
+
+    @functools.wraps(their_flags)
+    def add_common_play_args(parser: argparse.ArgumentParser, *args: Any, **kwargs: Any) -> Any:
+        from isaaclab_capture.args import add_capture_args
+
+        result = their_flags(parser, *args, **kwargs)
+        if not _capture_flags(parser):  # or this Isaac Lab captures playback itself
+            add_capture_args(parser)
+            parser.set_defaults(**{_IS_PLAYBACK: True})
+        return result
+
+    @functools.wraps(their_create)
+    def create_isaaclab_env(task: str, env_cfg: Any, args_cli: argparse.Namespace, *args: Any, **kwargs: Any) -> Any:
+        from isaaclab_capture.storage.run_layout import PLAY_CAPTURE
+
+        env = their_create(task, env_cfg, args_cli, *args, **kwargs)
+        if not getattr(args_cli, _IS_PLAYBACK, False):
+            return env
+        wrapper = _capture(env, env_cfg.log_dir, args_cli, PLAY_CAPTURE)  # by now, the folder of the checkpoint's run
+        if wrapper is not env:
+            inform(f"Capturing this playback to {env_cfg.log_dir}.")
+        return wrapper
+
+    vars(common).update(add_common_play_args=add_common_play_args, create_isaaclab_env=create_isaaclab_env)
 
 
 class _AfterImport:

@@ -34,7 +34,7 @@ def _all_open() -> list[Closable]:
     return [item for item in items if item is not None]
 
 
-def _flush_all() -> None:
+def flush_all() -> None:
     items = _all_open()
     for item in items:  # so that a stalled one can't use up the others' time
         item._start_flush()
@@ -81,7 +81,7 @@ def register(item: Closable) -> None:
         atexit.register(_close_all)
         # Workers of `multiprocessing` leave without running `atexit`.
         multiprocessing.util.Finalize(None, _close_all, exitpriority=0)
-    signals.install(_flush_all)
+    signals.install(flush_all)
 
 
 def unregister(item: Closable) -> None:

@@ -18,8 +18,9 @@ if sys.platform != "win32":
 class Claim:
     """Holds `folder`, unless another does. Without locks (Windows, some network file systems), it always succeeds."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, wanted: Path, number: int = 1) -> None:
+        self.folder = numbered(wanted, number)
+        self.number = number
         self._handle: int | None = None
 
     def take(self) -> bool:
@@ -44,7 +45,7 @@ class Claim:
 def claim_together(wanted: Sequence[Path]) -> list[Claim]:
     """Hold all of `wanted` or, if one is held, folders beside them. Those share a number, which pairs them up."""
     for number in itertools.count(1):
-        claims = [Claim(numbered(folder, number)) for folder in wanted]
+        claims = [Claim(folder, number) for folder in wanted]
         with ExitStack() as held:
             for claim in claims:
                 held.callback(claim.release)

@@ -8,12 +8,15 @@ import torch
 
 from isaaclab_capture.capture.claim import Claim
 from isaaclab_capture.capture.closing_lines import closing_lines
+from isaaclab_capture.capture.episodes.log import EpisodeLog
 from isaaclab_capture.capture.queue import FrameQueue
 from isaaclab_capture.capture.recorder import Recorder
+from isaaclab_capture.capture.resume import Earlier
 from isaaclab_capture.capture.schedule import Schedule
 from isaaclab_capture.capture.snapshot import Snapshot
 from isaaclab_capture.capture.writer import Writer
 from isaaclab_capture.data.arrays import Array, HostArray, Mask, to_host
+from isaaclab_capture.data.ending import Ending
 from isaaclab_capture.data.episodes import Episodes
 from isaaclab_capture.data.fields import FieldSpec
 from isaaclab_capture.data.incident import Incident
@@ -32,16 +35,17 @@ _MOST_SHAPES = 3  # of one observation. Each change starts a new file, so one th
 class FrameCapture:
     """Follows the captured envs' episodes on the training thread, and snapshots the steps in a window."""
 
-    def __init__(self, target: Target, claim: Claim, config: CaptureConfig) -> None:
+    def __init__(self, target: Target, claim: Claim, config: CaptureConfig, limit: int, endings: Earlier) -> None:
+        """`limit` is the folder's part of the disk budget, and `endings` what earlier runs left of those."""
         self._env_ids = config.env_ids(target.num_envs)
         self._columns = np.array(self._env_ids)
         self._num_envs = target.num_envs
         self._has_few_envs = target.num_envs <= _MOST_FLAGS_AS_LIST
         self._last_id = max(self._env_ids)
         self._no_flags = np.zeros(len(self._env_ids), bool)
-        self.recorder = Recorder(claim.folder, config)
+        self.recorder = Recorder(claim.folder, config, limit, endings)
         self._ledger = self.recorder.ledger
-        self._schedule = Schedule(config.length, config.interval)
+        self._schedule = Schedule(config.length, config.interval, config.every)
         self._episodes = Episodes(
             len(self._env_ids),
             target.autoreset,
@@ -57,7 +61,8 @@ class FrameCapture:
         self._actions: dict[str, Array] = {}
         self._resumed = self._episodes.episode > 0 or self.recorder.earlier.global_step > 0
         self._window = self._window_start = 0
-        self._in_window = self._keeping = False
+        self._in_window = self._keeping = self._is_passed_over = False
+        self._last_saved_start = self.recorder.last_window_start
         self._writer = Writer(self.recorder, claim.release)
         self._queue = FrameQueue(self.recorder, config, self._writer)
 
@@ -118,15 +123,26 @@ class FrameCapture:
                 self._queue.end_window()
             return False
         if not self._in_window or self._schedule.starts_window(step):
-            self._in_window = True
-            self._window += 1
-            self._window_start = self._episodes.global_step
-            self._keeping = self.recorder.spending.keeps_window(self._window_start)
-            if not self._keeping:
-                self._ledger.training.windows_skipped += 1
-                self._queue.end_window()
+            self._open_window(self._episodes.global_step)
+        if self._is_passed_over:
+            return False
         self._ledger.training.steps_skipped += not self._keeping
         return self._keeping
+
+    def _open_window(self, global_step: int) -> None:
+        self._in_window = True
+        self._is_passed_over = self._schedule.is_too_soon(global_step, self._last_saved_start)
+        if self._is_passed_over:
+            self._queue.end_window()
+            return
+        self._window += 1
+        self._window_start = global_step
+        self._keeping = self.recorder.spending.keeps_window(global_step)
+        if self._keeping:
+            self._last_saved_start = global_step
+        else:
+            self._ledger.training.windows_skipped += 1
+            self._queue.end_window()
 
     def _snapshot(self, observation: Tree, rewards: HostArray | None, terminated: Mask, truncated: Mask) -> None:
         now = self._episodes
@@ -166,6 +182,14 @@ class FrameCapture:
     def announce(self, incident: Incident) -> None:
         """Pass an incident on to the sinks. Any thread may call this."""
         self._queue.worker.submit(partial(self.recorder.announce, incident))
+
+    def announce_ending(self, ending: Ending) -> None:
+        self._queue.worker.submit(partial(self.recorder.announce_ending, ending))
+
+    def episode_log(self) -> EpisodeLog:
+        """One that writes beside the frames, with their thread and within their budget."""
+        start = self.recorder.earlier.global_step
+        return EpisodeLog(self.recorder.episode_files, self._queue.worker, self._env_ids, self._num_envs, start)
 
     def failed(self, error: Exception) -> None:
         self._ledger.note_error(

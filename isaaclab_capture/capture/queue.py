@@ -18,6 +18,7 @@ from isaaclab_capture.capture.snapshot import CopiedImage, Snapshot
 from isaaclab_capture.capture.writer import Writer
 from isaaclab_capture.data.arrays import Array, to_host
 from isaaclab_capture.data.options import CaptureConfig
+from isaaclab_capture.data.trees import is_capturing_graph
 from isaaclab_capture.sources.image import Image
 
 _BATCH_BYTES = 3 * 10**6  # past this, waiting for more only pushes the buffers out of the cache
@@ -107,7 +108,7 @@ class FrameQueue:
 
     def _hand_over(self) -> None:
         # A signal or the garbage collector may call this while the learner captures a graph.
-        while self._on_gpu and not (torch.cuda.is_initialized() and torch.cuda.is_current_stream_capturing()):
+        while self._on_gpu and not is_capturing_graph():
             self._send(self._on_gpu.popleft())
 
     def _send(self, snapshot: Snapshot) -> None:

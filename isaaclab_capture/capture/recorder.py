@@ -11,29 +11,31 @@ from isaaclab_capture.base import waiting
 from isaaclab_capture.base.files import append_whole, writable_folder
 from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.base.plugins import load_plugin
+from isaaclab_capture.capture.episodes.files import EpisodeFiles
 from isaaclab_capture.capture.ledger import Ledger, Unwritten
 from isaaclab_capture.capture.recovery import leftovers, settled
-from isaaclab_capture.capture.resume import read_summary, survey
+from isaaclab_capture.capture.resume import Earlier, read_summary, survey
 from isaaclab_capture.capture.snapshot import Snapshot
 from isaaclab_capture.capture.spending import Spending
+from isaaclab_capture.data.ending import Ending
 from isaaclab_capture.data.incident import Incident
 from isaaclab_capture.data.options import CaptureConfig
 from isaaclab_capture.display.styles import Painter
 from isaaclab_capture.sinks.base import Frame, FramesLost, Sink
 from isaaclab_capture.sinks.windowed import WindowedSink, frame_id
 from isaaclab_capture.storage.index import INCOMPLETE, index_line
+from isaaclab_capture.storage.journal import mend
 from isaaclab_capture.storage.run_layout import INDEX_FILE
 from isaaclab_capture.storage.stream_names import StreamNames
 
 _OBSERVATIONS = "observations"  # no stream's name, as those have a slash
-_LONGEST_INDEX_LINE = 2**22  # bytes, with thousands of views
 _SUMMARY_SECONDS = 2.0  # a kill leaves the summary at most this far behind
 
 
 class Recorder:
     """Owns a folder of frames. Making one fails at once if the folder can't be written; nothing else does."""
 
-    def __init__(self, folder: Path, config: CaptureConfig) -> None:
+    def __init__(self, folder: Path, config: CaptureConfig, limit: int, endings: Earlier) -> None:
         self.folder = folder
         self.sinks: dict[str, Sink] = {name: load_plugin("sink", name)(folder) for name in config.formats}
         self._config = config
@@ -47,12 +49,14 @@ class Recorder:
         self._closed = False
         with writable_folder(folder):
             self.ledger = Ledger(folder, self._recover())
-            self._index_bytes = self._mend_index()
+            self._index_bytes = mend(folder / INDEX_FILE)
             self.earlier = survey(folder)
+            self.earlier.reach(endings.episode, endings.global_step)
+            self.last_window_start: int | None = self.earlier.summary.get("last_window_start")
             self.position = (self.earlier.episode, self.earlier.global_step)
             """The run's episode and global step, which the training thread sets. The writer may be far behind it."""
             self._names = StreamNames(self.earlier.streams)
-            self.spending = Spending(config.max_size, self.earlier, self._index_bytes, self.sinks.values())
+            self.spending = Spending(folder, config, limit, self.earlier, self._index_bytes, self.sinks.values())
             self._update_summary()
         self._written_step = self.earlier.global_step
         self.spending.plan_next_window(self._written_step)
@@ -65,11 +69,9 @@ class Recorder:
             path.unlink(missing_ok=True)
         return summary
 
-    def _mend_index(self) -> int:
-        """Cut off a last line that a kill tore, so that the next one starts clean. Returns the index's size."""
-        with (self.folder / INDEX_FILE).open("a+b") as file:
-            start = file.seek(max(file.tell() - _LONGEST_INDEX_LINE, 0))
-            return file.truncate(start + file.read().rfind(b"\n") + 1)
+    @property
+    def episode_files(self) -> EpisodeFiles:
+        return self.spending.episode_files
 
     def write(self, snapshot: Snapshot) -> None:
         """Settle each of the snapshot's frames in the ledger, whatever happens."""
@@ -85,10 +87,7 @@ class Recorder:
     def _write(self, snapshot: Snapshot) -> None:
         moment = snapshot.moment
         if snapshot.window != self._window:
-            self.end_window()
-            self._window = snapshot.window
-            self._keeping = self.spending.keeps_window(snapshot.window_start)
-            self.ledger.writing.windows_skipped += not self._keeping
+            self._start_window(snapshot)
         if not self._keeping:
             self.ledger.writing.steps_skipped += 1
             self.ledger.frames_skipped += len(snapshot.images)
@@ -105,6 +104,15 @@ class Recorder:
             frames, facts = self._paint(snapshot)
             if frames:
                 self._store(frames, facts)
+
+    def _start_window(self, snapshot: Snapshot) -> None:
+        self.end_window()
+        self._window = snapshot.window
+        self._keeping = self.spending.start_window(snapshot.window_start)
+        if self._keeping:
+            self.last_window_start = snapshot.window_start
+        else:
+            self.ledger.writing.windows_skipped += 1
 
     def _paint(self, snapshot: Snapshot) -> tuple[list[Frame], dict[str, JsonObject]]:
         """The frames that can be shown, and what the index says of each."""
@@ -158,7 +166,7 @@ class Recorder:
             line = index_line(frames[0].moment, saved)
         if saved and self._attempt(append_whole, self.folder / INDEX_FILE, line):
             self._index_bytes += len(line)
-            self.spending.added_index_bytes += len(line)
+            self.spending.count_step(len(line))
 
     def _restore_folder(self) -> None:
         if not self.folder.is_dir():
@@ -202,6 +210,13 @@ class Recorder:
 
     def announce(self, incident: Incident) -> None:
         self._tell_sinks("to take an incident", lambda sink: sink.incident(incident))
+
+    def announce_ending(self, ending: Ending) -> None:
+        self._tell_sinks("to take an ending", lambda sink: sink.ending(ending))
+
+    def idle(self) -> None:
+        self._tell_sinks("while it was idle", lambda sink: sink.idle())
+        self.checkpoint()
 
     def close(self) -> None:
         self._end_files()
@@ -254,6 +269,8 @@ class Recorder:
             episode=self.position[0],
             global_step=self.position[1],
             index_bytes=self._index_bytes,
+            last_window_start=self.last_window_start,
+            **self.episode_files.losses(),
         )
 
     def _update_summary(self) -> None:

@@ -2,43 +2,75 @@
 
 import math
 from collections.abc import Collection
+from pathlib import Path
 
 from isaaclab_capture.base.blocks import growth, in_blocks
 from isaaclab_capture.base.messages import Once
 from isaaclab_capture.base.sizes import format_size
 from isaaclab_capture.capture.budget import Budget
+from isaaclab_capture.capture.episodes.files import EpisodeFiles
+from isaaclab_capture.capture.forecast import Forecast
 from isaaclab_capture.capture.resume import Earlier
+from isaaclab_capture.data.options import CaptureConfig
 from isaaclab_capture.sinks.base import Frame, Sink
 
 _SUMMARY_SLACK = 1024  # bytes that the summary may yet grow by, with an error's text
 
 
 class Spending:
-    """The writer's thread keeps it. `limit` is 0 for none, and `index_bytes` is the index's size at the start."""
+    """The writer's thread keeps it.
 
-    def __init__(self, limit: int, earlier: Earlier, index_bytes: int, sinks: Collection[Sink]) -> None:
-        self.added_index_bytes = 0
+    `limit` is the folder's part of the budget, or 0 for none. `index_bytes` is the index's size at the start.
+    """
+
+    def __init__(
+        self,
+        folder: Path,
+        config: CaptureConfig,
+        limit: int,
+        earlier: Earlier,
+        index_bytes: int,
+        sinks: Collection[Sink],
+    ) -> None:
         self._budget = Budget(limit)
+        self.forecast = Forecast(self._budget.limit, config.length, earlier.global_step)
+        self.episode_files = EpisodeFiles(folder, earlier.summary, self._free_space)
+        self._max_size = config.max_size
+        self._added_index_bytes = 0
         self._earlier = earlier
         self._earlier_index_bytes = index_bytes
         self._sinks = sinks
         self._summary_room = 0
-        self._window_start = self._window_peak = 0
+        self._window_start = self._window_peak = self._admitted = 0
         self._warnings = Once()
 
     def bytes_written(self) -> int:
-        return self._earlier.size + self.added_index_bytes + sum(sink.bytes_written for sink in self._sinks)
+        lines = self._added_index_bytes + self.episode_files.added_bytes
+        return self._earlier.size + lines + sum(sink.bytes_written for sink in self._sinks)
 
     def disk_usage(self) -> int:
         """In whole blocks. Like `bytes_written`, it leaves the summary out."""
-        index = growth(self._earlier_index_bytes, self.added_index_bytes)
-        return self._earlier.disk_usage + index + sum(sink.disk_usage() for sink in self._sinks)
+        lines = growth(self._earlier_index_bytes, self._added_index_bytes) + self.episode_files.added_usage
+        return self._earlier.disk_usage + lines + sum(sink.disk_usage() for sink in self._sinks)
 
     def reserve_for_summary(self, size: int) -> None:
         self._summary_room = 2 * in_blocks(size + _SUMMARY_SLACK)  # while it is replaced, two are on disk
 
     def _committed(self) -> int:
         return self.disk_usage() + self._summary_room
+
+    def _free_space(self) -> float:
+        """Less what the open files need to be finished."""
+        return self._budget.limit - max(self._committed(), self._admitted)
+
+    def count_step(self, index_bytes: int) -> None:
+        self._added_index_bytes += index_bytes
+        self.forecast.saved_steps += 1
+
+    def start_window(self, global_step: int) -> bool:
+        """`keeps_window`, as the writer reaches the window."""
+        self.forecast.window_starts(global_step, self._committed())
+        return self.keeps_window(global_step)
 
     def keeps_window(self, global_step: int) -> bool:
         """Whether the budget has room for a window that starts at `global_step`. Either thread may ask."""
@@ -49,7 +81,7 @@ class Spending:
             state = "has no room for another window"
         self._warnings.warn(
             state,
-            f"At step {global_step} the disk budget of {format_size(self._budget.limit)} {state}. Nothing is deleted, "
+            f"At step {global_step} the disk budget of {format_size(self._max_size)} {state}. Nothing is deleted, "
             "and summary.json counts the skipped windows. --capture_env_sensors_max_size raises it.",
         )
         return False
@@ -58,15 +90,16 @@ class Spending:
         """The hard limit, which cuts short the last window."""
         if self._budget.limit == math.inf:
             return True
-        needed = self._committed() + growth(self._earlier_index_bytes + self.added_index_bytes, index_bytes)
+        needed = self._committed() + growth(self._earlier_index_bytes + self._added_index_bytes, index_bytes)
         needed += sum(sink.room_needed(frames) for sink in self._sinks)
         self._window_peak = max(self._window_peak, needed)
         if self._window_peak <= self._budget.limit:
+            self._admitted = needed
             return True
         self._budget.use_up()
         self._warnings.warn(
             "cut",
-            f"The disk budget of {format_size(self._budget.limit)} is used up in the middle of a window; summary.json "
+            f"The disk budget of {format_size(self._max_size)} is used up in the middle of a window; summary.json "
             "counts the frames that are left out. Raise --capture_env_sensors_max_size, or capture less.",
         )
         return False
@@ -76,3 +109,4 @@ class Spending:
         cost = max(self._window_peak - self._window_start, 0)
         self._budget.window_ended(cost, self._committed(), global_step)
         self._window_start, self._window_peak = self._committed(), 0
+        self._admitted = 0

@@ -18,7 +18,7 @@ class Writer:
         self._recorder = recorder
         self._ledger = recorder.ledger
         self._told_of = 0
-        self.worker = Worker(recorder.failed, recorder.checkpoint, f"frames to {recorder.folder}")
+        self.worker = Worker(recorder.failed, recorder.idle, f"frames to {recorder.folder}")
         # Started now, since Python 3.12 refuses new threads to an exit hook.
         self._clerk = Worker(recorder.failed, self._watch, f"the summary in {recorder.folder}")
         self.worker.submit(recorder.start)

@@ -25,3 +25,5 @@ class Moment:
     """(V,...) by key: those that are numbers. Like `poses`, filled only if a sink sets `needs_observations`."""
     poses: dict[str, HostArray] = field(default_factory=dict)
     """(V,P) by camera, where there are several and the simulator knows how they stand."""
+    terms: dict[str, HostArray] = field(default_factory=dict)
+    """(V,...) by `<kind>/<name>`, such as `termination/time_out`. Filled only in the recordings of endings."""

@@ -51,6 +51,12 @@ def _count(value: object) -> int:
     return int(text)
 
 
+def _at_least_one(value: object) -> int:
+    if str(value).strip().startswith("-") or _count(value) == 0:
+        raise ConfigError(f"{value} is too few steps. Give 1 or more.")
+    return _count(value)
+
+
 def _choice(value: object, choices: tuple[str, ...]) -> str:
     if value not in choices:
         raise ConfigError(f"{value!r} is not a known value. {suggest(str(value), choices)}")
@@ -115,12 +121,14 @@ def one_of(*choices: str) -> ValueKind:
 
 COUNT = ValueKind("N", _count, int)
 STEPS = ValueKind("STEPS", _count, int)
+SOME_STEPS = ValueKind("STEPS", _at_least_one, int)
 INTERVAL = ValueKind("STEPS", lambda value: max(_count(value), 1), int)
 POSITIVE = ValueKind("X", _positive, float)
 DISK_SIZE = ValueKind("SIZE", parse_size, spell=_spell_size)
 MEMORY_SIZE = ValueKind("SIZE", _memory, spell=_spell_size)
 ENV_IDS = ValueKind("LIST", lambda value: tuple(dict.fromkeys(map(_count, _items(value)))))
 GLOBS = ValueKind("LIST", lambda value: tuple(_items(value)))
+NAMES = GLOBS
 FORMATS = ValueKind("LIST", _formats)
 SOURCES = ValueKind("LIST", _sources)
 IGNORED = ValueKind("LIST", _ignored)

@@ -51,11 +51,17 @@ class CaptureConfig:
         default=2000,
         help="episode steps from one window's start to the next",
     )
+    every: int = _option(
+        flag="capture_env_sensors_every",
+        kind=kinds.STEPS,
+        default=0,
+        help="the least training steps between the starts of two saved windows",
+    )
     formats: tuple[str, ...] = _option(
         flag="capture_env_sensors_format",
         kind=kinds.FORMATS,
         default=("tensorboard",),
-        help="any of tensorboard, file, video and hdf5, with commas between",
+        help="any of tensorboard, file, video, hdf5 and wandb, with commas between",
     )
     episodes: str = _option(
         flag="capture_env_sensors_episodes",
@@ -97,7 +103,7 @@ class CaptureConfig:
         flag="capture_env_sensors_max_size",
         kind=kinds.DISK_SIZE,
         default=10 * 10**9,
-        help="disk budget for the frames of each rank; 0 is no limit",
+        help="disk budget for the frames and endings of each rank; 0 is no limit",
     )
     on_full: str = _option(
         flag="capture_env_sensors_on_full",
@@ -110,6 +116,30 @@ class CaptureConfig:
         kind=kinds.MEMORY_SIZE,
         default=256 * 10**6,
         help="memory for frames that wait to be written",
+    )
+    endings: tuple[str, ...] = _option(
+        flag="capture_endings",
+        kind=kinds.NAMES,
+        default=(),
+        help="keep the last steps of these episodes: any of worst, best, terminated, truncated and termination terms",
+    )
+    endings_length: int = _option(
+        flag="capture_endings_length",
+        kind=kinds.SOME_STEPS,
+        default=50,
+        help="steps that are kept before an episode's end",
+    )
+    endings_every: int = _option(
+        flag="capture_endings_every",
+        kind=kinds.SOME_STEPS,
+        default=2000,
+        help="training steps in a period, in which each rule keeps one episode",
+    )
+    endings_memory: int = _option(
+        flag="capture_endings_memory",
+        kind=kinds.MEMORY_SIZE,
+        default=256 * 10**6,
+        help="memory for the recent steps of the envs whose endings may be kept",
     )
     anomalies: str = _option(
         flag="capture_anomalies",
@@ -162,7 +192,7 @@ class CaptureConfig:
 
     @property
     def enabled(self) -> bool:
-        return self.saves_frames or self.anomalies != "off"
+        return self.saves_frames or bool(self.endings) or self.anomalies != "off"
 
     def env_ids(self, num_envs: int) -> tuple[int, ...]:
         """The captured envs; the first one leads."""

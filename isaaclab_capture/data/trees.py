@@ -52,3 +52,20 @@ def leaves(tree: Tree, key: str = "") -> Iterator[tuple[str, Array]]:
         yield from leaves(dict(enumerate(tree)), key)
     elif is_numeric(array := as_array(tree)):
         yield key, array
+
+
+def copy_of(array: Array) -> Array:
+    return array.copy() if isinstance(array, np.ndarray) else array.clone()
+
+
+def zeros_like(like: Array, shape: tuple[int, ...]) -> Array:
+    """Of the library, dtype and device of `like`."""
+    if isinstance(like, np.ndarray):
+        return np.zeros(shape, like.dtype)
+    with torch.inference_mode(False):  # or it could not be filled outside that mode
+        return torch.zeros(shape, dtype=like.dtype, device=like.device)
+
+
+def is_capturing_graph() -> bool:
+    """Whether this thread is capturing a CUDA graph, which a wait for the GPU would break."""
+    return torch.cuda.is_initialized() and torch.cuda.is_current_stream_capturing()

@@ -7,6 +7,7 @@ import numpy as np
 import torch
 
 from isaaclab_capture.data.arrays import Array
+from isaaclab_capture.data.trees import copy_of
 
 
 def envs_within(env_ids: Sequence[int], count: int) -> tuple[int, ...]:
@@ -22,6 +23,9 @@ class Views:
 
     @classmethod
     def copied_from(cls, batch: Array, env_ids: Sequence[int]) -> "Views":
+        if env_ids == range(len(env_ids)):  # the first envs, which may be thousands
+            first = copy_of(batch[: len(env_ids)])
+            return cls(first, tuple(range(len(first))))
         chosen = envs_within(env_ids, len(batch))
         if isinstance(batch, np.ndarray):
             return cls(batch[list(chosen)], chosen)

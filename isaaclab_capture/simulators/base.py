@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 from isaaclab_capture.data.arrays import Array
 from isaaclab_capture.data.episodes import Autoreset
 from isaaclab_capture.data.fields import Labels
+from isaaclab_capture.data.terms import Terms
 
 Render = Callable[[], object]
 """Gives a frame for each env (a sequence, which may render lazily), one frame for all, or None."""
@@ -65,6 +66,13 @@ class Simulator(ABC):
     def reset_mask(self, arguments: Mapping[str, Any]) -> object:
         """(N,) flags for the envs that `reset(**arguments)` touches, or None for all. Asked before the reset."""
         return None
+
+    def terms(self) -> Terms:
+        """The named parts of the latest step. It is also asked before the first, when only the names are used.
+
+        It may be asked after every step, so it computes nothing and doesn't wait for a GPU.
+        """
+        return Terms()
 
     def renderer(self) -> Render | None:
         """What gives the `render` source its frames, if anything does."""

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from isaaclab_capture.base.plugins import load_classes, report_broken
+from isaaclab_capture.base.signals import reraise_if_from_handler
+from isaaclab_capture.data.terms import Terms
 from isaaclab_capture.simulators.base import Simulator
 from isaaclab_capture.simulators.layers import layers
 
@@ -26,3 +28,16 @@ def ask_simulator(env: object, question: Callable[[Simulator], Answer]) -> Answe
 
 def find_simulator(env: object) -> Simulator | None:
     return ask_simulator(env, lambda simulator: simulator)
+
+
+def terms_of(simulator: Simulator | None) -> Terms:
+    """None of them if there is no simulator, or it raises."""
+    if simulator is None:
+        return Terms()
+    try:
+        return simulator.terms()
+    except Exception as error:
+        reraise_if_from_handler(error)
+        title = f"{type(simulator).__name__}.terms"
+        report_broken(title, title, error)
+        return Terms()

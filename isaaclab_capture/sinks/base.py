@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from isaaclab_capture.base.blocks import in_blocks
 from isaaclab_capture.data.arrays import HostArray
+from isaaclab_capture.data.ending import Ending
 from isaaclab_capture.data.fields import FieldSpec
 from isaaclab_capture.data.incident import Incident
 from isaaclab_capture.data.moment import Moment
@@ -54,6 +55,8 @@ class Sink(ABC):
 
     needs_actions = False
     needs_observations = False
+    needs_frames = True
+    """If not, it is told of incidents and endings also in a run that saves no frames, where `folder` may not exist."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -83,6 +86,12 @@ class Sink(ABC):
 
     def incident(self, incident: Incident) -> None:
         """Called for each incident of `--capture_anomalies`, once its files are on disk."""
+
+    def ending(self, ending: Ending) -> None:
+        """Called for each episode that `--capture_endings` keeps, once its recording is on disk."""
+
+    def idle(self) -> None:
+        """Called about once a second while there is nothing to write."""
 
     def close(self) -> None:
         """Called once, after the last `end_window`, when the env is closed or the program exits."""

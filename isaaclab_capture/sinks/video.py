@@ -23,6 +23,8 @@ def _count_blocks(frame: Frame) -> int:
 
 
 class VideoSink(WindowedSink[Mp4Clip]):
+    _suffix = ".mp4"
+
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
         import_optional("av", "The video format")
@@ -33,7 +35,7 @@ class VideoSink(WindowedSink[Mp4Clip]):
 
     def _open(self, frame: Frame) -> Mp4Clip:
         folder = Path(self._folders.make(frame.stream))
-        return Mp4Clip(folder / f"{stem(frame.moment.episode, frame.moment.step)}.mp4")
+        return Mp4Clip(folder / f"{stem(frame.moment.episode, frame.moment.step)}{self._suffix}")
 
     def _append(self, file: Mp4Clip, frame: Frame) -> None:
         file.add(frame.pixels)

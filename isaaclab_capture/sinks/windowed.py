@@ -54,6 +54,9 @@ class WindowedSink(Sink, Generic[File]):
     @abstractmethod
     def _append(self, file: File, frame: Frame) -> None: ...
 
+    def _finished(self, key: str, file: File) -> None:
+        """Called once a file has its final name."""
+
     def write(self, frame: Frame) -> None:
         key = self._key(frame)
         if key not in self._files:
@@ -78,6 +81,7 @@ class WindowedSink(Sink, Generic[File]):
                 file.close()
                 self._finished_bytes += file.size
                 self._finished_usage += room_for_file(file.size)
+                self._finished(key, file)
             except Exception as error:
                 lost |= contents
                 cause = error

@@ -16,19 +16,21 @@ from isaaclab_capture.sources.target import Target
 class ChosenSources:
     """Settles `auto` on the first source that has images, and explains what the first read didn't find."""
 
-    def __init__(self, config: CaptureConfig, target: Target, env_ids: Sequence[int], skip: Skip) -> None:
+    def __init__(
+        self, config: CaptureConfig, target: Target, env_ids: Sequence[int], skip: Skip, *, explains: bool = True
+    ) -> None:
         self._include = Include(config.include)
         self._simulator = target.simulator
         self.scene = SceneSource(target.simulator, self._include, skip, env_ids)
         self.observation = ObservationSource(self._include, observation_specs(config.layout), batched=target.batched)
-        sources: dict[str, Source] = {
-            "scene": self.scene,
-            "observation": self.observation,
-            "render": RenderSource(target.render, env_ids, self._include, skip),
-        }
+        self._render = RenderSource(target.render, env_ids, self._include, skip)
+        sources: dict[str, Source] = {"scene": self.scene, "observation": self.observation, "render": self._render}
         self._undecided = config.source == ("auto",)
         self._sources = sources if self._undecided else {name: sources[name] for name in config.source}
-        self._explained = False
+        self._explained = not explains
+
+    def choose_envs(self, env_ids: Sequence[int]) -> None:
+        self.scene.env_ids = self._render.env_ids = env_ids
 
     def read(self, observation: Tree) -> Iterator[Image]:
         empty = {}

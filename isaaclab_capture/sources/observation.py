@@ -49,6 +49,8 @@ class ObservationSource:
     """Finds images in nested observations. An env without a batch axis is `batched=False`."""
 
     def __init__(self, include: Include, specs: LeafSpecs, *, batched: bool) -> None:
+        self.announces = True
+        """Whether a guess at an image's axes is printed."""
         self._include = include
         self._specs = specs
         self._batched = batched
@@ -62,7 +64,7 @@ class ObservationSource:
 
     def read(self, observation: Tree) -> Iterator[Image]:
         for spec, batch in self.fields(observation):
-            if spec.axes_are_guessed and spec not in self._announced:
+            if spec.axes_are_guessed and self.announces and spec not in self._announced:
                 self._announced.add(spec)
                 _announce_guess(spec)
             if spec.is_image and self._include.takes(OBSERVATION, spec.key):

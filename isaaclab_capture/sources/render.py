@@ -15,7 +15,7 @@ from isaaclab_capture.sources.include import Include
 class RenderSource:
     def __init__(self, render: Render | None, env_ids: Sequence[int], include: Include, skip: Skip) -> None:
         self._render = render
-        self._env_ids = env_ids
+        self.env_ids = env_ids
         self._include = include
         self._skip = skip
 
@@ -41,7 +41,7 @@ class RenderSource:
         is_batch = isinstance(rendered, Sequence) or getattr(rendered, "ndim", 0) == 4
         if not is_batch:
             return [rendered]
-        env_ids = self._env_ids if len(rendered) > 1 else [0]
+        env_ids = self.env_ids if len(rendered) > 1 else [0]
         return [rendered[env_id] for env_id in env_ids]
 
     def why_empty(self) -> str:

@@ -23,7 +23,7 @@ class SceneSource:
     def __init__(
         self, simulator: Simulator | None, include: Include, skip: Skip, env_ids: Sequence[int] | None = None
     ) -> None:
-        self._env_ids = env_ids
+        self.env_ids = env_ids
         self._simulator = simulator
         self._include = include
         self._skip = skip
@@ -50,6 +50,13 @@ class SceneSource:
                 self._skip(name, f"reading it raised {type(error).__name__}: {error}")
             yield from images
 
+    def unrendered(self) -> set[str]:
+        """The sensors that would have to render if they were read now."""
+        simulator = self._simulator
+        if simulator is None:
+            return set()
+        return set(filter(simulator.needs_rendering, self._wanted_sensors(simulator)))
+
     def _wanted_sensors(self, simulator: Simulator) -> list[str]:
         try:
             names = simulator.sensor_names()
@@ -66,10 +73,10 @@ class SceneSource:
 
     def _read_sensor(self, simulator: Simulator, name: str) -> list[Image]:
         wanted = partial(self._include.takes, name)
-        if self._env_ids is None:
+        if self.env_ids is None:
             reading = simulator.read_sensor(name, wanted)
         else:
-            reading = simulator._read_views(name, wanted, self._env_ids)
+            reading = simulator._read_views(name, wanted, self.env_ids)
         if reading is None:
             self._is_wanted[name] = False
             return []

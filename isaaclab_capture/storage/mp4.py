@@ -15,6 +15,7 @@ class Mp4Clip:
     """One clip. It gets its final name in `close`; until then it is a hidden file."""
 
     def __init__(self, path: StrPath, fps: float = 30) -> None:
+        self.path = path
         self._av = import_optional("av", "Writing video")
         self._fps = max(round(fps), 1)
         self._file = GrowingFile(path)

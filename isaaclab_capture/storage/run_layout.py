@@ -12,12 +12,18 @@ RUN_FILE = "run.json"
 REPORT_FOLDER = "report"
 FRAMES_FOLDER = "sensor_frames"
 INCIDENTS_FOLDER = "incidents"
+ENDINGS_FOLDER = "endings"
 TRAINING_CAPTURE = "train"
+PLAY_CAPTURE = "play"
 INDEX_FILE = "index.jsonl"
 SUMMARY_FILE = "summary.json"
 INCIDENTS_FILE = "incidents.jsonl"
 HEALTH_FILE = "health.json"
+EPISODES_FILE = "episodes.jsonl"
+PERIODS_FILE = "periods.jsonl"
+ENDINGS_FILE = "endings.jsonl"
 INCIDENT_VERSION = 1
+ENDING_VERSION = 1
 _LONGEST_NAME = 200  # bytes; most file systems allow 255, and a prefix and a number are added
 
 RANK_PATTERN = re.compile(r"rank_(\d+)")
@@ -65,18 +71,27 @@ def numbered(folder: Path, number: int) -> Path:
 
 @dataclass(frozen=True)
 class CaptureFolders:
-    """The two folders of one capture. Either may be absent."""
+    """The folders of one capture. Any may be absent."""
 
     frames: str
     incidents: str
+    endings: str
 
     @classmethod
     def under(cls, rank_folder: StrPath, name: str = TRAINING_CAPTURE) -> "CaptureFolders":
         """As the flags lay them out in a run."""
         suffix = "" if name == TRAINING_CAPTURE else f"_{name}"
-        return cls(os.path.join(rank_folder, FRAMES_FOLDER, name), os.path.join(rank_folder, INCIDENTS_FOLDER + suffix))
+        return cls(
+            frames=os.path.join(rank_folder, FRAMES_FOLDER, name),
+            incidents=os.path.join(rank_folder, INCIDENTS_FOLDER + suffix),
+            endings=os.path.join(rank_folder, ENDINGS_FOLDER + suffix),
+        )
 
     @classmethod
     def at(cls, output_dir: StrPath) -> "CaptureFolders":
         """As `CaptureEnvSensors` lays them out in the folder that it is given."""
-        return cls(os.fspath(output_dir), os.path.join(output_dir, INCIDENTS_FOLDER))
+        return cls(
+            frames=os.fspath(output_dir),
+            incidents=os.path.join(output_dir, INCIDENTS_FOLDER),
+            endings=os.path.join(output_dir, ENDINGS_FOLDER),
+        )

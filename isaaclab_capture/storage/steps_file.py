@@ -11,7 +11,7 @@ from isal import isal_zlib
 
 from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.base.growing_file import GrowingFile
-from isaaclab_capture.data.arrays import HostArray
+from isaaclab_capture.data.arrays import HostArray, Mask
 from isaaclab_capture.data.fields import FieldSpec
 from isaaclab_capture.data.moment import Moment
 from isaaclab_capture.data.stream import Stream
@@ -83,6 +83,10 @@ class StepsFile:
         """The last row is a step that raised. Only its action is the env's, and the rest of it is filler."""
         self._file[schema.HAS_RESULT] = np.arange(self._rows) < self._rows - 1
 
+    def mark_present(self, name: str, rows: Mask) -> None:
+        """Only the (T,) `rows` have a stream or an observation. The others hold zeros."""
+        self._file[f"{schema.PRESENT}/{name}"] = rows
+
     def _write_batch(self) -> None:
         start = self._rows - len(self._batch)
         for name, example in {name: value for row in self._batch for name, value in row.items()}.items():
@@ -106,7 +110,7 @@ class StepsFile:
             for folder, (dataset, rows) in self._images.items():
                 dataset.resize(self._rows, axis=0)
                 if len(rows) < self._rows:
-                    self._file[f"{schema.PRESENT}/{folder}"] = np.isin(np.arange(self._rows), rows)
+                    self.mark_present(folder, np.isin(np.arange(self._rows), rows))
             self._file.close()
             self._output.finish()
         finally:

@@ -1,4 +1,4 @@
-"""The names in a steps file: the layout of raw captures and of incident recordings (docs/formats.md)."""
+"""The names in a steps file: the layout of raw captures and of recordings (docs/formats.md)."""
 
 import numpy as np
 
@@ -23,6 +23,9 @@ OBSERVATION = "observation"
 POSE = "pose"
 FRAMES = "frames"
 PRESENT = "present"
+TERMS = "terms"
+# The kinds of term, which are groups in `TERMS`.
+TERMINATION = "termination"
 
 
 def columns_of(moment: Moment) -> dict[str, HostArray]:
@@ -41,4 +44,6 @@ def columns_of(moment: Moment) -> dict[str, HostArray]:
         columns[f"{ACTION}/{key}" if key else ACTION] = action
     for key, observation in moment.observations.items():
         columns[f"{OBSERVATION}/{key}"] = observation
+    for key, term in moment.terms.items():
+        columns[f"{TERMS}/{key}"] = term
     return columns

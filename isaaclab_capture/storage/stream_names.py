@@ -8,7 +8,7 @@ from isaaclab_capture.data.stream import Stream
 _LONGEST = 200  # bytes; most file systems allow 255
 _UNUSABLE = re.compile(
     r"(con|prn|aux|nul|com[\d¹²³]|lpt[\d¹²³])(\..*)?|.*\.|"  # Windows; also `.` and `..`
-    r"|index\.jsonl|summary\.json|episode_\d+_step_\d+\.hdf5",
+    r"|(index|episodes|periods)\.jsonl|summary\.json|episode_\d+_step_\d+\.hdf5",
     re.IGNORECASE,
 )
 

@@ -24,6 +24,22 @@ _VIEWER_SIZE = (240, 320)
 Observation = dict[str, torch.Tensor]
 
 
+class Terminations:
+    """Why episodes ended at the latest step, under the names of Isaac Lab's termination manager."""
+
+    active_terms = ("cart_out_of_bounds", "pole_fell", "time_out")
+
+    def __init__(self, num_envs: int, device: torch.device) -> None:
+        self.past_limits = torch.zeros((num_envs, len(_LIMITS)), dtype=torch.bool, device=device)
+        self.timed_out = torch.zeros(num_envs, dtype=torch.bool, device=device)
+
+    def get_term(self, name: str) -> torch.Tensor:
+        """(N,) flags, which the caller must not change."""
+        if name == "time_out":
+            return self.timed_out
+        return self.past_limits[:, self.active_terms.index(name)]
+
+
 class CartpoleEnv(gym.Env[Observation, Any]):
     """A batch of cartpoles. An env that is done restarts within the same step, as in Isaac Lab.
 
@@ -79,6 +95,7 @@ class CartpoleEnv(gym.Env[Observation, Any]):
         make_renderer = functools.partial(Renderer, _SCENE, self.num_envs, height, width, self.device)
         self._camera = Camera(make_renderer, self._physics.position.clone(), self._retouch)
         self.scene = SimpleNamespace(sensors={"camera": self._camera})
+        self.termination_manager = Terminations(self.num_envs, self.device)
         self._viewer: Renderer | None = None
 
     def reset(
@@ -101,8 +118,10 @@ class CartpoleEnv(gym.Env[Observation, Any]):
 
         offset = (self._physics.position / self._limits).square()
         reward = 1.0 - offset.clamp(max=1.0) @ self._penalties
-        terminated = ~(offset <= 1.0).all(dim=1)  # Written so that a NaN ends the episode too.
-        truncated = self.episode_length_buf >= self.max_episode_length
+        terms = self.termination_manager
+        terms.past_limits = ~(offset <= 1.0)  # Written so that a NaN ends the episode too.
+        terms.timed_out = self.episode_length_buf >= self.max_episode_length
+        terminated, truncated = terms.past_limits.any(dim=1), terms.timed_out.clone()
         self._restart(terminated | truncated)
         observation = self._observe()
         if self.fault is not None:

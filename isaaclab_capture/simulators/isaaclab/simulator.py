@@ -4,10 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-import torch
-
 from isaaclab_capture.data.arrays import Array
-from isaaclab_capture.data.trees import as_array
+from isaaclab_capture.data.terms import Terms
+from isaaclab_capture.data.trees import as_array, copy_of
 from isaaclab_capture.data.views import Views
 from isaaclab_capture.simulators.base import SensorReading, UnreadableSensor
 from isaaclab_capture.simulators.gymnasium import GymnasiumSimulator
@@ -32,10 +31,6 @@ def _copied(reading: SensorReading, wanted: Callable[[str], bool], copy: Callabl
     return SensorReading(outputs, dict(reading.labels))
 
 
-def _copy_all(batch: Array) -> Array:
-    return batch.clone() if isinstance(batch, torch.Tensor) else batch.copy()
-
-
 def _copy_views(env_ids: Sequence[int], batch: Array) -> Views | Array:
     is_batch = batch.ndim > 0 and len(batch) > 0
     return Views.copied_from(batch, env_ids) if is_batch else batch
@@ -56,6 +51,13 @@ class IsaacLabSimulator(GymnasiumSimulator):
         stated = super().num_envs
         return getattr(self.env.scene, "num_envs", None) if stated is None else stated
 
+    def terms(self) -> Terms:
+        """A manager keeps the values of its last `compute()` through the reset that follows. Direct envs have none."""
+        manager = getattr(self.env, "termination_manager", None)
+        if manager is None:
+            return Terms()
+        return Terms(termination={name: manager.get_term(name) for name in manager.active_terms})
+
     @property
     def _sensors(self) -> Mapping[Any, Sensor]:
         sensors: Mapping[Any, Sensor] = self.env.scene.sensors
@@ -74,7 +76,7 @@ class IsaacLabSimulator(GymnasiumSimulator):
         return is_stale(self._sensor(name))
 
     def read_sensor(self, name: str, wanted: Callable[[str], bool]) -> SensorReading | None:
-        return self._read(self._sensor(name), wanted, _copy_all)
+        return self._read(self._sensor(name), wanted, copy_of)
 
     def _read_views(self, name: str, wanted: Callable[[str], bool], env_ids: Sequence[int]) -> SensorReading | None:
         return self._read(self._sensor(name), wanted, partial(_copy_views, env_ids))

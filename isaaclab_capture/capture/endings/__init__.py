@@ -1,0 +1,1 @@
+"""`--capture_endings`: the last steps of the episodes that matter."""

@@ -1,0 +1,195 @@
+"""The folder of endings: `endings.jsonl`, the recordings, and a summary of what was left out."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from isaaclab_capture.base import waiting
+from isaaclab_capture.base.blocks import BLOCK, taken_by_file
+from isaaclab_capture.base.files import final_name, writable_folder, write_json
+from isaaclab_capture.base.json_numbers import JsonObject
+from isaaclab_capture.base.messages import Once
+from isaaclab_capture.base.sizes import format_size
+from isaaclab_capture.capture.budget import Budget
+from isaaclab_capture.capture.endings.recording import Recording
+from isaaclab_capture.capture.episodes.files import EpisodeFiles
+from isaaclab_capture.capture.ledger import FORMAT_VERSION, Unwritten
+from isaaclab_capture.capture.resume import survey
+from isaaclab_capture.data.ending import Ending
+from isaaclab_capture.storage.journal import Journal, encode_lines
+from isaaclab_capture.storage.run_layout import ENDING_VERSION, ENDINGS_FILE, SUMMARY_FILE
+
+Chosen = Mapping[str, Recording]
+"""One period's episodes, by rule."""
+
+_RESERVE = 4 * BLOCK  # for the summary, of which two exist while it is replaced, and for a period's lines
+_OUR_FILES = re.compile(rf"step_\d+_env_\d+\.hdf5|{re.escape(SUMMARY_FILE)}")
+_OVER_BUDGET = "over_budget"
+_WRITE_ERROR = "write_error"
+
+
+def _file_name(recording: Recording) -> str:
+    return f"step_{recording.episode.global_step:08d}_env_{recording.episode.env:04d}.hdf5"
+
+
+def _record(rule: str, recording: Recording) -> JsonObject:
+    return {
+        "version": ENDING_VERSION,
+        "rule": rule,
+        **recording.episode.record(),
+        "candidates": recording.candidates,
+        "recording": _file_name(recording),
+    }
+
+
+class EndingStore:
+    """Making one fails at once if the folder can't be written. After that, only the writer's thread touches the disk.
+
+    `limit` is the folder's part of the disk budget, or 0 for no limit. `announce` is told of each saved ending once.
+    """
+
+    def __init__(self, folder: Path, limit: int, announce: Callable[[Ending], None]) -> None:
+        self.folder = folder
+        with writable_folder(folder):
+            for path in folder.glob(".*"):
+                if _OUR_FILES.fullmatch(final_name(path.name) or ""):  # what a kill left unfinished
+                    path.unlink(missing_ok=True)
+            self._journal = Journal(folder / ENDINGS_FILE)
+            earlier = survey(folder)
+            self.episode_files = EpisodeFiles(folder, earlier.summary, self._free_space)
+        self.position = (earlier.episode, earlier.global_step)
+        """The run's episode and global step. Like `never_queued`, the training thread sets it."""
+        self.never_queued: Counter[str] = Counter()
+        """Endings that were lost before they got here, by cause."""
+        self._announce = announce
+        self._budget = Budget(limit)
+        self._files_usage = earlier.disk_usage
+        self._written: int = earlier.summary.get("endings_written", 0)
+        self._dropped: Counter[str] = Counter(earlier.summary.get("dropped_by_cause", {}))
+        self._warnings = Once()
+        # Of the open period.
+        self._files: dict[str, int] = {}  # with the room that each takes
+        self._announced: set[Ending] = set()
+        self._draft_written = 0
+        self._draft_dropped: Counter[str] = Counter()
+        self._budget.window_ended(0, self._used(), earlier.global_step)
+
+    def _used(self) -> int:
+        lines = self._journal.added_usage + self.episode_files.added_usage
+        return self._files_usage + sum(self._files.values()) + lines + _RESERVE
+
+    def _free_space(self) -> float:
+        return self._budget.limit - self._used()
+
+    def write(self, chosen: Chosen, global_step: int, *, is_draft: bool) -> None:
+        """Make `chosen` the endings of the period that is open at `global_step`, in place of an earlier draft's."""
+        self._draft_written, self._draft_dropped = 0, Counter()
+        saved = {}
+        for rule, recording in chosen.items():
+            if cause := self._save(recording, global_step):
+                self._draft_dropped[cause] += 1
+            else:
+                saved[rule] = recording
+        try:
+            self._list(saved, is_draft=is_draft)
+        except OSError as error:
+            self._draft_dropped[_WRITE_ERROR] += len(saved)
+            self.failed(error)
+            saved = {}
+        try:
+            self._remove_all_but(saved)
+            self._announce_new(saved)
+        finally:
+            if not is_draft:
+                self._end_period(global_step)
+        self.save_summary()
+
+    def _save(self, recording: Recording, global_step: int) -> str | None:
+        """Why the recording is not on disk, or None once it is."""
+        path = self.folder / _file_name(recording)
+        if path.name in self._files:  # for another rule, or in a draft
+            return None
+        if waiting.must_drop_backlog():
+            return Unwritten.INTERRUPTED.value
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            if global_step >= self._budget.next_step and recording.save(path, self._free_space()):
+                self._files[path.name] = taken_by_file(path)
+                return None
+        except Exception as error:
+            self.failed(error)
+            return _WRITE_ERROR
+        self._warnings.warn(
+            _OVER_BUDGET,
+            f"At step {global_step} the endings' {format_size(self._budget.limit)} of the disk budget run short, so "
+            f"some are left out; {self.folder / SUMMARY_FILE} counts them. Raise --capture_env_sensors_max_size or "
+            "--capture_endings_every.",
+        )
+        return _OVER_BUDGET
+
+    def _list(self, saved: Chosen, *, is_draft: bool) -> None:
+        lines = encode_lines(_record(rule, recording) for rule, recording in saved.items())
+        self._journal.write(lines, is_draft=is_draft)
+        self._draft_written = len(saved)
+
+    def _remove_all_but(self, saved: Chosen) -> None:
+        for name in self._files.keys() - set(map(_file_name, saved.values())):
+            (self.folder / name).unlink(missing_ok=True)
+            del self._files[name]
+
+    def _announce_new(self, saved: Chosen) -> None:
+        for rule, recording in saved.items():
+            episode = recording.episode
+            ending = Ending(
+                rule=rule,
+                env=episode.env,
+                global_step=episode.global_step,
+                length=episode.length,
+                episode_return=episode.episode_return,
+                ended_by=episode.ended_by,
+                recording=self.folder / _file_name(recording),
+            )
+            if ending not in self._announced:
+                self._announced.add(ending)
+                self._announce(ending)
+
+    def _end_period(self, global_step: int) -> None:
+        cost = sum(self._files.values())
+        self._files_usage += cost
+        self._written += self._draft_written
+        self._dropped += self._draft_dropped
+        self._files, self._announced = {}, set()
+        self._draft_written, self._draft_dropped = 0, Counter()
+        if cost:
+            self._budget.window_ended(cost, self._used(), global_step)
+
+    def failed(self, error: Exception) -> None:
+        self._warnings.warn(
+            (type(error), getattr(error, "errno", None)),
+            f"Endings can't be saved in {self.folder} just now: {type(error).__name__}: {error}. Training goes on, "
+            "and summary.json there counts what is lost.",
+        )
+
+    def summary(self) -> JsonObject:
+        """Any thread may ask."""
+        dropped = Counter(dict(self._dropped)) + Counter(dict(self._draft_dropped)) + Counter(dict(self.never_queued))
+        return {
+            "format_version": FORMAT_VERSION,
+            "endings_written": self._written + self._draft_written,
+            "endings_dropped": dropped.total(),
+            "dropped_by_cause": dict(dropped),
+            **self.episode_files.losses(),
+            "episode": self.position[0],
+            "global_step": self.position[1],
+        }
+
+    def save_summary(self) -> None:
+        write_json(self.folder / SUMMARY_FILE, self.summary())
+
+    def describe(self) -> str:
+        summary = self.summary()
+        line = f"Endings: {summary['endings_written']} in {self.folder}"
+        if summary["endings_dropped"]:
+            line += f"; {summary['endings_dropped']} are left out, and summary.json there says why"
+        return line

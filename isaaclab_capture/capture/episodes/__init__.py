@@ -1,0 +1,1 @@
+"""Whole episodes of all envs: their returns, lengths and causes of ending."""

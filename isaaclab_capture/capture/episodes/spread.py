@@ -1,0 +1,71 @@
+"""How the episodes of one period are spread, in bounded memory."""
+
+from collections import Counter
+
+import numpy as np
+
+from isaaclab_capture.base.json_numbers import JsonObject, json_number
+from isaaclab_capture.capture.episodes.ended import Ended
+from isaaclab_capture.data.arrays import Floats
+
+_MOST_SAMPLES = 4096  # half as many still place a percentile to within about one rank in a hundred
+_PERCENTILES = (5, 25, 50, 75, 95)
+
+
+class _Distribution:
+    """The extremes and the mean are exact. Past `_MOST_SAMPLES`, percentiles come from every n-th value."""
+
+    def __init__(self) -> None:
+        self.count = 0
+        self._sum = 0.0
+        self._lowest = np.inf
+        self._highest = -np.inf
+        self._sample: Floats = np.empty(0)
+        self._stride = 1
+
+    def add(self, values: Floats) -> None:
+        if not len(values):
+            return
+        first = -self.count % self._stride
+        self._sample = np.concatenate([self._sample, values[first :: self._stride]])
+        while len(self._sample) > _MOST_SAMPLES:
+            self._sample = self._sample[::2]
+            self._stride *= 2
+        self.count += len(values)
+        self._sum += float(values.sum())
+        self._lowest = min(self._lowest, float(values.min()))
+        self._highest = max(self._highest, float(values.max()))
+
+    def record(self) -> JsonObject | None:
+        if not self.count:
+            return None
+        numbers = {"min": self._lowest, "mean": self._sum / self.count, "max": self._highest}
+        for rank, value in zip(_PERCENTILES, np.percentile(self._sample, _PERCENTILES).tolist(), strict=True):
+            numbers[f"p{rank}"] = value
+        return {name: json_number(value) for name, value in numbers.items()}
+
+
+class Spread:
+    def __init__(self) -> None:
+        self._returns = _Distribution()
+        self._lengths = _Distribution()
+        self._causes: Counter[str] = Counter()
+
+    @property
+    def episodes(self) -> int:
+        return self._lengths.count
+
+    def add(self, ended: Ended) -> None:
+        self._returns.add(ended.returns[np.isfinite(ended.returns)])
+        self._lengths.add(ended.lengths.astype(np.float64))
+        for cause, flags in ended.causes().items():
+            self._causes[cause] += int(np.count_nonzero(flags))
+
+    def record(self) -> JsonObject:
+        return {
+            "episodes": self.episodes,
+            "nonfinite_returns": self.episodes - self._returns.count,
+            "return": self._returns.record(),
+            "length": self._lengths.record(),
+            "ended_by": dict(self._causes),
+        }
