@@ -66,6 +66,32 @@ def test_an_isaac_lab_that_is_built_otherwise_keeps_its_own_capture(tmp_path, co
     assert cause in errors
 
 
+PLAYBACK = """
+def add_common_play_args(parser, **options):
+    pass
+
+def create_isaaclab_env(task, env_cfg, args_cli, **options):
+    import gymnasium
+    return gymnasium.make(task)
+"""
+BOTH_COMMANDS = """
+import argparse, contextlib, json, os
+from isaaclab_rl.entrypoints import common
+for name, add_flags in (("trained", common.add_common_train_args), ("played", common.add_common_play_args)):
+    parser = argparse.ArgumentParser()
+    add_flags(parser)
+    args = parser.parse_args(["--capture_env_sensors", "1"])
+    with contextlib.redirect_stdout(None):
+        common.create_isaaclab_env("CartPole-v1", argparse.Namespace(log_dir=name), args).close()
+print(json.dumps([os.path.exists("trained"), os.listdir("played/sensor_frames")]))
+"""
+
+
+def test_the_env_is_wrapped_as_it_is_made_for_playback_but_not_for_training(tmp_path):
+    result, _ = run(tmp_path, FLAGS + WRAP + PLAYBACK, PLUGIN + BOTH_COMMANDS)
+    assert result == [False, ["play"]]
+
+
 def test_loading_the_plugin_imports_nothing_heavy(tmp_path):
     modules, _ = run(tmp_path, FLAGS + WRAP, PLUGIN + "import json, sys; print(json.dumps(list(sys.modules)))")
     assert not {"torch", "numpy", "gymnasium", "isaaclab_rl", "isaaclab_capture.args"} & set(modules)

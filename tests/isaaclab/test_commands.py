@@ -3,11 +3,14 @@
 import os
 import pty
 import re
+import signal
 import subprocess
 import sys
+import time
 
-from tests.isaaclab.live import DIRECT, ON_CPU
+from tests.isaaclab.live import DIRECT, MANAGER, ON_CPU
 from tests.scripted import read_lines, read_pngs, read_summary
+from tests.stories import read_endings
 
 TRAIN = ["train", "--rl_library", "rsl_rl", "--task", DIRECT, "--num_envs", "4", "--device", "cpu"]
 SHORT = [*ON_CPU, "agent.device=cpu", "agent.num_steps_per_env=8", "agent.max_iterations=1"]
@@ -68,15 +71,30 @@ def test_the_switch_gives_isaac_lab_its_own_capture_back(tmp_path):
 
 
 def test_other_commands_work_and_load_none_of_the_capture(tmp_path):
-    for command, expected in (
-        (["list_envs", "--keyword", "Cartpole"], DIRECT),
-        (["play", "--rl_library", "rsl_rl", "--help"], "--real-time"),
-    ):
-        output = run(["isaaclab", *command], tmp_path, PYTHONVERBOSE="1")
-        assert expected in output
-        assert "[isaaclab-capture]" not in output
-        assert set(re.findall(r"import 'isaaclab_capture\.([\w.]+)", output)) == {
-            "base",
-            "base.errors",
-            "base.messages",
-        }
+    output = run(["isaaclab", "list_envs", "--keyword", "Cartpole"], tmp_path, PYTHONVERBOSE="1")
+    assert DIRECT in output
+    assert "[isaaclab-capture]" not in output
+    assert set(re.findall(r"import 'isaaclab_capture\.([\w.]+)", output)) == {"base", "base.errors", "base.messages"}
+
+
+def test_the_stock_trainer_keeps_endings_by_term_and_playback_is_captured_beside_the_checkpoint(tmp_path):
+    task = ["--rl_library", "rsl_rl", "--task", MANAGER, "--num_envs", "4", "--device", "cpu"]
+    brief = [*SHORT, "env.episode_length_s=0.1"]
+    run(["isaaclab", "train", *task, "--capture_endings", "time_out", *brief], tmp_path)
+    (folder,) = tmp_path.glob("logs/rsl_rl/*/*")
+    (ending,) = read_endings(folder / "endings")
+    assert (ending["ended_by"], ending["truncated"]) == ("time_out", True)
+    assert ending["data"]["terms/termination/time_out"][:, 0].tolist() == [False] * ending["length"] + [True]
+    assert ending["data"]["frames/tiled_camera/rgb"][:-1].any(axis=(1, 2, 3, 4)).all()
+
+    flags = ["--capture_env_sensors", "2", "--capture_env_sensors_format", "file", "--capture_endings", "best"]
+    command = ["isaaclab", "play", *task, *flags, *brief]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True, start_new_session=True) as process:
+        while process.poll() is None and not (folder / "sensor_frames/play/episodes.jsonl").exists():
+            time.sleep(0.2)
+        os.killpg(process.pid, signal.SIGINT)  # playback never ends by itself
+        output = process.communicate(timeout=120)[0]
+    summary = read_summary(folder / "sensor_frames/play")
+    assert len(read_pngs(folder / "sensor_frames/play")) == summary["frames_written"] > 0
+    assert [line["rule"] for line in read_endings(folder / "endings_play")] == ["best"]
+    assert "Endings: 1" in output

@@ -18,7 +18,9 @@ def test_the_captured_envs_have_each_episode_and_all_envs_their_spread(tmp_path,
     env.close()
     lines = read_lines(frames / "episodes.jsonl")
     assert {(line["env"], line["episode"]): (line["length"], line["return"], line["ended_by"]) for line in lines} == {
-        key: (len(story.rewards), sum(story.rewards), story.cause) for key, story in finished.items() if key[0] in (1, 3)
+        key: (len(story.rewards), sum(story.rewards), story.cause)
+        for key, story in finished.items()
+        if key[0] in (1, 3)
     }
     (period,) = read_lines(frames / "periods.jsonl")
     returns = [sum(story.rewards) for story in finished.values()]
