@@ -4,17 +4,21 @@ python -m benchmarks.endings [--device cuda]
 """
 
 import argparse
+import statistics
 import tempfile
+import time
 import tracemalloc
 from types import SimpleNamespace
 
 import gymnasium as gym
 import torch
 
-from benchmarks.overhead import added_time, built_in, share
+from benchmarks.overhead import Timed, added_time, built_in, share
 from isaaclab_capture import wrap_sensor_capture
 
-ENDINGS = {"capture_endings": "worst,best", "capture_endings_every": 200}
+WARM_UP = 100  # steps, in which the rings are first written to
+ENDINGS = {"capture_endings": "worst,best"}
+DEMO = {"capture_env_sensors": 4, "capture_env_sensors_format": "tensorboard,file", "capture_anomalies": "warn"}
 BETWEEN_WINDOWS = {"capture_env_sensors": 4, "capture_env_sensors_length": 0}
 
 
@@ -47,6 +51,30 @@ def timed(env: gym.Env, flags: dict, steps: int, device: str) -> tuple[float, fl
         return added_time(lambda inner: wrap_sensor_capture(inner, folder, flags), env, steps, device)
 
 
+def added_to_demo(steps: int, device: str) -> tuple[float, float]:
+    """Seconds of a step with the demo's other flags, and those that endings add. Two equal envs take turns."""
+    with tempfile.TemporaryDirectory() as folder:
+        inner = [Timed(built_in("Camera", device=device)) for _ in range(2)]
+        envs = [
+            wrap_sensor_capture(inner[0], folder, DEMO, name="without"),
+            wrap_sensor_capture(inner[1], folder, DEMO | ENDINGS, name="with"),
+        ]
+        own, added = [], ([], [])
+        for env in envs:
+            env.reset(seed=0)
+        for step in range(steps):
+            action = torch.rand((inner[0].unwrapped.num_envs, 1), device=device) * 2 - 1
+            for index in (step % 2, 1 - step % 2):
+                start = time.perf_counter()
+                envs[index].step(action)
+                added[index].append(time.perf_counter() - start - inner[index].own)
+                own.append(inner[index].own)
+        for env in envs:
+            env.close()
+    without, with_endings = (statistics.mean(times[WARM_UP:]) for times in added)
+    return statistics.mean(own[WARM_UP:]) + without, with_endings - without
+
+
 def peak_memory(env: gym.Env) -> int:
     """Of all that NumPy and Python allocate, which on a CPU includes the rings."""
     tracemalloc.start()
@@ -61,9 +89,9 @@ def main() -> None:
     parser.add_argument("--device", default="cpu")
     device = parser.parse_args().device
     torch.set_num_threads(1)
-    rows = {}
-    for title, flags in (("Demo's task, endings", ENDINGS), ("Demo's task, between windows", BETWEEN_WINDOWS)):
-        rows[title] = share(*timed(built_in("Camera", device=device), flags, 500, device))
+    rows = {"Demo's task and flags, endings on top": share(*added_to_demo(500, device))}
+    for title, flags in (("Demo's task, endings alone", ENDINGS), ("Demo's task, between windows", BETWEEN_WINDOWS)):
+        rows[title] = share(*timed(built_in("Camera", device=device), flags, 400, device))
     for num_envs, side in ((64, 0), (4096, 0), (4096, 64)):
         _, added = timed(Crowd(num_envs, device, side), ENDINGS, 1000, device)
         camera = f"a {side}×{side} camera" if side else "no camera"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from isaaclab_capture import add_capture_args
+from isaaclab_capture import add_capture_args, wrap_sensor_capture
 from isaaclab_capture_entrypoints.cli import main
 from tests.scripted import ScriptedEnv, flags, read_pngs, run
 
@@ -59,6 +59,12 @@ def test_the_readmes_two_calls_capture(tmp_path, frames):
     )
     run(names["env"], 1)
     assert len(read_pngs(frames)) == 2
+
+
+def test_the_endings_example_reads_the_frames_that_are_present(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run(wrap_sensor_capture(ScriptedEnv(1, [3]), "logs/example", {"capture_endings": "worst"}), 3)
+    assert run_example("docs/endings.md")["frames"][:, 0, 0, 2].tolist() == [0, 1, 2]
 
 
 def test_the_capture_example_saves_rendered_frames(tmp_path, monkeypatch):

@@ -23,11 +23,10 @@ from isaaclab_capture.data.incident import Incident
 from isaaclab_capture.data.moment import Moment
 from isaaclab_capture.data.options import CaptureConfig
 from isaaclab_capture.data.step import Reset, Step
-from isaaclab_capture.data.trees import Tree, leaves, numpy_unless_on_gpu
+from isaaclab_capture.data.trees import MOST_VALUES_AS_LIST, Tree, leaves, numpy_unless_on_gpu
 from isaaclab_capture.sources.choice import ChosenSources
 from isaaclab_capture.sources.target import Target
 
-_MOST_FLAGS_AS_LIST = 256  # up to here, a list of the done flags is made sooner than NumPy picks from them
 _PLAIN_ARRAYS = (torch.Tensor, np.ndarray)
 _MOST_SHAPES = 3  # of one observation. Each change starts a new file, so one that keeps changing is left out
 
@@ -40,7 +39,7 @@ class FrameCapture:
         self._env_ids = config.env_ids(target.num_envs)
         self._columns = np.array(self._env_ids)
         self._num_envs = target.num_envs
-        self._has_few_envs = target.num_envs <= _MOST_FLAGS_AS_LIST
+        self._has_few_envs = target.num_envs <= MOST_VALUES_AS_LIST
         self._last_id = max(self._env_ids)
         self._no_flags = np.zeros(len(self._env_ids), bool)
         self.recorder = Recorder(claim.folder, config, limit, endings)
@@ -95,7 +94,7 @@ class FrameCapture:
 
     def _none_is_set(self, flags: Any) -> bool:
         """A quick way to tell that no captured env has a flag. False also where it doesn't apply."""
-        # This is all the work of a step between windows. The caches are cold then, so each call into NumPy counts.
+        # The caches are cold after the env's step, so each call into NumPy counts.
         if self._has_few_envs and type(flags) in _PLAIN_ARRAYS and flags.ndim == 1:
             return not any(flags.tolist()[: self._last_id + 1])
         return False

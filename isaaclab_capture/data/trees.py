@@ -12,6 +12,7 @@ Tree: TypeAlias = object
 
 # The key of an observation that is a bare array, as Isaac Lab names the policy's input.
 BARE_KEY = "policy"
+MOST_VALUES_AS_LIST = 256  # up to here, `tolist()` is done sooner than a first call into NumPy
 
 
 def as_array(value: object) -> Array:

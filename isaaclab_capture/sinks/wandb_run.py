@@ -1,5 +1,6 @@
 """Logging to the W&B run that the program has open, without starting one or moving its step."""
 
+import atexit
 import sys
 import time
 from collections import deque
@@ -38,7 +39,7 @@ class Outbox:
     def send(self) -> None:
         run = self.find_run()
         while run is not None and self._entries:
-            self._log(run, self._entries.popleft()())
+            self._send_one(run, self._entries.popleft())
             waiting.note_progress()
             run = self.find_run()
         if time.monotonic() - self._waiting_since > _PATIENCE_SECONDS:
@@ -60,6 +61,16 @@ class Outbox:
             _flush_before_finish(run)
         return run
 
+    def _send_one(self, run: "Run", entry: Entry) -> None:
+        try:
+            self._log(run, entry())
+        except Exception as error:
+            self._warnings.warn(
+                type(error),
+                f"A clip, ending or incident could not be sent to W&B, and is only on disk. Training goes on. "
+                f"{type(error).__name__}: {error}",
+            )
+
     def _log(self, run: "Run", values: dict[str, object]) -> None:
         """W&B keeps one value for a key and step, so a second one within a step gets a numbered key."""
         if _step_of(run) != self._step:
@@ -78,7 +89,11 @@ def _step_of(run: "Run") -> int:
 
 
 def _flush_before_finish(run: "Run") -> None:
-    """RSL-RL finishes its run before the env is closed, and so before the last window and period are over."""
+    """A run may end before the env is closed, and so before the last window and period are over.
+
+    RSL-RL finishes its run itself. At exit, hooks run in reverse order, and W&B's may have been registered after ours.
+    """
     from wandb.sdk.wandb_run import TeardownHook, TeardownStage
 
     run._teardown_hooks.append(TeardownHook(shutdown.flush_all, TeardownStage.EARLY))
+    atexit.register(shutdown.flush_all)

@@ -99,3 +99,9 @@ def test_without_a_run_none_is_started_and_one_warning_says_so(tmp_path):
     assert not list(tmp_path.glob("wandb/*run*"))
     assert sum(len(decode(path)) for path in tmp_path.glob(f"logs/{CLIP}/*.mp4")) == 12
     assert read_summary(tmp_path / "logs/sensor_frames/train")["frames_written"] == 12
+
+
+def test_a_program_that_closes_neither_its_env_nor_its_run_sends_everything(tmp_path):
+    assert "[isaaclab-capture]" not in run_program("never_closed", tmp_path)
+    assert [len(decode(path)) for path in media(tmp_path, CLIP)] == [4, 3]
+    assert len(media(tmp_path, "endings/best")) == 1

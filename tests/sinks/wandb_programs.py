@@ -5,6 +5,7 @@ import sys
 import gymnasium as gym
 import torch
 import wandb
+
 from isaaclab_capture import get_adapter, wrap_sensor_capture
 from tests.scripted import ScriptedEnv, run
 
@@ -55,6 +56,15 @@ def without_frames():
     flags = {"capture_env_sensors_format": "wandb", "capture_endings": "best", "capture_anomalies": "warn"}
     with wandb.init():
         run(wrap_sensor_capture(Broken(2, [6, 6]), "logs", flags, name="eval"), 8)
+
+
+def never_closed():
+    """W&B's exit hook runs before ours, since it is registered later."""
+    global env
+    env = wrap_sensor_capture(ScriptedEnv(2, [4, 4]), "logs", CLIPS | {"capture_endings": "best"})
+    wandb.init()
+    env.flush()  # in place of the second within which the writer notices a run
+    run(env, 6, close=False)
 
 
 def no_run():

@@ -45,7 +45,7 @@ class Candidates:
     def memory_for(self, count: int) -> int:
         """The bytes that `count` candidates take."""
         step_bytes = sum(form.example.nbytes for form in self._forms.values())
-        return self._tally_bytes + step_bytes * (self._kept_steps + count * self._depth)
+        return self._tally_bytes + step_bytes * (self._kept_steps + count * (self._depth + _CARRIED_STEPS))
 
     def store(self, step: int, read: Callable[[], Iterator[Batch]]) -> None:
         """Copy what `read` gives. It is called again if the rings had to be made anew."""

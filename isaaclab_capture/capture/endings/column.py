@@ -28,15 +28,16 @@ class Column:
     def __init__(self, field: Field, like: Array, depth: int, count: int) -> None:
         self.field = field
         self._values = zeros_like(like, (depth, count, *like.shape[1:]))
-        self._steps = np.full(depth, _NO_STEP)
+        self._slots = list(self._values)
+        self._steps = [_NO_STEP] * depth
         self._depth = depth
         self._count = count
 
     def store(self, step: int, batch: Array) -> bool:
         """Copy the first envs of an (N,...) batch. False if it has another form than the column."""
-        values = numpy_unless_on_gpu(batch[: self._count])
+        values = numpy_unless_on_gpu(batch if batch.shape[0] == self._count else batch[: self._count])
         slot = step % self._depth
-        target = self._values[slot]
+        target = self._slots[slot]
         if values.shape != target.shape:
             return False
         self._steps[slot] = _NO_STEP  # in case the copy is interrupted
@@ -50,12 +51,12 @@ class Column:
 
     def latest(self, steps: int) -> list[tuple[int, Array]]:
         """The newest steps, each with a (count,...) copy of its values."""
-        newest = np.sort(self._steps[self._steps != _NO_STEP])[-steps:]
-        return [(int(step), copy_of(self._values[step % self._depth])) for step in newest]
+        newest = sorted(step for step in self._steps if step != _NO_STEP)[-steps:]
+        return [(step, copy_of(self._slots[step % self._depth])) for step in newest]
 
     def track(self, env: int, steps: Integers) -> Track:
         slots = steps % self._depth
-        return Track(self.field, to_host(self._values[:, env][slots.tolist()]), self._steps[slots] == steps)
+        return Track(self.field, to_host(self._values[:, env][slots.tolist()]), np.take(self._steps, slots) == steps)
 
 
 def _copy(target: Array, values: Array, *, is_frame: bool) -> bool:
@@ -65,9 +66,11 @@ def _copy(target: Array, values: Array, *, is_frame: bool) -> bool:
             return False
         target.copy_(values)
         return True
-    if not isinstance(values, np.ndarray) or not np.can_cast(values.dtype, target.dtype, "same_kind"):
+    if not isinstance(values, np.ndarray):
         return False
-    if is_frame:
+    if values.dtype != target.dtype and not np.can_cast(values.dtype, target.dtype, "same_kind"):
+        return False
+    if is_frame and not values.flags.c_contiguous:  # such as `rgb` cut from `rgba`
         copy_pixels(target, values)
     else:
         target[...] = values

@@ -17,7 +17,6 @@ from isaaclab_capture.sources.observation import LeafSpecs
 from isaaclab_capture.sources.target import Target
 from isaaclab_capture.storage import steps_schema as schema
 
-_REWARD = describe_vector(schema.REWARD, Role.REWARD, (), "float64")
 _PROBED_ENVS = 2  # read before the memory is planned; enough to tell each env's image from one that stands for all
 
 
@@ -29,6 +28,8 @@ class Field(NamedTuple):
 
 Batch = tuple[Field, Array]
 """(N,...) values, or at least those of the candidates. They are valid until the next batch is read."""
+
+_REWARD = Field(describe_vector(schema.REWARD, Role.REWARD, (), "float64"), is_frame=False)
 
 
 def _describe_action(key: str, batch: Array) -> FieldSpec:
@@ -47,6 +48,7 @@ class FieldReader:
         explains = bool(config.include) and not config.saves_frames
         self._sources = ChosenSources(config, target, range(self._count), self.skip, explains=explains)
         self._sources.observation.announces = not config.saves_frames
+        self._rewards = np.zeros(target.num_envs)
         self._action_specs = LeafSpecs(_describe_action)
         self._rendered_for_us: set[str] | None = None
 
@@ -67,8 +69,9 @@ class FieldReader:
     def results(self, step: Step) -> Iterator[Batch]:
         rewards = step.rewards()
         if isinstance(rewards, np.ndarray):  # which may be an integer at one step and a float at the next
-            rewards = np.broadcast_to(rewards.astype(np.float64), self._target.num_envs)
-        yield Field(_REWARD, is_frame=False), rewards
+            self._rewards[:] = rewards
+            rewards = self._rewards
+        yield _REWARD, rewards
         yield from self.observations(step.observation)
 
     def observations(self, observation: Tree) -> Iterator[Batch]:
@@ -82,12 +85,13 @@ class FieldReader:
 
     def _frames(self, observation: Tree) -> Iterator[Batch]:
         if self._rendered_for_us is None:
+            self._rendered_for_us = set()  # so that a simulator that raises here does so only once
             self._rendered_for_us = self._sources.scene.unrendered()
         for image in self._sources.read(observation):
             batch = image.values
             if isinstance(batch, list):
                 batch = np.stack([to_host(view) for view in batch])
-            if len(batch) < self._count:
+            if batch.shape[0] < self._count:  # a tensor's `len` is several times slower
                 self.skip(image.spec.name, "it has no image of its own for each env")
                 continue
             if image.spec.sensor in self._rendered_for_us:
@@ -99,4 +103,4 @@ class FieldReader:
             yield Field(image.spec, is_frame=True), batch
 
     def _is_per_env(self, batch: Array) -> bool:
-        return len(batch) == self._target.num_envs and 0 not in batch.shape
+        return batch.shape[0] == self._target.num_envs and 0 not in batch.shape

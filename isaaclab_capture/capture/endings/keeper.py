@@ -82,7 +82,7 @@ class EndingKeeper:
     def consider(self, ended: Ended) -> None:
         is_candidate = ended.envs < self._candidates.count
         for rule in self._config.endings:
-            all_scores = scores(rule, ended)
+            all_scores = scores(rule, ended, self._config.endings_length)
             (fitting,) = (is_candidate & ~np.isnan(all_scores)).nonzero()
             if not len(fitting):
                 continue

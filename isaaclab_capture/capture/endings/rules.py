@@ -28,11 +28,12 @@ def check_rules(rules: Sequence[str], terms: Iterable[str]) -> None:
         )
 
 
-def scores(rule: str, ended: Ended) -> Floats:
+def scores(rule: str, ended: Ended, length: int) -> Floats:
     """(E,): the first episode with the highest score is kept. NaN is for one that the rule doesn't take."""
     if rule == _WORST:  # nothing is worse than a return that is no number
         return np.where(np.isnan(ended.returns), np.inf, -ended.returns)
     if rule == _BEST:
         return ended.returns
     fits = ended.causes().get(rule, np.zeros(len(ended.envs), bool))
-    return np.where(fits, 0.0, np.nan)
+    # One that fills a recording of `length` steps, if there is any: trainers cut the first episodes short at random.
+    return np.where(fits, np.minimum(ended.lengths, length), np.nan)

@@ -55,6 +55,7 @@ class EndingStore:
             for path in folder.glob(".*"):
                 if _OUR_FILES.fullmatch(final_name(path.name) or ""):  # what a kill left unfinished
                     path.unlink(missing_ok=True)
+            (folder / ENDINGS_FILE).touch()
             self._journal = Journal(folder / ENDINGS_FILE)
             earlier = survey(folder)
             self.episode_files = EpisodeFiles(folder, earlier.summary, self._free_space)

@@ -2,15 +2,18 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from typing import TypeAlias, cast
 
 import numpy as np
 import torch
 
 from isaaclab_capture.data.arrays import Array, Floats, HostArray, Mask, to_host
 from isaaclab_capture.data.step import Step
-from isaaclab_capture.data.trees import numpy_unless_on_gpu
+from isaaclab_capture.data.trees import MOST_VALUES_AS_LIST, Tree, copy_of, numpy_unless_on_gpu
 from isaaclab_capture.simulators.base import Simulator
 from isaaclab_capture.simulators.registry import terms_of
+
+_Copy: TypeAlias = list[float] | HostArray | torch.Tensor
 
 
 @dataclass(frozen=True)
@@ -24,31 +27,25 @@ class Block:
 
 
 class _Column:
-    """Copies of one (N,) value, at those rows that have it."""
+    """Copies of one (N,) value, by the rows that have it."""
 
     def __init__(self) -> None:
-        self._rows: list[int] = []
-        self._on_host: list[HostArray] = []
-        self._on_gpu: list[torch.Tensor] = []
-
-    def add(self, row: int, values: Array) -> None:
-        if isinstance(values, np.ndarray):
-            self._on_host.append(values.copy())
-        else:
-            self._on_gpu.append(values.clone())
-        self._rows.append(row)
+        self.copies: dict[int, _Copy] = {}
 
     def fill(self, block: HostArray) -> HostArray:
-        if self._on_gpu:
-            block[self._rows] = to_host(torch.stack(self._on_gpu)).reshape(len(self._rows), -1)
-        elif self._on_host:
-            block[self._rows] = np.array(self._on_host).reshape(len(self._rows), -1)
+        on_gpu = {row: copy for row, copy in self.copies.items() if isinstance(copy, torch.Tensor)}
+        if on_gpu:
+            block[list(on_gpu)] = to_host(torch.stack(list(on_gpu.values())))
+        for row in self.copies.keys() - on_gpu.keys():
+            block[row] = self.copies[row]
         return block
 
 
-def _may_be_set(flags: Array) -> bool:
+def _may_be_set(flags: _Copy) -> bool:
     """A GPU is not asked."""
-    return not isinstance(flags, np.ndarray) or bool(np.count_nonzero(flags))
+    if isinstance(flags, list):
+        return any(flags)
+    return isinstance(flags, torch.Tensor) or bool(np.count_nonzero(flags))
 
 
 class Outcomes:
@@ -65,14 +62,23 @@ class Outcomes:
 
     def add(self, step: Step) -> None:
         row = self.rows
-        self._rewards.add(row, step.rewards())
-        terminated, truncated = step.terminations(), step.truncations()
+        self._rewards.copies[row] = self._as_list(step.reward) or copy_of(step.rewards())
+        terminated = self._as_list(step.terminated) or copy_of(step.terminations())
+        truncated = self._as_list(step.truncated) or copy_of(step.truncations())
         if _may_be_set(terminated) or _may_be_set(truncated):
-            self._terminated.add(row, terminated)
-            self._truncated.add(row, truncated)
+            self._terminated.copies[row] = terminated
+            self._truncated.copies[row] = truncated
             for name, flags in terms_of(self._simulator).termination.items():
-                self._terms[name].add(row, numpy_unless_on_gpu(flags))
+                self._terms[name].copies[row] = self._as_list(flags) or copy_of(numpy_unless_on_gpu(flags))
         self.rows += 1
+
+    def _as_list(self, values: Tree) -> list[float] | None:
+        """The quickest copy of a few values on the host, when the env's step has left the caches cold."""
+        if self._num_envs > MOST_VALUES_AS_LIST:
+            return None
+        is_plain = type(values) is np.ndarray or (type(values) is torch.Tensor and values.is_cpu)
+        array = cast(Array, values)
+        return array.tolist() if is_plain and array.ndim == 1 else None
 
     def to_host(self) -> Block:
         shape = self.rows, self._num_envs

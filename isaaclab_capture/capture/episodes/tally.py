@@ -16,7 +16,6 @@ from isaaclab_capture.sources.target import Target
 class _Totals(NamedTuple):
     """Of the episodes that end at one row of a block."""
 
-    rows: Integers
     envs: Integers
     numbers: Integers
     began: Integers
@@ -74,17 +73,20 @@ class Tally:
     def _count(self, block: Block) -> Ended | None:
         first_step = self._episodes.global_step + 1
         done = block.terminated | block.truncated
-        totals = []
+        has_done = np.count_nonzero(done, axis=1).tolist()
+        totals: dict[int, _Totals] = {}
         for row, rewards in enumerate(block.rewards):
             self._returns += rewards
-            if np.count_nonzero(done[row]):
-                totals.append(self._end(row, done[row]))
+            if has_done[row]:
+                totals[row] = self._end(done[row])
                 self._advance(done[row])
             else:
                 self._advance(None)
-        if not any(len(total.envs) for total in totals):
+        counts = [len(total.envs) for total in totals.values()]
+        if not any(counts):
             return None
-        rows, envs, numbers, began, returns = map(np.concatenate, zip(*totals, strict=True))
+        rows = np.repeat(list(totals), counts)
+        envs, numbers, began, returns = map(np.concatenate, zip(*totals.values(), strict=True))
         return Ended(
             envs=envs,
             numbers=numbers,
@@ -96,11 +98,11 @@ class Tally:
             terms={name: flags[rows, envs] for name, flags in block.terms.items()},
         )
 
-    def _end(self, row: int, done: Mask) -> _Totals:
+    def _end(self, done: Mask) -> _Totals:
         (envs,) = (done & self._is_followed).nonzero()
         self._is_followed[envs] = False  # an env that waits for its reset may go on saying that it is done
         now = self._episodes
-        return _Totals(np.full(len(envs), row), envs, now.episodes[envs], now.began[envs], self._returns[envs])
+        return _Totals(envs, now.episodes[envs], now.began[envs], self._returns[envs])
 
     def _advance(self, done: Mask | None) -> None:
         before = self._episodes.episodes

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 import torch
 
+import isaaclab_capture_entrypoints.tasks  # noqa: F401
 from isaaclab_capture import add_capture_args, get_adapter, wrap_sensor_capture
 from isaaclab_capture.buffer import check_buffer
 from isaaclab_capture.errors import ConfigError
@@ -57,7 +58,8 @@ def test_each_rule_keeps_its_episode_of_each_period_and_nothing_of_another(tmp_p
         expected += [("worst", min(among, key=lambda each: each["return"]))]
         expected += [("best", max(among, key=lambda each: each["return"]))]
         for cause in ("terminated", "truncated"):
-            expected += [(cause, each) for each in among if each["ended_by"] == cause][:1]
+            if fitting := [each for each in among if each["ended_by"] == cause]:
+                expected += [(cause, max(fitting, key=lambda each: min(each["length"], length)))]
     lines = read_endings(tmp_path / "endings")
     assert [(line["rule"], {key: line[key] for key in episodes[0]}) for line in lines] == expected
     for line in lines:
@@ -168,3 +170,18 @@ def test_the_flag_alone_switches_on_no_cameras():
     parser = argparse.ArgumentParser()
     add_capture_args(parser)
     assert "enable_cameras" not in parser.parse_args(["--capture_endings", "worst"])
+
+
+def test_the_built_in_task_names_its_terms_and_runs_as_it_does_without(tmp_path):
+    def rollout(flags):
+        env = wrap_sensor_capture(gym.make("Capture-Cartpole-State", num_envs=2, device="cpu"), tmp_path, flags)
+        env.reset(seed=0)
+        observations = [env.step(torch.ones(2, 1))[0]["policy"] for _ in range(40)]
+        env.close()
+        return torch.stack(observations)
+
+    assert torch.equal(rollout(endings("pole_fell,time_out")), rollout({}))
+    (line,) = read_endings(tmp_path / "endings")
+    assert line["ended_by"] == "pole_fell"
+    assert 0.4 < abs(line["data"]["observation/policy"][-2, 0, 1]) <= 0.5
+    assert line["data"]["frames/camera/rgb"].shape[2:] == (64, 64, 3)

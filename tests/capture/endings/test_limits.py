@@ -44,7 +44,7 @@ def test_as_many_envs_as_fit_are_candidates_and_the_memory_holds(tmp_path, capsy
     best = read_endings(tmp_path / "endings")[1]
     assert (best["env"], best["candidates"]) == (count - 1, count)
     assert best["data"]["frames/camera/rgb"].shape == (21, 1, 32, 32, 3)
-    assert 17e6 < peak < 20.5e6
+    assert 16e6 < peak < 20e6
 
 
 def test_a_stream_that_leaves_room_for_no_env_is_left_out_with_a_warning(tmp_path, caplog):
@@ -91,6 +91,24 @@ def test_the_flags_are_fetched_from_the_device_once_a_block(tmp_path, monkeypatc
     monkeypatch.setattr(Outcomes, "to_host", lambda self: sizes.append(self.rows) or to_host(self))
     run(wrap_sensor_capture(ScriptedEnv(2, [1, 3]), tmp_path, BEST), 40)
     assert sizes == [12, 12, 12, 4]
+
+
+def test_rings_of_tensors_as_on_a_gpu_work_in_any_grad_mode_and_with_any_default_device(tmp_path, monkeypatch):
+    for module in ("data.step", "capture.endings.column", "capture.endings.candidates", "capture.episodes.outcomes"):
+        monkeypatch.setattr(f"isaaclab_capture.{module}.numpy_unless_on_gpu", torch.Tensor.detach)
+    env = wrap_sensor_capture(ManagedEnv(300, [9] * 300), tmp_path, {"capture_endings": "fell"})
+    action = torch.ones(300, 1, requires_grad=True)
+    with torch.device("meta"):
+        with torch.inference_mode():
+            env.reset()
+            env.step(action)
+        for _ in range(20):
+            env.step(action)
+        env.close()
+    (line,) = read_endings(tmp_path / "endings")
+    assert line["data"]["frames/camera/rgb"][:-1, 0, 0, 0].tolist() == [[1, step, step] for step in range(9)]
+    assert line["data"]["action"][:, 0, 0].tolist() == [0] + [1] * 9
+    assert line["data"]["reward"].sum() == line["return"] == 9 + 45 / 2
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
