@@ -40,7 +40,9 @@ class _Distribution:
         if not self.count:
             return None
         numbers = {"min": self._lowest, "mean": self._sum / self.count, "max": self._highest}
-        for rank, value in zip(_PERCENTILES, np.percentile(self._sample, _PERCENTILES).tolist(), strict=True):
+        # Not `np.percentile`, which imports modules at its first call, and that may be in a signal handler.
+        values = np.interp(_PERCENTILES, np.linspace(0, 100, len(self._sample)), np.sort(self._sample))
+        for rank, value in zip(_PERCENTILES, values.tolist(), strict=True):
             numbers[f"p{rank}"] = value
         return {name: json_number(value) for name, value in numbers.items()}
 

@@ -34,6 +34,7 @@ def noisy_env():
 
 
 def test_as_many_envs_as_fit_are_candidates_and_the_memory_holds(tmp_path, capsys):
+    run(wrap_sensor_capture(ScriptedEnv(1, [1]), tmp_path, BEST, name="imports"), 1)
     inner = ScriptedEnv(512, [20] * 512, size=32)
     env = wrap_sensor_capture(inner, tmp_path, {"capture_endings": "worst,best", "capture_endings_memory": "20MB"})
     tracemalloc.start()
