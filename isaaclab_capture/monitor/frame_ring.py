@@ -6,8 +6,8 @@ import torch
 from isaaclab_capture.checks.pictures.film import FRAMES_BEFORE
 from isaaclab_capture.checks.window import LONGEST_LOOK_GAP
 from isaaclab_capture.data.arrays import Array, HostArray, to_host
+from isaaclab_capture.data.trees import zeros_like
 from isaaclab_capture.display.grid import copy_pixels
-from isaaclab_capture.monitor.number_ring import zeros_like
 
 _STEP_FRAMES = LONGEST_LOOK_GAP + FRAMES_BEFORE
 _LOOK_FRAMES = 6  # the five that show a freeze, and one from before it

@@ -10,6 +10,7 @@ import torch
 from isaaclab_capture.data.arrays import Array, HostArray, Integers, Mask, dtype_name, to_host
 from isaaclab_capture.data.describe import describe_vector
 from isaaclab_capture.data.fields import FieldSpec, Role
+from isaaclab_capture.data.trees import zeros_like
 
 
 @dataclass(eq=False)
@@ -29,13 +30,6 @@ class Row:
     @property
     def is_step(self) -> bool:
         return self.reset_mask is None
-
-
-def zeros_like(like: Array, shape: tuple[int, ...]) -> Array:
-    if isinstance(like, np.ndarray):
-        return np.zeros(shape, like.dtype)
-    with torch.inference_mode(False):  # or it could not be filled outside that mode
-        return torch.zeros(shape, dtype=like.dtype, device=like.device)
 
 
 class Slots:

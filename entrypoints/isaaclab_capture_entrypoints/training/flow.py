@@ -80,6 +80,7 @@ def train(args: argparse.Namespace) -> None:
 
         if session := find_session(env):
             closing_lines.callback(lambda: inform(session.describe()))
+            session._expect_steps(settings["max_iterations"] * trainer.rollout_steps)
         if args.video:
             videos = VideoRecorder(envs, Path(rank_dir(folder)), args.video_length, args.video_interval)
             closing_lines.callback(lambda: inform(videos.describe()))
