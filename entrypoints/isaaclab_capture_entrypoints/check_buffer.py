@@ -73,8 +73,13 @@ def _is_earlier_report(path: str) -> bool:
 
 
 def _run(args: argparse.Namespace) -> CheckResult:
-    files = expand(args.files, Formats())
-    output = None if args.no_output else default_export_path() if args.output is None else args.output
+    formats = Formats()
+    files = [path for path, _ in expand(args.files, formats)]
+    output = args.output
+    wants_default_export = output is None and not args.no_output
+    is_too_large = wants_default_export and any(map(formats.holds_video, files))
+    if wants_default_export and not is_too_large:
+        output = default_export_path()
     report_folder = None if args.report is None else check_folder(args.report)
     if args.images is not None:
         check_image_folder(args.images, overwrite=args.overwrite)
@@ -84,17 +89,20 @@ def _run(args: argparse.Namespace) -> CheckResult:
         if output is not None and os.path.realpath(os.path.expanduser(output)) == os.path.realpath(args.json):
             raise ConfigError(f"--output and --json are both {args.json}. Give each its own file.")
     result = check_buffer(
-        files,
+        args.files,
         threshold=args.threshold,
         output=output,
         only_abnormal=args.only_abnormal,
         overwrite=args.overwrite,
         fields=dict(args.fields or ()),
         log=_say,
+        ignore=args.ignore or (),
     )
+    if result.total and is_too_large:
+        _say("[Save] Decoded video is huge, so it is exported only with --output FILE.")
     if result.total:
         _say(format_result(result, max_lines=args.max_lines))
-    if result.total and args.only_abnormal and result.output is None:
+    if result.total and args.only_abnormal and output is not None and result.output is None:
         _say("[Save] No sample is abnormal, so there is no export.")
     if args.json is not None:
         with writing(args.json):
@@ -103,8 +111,9 @@ def _run(args: argparse.Namespace) -> CheckResult:
         _say(f"[Save] The whole result is in {args.json}")
     if result.total and args.images is not None:
         count = save_images(result, args.images, bgr=args.bgr, overwrite=args.overwrite, progress=True)
-        _say(f"[Save] {count:,} images are in {args.images}" if count else "[Save] No abnormal sample has images.")
-    if result.total and report_folder is not None:
+        none = "No abnormal sample has images, and no finding has."
+        _say(f"[Save] {count:,} images are in {args.images}" if count else f"[Save] {none}")
+    if report_folder is not None:
         _say(f"[Save] The report is {write_dataset_report(result, report_folder, bgr=args.bgr)}")
     return result
 

@@ -35,7 +35,11 @@ def _make_parser() -> argparse.ArgumentParser:
     add("--log_dir", default="logs", metavar="DIR", help="a run goes to DIR/<library>/<task>/<time> (default: logs)")
     add("--checkpoint", metavar="PATH", help="resume from this checkpoint, or from the last one of this run folder")
     add("--check_buffer", nargs="+", metavar="FILE", help="start only if check-buffer finds nothing in these files")
-    add("--check_buffer_threshold", metavar="X", help="check-buffer's --threshold; use auto for dense rewards")
+    add(
+        "--check_buffer_threshold",
+        metavar="X",
+        help="check-buffer's --threshold: a number, auto or off",
+    )
     add(
         "--inject_fault",
         metavar="KIND[,env=N][,step=N]",
@@ -89,7 +93,7 @@ def main(argv: Sequence[str]) -> int:
         if check_buffer.main(["--files", *args.check_buffer, "--no_output", "--strict", *threshold]) != 0:
             raise CaptureError(
                 "Training did not start: --check_buffer found problems. Mend the data or, if its rewards are dense, "
-                "add --check_buffer_threshold auto."
+                "add --check_buffer_threshold auto; if they mark success, off."
             )
 
     from isaaclab_capture_entrypoints.training.flow import train

@@ -66,7 +66,7 @@ class TrainingBuffer:
             for track in tracks:
                 for block in track.open()(0, track.length):
                     loaded.extend(nest(block.sample(i)) for i in range(len(block)))
-        if problems := dataset.problems:
+        if problems := dataset.problems + dataset.overall_problems:
             warn(f"{path}: {problems[0].field}: {problems[0].message}. check-buffer lists all {len(problems)} faults.")
         self.samples += loaded
         self._trim()

@@ -8,6 +8,7 @@ from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.base.messages import printable
 from isaaclab_capture.datasets.export import Export
 from isaaclab_capture.datasets.fetch import SampleReader
+from isaaclab_capture.datasets.kinds import parse_ignored
 from isaaclab_capture.datasets.named_fields import check_fields
 from isaaclab_capture.datasets.opening import Formats
 from isaaclab_capture.datasets.paths import check_output, expand
@@ -34,26 +35,29 @@ def check_buffer(
     overwrite: bool = False,
     fields: Mapping[str, str] | None = None,
     log: Log | None = None,
+    ignore: str | Iterable[str] = (),
 ) -> CheckResult:
     """Check datasets, folders of them or patterns, and export the samples to `output` if it is given.
 
     A file that can't be read raises nothing: it is in the result's `errors`. An export with no sample is not kept.
     `log`, such as `print`, gets the tagged progress lines, and switches progress bars on.
+    `ignore` has the findings and notices to leave out, each as `KIND` or `KIND:FIELD`.
     """
     result = CheckResult(parse_threshold(threshold), dict(fields or {}))
     check_fields(result.named_fields)
     formats = Formats()
-    if not (paths := expand(files, formats)):
+    ignored = parse_ignored(ignore, formats)
+    if not (inputs := expand(files, formats)):
         raise ConfigError("There are no files to check. Name at least one file, folder or pattern.")
     with ExitStack() as stack:
         export = None
         if output is not None:
-            output = check_output(output, overwrite=overwrite, inputs=paths)
+            output = check_output(output, overwrite=overwrite, inputs=[path for path, _ in inputs])
             export = stack.enter_context(closing(Export(output, replace=overwrite)))
         scan = Scan(result, formats, None if only_abnormal else export, log)
-        for path in paths:
-            scan.check_file(path)
-        scan.finish()
+        for path, is_named in inputs:
+            scan.check_file(path, is_named=is_named)
+        scan.finish(ignored)
         if result.total:
             scan.say(f"[Check] Went through {result.total:,} samples, with the threshold {result.threshold}")
         if export is not None and only_abnormal:

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from isaaclab_capture.data.arrays import Mask
-from isaaclab_capture.datasets.result import SampleFinding, SampleIndex
+from isaaclab_capture.datasets.result import SampleFinding, SampleIndex, episode_title
 
 
 def _stretches(mask: Mask) -> list[tuple[int, int]]:
@@ -17,11 +17,17 @@ def _stretches(mask: Mask) -> list[tuple[int, int]]:
     return list(zip(edges[::2].tolist(), (edges[1::2] - 1).tolist(), strict=True))
 
 
+def by_sample(findings: list[SampleFinding]) -> list[SampleFinding]:
+    """Those without a sample come last."""
+    return sorted(findings, key=lambda finding: np.inf if finding.sample is None else finding.sample)
+
+
 class Findings:
     """A fault that lasts through consecutive samples of a track is one finding, in whatever pieces it is added."""
 
     def __init__(self, index: SampleIndex) -> None:
         self._index = index
+        self.notices: list[SampleFinding] = []
         self._separate: list[SampleFinding] = []
         self._spans: defaultdict[tuple[str, str], list[tuple[int, int, str]]] = defaultdict(list)
 
@@ -32,6 +38,20 @@ class Findings:
     def placed(self, kind: str, field: str, sample: int, count: int, message: str) -> SampleFinding:
         file, episode, where = self._index.locate(sample)
         return SampleFinding(kind, file, episode, where, sample, count, field, message)
+
+    def notice(self, kind: str, field: str, first: int, last: int, message: str) -> None:
+        """Say that the samples from `first` to `last` are worth a look."""
+        self.notices.append(self.placed(kind, field, first, last - first + 1, message))
+
+    def notice_overall(self, kind: str, field: str, sample: int, message: str) -> None:
+        """Say something of the whole file that holds `sample`."""
+        self.notices.append(SampleFinding.overall(kind, self._index.locate(sample).file, field, message))
+
+    def name_episode(self, sample: int, *, seen_from: int) -> str:
+        """The episode of `sample`, with its file unless that is the file of `seen_from`."""
+        file, episode, _ = self._index.locate(sample)
+        name = episode_title(episode)
+        return name if file == self._index.locate(seen_from).file else f"{name} of {file}"
 
     def add_span(self, kind: str, field: str, first: int, last: int, message: str) -> None:
         """Flag the samples from `first` to `last`."""
@@ -62,7 +82,7 @@ class Findings:
                 for start, stop in pairwise([first, *self._index.track_starts(first, last), last + 1]):
                     joined.append(self.placed(kind, field, start, stop - start, message))
         findings = [*self._separate, *self._without_echoes(joined)]
-        return sorted(findings, key=lambda finding: np.inf if finding.sample is None else finding.sample)
+        return by_sample(findings)
 
     def _without_echoes(self, findings: list[SampleFinding]) -> list[SampleFinding]:
         """A fault in a stored `next_state` that the following sample's `state` has too is the same one."""

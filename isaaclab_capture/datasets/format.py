@@ -16,6 +16,10 @@ class DatasetError(CaptureError):
     """A file can't be read as samples."""
 
 
+class NotReadError(DatasetError):
+    """A file is not of a kind that is read. If a search of a folder came upon it, that is only a notice."""
+
+
 class Problem(NamedTuple):
     """A fault that a reader met. Without an offset in the track, it belongs to the track as a whole."""
 
@@ -57,6 +61,10 @@ class DatasetFormat(ABC):
     """Of those that recognise a path, the highest gets it. The built-in ones are below 0."""
     description: ClassVar[str] = ""
     """What it reads, such as ".csv files", for a user who names a folder without any dataset."""
+    is_read: ClassVar[bool] = True
+    """False for one that recognises datasets only to refuse them."""
+    kinds: ClassVar[tuple[str, ...]] = ()
+    """The kinds of findings that only this format reports, so that a user can ignore them."""
 
     def __init__(self, path: Path, fields: Mapping[str, str]) -> None:
         self.path = path
@@ -67,6 +75,11 @@ class DatasetFormat(ABC):
         self.notes: dict[str, None] = {}
         self.problems: list[Problem] = []
         """The caller takes these away as they come."""
+        self.overall_problems: list[Problem] = []
+        self.element_names: dict[str, tuple[str, ...]] = {}
+        """By the name of a field: what the elements of its vector are called, such as joints."""
+        self.period: float | None = None
+        """Seconds from one step to the next, if the dataset states them."""
 
     @classmethod
     @abstractmethod
@@ -78,6 +91,11 @@ class DatasetFormat(ABC):
         """Whether to try a file that the user has named, and that no format recognises."""
         return False
 
+    @classmethod
+    def holds_video(cls, path: Path) -> bool:
+        """Whether a dataset that it recognises has compressed video, which is huge once it is decoded."""
+        return False
+
     @abstractmethod
     def read_tracks(self) -> list[Track]:
         """The samples, in order. Called once; read no more here than it takes to count them."""
@@ -85,6 +103,9 @@ class DatasetFormat(ABC):
     def rollout(self) -> Rollout | None:
         """The same samples side by side, if several envs were recorded at once. The checks then compare the envs."""
         return None
+
+    def check_whole(self) -> None:
+        """Called by a check once it has read every track in order, for what can be compared only then."""
 
     def close(self) -> None:
         """Release what was opened, also after a failure."""
@@ -96,3 +117,7 @@ class DatasetFormat(ABC):
     def flag(self, kind: str, field: str, message: str, offset: int | None = None) -> None:
         """Report a fault in the track that is being read, at its sample `offset` if that is known."""
         self.problems.append(Problem(kind, field, message, offset))
+
+    def flag_overall(self, kind: str, field: str, message: str) -> None:
+        """Report a fault of the dataset as a whole, such as a wrong total, for which no episode is to blame."""
+        self.overall_problems.append(Problem(kind, field, message, None))

@@ -12,6 +12,7 @@ from isaaclab_capture.datasets.stats import RunningStats, Signature, signature
 from isaaclab_capture.datasets.tracks import REWARD, Block, FieldPath, field_name
 
 _PYTHON_NUMBERS = {"int64", "float64"}  # what a `0` and a `0.5` are stored as, which mean no harm side by side
+_VIDEO_LINE_STEP = 17  # the statistics of all lines would take longer than decoding; 17 is in step with no codec
 
 
 def _describe_nonfinite(values: HostArray, row: int) -> str:
@@ -34,10 +35,11 @@ class FormRules:
         # Which is the odd one out is known only at the end: [first sample, count] for each field and signature.
         self._spans: defaultdict[tuple[FieldPath, Signature], list[list[int]]] = defaultdict(list)
 
-    def check(self, block: Block, first: int) -> None:
+    def check(self, block: Block, first: int, *, is_video: bool = False) -> None:
         for key, values in block.fields.items():
             present = block.has(key)
-            self.stats[key].add(values[present] if key in block.present else values)
+            line_step = _VIDEO_LINE_STEP if is_video and values.ndim == 4 and values.dtype == np.uint8 else 1
+            self.stats[key].add(values[present] if key in block.present else values, line_step)
             if key in block.derived:
                 continue
             spans = self._spans[key, signature(values)]

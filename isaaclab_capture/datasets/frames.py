@@ -91,12 +91,17 @@ def check_image_folder(folder: StrPath, *, overwrite: bool) -> str:
 def save_images(
     result: CheckResult, folder: StrPath, *, bgr: bool = False, overwrite: bool = False, progress: bool = False
 ) -> int:
-    """Write the frames around each abnormal sample, as `sample_000049/000047_state.png`. Returns how many."""
+    """Write the frames around each abnormal sample, and where each finding begins. Returns how many.
+
+    They are named as `sample_000049/000047_state.png`.
+    """
     folder = check_image_folder(folder, overwrite=overwrite)
     if not _has_pictures(result):
         return 0
     written = 0
-    samples = progress_bar("[Save]", len(result.abnormal), shown=progress, items=result.abnormal)
+    beginnings = {finding.sample for finding in result.findings if finding.sample is not None}
+    flagged = sorted(beginnings.union(result.abnormal.tolist()))
+    samples = progress_bar("[Save]", len(flagged), shown=progress, items=flagged)
     for sample, frames in frames_around(result, samples, bgr=bgr):
         taken: set[str] = set()
         for frame in frames:

@@ -7,9 +7,9 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from isaaclab_capture.base.errors import CaptureError
+from isaaclab_capture.base.errors import CaptureError, MissingDependencyError
 from isaaclab_capture.base.plugins import load_classes, report_broken
-from isaaclab_capture.datasets.format import DatasetError, DatasetFormat
+from isaaclab_capture.datasets.format import DatasetError, DatasetFormat, NotReadError
 from isaaclab_capture.datasets.limits import MAX_SAMPLES
 from isaaclab_capture.datasets.tracks import Track
 
@@ -26,7 +26,9 @@ def reading(path: str) -> Iterator[None]:
     """Name the dataset in any failure to read it."""
     try:
         yield
-    except DatasetError as error:
+    except NotReadError as error:
+        raise NotReadError(f"{path}: {error}") from error
+    except (DatasetError, MissingDependencyError) as error:
         raise DatasetError(f"{path}: {error}") from error
     except CaptureError:
         raise
@@ -45,6 +47,7 @@ class Formats:
     def __init__(self) -> None:
         by_name = load_classes("dataset", DatasetFormat)
         self._by_priority = sorted(by_name.items(), key=lambda item: -item[1].priority)
+        self.kinds = {name for kind in by_name.values() for name in kind.kinds}
 
     def _first(self, accepts: Callable[[type[DatasetFormat]], bool]) -> type[DatasetFormat] | None:
         for name, kind in self._by_priority:
@@ -58,6 +61,9 @@ class Formats:
     def recognising(self, path: str) -> type[DatasetFormat] | None:
         return self._first(lambda kind: kind.recognises(Path(path)))
 
+    def holds_video(self, path: str) -> bool:
+        return self._first(lambda kind: kind.recognises(Path(path)) and kind.holds_video(Path(path))) is not None
+
     @contextmanager
     def open(self, path: str, fields: Mapping[str, str]) -> Iterator[OpenDataset]:
         """Use it within `reading(path)`."""
@@ -66,7 +72,7 @@ class Formats:
         if kind is None and os.path.isfile(path):
             kind = self._first(lambda kind: kind.might_read(Path(path)))
         if kind is None:
-            known = "; ".join(kind.description or name for name, kind in self._by_priority)
+            known = "; ".join(kind.description or name for name, kind in self._by_priority if kind.is_read)
             what = "this folder has no dataset" if os.path.isdir(path) else "this is no dataset"
             raise DatasetError(f"{what} that can be read ({known}). Name the files themselves.")
         with closing(kind(Path(path), fields)) as dataset:

@@ -6,12 +6,19 @@ import re
 from collections.abc import Iterable
 from datetime import datetime
 from itertools import count
+from typing import NamedTuple
 
 from isaaclab_capture.base.errors import OutputError
 from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.datasets.opening import Formats
 
 EXPORT_FOLDER = os.path.join("data", "buffer_check")
+
+
+class Input(NamedTuple):
+    path: str
+    is_named: bool
+    """By its name or a pattern, and not by a folder that holds it."""
 
 
 def _by_number(path: str) -> list[int | str]:
@@ -36,16 +43,17 @@ def _datasets_under(top: str, formats: Formats) -> list[str]:
     return sorted(found + [error.filename for error in denied], key=_by_number)
 
 
-def expand(paths: StrPath | Iterable[StrPath], formats: Formats) -> list[str]:
+def expand(paths: StrPath | Iterable[StrPath], formats: Formats) -> list[Input]:
     """Replace folders and patterns by their datasets. One that matches nothing stays, for opening it to say so."""
-    datasets: list[str] = []
+    datasets: list[Input] = []
     for typed in [paths] if isinstance(paths, str | os.PathLike) else paths:
         path = os.path.expanduser(typed)
         matches = [path] if os.path.lexists(path) else sorted(glob.glob(path, recursive=True), key=_by_number)
+        named = {path, *matches}
         found: list[str] = []
         for match in matches:
             found += _datasets_under(match, formats) if os.path.isdir(match) else [match]
-        datasets += dict.fromkeys(found or [path])
+        datasets += [Input(each, is_named=each in named) for each in dict.fromkeys(found or [path])]
     return datasets
 
 

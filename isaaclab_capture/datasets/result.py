@@ -34,11 +34,57 @@ class SampleFinding:
     file: str
     episode: str
     where: str
-    # None in an episode that has no samples.
+    # None in an episode that has no samples, and for the dataset as a whole, whose `episode` is empty.
     sample: int | None
     count: int
     field: str
     message: str
+
+    @classmethod
+    def overall(cls, kind: str, file: str, field: str, message: str) -> "SampleFinding":
+        return cls(kind, file, "", "", None, 0, field, message)
+
+
+def episode_title(episode: str) -> str:
+    """Such as `demo_3` or `episode 3`."""
+    return f"episode {episode}" if episode[:1].isdigit() else episode
+
+
+@dataclass(slots=True)
+class Episode:
+    """A row of the table of episodes."""
+
+    file: str
+    episode: str
+    first_sample: int
+    samples: int = 0
+    # The sum of its rewards, or None without any. JSON and `getattr` know it as `return`.
+    return_: float | None = None
+    # None unless the dataset says.
+    success: bool | None = None
+    findings: int = 0
+    # The kinds of the findings that make it unfit to train on.
+    reasons: tuple[str, ...] = ()
+
+    @property
+    def drop(self) -> bool:
+        return bool(self.reasons)
+
+    def to_json(self) -> JsonObject:
+        return {
+            "file": self.file,
+            "episode": self.episode,
+            "first_sample": self.first_sample,
+            "samples": self.samples,
+            "return": None if self.return_ is None else json_number(self.return_),
+            "success": self.success,
+            "findings": self.findings,
+            "drop": self.drop,
+            "reasons": list(self.reasons),
+        }
+
+
+setattr(Episode, "return", property(lambda episode: episode.return_))  # a keyword can't name a field
 
 
 @dataclass(frozen=True)
@@ -124,6 +170,9 @@ class CheckResult:
     # The export, if one was written.
     output: str | None = None
     index: SampleIndex = field(default_factory=SampleIndex, repr=False)
+    # What is worth a look, and may well be meant. It never fails a check.
+    notices: list[SampleFinding] = field(default_factory=list)
+    episodes: list[Episode] = field(default_factory=list, repr=False)
 
     @property
     def total(self) -> int:
@@ -172,6 +221,9 @@ class CheckResult:
                 for sample, reward in abnormal
             ],
             "findings": [vars(finding).copy() for finding in self.findings],
+            "notices": [vars(notice).copy() for notice in self.notices],
+            "episodes": [episode.to_json() for episode in self.episodes],
+            "drop": [episode.to_json() for episode in self.episodes if episode.drop],
             "fields": [asdict(stats) for stats in self.fields],
             "histogram": asdict(self.histogram),
         }

@@ -40,7 +40,9 @@ class RewardRule:
             is_larger = np.isnan(largest) | (np.abs(largest) > np.abs(rewards))
             rewards = np.where(present & is_larger, largest, rewards)
             has_reward |= present
-            if self._threshold != "auto":
+            if self._threshold == "off":
+                flagged |= ~np.isfinite(largest) & present
+            elif self._threshold != "auto":
                 flagged |= detectors.beyond_threshold(parts, self._threshold).any(axis=1) & present
         self._rewards.frombytes(rewards.tobytes())
         self._has_reward += has_reward.tobytes()

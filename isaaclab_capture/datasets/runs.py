@@ -9,14 +9,15 @@ from isaaclab_capture.checks.base import SIMULATOR_WARM_UP_STEPS, RunContext
 from isaaclab_capture.checks.runner import CheckRunner, InstalledChecks
 from isaaclab_capture.checks.window import Field, Window
 from isaaclab_capture.data.arrays import HostArray, Integers, Mask, is_numeric
-from isaaclab_capture.data.fields import FieldSpec
 from isaaclab_capture.data.finding import Finding, Severity
 from isaaclab_capture.datasets.findings import Findings
 from isaaclab_capture.datasets.format import Rollout
+from isaaclab_capture.datasets.specs import FieldSpecs
 from isaaclab_capture.datasets.tables import rows_per_block
-from isaaclab_capture.datasets.tracks import REWARD, Block, FieldPath, describe_field, field_name, next_of
+from isaaclab_capture.datasets.tracks import REWARD, Block, FieldPath, field_name, next_of
 
 _DEMO_WARM_UP_STEPS = 3  # a demonstration starts when a person is ready, with the renderer long since running
+_FEWEST_ROWS_FOR_NOTICES = 20  # in fewer, much stays the same by chance
 
 Note = Callable[[str], None]
 
@@ -41,6 +42,7 @@ class _Run(ABC):
         self.note = note
         self._findings = findings
         self._rows = 0
+        self._first_sample = 0
         self._doubtful: list[Finding] = []
         self._noticed: set[tuple[str, str, str | None]] = set()
         context = RunContext(
@@ -58,6 +60,8 @@ class _Run(ABC):
         for finding in self._doubtful:
             if not finding.withdrawn:
                 self._settle_doubt(finding)
+        if self._rows >= _FEWEST_ROWS_FOR_NOTICES:
+            self._take([notice for notice in self._checks.notices() if not notice.field.startswith("next_state")])
 
     def _take(self, findings: list[Finding]) -> None:
         for finding in findings:
@@ -68,11 +72,15 @@ class _Run(ABC):
             elif (finding.kind, finding.field) != ("nonfinite", field_name(REWARD)):  # that is listed as abnormal
                 self._place(finding)
 
-    def _notice(self, finding: Finding, where: str = "") -> None:
+    def _is_news(self, finding: Finding) -> bool:
         key = finding.kind, finding.field, finding.term
-        if key not in self._noticed:
-            self._noticed.add(key)
-            self.note(f"Notice ({finding.kind}){where}: {finding.field} {_sentence(finding)}.")
+        is_news = key not in self._noticed
+        self._noticed.add(key)
+        return is_news
+
+    def _notice(self, finding: Finding) -> None:
+        if self._is_news(finding):
+            self._findings.notice_overall(finding.kind, finding.field, self._first_sample, _sentence(finding))
 
     @abstractmethod
     def _place(self, finding: Finding) -> None:
@@ -85,12 +93,14 @@ class _Run(ABC):
 class SampleRun(_Run):
     """The samples of one file, as one env that goes through its episodes. A window's steps are the samples' numbers."""
 
-    def __init__(self, installed: InstalledChecks, findings: Findings, note: Note, *, may_warm_up: bool) -> None:
+    def __init__(
+        self, installed: InstalledChecks, findings: Findings, note: Note, specs: FieldSpecs, *, may_warm_up: bool
+    ) -> None:
         super().__init__(installed, findings, note, [0], _DEMO_WARM_UP_STEPS if may_warm_up else 0)
         self._installed = installed
-        self._specs: dict[object, FieldSpec] = {}
+        self._specs = specs
         self._episode_start = 0
-        self._first_sample = self._last_sample = 0
+        self._last_sample = 0
 
     def check(self, block: Block, first: int) -> None:
         stored = [(key, values) for key, values in block.fields.items() if key not in block.derived]
@@ -108,27 +118,30 @@ class SampleRun(_Run):
         self._show(samples, np.ones(len(samples), bool), episode_starts[:, None], fields)
 
     def _field(self, key: FieldPath, values: HostArray) -> Field:
-        form = key, values.shape[1:], values.dtype
-        if form not in self._specs:
-            self._specs[form] = describe_field(key, values)
-        return Field(self._specs[form], values[:, None], np.arange(len(values)))
+        return Field(self._specs.of(key, values), values[:, None], np.arange(len(values)))
 
     def _check_extras(self, block: Block, first: int) -> None:
         """Values outside the sequence, such as a last observation, are a run of one row."""
         for row in {row for row, _, _ in block.extras}:
             extras = [(key, values) for at, key, values in block.extras if at == row and _is_checkable(values)]
             sample = np.array([first + row])
-            alone = SampleRun(self._installed, self._findings, self.note, may_warm_up=False)
+            alone = SampleRun(self._installed, self._findings, self.note, self._specs, may_warm_up=False)
             alone._show_samples(sample, sample, [self._field(key, values) for key, values in extras])
             alone.finish()
 
-    def _place(self, finding: Finding) -> None:
+    def _span(self, finding: Finding) -> tuple[int, int]:
         first, last = np.clip([finding.step, finding.end_step], self._first_sample, self._last_sample).tolist()
-        self._findings.add_span(finding.kind, finding.field, first, max(first, last), _sentence(finding))
+        return first, max(first, last)
+
+    def _place(self, finding: Finding) -> None:
+        self._findings.add_span(finding.kind, finding.field, *self._span(finding), _sentence(finding))
 
     def _settle_doubt(self, finding: Finding) -> None:
         """A file may hold a single episode, in which a rare event has no chance to recur."""
-        self._notice(finding, f" at sample #{finding.step}")
+        first, last = self._span(finding)
+        self._findings.notice(finding.kind, finding.field, first, last, _sentence(finding))
+        if self._is_news(finding):
+            self.note(f"Notice ({finding.kind}) at sample #{finding.step}: {finding.field} {_sentence(finding)}.")
 
 
 def _is_checkable(values: HostArray) -> bool:
@@ -159,6 +172,7 @@ class RolloutRun(_Run):
         advances = np.maximum(np.diff(rollout.global_steps, prepend=self._last_global_step), 1)
         steps = self._steps[-1][-1] + np.cumsum(advances)
         self._last_global_step = int(rollout.global_steps[-1])
+        self._first_sample = first_sample
         self._steps.append(steps)
         self._is_step.append(rollout.is_step)
         self._samples.append(first_sample + rollout.samples)

@@ -8,16 +8,21 @@ import numpy as np
 
 from isaaclab_capture.base.messages import printable
 from isaaclab_capture.checks.runner import InstalledChecks
+from isaaclab_capture.data.ignored import Ignored
 from isaaclab_capture.datasets.continuity import ContinuityRule
+from isaaclab_capture.datasets.episodes.rules import EpisodeRules
+from isaaclab_capture.datasets.episodes.table import EpisodeTable
 from isaaclab_capture.datasets.export import Export
-from isaaclab_capture.datasets.findings import Findings
-from isaaclab_capture.datasets.format import DatasetError, DatasetFormat, Rollout
+from isaaclab_capture.datasets.findings import Findings, by_sample
+from isaaclab_capture.datasets.format import DatasetError, DatasetFormat, NotReadError, Rollout
 from isaaclab_capture.datasets.forms import FormRules
+from isaaclab_capture.datasets.kinds import is_ignored
 from isaaclab_capture.datasets.opening import Formats, reading
 from isaaclab_capture.datasets.progress import progress_bar
 from isaaclab_capture.datasets.result import CheckResult, FileResult, SampleFinding
 from isaaclab_capture.datasets.rewards import RewardRule
 from isaaclab_capture.datasets.runs import Note, RolloutRun, SampleRun
+from isaaclab_capture.datasets.specs import FieldSpecs
 from isaaclab_capture.datasets.tracks import Block, Track, field_name
 
 Log = Callable[[str], None]
@@ -42,6 +47,9 @@ class Scan:
         self._findings = Findings(result.index)
         self._forms = FormRules(self._findings)
         self._rewards = RewardRule(result.threshold)
+        self._episode_rules = EpisodeRules(self._findings)
+        self._table = EpisodeTable(result.index)
+        self._passed_over: list[FileResult] = []
         self._rollout_run: RolloutRun | None = None
         self._samples = 0
 
@@ -49,13 +57,17 @@ class Scan:
         if self._log is not None:
             self._log(printable(text))
 
-    def check_file(self, path: str) -> None:
+    def check_file(self, path: str, *, is_named: bool) -> None:
+        """`is_named` says that the user asked for this very file, and not for a folder that holds it."""
         file = FileResult(path, first_sample=self._samples)
         self._result.files.append(file)
         try:
             self._check_dataset(file)
         except DatasetError as error:
             file.error = f"{error} Its first {file.samples:,} samples were checked." if file.samples else str(error)
+            if isinstance(error, NotReadError) and not is_named:
+                self._passed_over.append(self._result.files.pop())
+                return
         if file.samples and not file.rewards:
             file.notes.append("This file has no rewards, so the reward rule does not apply to it.")
         elif file.rewards < file.samples:
@@ -77,23 +89,37 @@ class Scan:
             if self._export is not None and total > _SLOW_EXPORT_SAMPLES:
                 self.say("[Save] A group for each of so many samples is slow to write. --no_output only checks.")
 
-            rules: list[Callable[[Block, int], None]] = [self._forms.check, ContinuityRule(self._findings).check]
+            opened.callback(self._take_overall_problems, dataset, file.path)
+            check_forms = partial(self._forms.check, is_video=dataset.holds_video(dataset.path))
+            rules: list[Callable[[Block, int], None]] = [
+                check_forms,
+                ContinuityRule(self._findings).check,
+                self._table.add,
+            ]
             if rollout is None:
-                run = SampleRun(self._installed, self._findings, dataset.note, may_warm_up=tracks[0].startup)
+                specs = FieldSpecs(dataset.element_names)
+                run = SampleRun(self._installed, self._findings, dataset.note, specs, may_warm_up=tracks[0].startup)
                 opened.callback(run.finish)
-                rules.append(run.check)
+                self._episode_rules.begin_file(specs, dataset.period)
+                rules += [run.check, self._episode_rules.check]
             with progress_bar("[Check]", total, shown=self._log is not None) as bar:
                 for track in tracks:
                     for block in self._blocks(track, dataset, file.path):
                         self._check_block(block, file, rules)
                         bar.update(len(block))
-            if rollout is not None and total:
-                with reading(file.path):
+            with reading(file.path):
+                dataset.check_whole()
+                if rollout is not None and total:
                     self._check_rollout(rollout, file.first_sample, partial(_add_note, file))
+
+    def _take_overall_problems(self, dataset: DatasetFormat, path: str) -> None:
+        for kind, field, message, _ in dataset.overall_problems:
+            self._findings.add(SampleFinding.overall(kind, path, field, message))
 
     def _blocks(self, track: Track, dataset: DatasetFormat, path: str) -> Iterator[Block]:
         first, index = self._samples, self._result.index
         index.add_track(first, path, track.episode, track.where)
+        self._table.begin_track(track, path, first)
         with reading(path):
             for block in track.open()(0, track.length):
                 index.episode_starts.extend((first + block.offset + np.flatnonzero(~block.follows)).tolist())
@@ -130,10 +156,29 @@ class Scan:
             self._rollout_run.finish()
             self._rollout_run = None
 
-    def finish(self) -> None:
+    def _name_passed_over(self) -> None:
+        """Files that are not read are errors only if there are no others, as a folder may hold all sorts of things."""
+        has_others = bool(self._result.files)
+        for file in self._passed_over:
+            assert file.error is not None
+            if has_others:
+                reason = file.error.removeprefix(f"{file.path}: ").splitlines()[0].removesuffix(" It holds:")
+                self._findings.notices.append(SampleFinding.overall("unread", file.path, "file", reason))
+                self.say(f"[Load] {file.path} is passed over: {reason}")
+            else:
+                self._result.files.append(file)
+                self.say(f"[ERROR] {file.error}")
+
+    def finish(self, ignored: Ignored) -> None:
         result = self._result
         self._end_rollout_run()
+        self._episode_rules.finish()
+        self._name_passed_over()
         self._forms.finish()
         self._rewards.finish(result)
-        result.findings = self._findings.in_order()
+        result.findings = [finding for finding in self._findings.in_order() if not is_ignored(finding, ignored)]
+        notices = by_sample(self._findings.notices + self._table.failures())
+        result.notices = [notice for notice in notices if not is_ignored(notice, ignored)]
+        self._table.blame(result.findings)
+        result.episodes = self._table.episodes
         result.fields = [stats.result(field_name(key)) for key, stats in sorted(self._forms.stats.items())]

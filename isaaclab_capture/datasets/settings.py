@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 from isaaclab_capture.base.errors import ConfigError
 
-Threshold = float | Literal["auto"]
+Threshold = float | Literal["auto", "off"]
 
 DEFAULT_THRESHOLD = 0.1  # suits sparse rewards, where nearly every step has none
 DEFAULT_MAX_LINES = 20
@@ -20,11 +20,19 @@ DEFAULT_MAX_LINES = 20
 def parse_threshold(value: object) -> Threshold:
     if isinstance(value, str) and value.strip().lower() == "auto":
         return "auto"
+    if isinstance(value, str) and value.strip().lower() == "off":
+        return "off"
     if isinstance(value, str | Real) and not isinstance(value, bool):
         with suppress(ValueError, OverflowError):
             if 0 <= float(value) < math.inf:
                 return float(value)
-    raise ConfigError(f"The threshold is {reprlib.repr(value)}. Give a number from 0 up, such as 0.1, or 'auto'.")
+    raise ConfigError(
+        f"The threshold is {reprlib.repr(value)}. Give a number from 0 up, such as 0.1, 'auto' or 'off'."
+    )
+
+
+def _threshold(value: object) -> Threshold:
+    return parse_threshold("off" if value is False else value)  # YAML reads a bare `off` as false
 
 
 def _role_and_path(text: str) -> tuple[str, str]:
@@ -42,9 +50,9 @@ def _path(value: object) -> str | None:
     return value if isinstance(value, str) else None
 
 
-def _paths(value: object) -> list[object] | None:
-    paths = value if isinstance(value, list) else [value]
-    return paths if all(isinstance(path, str) for path in paths) else None
+def _texts(value: object) -> list[object] | None:
+    texts = value if isinstance(value, list) else [value]
+    return texts if all(isinstance(text, str) for text in texts) else None
 
 
 def _roles(value: object) -> dict[str, str] | None:
@@ -72,10 +80,11 @@ _MANY = {"nargs": "+", "action": "extend"}
 _SWITCH = SettingKind("true or false, without quotes", _switch, {"action": "store_true"})
 _FILE = SettingKind("a path", _path, {"metavar": "FILE"})
 _FOLDER = SettingKind("a path", _path, {"metavar": "DIR"})
-_FILES = SettingKind("a list of paths", _paths, {**_MANY, "metavar": "FILE"})
+_FILES = SettingKind("a list of paths", _texts, {**_MANY, "metavar": "FILE"})
 _ROLES = SettingKind("roles with their paths", _roles, {**_MANY, "metavar": "ROLE=PATH", "type": _role_and_path})
 _COUNT = SettingKind("a whole number from 0 up", _count, {"metavar": "N", "type": int})
-_THRESHOLD = SettingKind("a number or auto", parse_threshold)
+_THRESHOLD = SettingKind("a number, auto or off", _threshold)
+_RULES = SettingKind("a list of KIND or KIND:FIELD", _texts, {**_MANY, "metavar": "KIND[:FIELD]"})
 
 
 @dataclass(frozen=True)
@@ -96,17 +105,19 @@ SETTINGS_BY_TOPIC = {
         "files": Setting(_FILES, "datasets, folders of them, or patterns"),
         "threshold": Setting(
             _THRESHOLD,
-            f"flag rewards of this size or more (default: {DEFAULT_THRESHOLD}); 'auto' flags outliers among dense ones",
+            f"flag rewards of this size or more (default: {DEFAULT_THRESHOLD}); 'auto' flags outliers among dense "
+            "ones, and 'off' only NaN and infinity",
             DEFAULT_THRESHOLD,
         ),
         "fields": Setting(_ROLES, "for an unknown layout: where state, action, reward, next_state and done are"),
+        "ignore": Setting(_RULES, "findings and notices to leave unreported, as a comma list; both parts are globs"),
     },
     "output": {
-        "output": Setting(_FILE, "the export (default: data/buffer_check/buffer_samples_<time>.hdf5)"),
+        "output": Setting(_FILE, "the export (default: data/buffer_check/buffer_samples_<time>.hdf5; none for video)"),
         "only_abnormal": Setting(_SWITCH, "export only the abnormal samples, under their original numbers", False),
         "no_output": Setting(_SWITCH, "export nothing", False),
         "report": Setting(_FOLDER, "write a page with the rewards, the findings and the abnormal samples' frames"),
-        "images": Setting(_FOLDER, "save the frames around each abnormal sample as PNG"),
+        "images": Setting(_FOLDER, "save the frames around each abnormal sample and finding as PNG"),
         "bgr": Setting(_SWITCH, "the stored images have blue first, as OpenCV's do", False),
         "json": Setting(_FILE, "write the whole result, with no list cut short"),
         "max_lines": Setting(

@@ -1,6 +1,6 @@
 """Blocks of samples from columns that have time as their first axis."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Protocol
@@ -9,15 +9,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from isaaclab_capture.data.arrays import HostArray, Mask, is_numeric
-from isaaclab_capture.datasets.format import DatasetError
+from isaaclab_capture.datasets.format import DatasetError, DatasetFormat
 from isaaclab_capture.datasets.tracks import DONE, REWARD, Block, BlockReader, FieldPath, Track, any_per_row, next_of
 
 _BLOCK_BYTES = 4 * 2**20  # stays in the processor's cache while the checks pass over it
 _END_FLAGS = (DONE, ("terminated",), ("truncated",))
 
 
-def rows_per_block(row_bytes: int) -> int:
-    return max(1, _BLOCK_BYTES // max(1, row_bytes))
+def rows_per_block(row_bytes: int, block_bytes: int | None = None) -> int:
+    return max(1, (block_bytes or _BLOCK_BYTES) // max(1, row_bytes))
 
 
 class Column(Protocol):
@@ -29,18 +29,24 @@ class Column(Protocol):
         """The values of some samples, (n, ...), and which samples have one, (n,). `stop` may be past the end."""
 
 
-class _ArrayColumn:
+def padded(values: HostArray, count: int) -> tuple[HostArray, Mask]:
+    """`values` filled up to `count` rows, and (count,): which of those are its own."""
+    present = np.arange(count) < len(values)
+    if len(values) < count:
+        filler = np.zeros((count - len(values), *values.shape[1:]), values.dtype)
+        values = np.concatenate([values, filler])
+    return values, present
+
+
+class ArrayColumn:
+    """A field that is in memory, or mapped."""
+
     def __init__(self, values: HostArray) -> None:
         self._values = values
         self.row_bytes = values[:1].nbytes
 
     def read(self, start: int, stop: int) -> tuple[HostArray, Mask]:
-        values = self._values[start:stop]
-        present = np.arange(stop - start) < len(values)
-        if not present.all():
-            filler = np.zeros((len(present) - len(values), *values.shape[1:]), values.dtype)
-            values = np.concatenate([values, filler])
-        return values, present
+        return padded(self._values[start:stop], stop - start)
 
 
 def episode_track(name: str, length: int, load: Callable[[], Mapping[str, ArrayLike]]) -> Track:
@@ -59,12 +65,22 @@ def episode_track(name: str, length: int, load: Callable[[], Mapping[str, ArrayL
                 raise DatasetError(
                     f"{name} has {length:,} steps, but its {'/'.join(path)} has the shape {values.shape}."
                 )
-            table.columns[path] = _ArrayColumn(values)
+            table.columns[path] = ArrayColumn(values)
             if is_shifted:
                 table.shifted.add(path)
         return table.blocks
 
     return Track(length, open_track, partial("{}, step {}".format, name), name)
+
+
+def lost_episode(dataset: DatasetFormat, name: str, kind: str, message: str) -> Track:
+    """A track without samples, which flags why when it is read."""
+
+    def open_track() -> BlockReader:
+        dataset.flag(kind, "episode", message)
+        return Table(0).blocks
+
+    return Track(0, open_track, "step {}".format, name)
 
 
 @dataclass
@@ -83,9 +99,17 @@ class Table:
     many_episodes: bool = False
     # A row was stored with the step that led to it, so a fault in it belongs to that step's `next_state`.
     after_step: bool = False
+    # The size of a block, for samples so large that the usual one would hold too few.
+    block_bytes: int | None = None
+
+    def add(self, key: FieldPath, column: Column, *, stored: Container[FieldPath] = ()) -> None:
+        """A `state` gives the `next_state` too, unless that is among the `stored` fields."""
+        self.columns[key] = column
+        if key[0] == "state" and next_of(key) not in stored:
+            self.shifted.add(key)
 
     def blocks(self, start: int, stop: int) -> Iterator[Block]:
-        rows = rows_per_block(sum(column.row_bytes for column in self.columns.values()))
+        rows = rows_per_block(sum(column.row_bytes for column in self.columns.values()), self.block_bytes)
         ended = True
         for at in range(start, stop, rows):
             end = min(at + rows, stop)

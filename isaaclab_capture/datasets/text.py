@@ -11,9 +11,10 @@ import numpy as np
 from isaaclab_capture.base.messages import printable
 from isaaclab_capture.datasets.fetch import SampleReader
 from isaaclab_capture.datasets.format import DatasetError
-from isaaclab_capture.datasets.result import CheckResult, Histogram, SampleFinding
+from isaaclab_capture.datasets.result import CheckResult, Episode, Histogram, SampleFinding, episode_title
 from isaaclab_capture.datasets.settings import DEFAULT_MAX_LINES
 from isaaclab_capture.datasets.tracks import DONE, FieldPath, Sample, field_name, is_action
+from isaaclab_capture.datasets.verdict import describe_episodes, episodes_to_drop, has_success_rewards, verdict
 
 _LARGE_SHARE = 0.2
 _SHOWN_VALUES = 16
@@ -59,8 +60,15 @@ def describe_sample(row: Sample) -> str:
     return f"state_shape={state}, actions={actions}, next_state_shape={next_state}, done={done}"
 
 
+def name_place(episode: str, where: str) -> str:
+    """Such as `demo_3, step 5` or `episode 2, row 812`."""
+    if where == episode:
+        return episode_title(episode)
+    return where if where.startswith(episode) else f"episode {episode}, {where}"
+
+
 def _place(file: str, episode: str, where: str) -> str:
-    return f"{file}: {where}" if where.startswith(episode) else f"{file}: episode {episode}, {where}"
+    return f"{file}: {name_place(episode, where)}" if where else file
 
 
 def _more(left_out: int, what: str) -> Iterator[str]:
@@ -81,17 +89,20 @@ def _abnormal_lines(result: CheckResult, limit: int) -> Iterator[str]:
 
 
 def _finding_line(finding: SampleFinding) -> str:
-    samples = "no sample" if finding.sample is None else f"sample #{finding.sample}"
-    if finding.sample is not None and finding.count > 1:
-        samples = f"samples #{finding.sample} to #{finding.sample + finding.count - 1}"
+    if finding.sample is None:
+        samples = ""
+    elif finding.count > 1:
+        samples = f"samples #{finding.sample} to #{finding.sample + finding.count - 1}, "
+    else:
+        samples = f"sample #{finding.sample}, "
     place = _place(finding.file, finding.episode, finding.where)
-    return f"  {finding.kind}: {samples}, {finding.field}: {finding.message} ({place})"
+    return f"  {finding.kind}: {samples}{finding.field}: {finding.message} ({place})"
 
 
-def _finding_lines(findings: list[SampleFinding], limit: int) -> Iterator[str]:
+def _finding_lines(title: str, findings: list[SampleFinding], limit: int) -> Iterator[str]:
     """The first few of each kind, so that a flood of one can't hide another."""
     kinds = Counter(finding.kind for finding in findings)
-    yield f"Other findings: {len(findings):,} ({', '.join(f'{count:,} {kind}' for kind, count in kinds.items())})"
+    yield f"{title}: {len(findings):,} ({', '.join(f'{count:,} {kind}' for kind, count in kinds.items())})"
     ranks: Counter[str] = Counter()
     ranked = []
     for position, finding in enumerate(findings):
@@ -99,7 +110,32 @@ def _finding_lines(findings: list[SampleFinding], limit: int) -> Iterator[str]:
         if ranks[finding.kind] <= limit:
             ranked.append((ranks[finding.kind], position))
     yield from (_finding_line(findings[position]) for position in sorted(p for _, p in sorted(ranked)[:limit]))
-    yield from _more(len(findings) - limit, "findings")
+    yield from _more(len(findings) - limit, title.split()[-1].lower())
+
+
+def _aligned(rows: list[tuple[str, ...]], left: set[int]) -> Iterator[str]:
+    """The columns that are not in `left` are set to the right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        cells = enumerate(zip(row, widths, strict=True))
+        yield "  ".join(cell.ljust(width) if i in left else cell.rjust(width) for i, (cell, width) in cells).rstrip()
+
+
+def _episode_row(episode: Episode, *, with_file: bool) -> tuple[str, ...]:
+    name = f"{episode.file}: {episode.episode}" if with_file else episode.episode
+    total = "-" if episode.return_ is None else f"{episode.return_:.4g}"
+    success = {None: "-", True: "yes", False: "no"}[episode.success]
+    return _one_line(name), str(episode.samples), total, success, ", ".join(episode.reasons)
+
+
+def _episode_lines(result: CheckResult, limit: int) -> Iterator[str]:
+    yield f"Episodes: {describe_episodes(result)}"
+    dropped = episodes_to_drop(result)
+    if dropped:
+        rows = [_episode_row(episode, with_file=len(result.files) > 1) for episode in dropped[:limit]]
+        table = _aligned([("Drop", "Samples", "Return", "Success", "Why"), *rows], left={0, 4})
+        yield from (f"  {line}" for line in table)
+        yield from _more(len(dropped) - limit, "episodes to drop")
 
 
 def _statistics(result: CheckResult, limit: int) -> Iterator[str]:
@@ -108,10 +144,7 @@ def _statistics(result: CheckResult, limit: int) -> Iterator[str]:
         figures = ("-" if value is None else f"{value:.4g}" for value in (stats.min, stats.max, stats.mean, stats.std))
         name = _one_line(stats.name)
         rows.append((name, str(stats.shape), stats.dtype, str(stats.samples), *figures, str(stats.nonfinite)))
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        cells = enumerate(zip(row, widths, strict=True))
-        yield "  ".join(cell.ljust(width) if i < 3 else cell.rjust(width) for i, (cell, width) in cells)
+    yield from _aligned(rows, left={0, 1, 2})
     yield from _more(len(result.fields) - limit, "fields")
 
 
@@ -138,17 +171,30 @@ def _one_line(text: str) -> str:
 
 def _lines(result: CheckResult, limit: int) -> Iterator[str]:
     yield ""
+    yield f"Verdict: {verdict(result)}"
+    yield from _episode_lines(result, limit)
+    yield ""
     yield from _statistics(result, 2 * limit)
     if result.histogram.counts:
         yield ""
         yield from _histogram(result.histogram)
     if result.findings:
         yield ""
-        yield from _finding_lines(result.findings, limit)
+        yield from _finding_lines("Other findings", result.findings, limit)
+    if result.notices:
+        yield ""
+        yield from _finding_lines("Notices", result.notices, limit)
     yield ""
     if result.bounds is not None:
         yield f"[Check] Rewards from {result.bounds[0]:.4g} to {result.bounds[1]:.4g} count as usual."
-    elif len(result.abnormal) > max(2, _LARGE_SHARE * result.rewards):
+    if has_success_rewards(result):
+        reward = result.abnormal_rewards[0]
+        yield f"[Check] Each abnormal reward is {reward:g}. If that marks success, it is no fault: use --threshold off."
+    elif (
+        result.bounds is None
+        and result.threshold != "off"
+        and len(result.abnormal) > max(2, _LARGE_SHARE * result.rewards)
+    ):
         share = len(result.abnormal) / result.rewards
         yield f"[Check] The threshold flags {share:.0%} of the rewards. If they are dense, try --threshold auto."
     yield from _abnormal_lines(result, limit)
@@ -164,6 +210,6 @@ def _lines(result: CheckResult, limit: int) -> Iterator[str]:
 
 
 def format_result(result: CheckResult, *, max_lines: int = DEFAULT_MAX_LINES) -> str:
-    """Statistics, histogram, findings, abnormal samples and totals. Each list is cut at `max_lines`; 0 cuts none."""
-    limit = max_lines or result.total + len(result.findings) + len(result.fields)
+    """The verdict, episodes, statistics, findings and totals. Each list is cut at `max_lines`; 0 cuts none."""
+    limit = max_lines or result.total + len(result.findings) + len(result.notices) + len(result.fields)
     return "\n".join(map(_one_line, _lines(result, limit))) if result.total else "Total samples: 0"

@@ -47,6 +47,12 @@ def is_state(key: FieldPath) -> bool:
     return key[0] in ("state", "states", "env_states") or key[0].startswith("state_")
 
 
+def is_clock(key: FieldPath) -> bool:
+    """Whether it is the time of the step. One that lies deeper may be that of a slower sensor."""
+    is_shallow = len(key) == 1 or (len(key) == 2 and key[0] == "state")
+    return is_shallow and key[-1].lower() in ("time", "times", "timestamp", "timestamps")
+
+
 def role_of(key: FieldPath) -> Role:
     if key[0] == "reward":
         return Role.REWARD
@@ -117,3 +123,5 @@ class Track:
     episode: str | None = None
     # The simulator may have just started, so a few blank images at the beginning are normal.
     startup: bool = False
+    # Whether the episode is marked as a success, if it is marked as a whole.
+    success: bool | None = None

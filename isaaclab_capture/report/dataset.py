@@ -15,13 +15,15 @@ from isaaclab_capture.datasets.fetch import SampleReader
 from isaaclab_capture.datasets.format import DatasetError
 from isaaclab_capture.datasets.frames import SampleFrame, frames_around
 from isaaclab_capture.datasets.progress import progress_bar
-from isaaclab_capture.datasets.result import CheckResult, Place, SampleFinding
-from isaaclab_capture.datasets.text import describe_sample, edge_labels
+from isaaclab_capture.datasets.result import CheckResult, Episode, Place, SampleFinding
+from isaaclab_capture.datasets.text import describe_sample, edge_labels, name_place
+from isaaclab_capture.datasets.verdict import describe_episodes, episodes_to_drop, has_success_rewards, verdict
 from isaaclab_capture.report.site import Site, save
 from isaaclab_capture.storage.png import encode_png
 
 MOST_SAMPLES = 500
 _MOST_FINDINGS_OF_A_KIND = 50
+_MOST_EPISODES = 200  # of those to drop, and of the others
 
 
 @dataclass
@@ -69,11 +71,13 @@ def _fill(samples: list[_Sample], result: CheckResult, pictures: _Pictures, bgr:
                 bar.update()
 
 
-def _findings(result: CheckResult, pictures: _Pictures, bgr: bool) -> list[tuple[SampleFinding, list[JsonObject]]]:
+def _illustrated(
+    findings: list[SampleFinding], result: CheckResult, pictures: _Pictures, bgr: bool
+) -> list[tuple[SampleFinding, list[JsonObject]]]:
     """The first of each kind, with a picture of the field if it is an image."""
     seen: Counter[str] = Counter()
     listed: list[tuple[SampleFinding, list[JsonObject]]] = []
-    for finding in result.findings:
+    for finding in findings:
         seen[finding.kind] += 1
         if seen[finding.kind] <= _MOST_FINDINGS_OF_A_KIND:
             listed.append((finding, []))
@@ -82,6 +86,11 @@ def _findings(result: CheckResult, pictures: _Pictures, bgr: bool) -> list[tuple
                 for _, frames in frames_around(result, samples, context=0, bgr=bgr):
                     listed[-1][1].extend(pictures.add(frame) for frame in frames if frame.field == finding.field)
     return listed
+
+
+def _listed_episodes(result: CheckResult) -> list[Episode]:
+    kept = [episode for episode in result.episodes if not episode.drop]
+    return episodes_to_drop(result)[:_MOST_EPISODES] + kept[:_MOST_EPISODES]
 
 
 def _bins(result: CheckResult) -> list[JsonObject]:
@@ -108,6 +117,12 @@ def write_dataset_report(result: CheckResult, folder: Path, *, bgr: bool = False
         made=f"{made:%Y-%m-%d %H:%M}",
         bins=_bins(result),
         samples=samples,
-        findings=_findings(result, pictures, bgr),
+        findings=_illustrated(result.findings, result, pictures, bgr),
+        notices=_illustrated(result.notices, result, pictures, bgr),
+        verdict=verdict(result),
+        summary=describe_episodes(result),
+        episodes=_listed_episodes(result),
+        has_success_rewards=has_success_rewards(result),
+        name_place=name_place,
         kinds=Counter(finding.kind for finding in result.findings),
     )

@@ -7,7 +7,8 @@ import numpy as np
 
 from isaaclab_capture.data.arrays import HostArray, Mask
 from isaaclab_capture.datasets.hdf5.file import Hdf5File, check_stored
-from isaaclab_capture.datasets.hdf5.values import decode_image, is_encoded, read_rows
+from isaaclab_capture.datasets.hdf5.values import read_rows
+from isaaclab_capture.datasets.images import ImageDecoder, first_picture
 from isaaclab_capture.datasets.limits import check_sample_size
 from isaaclab_capture.datasets.tracks import FieldPath, field_name
 
@@ -29,7 +30,7 @@ class Hdf5Column:
         env: int | None = None,
         stored: Mask | None = None,
     ) -> None:
-        self._hdf5, self._name, self._dataset = hdf5, field_name(key), dataset
+        self._dataset = dataset
         self._first, self._env, self._stored = first, env, stored
         ragged = dataset.dtype.hasobject
         elements = math.prod(dataset.shape[1 if env is None else 2 :])
@@ -40,20 +41,18 @@ class Hdf5Column:
         depth, size = dataset.chunks[0] if dataset.chunks else 1, max(1, self.row_bytes)
         self._slab_rows = max(1, min(math.ceil(_MIN_SLAB_BYTES / (depth * size)) * depth, _MAX_SLAB_BYTES // size))
         self._slab: tuple[int, HostArray] | None = None
-        self._picture = self._first_picture()
-        self._undecoded: set[int] = set()
-        if self._picture is not None:
-            self.row_bytes = max(self.row_bytes, self._picture.nbytes)
+        self._decoder: ImageDecoder | None = None
+        if (picture := self._first_picture()) is not None:
+            self._decoder = ImageDecoder(field_name(key), picture, hdf5.flag)
+            self.row_bytes = max(self.row_bytes, picture.nbytes)
 
     def _first_picture(self) -> HostArray | None:
         """A decoded row, if the rows are image files."""
         dataset = self._dataset
         padded = dataset.ndim == 2 and dataset.dtype == np.uint8
         if self._env is None and (padded or (dataset.ndim == 1 and dataset.dtype.kind in "OS")):
-            for i in {0, len(dataset) // 2, len(dataset) - 1} if len(dataset) else ():
-                row = dataset[i]
-                if is_encoded(row) and (picture := decode_image(row, dataset.name)) is not None:
-                    return picture
+            probes = {0, len(dataset) // 2, len(dataset) - 1} if len(dataset) else ()
+            return first_picture((dataset[i] for i in probes), dataset.name)
         return None
 
     def _rows(self, start: int, stop: int) -> HostArray:
@@ -63,28 +62,12 @@ class Hdf5Column:
                 self._slab = None  # freed before the next is read
                 end = min(at + self._slab_rows, len(self._dataset))
                 if self._env is None:
-                    self._slab = (at, read_rows(self._dataset, at, end, text=self._picture is None))
+                    self._slab = (at, read_rows(self._dataset, at, end, text=self._decoder is None))
                 else:
                     self._slab = (at, self._dataset[at:end, self._env])
             # A copy, since a view would keep its slab alive.
             pieces.append(self._slab[1][max(0, start - at) : stop - at].copy())
         return pieces[0] if len(pieces) == 1 else np.concatenate(pieces)
-
-    def _decode(self, rows: HostArray, like: HostArray, offset: int, present: Mask) -> HostArray:
-        pictures = np.zeros((len(rows), *like.shape), like.dtype)
-        for i, row in enumerate(rows):
-            picture = decode_image(row, self._dataset.name)
-            if picture is not None and picture.shape == like.shape:
-                pictures[i] = picture
-                continue
-            present[i] = False
-            if offset + i not in self._undecoded:  # a row at the edge of a block is read twice
-                self._undecoded.add(offset + i)
-                if picture is None:
-                    self._hdf5.flag("corrupt", self._name, "the compressed image can't be decoded", offset + i)
-                else:
-                    self._hdf5.flag("shape", self._name, f"is {picture.shape}, not {like.shape}", offset + i)
-        return pictures
 
     def read(self, start: int, stop: int) -> tuple[HostArray, Mask]:
         """The values of some samples, (n, ...), and which samples have one, (n,)."""
@@ -96,8 +79,8 @@ class Hdf5Column:
         inside = slice(low - start, high - start)
         present[inside] = True if self._stored is None else self._stored[low:high]
         values = self._rows(low, high)
-        if self._picture is not None:
-            values = self._decode(values, self._picture, low - self._first, present[inside])
+        if self._decoder is not None:
+            values = self._decoder.decode(values, low - self._first, present[inside])
         if len(values) < len(present):
             padded = np.zeros((len(present), *values.shape[1:]), values.dtype)
             padded[inside] = values

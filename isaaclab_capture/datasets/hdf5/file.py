@@ -122,6 +122,7 @@ class Hdf5File:
         self.file = _open(os.fspath(dataset.path))
         self.note = dataset.note
         self.flag = dataset.flag
+        self.flag_overall = dataset.flag_overall
         self.problems = dataset.problems
 
     def child(self, group: h5py.Group, name: str, offset: int | None = None) -> Node | None:

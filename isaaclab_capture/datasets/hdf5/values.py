@@ -1,13 +1,11 @@
 """Reading the values of a dataset, with ISA-L where it is gzipped: that is most of the time a check takes."""
 
-import io
 import itertools
 import math
 
 import h5py
 import numpy as np
 from isal import isal_zlib
-from PIL import Image
 
 from isaaclab_capture.data.arrays import HostArray
 from isaaclab_capture.datasets.hdf5.file import check_stored
@@ -15,7 +13,6 @@ from isaaclab_capture.datasets.limits import check_sample_size
 
 # Below this, Python's work per chunk outweighs the faster inflation.
 _MIN_CHUNK_BYTES = 2048
-_SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG\r\n\x1a\n")
 
 Chunks = list[tuple[tuple[int, ...], bytes]]
 
@@ -110,20 +107,3 @@ class WholeReader:
             values = _inflate(dataset, chunks, 0, len(dataset))[None]
             self._recent = [(stored, values), *self._recent[:3]]
         return values
-
-
-def is_encoded(row: object) -> bool:
-    """Whether a value is the bytes of a JPEG or PNG file."""
-    if isinstance(row, np.ndarray) and row.ndim == 1 and row.dtype == np.uint8:
-        row = row[:8].tobytes()
-    return isinstance(row, bytes) and row.startswith(_SIGNATURES)
-
-
-def decode_image(row: HostArray | bytes, name: str) -> HostArray | None:
-    """The pixels of a JPEG or PNG, which zeros may follow; None if it is corrupt."""
-    try:
-        with Image.open(io.BytesIO(bytes(row)), formats=["JPEG", "PNG"]) as image:
-            check_sample_size(name, image.width * image.height * len(image.getbands()))
-            return np.asarray(image.convert("RGB") if image.mode == "P" else image)
-    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError):
-        return None

@@ -6,6 +6,7 @@ from isaaclab_capture.datasets.format import DatasetError
 from isaaclab_capture.datasets.hdf5.file import Hdf5File, names_in
 from isaaclab_capture.datasets.hdf5.layouts import public
 from isaaclab_capture.datasets.hdf5.layouts.base import Layout
+from isaaclab_capture.datasets.hdf5.layouts.d3rlpy import read_d3rlpy
 from isaaclab_capture.datasets.hdf5.layouts.frames import read_frames
 from isaaclab_capture.datasets.hdf5.layouts.named import contents, read_named
 from isaaclab_capture.datasets.hdf5.layouts.steps import read_steps
@@ -18,6 +19,7 @@ _READERS = (
     public.read_maniskill,
     public.read_d4rl,
     public.read_aloha,
+    public.read_robotwin,
 )
 
 
@@ -30,6 +32,10 @@ def _recognise(hdf5: Hdf5File) -> Layout | None:
 
 def read_layout(hdf5: Hdf5File, fields: Mapping[str, str]) -> Layout:
     """A file that lacks the named `fields` may still be in a known layout."""
+    if (known := read_d3rlpy(hdf5)) is not None:
+        if fields:
+            hdf5.note("A named field would be that of one episode alone, so this file is read by its layout.")
+        return known
     if fields:
         try:
             return read_named(hdf5, fields)

@@ -10,8 +10,9 @@ from isaaclab_capture.datasets.format import DatasetError
 from isaaclab_capture.datasets.hdf5.file import Hdf5File, names_in, resolve, subgroup
 from isaaclab_capture.datasets.hdf5.layouts.base import Layout
 from isaaclab_capture.datasets.hdf5.layouts.frames import SampleGroups
-from isaaclab_capture.datasets.hdf5.layouts.tables import Schema, episode_tracks, flat_track
+from isaaclab_capture.datasets.hdf5.layouts.tables import episode_tracks, flat_track
 from isaaclab_capture.datasets.named_fields import ROLES
+from isaaclab_capture.datasets.schema import Schema
 
 _LISTED = 40  # lines, about a screenful
 

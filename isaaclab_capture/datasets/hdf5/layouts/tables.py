@@ -1,65 +1,59 @@
 """What the layouts that keep a dataset per field have in common."""
 
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
 from functools import partial
+from typing import NamedTuple
 
 import h5py
 
 from isaaclab_capture.datasets.format import DatasetError
 from isaaclab_capture.datasets.hdf5.columns import Hdf5Column
-from isaaclab_capture.datasets.hdf5.file import Hdf5File, attribute, gaps, names_in, resolve
+from isaaclab_capture.datasets.hdf5.file import Hdf5File, Node, attribute, check_stored, gaps, names_in, resolve
 from isaaclab_capture.datasets.hdf5.values import WholeReader
+from isaaclab_capture.datasets.schema import Schema
 from isaaclab_capture.datasets.tables import Table
-from isaaclab_capture.datasets.tracks import BlockReader, FieldPath, Track, field_name, next_of
+from isaaclab_capture.datasets.tracks import BlockReader, Track, field_name, next_of
+from isaaclab_capture.datasets.unwritten import cut_unwritten, ends_in_zeros
 
 
-@dataclass(frozen=True)
-class Schema:
-    """How a layout names and sizes the datasets of a track."""
-
-    # Stored path -> field of a sample. Other datasets keep their names.
-    roles: Mapping[str, str]
-    # How many more observations than actions there may be.
-    surplus: tuple[int, ...] = (0,)
-    # Names that describe the track as a whole.
-    constants: tuple[str, ...] = ()
-    # Names that are no data.
-    ignored: tuple[str, ...] = ()
-
-    def fitted(self, held: list[str]) -> "Schema":
-        """For a group with these names: one that is called like a role, as `reward` is, has it if nothing else does."""
-        roles = {
-            role if role in held and path.split("/")[0] not in held else path: role for path, role in self.roles.items()
-        }
-        return replace(self, roles=roles)
-
-    def rename(self, stored: FieldPath) -> FieldPath:
-        for depth in range(len(stored), 0, -1):
-            if role := self.roles.get(field_name(stored[:depth])):
-                return (role, *stored[depth:])
-        # A dataset that happens to be called like a role must not take its place.
-        return (f"stored_{stored[0]}", *stored[1:]) if stored[0] in self.roles.values() else stored
+class _Count(NamedTuple):
+    rows: int
+    counted_by: str
+    """The dataset that has so many: the actions, if there are any."""
+    written: int
+    """The number of samples."""
 
 
-def _length(hdf5: Hdf5File, group: h5py.Group, schema: Schema) -> tuple[int, str]:
-    """The number of samples, and the dataset that says so: the actions, if there are any."""
+def _leaves(hdf5: Hdf5File, node: Node | str) -> list[h5py.Dataset]:
+    known = len(hdf5.problems)
+    leaves = hdf5.walk(node).values() if isinstance(node, h5py.Group) else [node]
+    del hdf5.problems[known:]  # they are met again when the track is read
+    return [leaf for leaf in leaves if isinstance(leaf, h5py.Dataset)]
+
+
+def _count(hdf5: Hdf5File, group: h5py.Group, schema: Schema) -> _Count:
     paths = {role: path for path, role in schema.roles.items()}
     for path in (paths[role] for role in ("action", "reward", "done", "terminated", "state") if role in paths):
-        found = resolve(group, path)
-        known = len(hdf5.problems)
-        leaves = hdf5.walk(found).values() if isinstance(found, h5py.Group) else [found]
-        del hdf5.problems[known:]  # they are met again when the track is read
-        lengths = Counter(len(leaf) for leaf in leaves if isinstance(leaf, h5py.Dataset) and leaf.shape)
+        lengths = Counter(len(leaf) for leaf in _leaves(hdf5, resolve(group, path)) if leaf.shape)
         if lengths:
-            return max(
-                0, lengths.most_common(1)[0][0] - (min(schema.surplus) if path == paths.get("state") else 0)
-            ), path
-    return 0, paths.get("action", "the actions")
+            surplus = min(schema.surplus) if path == paths.get("state") else 0
+            rows = max(0, lengths.most_common(1)[0][0] - surplus)
+            return _Count(rows, path, _written(hdf5, group, rows, path))
+    return _Count(0, paths.get("action", "the actions"), 0)
 
 
-def _open_table(hdf5: Hdf5File, group: h5py.Group, schema: Schema, table: Table, counted_by: str) -> BlockReader:
+def _written(hdf5: Hdf5File, group: h5py.Group, length: int, counted_by: str) -> int:
+    """`length`, less the rows at the end that were never written."""
+    counter = resolve(group, counted_by)
+    if not length or (isinstance(counter, h5py.Dataset) and not ends_in_zeros(counter, length)):
+        return length  # as nearly always, and then the group need not be walked
+    datasets = [leaf for leaf in _leaves(hdf5, group) if leaf.shape and len(leaf) >= length]
+    for dataset in datasets:
+        check_stored(dataset)
+    return cut_unwritten(datasets, length, group.name.lstrip("/") or counted_by, hdf5.flag_overall)
+
+
+def _open_table(hdf5: Hdf5File, group: h5py.Group, schema: Schema, table: Table, count: _Count) -> BlockReader:
     leaves = {path: leaf for path, leaf in hdf5.walk(group).items() if isinstance(leaf, h5py.Dataset)}
     schema = schema.fitted(names_in(group))
     keys = {path: schema.rename(path) for path in leaves}
@@ -74,11 +68,11 @@ def _open_table(hdf5: Hdf5File, group: h5py.Group, schema: Schema, table: Table,
             table.constants[key] = WholeReader().read(dataset)
             continue
         allowed = schema.surplus if key[0] == "state" else (0,) if has_role else (0, *schema.surplus)
-        surplus = len(dataset) - table.length if dataset.shape else None
+        surplus = len(dataset) - count.rows if dataset.shape else None
         if surplus not in allowed:
             rows = f"has {len(dataset):,} rows" if dataset.shape else "is a single value"
-            expected = f", so {table.length + 1:,} are expected" if 0 not in allowed else ""
-            hdf5.flag("length", name, f"{rows}, but {counted_by} has {table.length:,}{expected}")
+            expected = f", so {count.rows + 1:,} are expected" if 0 not in allowed else ""
+            hdf5.flag("length", name, f"{rows}, but {count.counted_by} has {count.rows:,}{expected}")
         if surplus is None:
             continue
         table.columns[key] = Hdf5Column(hdf5, key, dataset)
@@ -92,12 +86,17 @@ def _open_table(hdf5: Hdf5File, group: h5py.Group, schema: Schema, table: Table,
 def flat_track(hdf5: Hdf5File, schema: Schema, *, many_episodes: bool = True) -> list[Track]:
     """The one track of a file whose datasets lie at its root."""
     root = hdf5.file["/"]
-    length, counted_by = _length(hdf5, root, schema)
+    count = _count(hdf5, root, schema)
 
     def open_track() -> BlockReader:
-        return _open_table(hdf5, root, schema, Table(length, many_episodes=many_episodes), counted_by)
+        return _open_table(hdf5, root, schema, Table(count.written, many_episodes=many_episodes), count)
 
-    return [Track(length, open_track, "row {}".format, startup=True)]
+    return [Track(count.written, open_track, "row {}".format, startup=True)]
+
+
+def _success(group: h5py.Group) -> bool | None:
+    marked = attribute(group, "success")
+    return bool(marked) if isinstance(marked, int | float) else None
 
 
 def episode_tracks(hdf5: Hdf5File, parent: h5py.Group, entries: list[tuple[int, str]], schema: Schema) -> list[Track]:
@@ -105,7 +104,8 @@ def episode_tracks(hdf5: Hdf5File, parent: h5py.Group, entries: list[tuple[int, 
     missing_before = gaps(entries)
     usual: Counter[str] = Counter()
 
-    def open_track(position: int, length: int, counted_by: str) -> BlockReader:
+    def open_track(position: int, count: _Count) -> BlockReader:
+        length, counted_by, written = count
         name = entries[position][1]
         if position in missing_before:
             hdf5.flag("gap", name, missing_before[position])
@@ -113,7 +113,7 @@ def episode_tracks(hdf5: Hdf5File, parent: h5py.Group, entries: list[tuple[int, 
         if not isinstance(group, h5py.Group):
             return Table(0).blocks
         for counter in ("num_samples", "total_steps"):
-            if (declared := attribute(group, counter)) not in (None, length):
+            if (declared := attribute(group, counter)) not in (None, length, written):
                 hdf5.flag("length", counted_by, f"has {length:,} rows, but the attribute {counter} is {declared}")
         held = names_in(group)
         for common, times in usual.items():
@@ -121,19 +121,20 @@ def episode_tracks(hdf5: Hdf5File, parent: h5py.Group, entries: list[tuple[int, 
                 hdf5.flag("missing", common, f"is not here, but is in {times:,} of the {len(entries):,} episodes")
         if not length:
             hdf5.note("Episodes without a step are passed over.")
-        return _open_table(hdf5, group, schema, Table(length), counted_by)
+        return _open_table(hdf5, group, schema, Table(written), count)
 
     tracks = []
     for position, (_, name) in enumerate(entries):
         group = resolve(parent, name)
-        length, counted_by = 0, ""
+        count = _Count(0, "", 0)
+        success = None
         if isinstance(group, h5py.Group):
-            length, counted_by = _length(hdf5, group, schema)
+            count = _count(hdf5, group, schema)
+            success = _success(group)
             usual.update(names_in(group))
         where = partial("{}, step {}".format, name)
-        tracks.append(
-            Track(length, partial(open_track, position, length, counted_by), where, name, startup=position == 0)
-        )
+        opener = partial(open_track, position, count)
+        tracks.append(Track(count.written, opener, where, name, startup=position == 0, success=success))
     return tracks
 
 

@@ -1,0 +1,71 @@
+"""`time`: within an episode, a timestamp runs backwards, jumps, or stands still."""
+
+from array import array
+from collections import defaultdict
+
+import numpy as np
+
+from isaaclab_capture.data.arrays import HostArray, Mask
+from isaaclab_capture.datasets.episodes.base import EpisodeRule, Extents, Piece, Steps
+from isaaclab_capture.datasets.findings import Findings
+from isaaclab_capture.datasets.tracks import FieldPath, field_name, is_clock
+
+_JUMP = 5  # times the usual step; a wall clock on a busy machine is late by a step or two now and then
+_OFF_RATE = 0.5  # of a stated period: from there on, a neighbouring frame is the nearer one
+
+
+class _Clock:
+    def __init__(self) -> None:
+        self.steps = Steps()
+        self.ticks = array("f")
+        """From the sample before to each, or NaN."""
+        self.resolution = 0.0
+
+
+class ClockRule(EpisodeRule):
+    def __init__(self, findings: Findings) -> None:
+        super().__init__(findings)
+        self._clocks: defaultdict[tuple[FieldPath, float | None], _Clock] = defaultdict(_Clock)
+        self._samples = 0
+
+    def follow(self, piece: Piece) -> None:
+        for key, spec in piece.stored.items():
+            if is_clock(key) and spec.shape in ((), (1,)):
+                clock = self._clocks[key, piece.period]
+                times = piece.rows(key)[:, 0]
+                earlier, is_step = clock.steps.before(piece.episodes, times, piece.block.has(key))
+                ticks = np.where(is_step, np.subtract(times, earlier, dtype=np.float64), np.nan)
+                unseen = np.full(self._samples - len(clock.ticks), np.nan)
+                clock.ticks.frombytes(np.concatenate([unseen, ticks]).astype(np.float32).tobytes())
+                if spec.dtype == "float32":
+                    clock.resolution = max(clock.resolution, float(np.spacing(np.abs(times).max())))
+        self._samples += len(piece.block)
+
+    def judge(self, extents: Extents) -> None:
+        for (key, period), clock in self._clocks.items():
+            ticks = np.frombuffer(clock.ticks, np.float32)
+            forward = ticks[ticks > 0]
+            if period is None and len(forward) < np.count_nonzero(ticks < 0):
+                continue  # it counts down the time that is left
+            usual = period or (float(np.median(forward)) if len(forward) else np.inf)
+            is_coarse = clock.resolution >= min(usual, 1)
+            hint = f". float32 resolves only {clock.resolution:g} at this size: count from 0" if is_coarse else ""
+            faults = {"runs backwards, by {:.4g}": ticks < 0, f"stands still{hint}": ticks == 0}
+            if period is None:
+                faults[f"jumps by {{:.4g}}, where a step usually takes {usual:.4g}"] = ticks > _JUMP * usual
+            else:
+                is_off = (ticks > 0) & (np.abs(ticks - period) >= _OFF_RATE * period)
+                faults[f"jumps by {{:.4g}}, where the frame rate makes a step {period:.4g}"] = is_off
+            self._report(field_name(key), ticks, faults, extents)
+
+    def _report(self, field: str, ticks: HostArray, faults: dict[str, Mask], extents: Extents) -> None:
+        """Each fault once for an episode, where it first happens."""
+        for wording, is_wrong in faults.items():
+            samples = extents.origin + np.flatnonzero(is_wrong)
+            episodes = np.searchsorted(extents.firsts, samples, side="right")
+            _, positions, counts = np.unique(episodes, return_index=True, return_counts=True)
+            for sample, count in zip(samples[positions].tolist(), counts.tolist(), strict=True):
+                message = wording.format(abs(ticks[sample - extents.origin]))
+                if count > 1:
+                    message += f" ({count:,} times in this episode)"
+                self.findings.add(self.findings.placed("time", field, sample, 1, message))

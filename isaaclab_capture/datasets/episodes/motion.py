@@ -1,0 +1,137 @@
+"""How states and actions move: `dead` if only the actions do, and the notices `idle` and `jump`."""
+
+from array import array
+from collections import defaultdict
+
+import numpy as np
+
+from isaaclab_capture.data.arrays import HostArray, Mask
+from isaaclab_capture.datasets.episodes.base import EpisodeRule, Extents, Piece, Steps, stretches_of
+from isaaclab_capture.datasets.findings import Findings
+from isaaclab_capture.datasets.tracks import FieldPath, field_name
+
+_BRISK = 0.9  # the quantile of the speeds that stands for real motion
+_AT_REST = 0.05  # of that speed
+_ACTING = 0.25  # of that speed: more than a hand on a controller trembles
+_FEWEST_DEAD_STEPS = 16  # twice what a real arm's state lags behind its action
+_FEWEST_DEAD_STEPS_OF_A_WHOLE_EPISODE = 7
+_RESPONSIVE = 0.9  # the share of actions that the state follows elsewhere; walls and slow sensors make it less
+_FEWEST_IDLE_STEPS = 30
+_IDLE_SHARE = 0.4  # of an episode; or else:
+_LONG_IDLE_STEPS = 150  # people take up to 140 frames to begin
+_JUMP = 10  # times the mean change of each element
+_LONE = 5  # times the change in the steps either side; fast motion lasts
+_RARE = 0.05  # of the steps; a state that leaps more often is of that kind
+_JUMPING_SHARE = 0.5  # of the elements: a reset moves the positions, if not the speeds
+
+
+class _Changes:
+    """The steps of one field."""
+
+    def __init__(self) -> None:
+        self._steps = Steps()
+        self._sums: HostArray = np.zeros(())
+        self._count = 0
+
+    def of(self, piece: Piece, key: FieldPath) -> tuple[HostArray, Mask]:
+        """(n,D) float32: how far each element has moved since the sample before; and (n,), whether that is known."""
+        rows = piece.rows(key)
+        earlier, is_step = self._steps.before(piece.episodes, rows, piece.block.has(key))
+        changes = np.abs(np.subtract(rows, earlier, dtype=np.result_type(rows, np.float32))).astype(np.float32)
+        is_step &= np.isfinite(changes.sum(axis=1))
+        changes[~is_step] = 0
+        return changes, is_step
+
+    def relative(self, changes: HostArray, is_step: Mask) -> HostArray:
+        """Those changes over each element's mean so far, for the (n,d) elements that have moved."""
+        self._sums = self._sums + changes.sum(axis=0)
+        self._count += int(is_step.sum())
+        moves = self._sums > 0
+        return np.asarray(changes[:, moves] * (self._count / self._sums[moves]).astype(np.float32))
+
+
+def _brisk(speeds: HostArray) -> float:
+    moving = speeds[speeds > 0]
+    return float(np.quantile(moving, _BRISK)) if len(moving) else 0.0
+
+
+class MotionRule(EpisodeRule):
+    """Keeps three floats for each sample. They are NaN where no step is known to lead to it."""
+
+    def __init__(self, findings: Findings) -> None:
+        super().__init__(findings)
+        self._changes: defaultdict[tuple[FieldPath, tuple[int, ...]], _Changes] = defaultdict(_Changes)
+        self._state_speeds = array("f")
+        self._action_speeds = array("f")
+        self._leaps = array("f")
+        self._state_names: set[str] = set()
+        self._has_float_state = False
+        self._has_pictures = False
+
+    def follow(self, piece: Piece) -> None:
+        state_speeds, action_speeds, leaps = np.full((3, len(piece.block)), np.nan, np.float32)
+        relative = [np.empty((len(piece.block), 0), np.float32)]
+        self._has_pictures |= any(spec.is_picture for spec in piece.stored.values())
+        for key in piece.states + piece.actions:
+            spec = piece.stored[key]
+            field = self._changes[key, spec.shape]
+            changes, is_step = field.of(piece, key)
+            speeds = state_speeds if key in piece.states else action_speeds
+            np.fmax(speeds, changes.max(axis=1), out=speeds, where=is_step)
+            if key in piece.states:
+                self._state_names.add(field_name(key))
+                self._has_float_state |= spec.is_float
+                if spec.is_float:
+                    relative.append(field.relative(changes, is_step))
+        together = np.concatenate(relative, axis=1)
+        if width := together.shape[1]:
+            rank = max(0, width - max(2, int(_JUMPING_SHARE * width)))
+            leaps = np.sort(together, axis=1)[:, rank]
+        self._state_speeds.frombytes(state_speeds.tobytes())
+        self._action_speeds.frombytes(action_speeds.tobytes())
+        self._leaps.frombytes(leaps.tobytes())
+
+    def judge(self, extents: Extents) -> None:
+        states = np.frombuffer(self._state_speeds, np.float32)
+        actions = np.frombuffer(self._action_speeds, np.float32)
+        name = min(self._state_names) if len(self._state_names) == 1 else "state"
+        if self._has_float_state:
+            self._find_dead(name, states, actions, extents)
+            self._find_jumps(name, extents)
+        self._find_idle(states, actions, extents)
+
+    def _find_dead(self, name: str, states: HostArray, actions: HostArray, extents: Extents) -> None:
+        is_acting = actions > _ACTING * _brisk(actions)
+        suspects = []
+        elsewhere = is_acting & ~np.isnan(states)
+        for start, stop in stretches_of(states == 0, _FEWEST_DEAD_STEPS_OF_A_WHOLE_EPISODE):
+            is_whole = stop - start + 1 == extents.lengths[extents.episode_of(extents.origin + start)]
+            fewest = _FEWEST_DEAD_STEPS_OF_A_WHOLE_EPISODE if is_whole else _FEWEST_DEAD_STEPS
+            if stop - start >= fewest and is_acting[start:stop].sum() >= fewest / 2:
+                suspects.append((start - is_whole, stop))
+                elsewhere[start:stop] = False
+        if (states > 0).any():
+            is_certain = np.count_nonzero(states[elsewhere]) >= _RESPONSIVE * elsewhere.sum()
+        else:  # beside pictures, it may only stand in for a state that was never measured
+            is_certain = not self._has_pictures
+        for start, stop in suspects if is_certain else ():
+            message = f"holds exactly still for {stop - start:,} steps, while the actions go on changing"
+            self.findings.add_span("dead", name, extents.origin + start, extents.origin + stop - 1, message)
+
+    def _find_idle(self, states: HostArray, actions: HostArray, extents: Extents) -> None:
+        is_idle = (actions <= _AT_REST * _brisk(actions)) & ~(states > _AT_REST * _brisk(states))
+        for start, stop in stretches_of(is_idle, _FEWEST_IDLE_STEPS):
+            first = extents.origin + start
+            length = extents.lengths[extents.episode_of(first)]
+            if stop - start >= min(_IDLE_SHARE * length, _LONG_IDLE_STEPS):
+                message = f"is idle for {stop - start:,} of the episode's {length:,} steps"
+                self.findings.notice("idle", "action", first, extents.origin + stop - 1, message)
+
+    def _find_jumps(self, name: str, extents: Extents) -> None:
+        leaps = np.frombuffer(self._leaps, np.float32)
+        found = np.flatnonzero(leaps[:-1] > _JUMP)
+        found = found[leaps[found] > _LONE * np.maximum(leaps[found - 1], leaps[found + 1])]
+        for position in found.tolist() if len(found) <= _RARE * len(leaps) else ():
+            sample = extents.origin + position
+            message = f"jumps by {leaps[position]:.0f} times its mean step, as at a reset, though no episode ends here"
+            self.findings.notice("jump", name, sample, sample, message)

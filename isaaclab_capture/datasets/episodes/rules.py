@@ -1,0 +1,68 @@
+"""Running the rules of episodes on each group of files that hold the same kind of data."""
+
+from array import array
+
+import numpy as np
+
+from isaaclab_capture.datasets.episodes.base import EpisodeRule, Extents, Piece
+from isaaclab_capture.datasets.episodes.cameras import CameraRule
+from isaaclab_capture.datasets.episodes.clocks import ClockRule
+from isaaclab_capture.datasets.episodes.copies import CopyRule
+from isaaclab_capture.datasets.episodes.lengths import LengthRule
+from isaaclab_capture.datasets.episodes.motion import MotionRule
+from isaaclab_capture.datasets.episodes.values import ValueRule
+from isaaclab_capture.datasets.findings import Findings
+from isaaclab_capture.datasets.specs import FieldSpecs
+from isaaclab_capture.datasets.tracks import Block
+
+_RULES = (CopyRule, CameraRule, MotionRule, ValueRule, ClockRule, LengthRule)
+
+
+class EpisodeRules:
+    """Many layouts have a file for each episode, so files are judged together while their numbers keep their shapes."""
+
+    def __init__(self, findings: Findings) -> None:
+        self._findings = findings
+        self._specs = FieldSpecs()
+        self._period: float | None = None
+        self._is_new_file = True
+        self._form: object = None
+        self._rules: list[EpisodeRule] = []
+        self._firsts = array("q")
+        self._stop = 0
+
+    def begin_file(self, specs: FieldSpecs, period: float | None) -> None:
+        self._specs = specs
+        self._period = period
+        self._is_new_file = True
+
+    def check(self, block: Block, first: int) -> None:
+        if self._is_new_file:
+            self._join_or_begin(block, first)
+        starts = ~block.follows
+        starts[0] |= self._is_new_file
+        self._is_new_file = False
+        episodes = len(self._firsts) - 1 + np.cumsum(starts)
+        self._firsts.extend((first + np.flatnonzero(starts)).tolist())
+        self._stop = first + len(block)
+        piece = Piece(block, episodes, self._specs, self._period)
+        with np.errstate(all="ignore"):  # what is not finite has a check of its own
+            for rule in self._rules:
+                rule.follow(piece)
+
+    def _join_or_begin(self, block: Block, first: int) -> None:
+        piece = Piece(block, np.zeros(len(block), np.int64), self._specs, self._period)
+        form = {key: piece.stored[key].shape for key in piece.states + piece.actions}
+        if form != self._form or first != self._stop:
+            self.finish()
+            self._form = form
+            self._rules = [rule(self._findings) for rule in _RULES]
+
+    def finish(self) -> None:
+        firsts = np.array(self._firsts, np.int64)
+        extents = Extents(firsts, np.diff(firsts, append=self._stop))
+        with np.errstate(all="ignore"):
+            for rule in self._rules:
+                rule.judge(extents)
+        self._rules = []
+        self._firsts = array("q")

@@ -1,0 +1,50 @@
+"""LeRobot 2.x and 3.0: parquet tables, MP4 videos, and metadata that describes both."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from isaaclab_capture.base.plugins import explaining_missing_extras
+from isaaclab_capture.datasets.format import DatasetError, DatasetFormat
+from isaaclab_capture.datasets.lerobot.info import INFO_FILE, Info
+from isaaclab_capture.datasets.tracks import Track, field_name
+
+if TYPE_CHECKING:
+    from isaaclab_capture.datasets.lerobot.reader import Reader
+
+
+class LeRobotFormat(DatasetFormat):
+    priority = -5
+    description = f"LeRobot folders, with {INFO_FILE}"
+    kinds = ("index", "statistics")
+
+    _reader: "Reader | None" = None
+
+    @classmethod
+    def recognises(cls, path: Path) -> bool:
+        return (path / INFO_FILE).is_file()
+
+    @classmethod
+    def holds_video(cls, path: Path) -> bool:
+        try:
+            return bool(Info.read(path).videos)
+        except (DatasetError, OSError):  # opening it will say so
+            return False
+
+    def read_tracks(self) -> list[Track]:
+        info = Info.read(self.path)
+        self.layout = f"LeRobot {info.version}"
+        self.period = 1 / info.fps
+        self.element_names = {field_name(feature.key): feature.names for feature in info.features.values()}
+        with explaining_missing_extras("Reading the LeRobot format"):
+            from isaaclab_capture.datasets.lerobot.reader import Reader
+
+            self._reader = Reader(self, info)
+        return self._reader.tracks()
+
+    def check_whole(self) -> None:
+        assert self._reader is not None
+        self._reader.check_whole()
+
+    def close(self) -> None:
+        if self._reader is not None:
+            self._reader.close()

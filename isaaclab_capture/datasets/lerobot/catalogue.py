@@ -1,0 +1,132 @@
+"""What the metadata of a LeRobot dataset says of each episode: its length and its files."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from isaaclab_capture.base.json_numbers import JsonObject
+from isaaclab_capture.datasets.format import DatasetError, DatasetFormat
+from isaaclab_capture.datasets.lerobot.info import INFO_FILE, Info, fill_path
+from isaaclab_capture.datasets.limits import MAX_EPISODES
+
+
+@dataclass(frozen=True)
+class Clip:
+    """One camera's part of an episode."""
+
+    file: str
+    start: float = 0.0
+    end: float | None = None
+    """Seconds. None if the file is this episode's alone."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    number: int
+    length: int | None
+    """None if the metadata doesn't list the episode."""
+    table: str
+    clips: dict[str, Clip]
+    """By the name of the feature."""
+    indices: range | None = None
+    """What its `index` column should hold, where the loader finds the rows by that."""
+
+
+def json_lines(dataset: DatasetFormat, name: str) -> Iterator[tuple[int, JsonObject]]:
+    """The records of a metadata file, with the offset of each. Damage is flagged."""
+    if not (dataset.path / name).is_file():
+        dataset.flag_overall("missing", name, "is missing. Download it again")
+        return
+    offset = 0
+    damaged = []
+    with (dataset.path / name).open("rb") as file:
+        for number, line in enumerate(file, 1):
+            try:
+                record = json.loads(line)
+            except ValueError:
+                record = None
+            if isinstance(record, dict):
+                yield offset, record
+            elif line.strip():
+                damaged.append(number)
+            offset += len(line)
+    if damaged:
+        dataset.flag_overall("corrupt", name, f"has damaged lines, from line {damaged[0]:,}. Download it again")
+
+
+def parquet_rows(dataset: DatasetFormat, path: Path, *, without: str) -> list[JsonObject]:
+    """The records of a metadata table, less the columns that begin with `without`. Damage is flagged."""
+    try:
+        with pq.ParquetFile(path) as file:
+            columns = [name for name in file.schema_arrow.names if not name.startswith(without)]
+            return list(file.read(columns).to_pylist())
+    except (pa.ArrowException, OSError):
+        state = ("corrupt", "is damaged") if path.exists() else ("missing", "is missing")
+        dataset.flag_overall(state[0], path.relative_to(dataset.path).as_posix(), f"{state[1]}. Download it again")
+        return []
+
+
+def episode_tables(root: Path) -> list[Path]:
+    return sorted(root.glob("meta/episodes/*/*.parquet"))
+
+
+def _separate_entries(dataset: DatasetFormat, info: Info) -> list[Entry]:
+    records = [record for _, record in json_lines(dataset, "meta/episodes.jsonl") if "episode_index" in record]
+    lengths = {int(record["episode_index"]): record.get("length") for record in records}
+    names = (re.fullmatch(r"episode_([0-9]{1,9})", path.stem) for path in dataset.path.glob("data/*/*.parquet"))
+    numbers = {*(lengths or range(info.total_episodes)), *(int(match[1]) for match in names if match)}
+    entries = []
+    for number in sorted(numbers):
+        place = {"episode_chunk": number // info.chunks_size, "episode_index": number}
+        clips = {video.name: Clip(fill_path(info.video_path, video_key=video.name, **place)) for video in info.videos}
+        entries.append(Entry(number, lengths.get(number), fill_path(info.data_path, **place), clips))
+    if lengths and (unlisted := sorted(numbers - lengths.keys())):
+        message = f"lacks {len(unlisted):,} of the episodes that have a table, from episode {unlisted[0]}"
+        dataset.flag_overall("missing", "meta/episodes.jsonl", message)
+    return entries
+
+
+def _shared_entry(info: Info, row: JsonObject) -> Entry:
+    def file_of(template: str, prefix: str, **others: str) -> str:
+        return fill_path(
+            template, chunk_index=row[f"{prefix}/chunk_index"], file_index=row[f"{prefix}/file_index"], **others
+        )
+
+    clips = {}
+    for video in info.videos:
+        prefix = f"videos/{video.name}"
+        file = file_of(info.video_path, prefix, video_key=video.name)
+        clips[video.name] = Clip(file, row[f"{prefix}/from_timestamp"], row[f"{prefix}/to_timestamp"])
+    indices = range(row["dataset_from_index"], row["dataset_to_index"])
+    return Entry(row["episode_index"], row["length"], file_of(info.data_path, "data"), clips, indices)
+
+
+def _shared_entries(dataset: DatasetFormat, info: Info) -> list[Entry]:
+    tables = episode_tables(dataset.path)
+    if not tables:
+        dataset.flag_overall("missing", "meta/episodes", "has no table, so no video can be checked. Download it again")
+    try:
+        return [_shared_entry(info, row) for path in tables for row in parquet_rows(dataset, path, without="stats/")]
+    except KeyError as error:
+        raise DatasetError(f"meta/episodes lacks the column {error}, which {INFO_FILE} implies. Mend it.") from error
+
+
+def read_entries(dataset: DatasetFormat, info: Info) -> list[Entry]:
+    if info.total_episodes > MAX_EPISODES:
+        raise DatasetError(
+            f"{INFO_FILE} declares {info.total_episodes:,} episodes, past the limit of {MAX_EPISODES:,}. Split it."
+        )
+    return _shared_entries(dataset, info) if info.shares_files else _separate_entries(dataset, info)
+
+
+def read_task_numbers(dataset: DatasetFormat, info: Info) -> set[int]:
+    if info.shares_files:
+        records = parquet_rows(dataset, dataset.path / "meta/tasks.parquet", without="__")
+    else:
+        records = [record for _, record in json_lines(dataset, "meta/tasks.jsonl")]
+    return {record["task_index"] for record in records if "task_index" in record}

@@ -1,0 +1,119 @@
+"""`meta/info.json`: the features of a LeRobot dataset, and where its files lie."""
+
+import json
+import math
+import posixpath
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from isaaclab_capture.base.json_numbers import JsonObject
+from isaaclab_capture.data.words import DEPTH_WORDS, has_word
+from isaaclab_capture.datasets.format import DatasetError
+from isaaclab_capture.datasets.tracks import FieldPath
+
+INFO_FILE = "meta/info.json"
+_ROLES = {
+    "next.reward": "reward",
+    "next.done": "done",
+    "next.terminated": "terminated",
+    "next.truncated": "truncated",
+}
+_PLACEHOLDER = re.compile(r"\{(\w+)(?::(0?[0-9]?d))?\}")  # str.format would also follow attributes
+
+
+def _key_of(name: str, *, is_depth: bool, is_picture: bool) -> FieldPath:
+    if is_depth and not has_word(name, DEPTH_WORDS):
+        return "state", name, "depth"  # the checks know depth by its name
+    if name.startswith("observation") or is_picture:
+        return "state", name
+    if name.startswith("action."):
+        return (name.replace(".", "_", 1),)
+    return (_ROLES.get(name, name),)
+
+
+def _names_of(names: object) -> tuple[str, ...]:
+    """They may be a list, a list in a list, or lists in a dict."""
+    if isinstance(names, dict):
+        is_by_position = all(isinstance(value, int) for value in names.values())
+        return tuple(sorted(names, key=names.__getitem__)) if is_by_position else _names_of(list(names.values()))
+    if isinstance(names, list):
+        return tuple(name for part in names for name in _names_of(part))
+    return () if names is None else (str(names),)
+
+
+@dataclass(frozen=True)
+class Feature:
+    name: str
+    key: FieldPath
+    dtype: str
+    shape: tuple[int, ...]
+    names: tuple[str, ...]
+    is_depth: bool
+
+    @classmethod
+    def of(cls, name: str, stored: JsonObject) -> "Feature":
+        details = {**stored, **(stored.get("video_info") or {}), **(stored.get("info") or {})}
+        is_depth = bool(details.get("video.is_depth_map") or details.get("is_depth_map"))
+        key = _key_of(name, is_depth=is_depth, is_picture=stored["dtype"] in ("image", "video"))
+        return cls(name, key, stored["dtype"], tuple(stored["shape"]), _names_of(stored.get("names")), is_depth)
+
+
+@dataclass(frozen=True)
+class Info:
+    version: str
+    fps: float
+    features: dict[str, Feature]
+    total_episodes: int
+    total_frames: int
+    chunks_size: int
+    data_path: str
+    video_path: str
+
+    @classmethod
+    def read(cls, root: Path) -> "Info":
+        try:
+            stored = json.loads((root / INFO_FILE).read_bytes())
+            version = str(stored["codebase_version"]).removeprefix("v")
+            if not version.startswith(("2.", "3.")):
+                raise DatasetError(f"its LeRobot version is {version}, and 2 and 3 are read. Convert it with LeRobot.")
+            info = cls(
+                version=version,
+                fps=float(stored["fps"]),
+                features={name: Feature.of(name, feature) for name, feature in stored["features"].items()},
+                total_episodes=int(stored["total_episodes"]),
+                total_frames=int(stored["total_frames"]),
+                chunks_size=max(1, int(stored.get("chunks_size", 1000))),
+                data_path=stored["data_path"],
+                video_path=stored.get("video_path") or "",
+            )
+        except KeyError as error:
+            raise DatasetError(f"{INFO_FILE} lacks {error}, which LeRobot writes. Download it again.") from error
+        except (ValueError, TypeError, AttributeError) as error:
+            raise DatasetError(f"{INFO_FILE} is damaged ({error}). Download it again.") from error
+        if not 0 < info.fps < math.inf:
+            raise DatasetError(f"{INFO_FILE} has an fps of {info.fps}. Correct it to the rate of the recording.")
+        return info
+
+    @property
+    def shares_files(self) -> bool:
+        """Whether several episodes lie in one file, as from version 3 on."""
+        return self.version.startswith("3.")
+
+    @property
+    def videos(self) -> list[Feature]:
+        return [feature for feature in self.features.values() if feature.dtype == "video"]
+
+
+def fill_path(template: str, **values: int | str) -> str:
+    """A path within the dataset. Only its text is judged, since a Hub cache links each file to a folder outside."""
+
+    def fill(match: re.Match[str]) -> str:
+        if match[1] not in values:
+            raise DatasetError(f"{INFO_FILE} has the path {template!r}, whose {match[0]} is unknown. Correct it.")
+        return format(values[match[1]], match[2] or "")
+
+    path = posixpath.normpath(_PLACEHOLDER.sub(fill, template).replace("\\", "/"))
+    if posixpath.isabs(path) or path.split("/")[0] == ".." or ":" in path.split("/")[0]:
+        raise DatasetError(f"{INFO_FILE} makes the path {path!r}, which lies outside the dataset. Correct it.")
+    return path

@@ -1,0 +1,101 @@
+"""Diffusion Policy's replay buffer: `data/<key>` has all episodes end to end, and `meta/episode_ends` parts them."""
+
+import posixpath
+import zipfile
+from itertools import pairwise
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from isaaclab_capture.base.plugins import explaining_missing_extras
+from isaaclab_capture.datasets.end_to_end import Columns, Slabs, by_roles, contents, named_roles
+from isaaclab_capture.datasets.format import DatasetError, DatasetFormat, NotReadError
+from isaaclab_capture.datasets.tables import Table
+from isaaclab_capture.datasets.tracks import FieldPath, Track, is_action, is_clock
+
+if TYPE_CHECKING:
+    from isaaclab_capture.datasets.zarr.store import ZarrStore
+
+_GROUP_FILES = (".zgroup", "zarr.json")
+_ENDS = "meta/episode_ends"
+_ROLES = {"action": "action", "actions": "action", "reward": "reward", "rewards": "reward", "done": "done"}
+_NOT_OBSERVED = ("success", "is_success", "terminated", "truncated")
+
+
+def _field_of(name: str) -> FieldPath:
+    """All that is no action or outcome is an observation."""
+    first, *rest = name.split("/")
+    key = (_ROLES.get(first, first), *rest)
+    keeps_its_name = first in _ROLES or first in _NOT_OBSERVED or is_action(key) or is_clock(key)
+    return key if keeps_its_name else ("state", *key)
+
+
+class ZarrFormat(DatasetFormat):
+    priority = -5
+    description = "zarr folders or zips"
+
+    _store: "ZarrStore | None" = None
+
+    @classmethod
+    def recognises(cls, path: Path) -> bool:
+        if path.is_dir():
+            return (path / _ENDS).is_dir() or any((path / name).is_file() for name in _GROUP_FILES)
+        if path.name.lower().endswith(".zarr.zip"):
+            return True
+        if path.suffix.lower() != ".zip" or not path.is_file() or not zipfile.is_zipfile(path):
+            return False
+        with zipfile.ZipFile(path) as archive:
+            return any(posixpath.basename(name) in _GROUP_FILES for name in archive.namelist())
+
+    def close(self) -> None:
+        if self._store is not None:
+            self._store.close()
+
+    def read_tracks(self) -> list[Track]:
+        arrays = self._open_arrays()
+        ends = arrays.pop(_ENDS, None)
+        if ends is not None:
+            arrays = {name: slabs for name, slabs in arrays.items() if not name.startswith("meta/")}
+        arrays = {name.removeprefix("data/"): slabs for name, slabs in arrays.items()}
+        fields = {role: path.strip("/").removeprefix("data/") for role, path in self.fields.items()}
+        if (roles := named_roles(fields, arrays)) is not None:
+            self.layout = "named fields"
+            columns = by_roles(self, arrays, roles)
+        elif ends is None:
+            raise NotReadError(f"its layout is not a known one, since it has no {_ENDS}. {contents(arrays)}")
+        else:
+            if self.fields:
+                self.note("The named fields are not all in this dataset, so it is read by its layout.")
+            self.layout = "Diffusion Policy zarr"
+            columns = Columns(self, {_field_of(name): slabs for name, slabs in arrays.items()})
+        return columns.flat() if ends is None else self._episodes(columns, ends)
+
+    def _open_arrays(self) -> dict[str, Slabs]:
+        with explaining_missing_extras("Reading the zarr format"):
+            from isaaclab_capture.datasets.zarr.store import ZarrStore
+
+        self._store = ZarrStore(self.path)
+        arrays = {}
+        for name, array in self._store.open_arrays().items():
+            if isinstance(array, str):
+                self.note(f"{name} is not read: it {array}.")
+            else:
+                arrays[name] = Slabs(name, array, array.chunk_rows)
+        return arrays
+
+    def _episodes(self, columns: Columns, ends: Slabs) -> list[Track]:
+        edges = [0, *map(int, ends.array[:])]
+        if edges != sorted(edges):
+            wrong = next(number for number, (start, stop) in enumerate(pairwise(edges)) if stop < start)
+            message = f"falls from {edges[wrong]:,} to {edges[wrong + 1]:,} at episode {wrong}, but must only rise"
+            self.flag_overall("length", _ENDS, message)
+            edges.sort()
+        columns.check_lengths(edges[-1], f"{_ENDS} ends at")
+        longest = max(map(len, columns.by_field.values()), default=0)
+        if not longest:
+            raise DatasetError("it has no array under data/ that can be read. Copy it again.")
+        written = columns.written(min(edges[-1], longest))
+        tracks = []
+        for number, (start, stop) in enumerate(pairwise(edges)):
+            length = max(0, min(stop, written) - start)
+            tracks.append(columns.episode(number, Table(length), start, promised=stop - start))
+        return tracks

@@ -1,0 +1,123 @@
+"""The arrays of a zarr folder or zip. Each one's metadata is looked at before the library is given it."""
+
+import json
+import os
+import posixpath
+import zipfile
+from pathlib import Path
+
+import zarr
+
+from isaaclab_capture.data.arrays import HostArray
+from isaaclab_capture.datasets.end_to_end import UnreadableRows
+from isaaclab_capture.datasets.format import DatasetError
+
+_ARRAY_FILES = (".zarray", "zarr.json")
+
+
+class ZarrStore:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._zip: zipfile.ZipFile | None = None
+        self._zip_store: zarr.storage.ZipStore | None = None
+        if path.is_dir():
+            self._files = {file.relative_to(path).as_posix() for file in path.rglob("*") if file.is_file()}
+        else:
+            try:
+                self._zip = zipfile.ZipFile(path)
+            except zipfile.BadZipFile as error:
+                raise DatasetError("this is no whole zip: it may be truncated. Download or copy it again.") from error
+            self._files = set(self._zip.namelist())
+        # Zipping a folder puts its name before all others.
+        marks = [name for name in self._files if posixpath.basename(name) in (".zgroup", *_ARRAY_FILES)]
+        self._root = min(map(posixpath.dirname, marks), key=len, default="")
+        self._marks = sorted(marks)
+
+    def close(self) -> None:
+        if self._zip is not None:
+            self._zip.close()
+        if self._zip_store is not None:
+            self._zip_store.close()
+
+    def has(self, name: str) -> bool:
+        return name in self._files
+
+    def _read(self, name: str) -> bytes:
+        return (self._path / name).read_bytes() if self._zip is None else self._zip.read(name)
+
+    def open_arrays(self) -> dict[str, "ZarrArray | str"]:
+        """By its path, each array or the reason why it is not read."""
+        descriptions: dict[str, list[dict[str, object]]] = {}
+        for name in self._marks:
+            if posixpath.basename(name) in _ARRAY_FILES:
+                descriptions.setdefault(posixpath.dirname(name), []).append(json.loads(self._read(name)))
+        return {
+            folder.removeprefix(self._root).lstrip("/"): self._open(folder, described)
+            for folder, described in descriptions.items()
+            if any("shape" in description for description in described)
+        }
+
+    def _open(self, folder: str, described: list[dict[str, object]]) -> "ZarrArray | str":
+        codecs = [description.get(key) for description in described for key in ("filters", "compressor", "codecs")]
+        if "pickle" in json.dumps(codecs).lower():
+            return "is pickled, and loading a pickle can run any code"
+        try:
+            array = ZarrArray(self, folder, self._open_array(folder))
+        except (ValueError, KeyError, TypeError) as error:
+            return f"has a codec or a type that zarr can't read ({error})"
+        return array if array.shape and array.dtype.kind in "biuf" else "holds no numbers for each step"
+
+    def _open_array(self, folder: str) -> zarr.Array:
+        if self._zip is not None and self._zip_store is None:
+            self._zip_store = zarr.storage.ZipStore(os.fspath(self._path), mode="r")
+        store = os.fspath(self._path.absolute()) if self._zip_store is None else self._zip_store
+        return zarr.open_array(store, path=folder, mode="r")
+
+
+class ZarrArray:
+    """A `StoredArray` that tells of lost chunks. zarr itself reads one that is missing as zeros."""
+
+    def __init__(self, store: ZarrStore, folder: str, array: zarr.Array) -> None:
+        self._store = store
+        self._folder = folder
+        self._array = array
+        self.shape = self._array.shape
+        self.dtype = self._array.dtype
+        self.chunk_rows: int = self._array.chunks[0] if self.shape else 1
+        self._is_dense: bool | None = None
+
+    def __getitem__(self, rows: slice) -> HostArray:
+        start, stop, _ = rows.indices(self.shape[0])
+        chunks = range(start // self.chunk_rows, -(-stop // self.chunk_rows))
+        for chunk in chunks:
+            if self._file_of(chunk) is None and self._has_every_chunk():
+                raise UnreadableRows("missing", f"the chunk {self._names_of(chunk)[0]} is missing. Copy it again")
+        try:
+            values: HostArray = self._array[start:stop]
+        except Exception as error:  # each codec has its own ways to fail
+            name = self._file_of(chunks[0]) or self._folder
+            raise UnreadableRows("corrupt", f"the chunk {name} can't be decoded. Copy it again") from error
+        return values
+
+    def _names_of(self, chunk: int) -> list[str]:
+        """What the first file of a layer of chunks may be called, in zarr's formats 2 and 3."""
+        index = [str(chunk), *"0" * (len(self.shape) - 1)]
+        keys = [separator.join(prefix + index) for prefix in ([], ["c"]) for separator in "./"]
+        if self._store.has(f"{self._folder}/zarr.json"):
+            keys.reverse()
+        return [f"{self._folder}/{key}" for key in keys]
+
+    def _file_of(self, chunk: int) -> str | None:
+        return next(filter(self._store.has, self._names_of(chunk)), None)
+
+    def _has_every_chunk(self) -> bool:
+        """A writer may leave out a chunk of zeros. So all are expected only if no stored row is all zeros."""
+        if self._is_dense is None:
+            self._is_dense = False
+            is_sharded = getattr(self._array, "shards", None) is not None
+            chunks = range(0 if is_sharded else -(-self.shape[0] // self.chunk_rows))
+            stored = next((other for other in chunks if self._file_of(other)), None)
+            if stored is not None and len(self.shape) > 1:
+                rows = self[stored * self.chunk_rows : (stored + 1) * self.chunk_rows]
+                self._is_dense = bool(rows.reshape(len(rows), -1).any(axis=1).all())
+        return self._is_dense
