@@ -10,6 +10,7 @@ from isaaclab_capture.base.messages import printable
 from isaaclab_capture.checks.runner import InstalledChecks
 from isaaclab_capture.data.ignored import Ignored
 from isaaclab_capture.datasets.continuity import ContinuityRule
+from isaaclab_capture.datasets.episodes.base import Traits
 from isaaclab_capture.datasets.episodes.rules import EpisodeRules
 from isaaclab_capture.datasets.episodes.table import EpisodeTable
 from isaaclab_capture.datasets.export import Export
@@ -90,9 +91,9 @@ class Scan:
                 self.say("[Save] A group for each of so many samples is slow to write. --no_output only checks.")
 
             opened.callback(self._take_overall_problems, dataset, file.path)
-            check_forms = partial(self._forms.check, is_video=dataset.holds_video(dataset.path))
+            is_video = dataset.holds_video(dataset.path)
             rules: list[Callable[[Block, int], None]] = [
-                check_forms,
+                partial(self._forms.check, is_video=is_video),
                 ContinuityRule(self._findings).check,
                 self._table.add,
             ]
@@ -100,7 +101,7 @@ class Scan:
                 specs = FieldSpecs(dataset.element_names)
                 run = SampleRun(self._installed, self._findings, dataset.note, specs, may_warm_up=tracks[0].startup)
                 opened.callback(run.finish)
-                self._episode_rules.begin_file(specs, dataset.period)
+                self._episode_rules.begin_file(Traits(specs, dataset.period, is_video))
                 rules += [run.check, self._episode_rules.check]
             with progress_bar("[Check]", total, shown=self._log is not None) as bar:
                 for track in tracks:

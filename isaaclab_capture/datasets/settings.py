@@ -26,9 +26,7 @@ def parse_threshold(value: object) -> Threshold:
         with suppress(ValueError, OverflowError):
             if 0 <= float(value) < math.inf:
                 return float(value)
-    raise ConfigError(
-        f"The threshold is {reprlib.repr(value)}. Give a number from 0 up, such as 0.1, 'auto' or 'off'."
-    )
+    raise ConfigError(f"The threshold is {reprlib.repr(value)}. Give a number from 0 up, such as 0.1, 'auto' or 'off'.")
 
 
 def _threshold(value: object) -> Threshold:

@@ -8,10 +8,21 @@ from functools import cached_property
 import numpy as np
 
 from isaaclab_capture.data.arrays import HostArray, Integers, Mask, is_numeric
-from isaaclab_capture.data.fields import FieldSpec
+from isaaclab_capture.data.fields import FieldSpec, Modality
+from isaaclab_capture.datasets.episodes.thumbnails import thumbnails
 from isaaclab_capture.datasets.findings import Findings
 from isaaclab_capture.datasets.specs import FieldSpecs
 from isaaclab_capture.datasets.tracks import Block, FieldPath, is_action, is_clock, is_state
+
+
+@dataclass(frozen=True)
+class Traits:
+    """What is known of one file."""
+
+    specs: FieldSpecs = field(default_factory=FieldSpecs)
+    period: float | None = None
+    """Seconds from one sample to the next, if the dataset states them."""
+    is_video: bool = False
 
 
 @dataclass(frozen=True)
@@ -21,15 +32,15 @@ class Piece:
     block: Block
     episodes: Integers
     """(n,): each sample's episode, as a position in `Extents`."""
-    specs: FieldSpecs
-    period: float | None
-    """Seconds from one sample to the next, if the dataset states them."""
+    position: int
+    """Of its first sample, counted from `Extents.origin`."""
+    traits: Traits
 
     @cached_property
     def stored(self) -> Mapping[FieldPath, FieldSpec]:
         """The numeric fields that repeat no other."""
         return {
-            key: self.specs.of(key, values)
+            key: self.traits.specs.of(key, values)
             for key, values in self.block.fields.items()
             if key not in self.block.derived and is_numeric(values) and values.size
         }
@@ -42,6 +53,15 @@ class Piece:
     @cached_property
     def actions(self) -> list[FieldPath]:
         return [key for key in self.stored if is_action(key)]
+
+    @cached_property
+    def thumbnails(self) -> Mapping[FieldPath, HostArray]:
+        """Of each colour camera, (n,12,12,3)."""
+        return {
+            key: thumbnails(spec, self.block.fields[key])
+            for key, spec in self.stored.items()
+            if spec.modality is Modality.COLOUR and is_state(key)
+        }
 
     def rows(self, key: FieldPath) -> HostArray:
         """A field as (n,D)."""

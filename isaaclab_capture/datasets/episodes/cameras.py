@@ -6,17 +6,18 @@ from functools import cached_property
 import numpy as np
 
 from isaaclab_capture.data.arrays import HostArray
-from isaaclab_capture.data.fields import Modality
 from isaaclab_capture.datasets.episodes.base import EpisodeRule, Extents, Piece, Tally
 from isaaclab_capture.datasets.episodes.cuts import Cuts
-from isaaclab_capture.datasets.episodes.thumbnails import NOTICEABLE, SPOILINGS, distance, thumbnails
+from isaaclab_capture.datasets.episodes.thumbnails import NOTICEABLE, SPOILINGS, Spoiling, gaps
 from isaaclab_capture.datasets.findings import Findings
-from isaaclab_capture.datasets.tracks import FieldPath, field_name, is_state
+from isaaclab_capture.datasets.tracks import FieldPath, field_name
 
 _FEWEST_EPISODES = 3  # so that two can outvote one
 _FEWEST_FRAMES = 3  # fewer may all belong to a renderer's warm-up
-_ODD = 2.5  # times as far from the usual view as the median episode is
-_BETTER = 2.5  # times closer to the usual view, once a fault is undone
+_TELLING = 3  # times a cell's spread over the episodes: a fault must change it by more for it to have a vote
+_FEWEST_CELLS = 0.2  # of the picture must have a vote, so that no object's place decides
+_NEAR = 1 / 3  # of that change: so near to the usual view must a cell come, once the fault is undone
+_MOST_CELLS = 0.55  # of the votes; the robot covers some cells in any episode
 _DARK = 0.1  # of full brightness; a sensor behind a lens cap stays below it
 _DARKER = 4  # times, than the camera's other episodes
 _BUT_FOR_A_SPECK = 0.95  # of the cells
@@ -42,35 +43,51 @@ class _Views:
     def usual(self) -> HostArray:
         return np.asarray(np.median(self.means, axis=0))
 
+    @cached_property
+    def spread(self) -> HostArray:
+        """(12,12): how far a cell is from the usual in the median episode. Varied scenes prove nothing."""
+        return np.asarray(np.median(gaps(self.means, self.usual), axis=0))
+
+
+def _likeness(views: HostArray, other: HostArray) -> HostArray:
+    """(K,): in pattern, whatever the brightness. Only its order for one view means anything."""
+    pattern = other - other.mean()
+    return np.asarray((views * pattern).sum(axis=(1, 2, 3)) / np.linalg.norm(pattern))
+
+
+def _support(restored: HostArray, healthy: HostArray, camera: _Views) -> HostArray:
+    """(K,): the share of cells in which each of the `restored` views is what `camera` usually shows.
+
+    `healthy` is what the same restoring makes of a view that had no fault.
+    """
+    change = gaps(healthy, camera.usual)
+    votes = change > NOTICEABLE + _TELLING * camera.spread
+    if votes.mean() < _FEWEST_CELLS:
+        return np.zeros(len(restored))
+    is_near = gaps(restored, camera.usual) < _NEAR * change
+    has_its_pattern = _likeness(restored, camera.usual) > _likeness(restored, healthy)
+    return np.asarray(is_near[:, votes].mean(axis=1) * has_its_pattern)
+
 
 class CameraRule(EpisodeRule):
     def __init__(self, findings: Findings) -> None:
         super().__init__(findings)
         self._views: defaultdict[FieldPath, _Views] = defaultdict(_Views)
         self._cuts: defaultdict[FieldPath, Cuts] = defaultdict(Cuts)
-        self._samples = 0
 
     def follow(self, piece: Piece) -> None:
-        for key, spec in piece.stored.items():
-            if spec.modality is Modality.COLOUR and is_state(key):
-                present = piece.block.has(key)
-                cells = thumbnails(spec, piece.block.fields[key])
-                self._views[key].sums.add(piece.episodes[present], cells[present])
-                self._views[key].counts.add(piece.episodes[present], np.ones(present.sum(), np.float32))
-                self._cuts[key].follow(self._samples, piece.episodes, cells, present)
-        self._samples += len(piece.block)
+        for key, cells in piece.thumbnails.items():
+            present = piece.block.has(key)
+            self._views[key].sums.add(piece.episodes[present], cells[present])
+            self._views[key].counts.add(piece.episodes[present], np.ones(present.sum(), np.float32))
+            self._cuts[key].follow(piece.position, piece.episodes, cells, present)
 
     def judge(self, extents: Extents) -> None:
         for key, views in self._views.items():
-            cut = self._cuts[key].report(field_name(key), extents, self.findings)
+            turned = self._cuts[key].report(field_name(key), extents, self.findings)
             dark = self._find_dark(key, extents)
-            if len(views.episodes) < _FEWEST_EPISODES:
-                continue
-            gaps = distance(views.means, views.usual)
-            for position in np.flatnonzero(gaps > max(NOTICEABLE, _ODD * np.median(gaps))):
-                episode = views.episodes[position]
-                if episode not in dark | cut:
-                    self._explain(key, views.means[position], float(gaps[position]), extents.span(episode))
+            if len(views.episodes) >= _FEWEST_EPISODES:
+                self._find_spoiled(key, extents, explained=turned | dark)
 
     def _find_dark(self, key: FieldPath, extents: Extents) -> set[int]:
         views = self._views[key]
@@ -84,19 +101,18 @@ class CameraRule(EpisodeRule):
             self.findings.add_span("blank", field_name(key), *extents.span(episode), message)
         return dark
 
-    def _explain(self, key: FieldPath, view: HostArray, gap: float, span: tuple[int, int]) -> None:
-        """An odd view may be another scene. It is a fault only if undoing one makes it the usual view."""
-        usual = self._views[key].usual
-        explanations = [
-            (distance(spoiling.undo(view), usual), spoiling.kind, spoiling.wording, spoiling.is_certain)
-            for spoiling in SPOILINGS
-        ]
-        explanations += [
-            (distance(view, views.usual), "swapped", f"shows the view of {field_name(other)}", True)
-            for other, views in self._views.items()
-            if other != key
-        ]
-        remaining, kind, wording, is_certain = min(explanations, key=lambda explanation: float(explanation[0]))
-        if _BETTER * remaining < gap:
-            report = self.findings.add_span if is_certain else self.findings.notice
-            report(kind, field_name(key), *span, f"{wording}, going by the other episodes")
+    def _find_spoiled(self, key: FieldPath, extents: Extents, explained: set[int]) -> None:
+        """An odd view may be another scene. It is a fault only if undoing one makes it a usual view."""
+        views = self._views[key]
+        faults = [(spoiling, views) for spoiling in SPOILINGS]
+        for other, others in self._views.items():
+            if other != key and len(others.episodes) >= _FEWEST_EPISODES:
+                faults.append((Spoiling("swapped", f"shows the view of {field_name(other)}", np.asarray), others))
+        support = np.stack([_support(fault.undo(views.means), fault.undo(views.usual), own) for fault, own in faults])
+        for position in np.flatnonzero(support.max(axis=0) >= _MOST_CELLS):
+            episode = views.episodes[position]
+            if episode not in explained:
+                fault, _ = faults[support[:, position].argmax()]
+                report = self.findings.add_span if fault.is_certain else self.findings.notice
+                message = f"{fault.wording}, going by the other episodes"
+                report(fault.kind, field_name(key), *extents.span(episode), message)

@@ -26,20 +26,18 @@ class ClockRule(EpisodeRule):
     def __init__(self, findings: Findings) -> None:
         super().__init__(findings)
         self._clocks: defaultdict[tuple[FieldPath, float | None], _Clock] = defaultdict(_Clock)
-        self._samples = 0
 
     def follow(self, piece: Piece) -> None:
         for key, spec in piece.stored.items():
             if is_clock(key) and spec.shape in ((), (1,)):
-                clock = self._clocks[key, piece.period]
+                clock = self._clocks[key, piece.traits.period]
                 times = piece.rows(key)[:, 0]
                 earlier, is_step = clock.steps.before(piece.episodes, times, piece.block.has(key))
                 ticks = np.where(is_step, np.subtract(times, earlier, dtype=np.float64), np.nan)
-                unseen = np.full(self._samples - len(clock.ticks), np.nan)
+                unseen = np.full(piece.position - len(clock.ticks), np.nan)
                 clock.ticks.frombytes(np.concatenate([unseen, ticks]).astype(np.float32).tobytes())
                 if spec.dtype == "float32":
                     clock.resolution = max(clock.resolution, float(np.spacing(np.abs(times).max())))
-        self._samples += len(piece.block)
 
     def judge(self, extents: Extents) -> None:
         for (key, period), clock in self._clocks.items():

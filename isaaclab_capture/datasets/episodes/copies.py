@@ -9,7 +9,7 @@ import numpy as np
 
 from isaaclab_capture.data.arrays import HostArray
 from isaaclab_capture.datasets.episodes.base import EpisodeRule, Extents, Piece
-from isaaclab_capture.datasets.episodes.thumbnails import NOTICEABLE, thumbnails
+from isaaclab_capture.datasets.episodes.thumbnails import NOTICEABLE
 from isaaclab_capture.datasets.findings import Findings
 from isaaclab_capture.datasets.tracks import FieldPath, is_state
 
@@ -48,9 +48,9 @@ class CopyRule(EpisodeRule):
             self._has_floats |= has_floats
             for key in observed + piece.actions:
                 self._hashes[key].update(piece.block.fields[key][start:stop].tobytes())
-            for key in pictures:
+            for key, cells in piece.thumbnails.items():
                 if key not in self._views and piece.block.has(key)[start]:
-                    self._views[key] = thumbnails(piece.stored[key], piece.block.fields[key][start : start + 1])
+                    self._views[key] = cells[start].astype(np.float16)
 
     def _end(self) -> None:
         digest = b"".join(self._hashes[key].digest()[:8] for key in sorted(self._hashes))

@@ -11,8 +11,10 @@ from isaaclab_capture.datasets.findings import Findings
 
 _CUT = 4 * NOTICEABLE
 _BETTER = 6  # times closer to the frame before, once a fault is undone
-_STALE = 4  # times as large as any later change in the episode, and as that from the episode before
-_FEWEST_STEPS = 4  # that show how fast the picture usually changes
+# The change into a stale episode's second frame is so many times that into its first, and any later one.
+_BEYOND_FIRST = 4
+_BEYOND_LATER = 2
+_FEWEST_STEPS = 10  # that show how fast the picture usually changes
 _LEAST_JUMP = 0.002  # on average over a picture: a small object that moves
 
 
@@ -45,13 +47,12 @@ class Cuts:
         gap = distance(later, earlier)
         if gap < _CUT or np.ptp(earlier, axis=(0, 1)).max() < _CUT:  # black is the inverse of white, and no more
             return
-        spoiling = min(SPOILINGS, key=lambda spoiling: float(distance(spoiling.undo(later), earlier)))
+        spoiling = min(SPOILINGS, key=lambda spoiling: distance(spoiling.undo(later), earlier))
         if spoiling.is_certain and _BETTER * distance(spoiling.undo(later), earlier) < gap:
             self._turns.append(_Turn(position, spoiling))
 
     def report(self, field: str, extents: Extents, findings: Findings) -> set[int]:
         """Returns the episodes in which the picture flips or changes its colours."""
-        self._report_stale(field, extents, findings)
         turned = set()
         turns = list(reversed(self._turns))
         while turns:
@@ -63,14 +64,17 @@ class Cuts:
                 last = extents.origin + turns.pop().position - 1  # there it turns back
             findings.add_span(spoiling.kind, field, first, last, f"{spoiling.wording}, against the frame before")
             turned.add(episode)
+        self._report_stale(field, extents, findings, turned)
         return turned
 
-    def _report_stale(self, field: str, extents: Extents, findings: Findings) -> None:
+    def _report_stale(self, field: str, extents: Extents, findings: Findings, turned: set[int]) -> None:
         episodes, changes = self._changes.result()
         into_first, into_second, later = changes.T
-        is_stale = into_second > np.maximum(_LEAST_JUMP, _STALE * np.maximum(into_first, later))
+        is_stale = into_second > np.maximum(_BEYOND_FIRST * into_first, _BEYOND_LATER * later)
+        is_stale &= into_second > _LEAST_JUMP
         is_stale &= (extents.lengths[episodes] >= _FEWEST_STEPS) & (later > 0)
         is_stale &= np.diff(episodes, prepend=episodes[0]) == 1
+        is_stale &= ~np.isin(episodes, list(turned))
         for first in extents.firsts[episodes[is_stale]].tolist():
             message = "still shows the old episode on the first frame after a reset. Render again after resets"
             findings.add_span("stale_reset", field, first, first, message)

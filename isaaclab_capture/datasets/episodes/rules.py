@@ -4,18 +4,18 @@ from array import array
 
 import numpy as np
 
-from isaaclab_capture.datasets.episodes.base import EpisodeRule, Extents, Piece
+from isaaclab_capture.datasets.episodes.base import EpisodeRule, Extents, Piece, Traits
 from isaaclab_capture.datasets.episodes.cameras import CameraRule
 from isaaclab_capture.datasets.episodes.clocks import ClockRule
 from isaaclab_capture.datasets.episodes.copies import CopyRule
 from isaaclab_capture.datasets.episodes.lengths import LengthRule
 from isaaclab_capture.datasets.episodes.motion import MotionRule
+from isaaclab_capture.datasets.episodes.stills import StillRule
 from isaaclab_capture.datasets.episodes.values import ValueRule
 from isaaclab_capture.datasets.findings import Findings
-from isaaclab_capture.datasets.specs import FieldSpecs
 from isaaclab_capture.datasets.tracks import Block
 
-_RULES = (CopyRule, CameraRule, MotionRule, ValueRule, ClockRule, LengthRule)
+_RULES = (CopyRule, CameraRule, StillRule, MotionRule, ValueRule, ClockRule, LengthRule)
 
 
 class EpisodeRules:
@@ -23,17 +23,15 @@ class EpisodeRules:
 
     def __init__(self, findings: Findings) -> None:
         self._findings = findings
-        self._specs = FieldSpecs()
-        self._period: float | None = None
+        self._traits = Traits()
         self._is_new_file = True
         self._form: object = None
         self._rules: list[EpisodeRule] = []
         self._firsts = array("q")
         self._stop = 0
 
-    def begin_file(self, specs: FieldSpecs, period: float | None) -> None:
-        self._specs = specs
-        self._period = period
+    def begin_file(self, traits: Traits) -> None:
+        self._traits = traits
         self._is_new_file = True
 
     def check(self, block: Block, first: int) -> None:
@@ -45,13 +43,13 @@ class EpisodeRules:
         episodes = len(self._firsts) - 1 + np.cumsum(starts)
         self._firsts.extend((first + np.flatnonzero(starts)).tolist())
         self._stop = first + len(block)
-        piece = Piece(block, episodes, self._specs, self._period)
+        piece = Piece(block, episodes, first - self._firsts[0], self._traits)
         with np.errstate(all="ignore"):  # what is not finite has a check of its own
             for rule in self._rules:
                 rule.follow(piece)
 
     def _join_or_begin(self, block: Block, first: int) -> None:
-        piece = Piece(block, np.zeros(len(block), np.int64), self._specs, self._period)
+        piece = Piece(block, np.zeros(len(block), np.int64), 0, self._traits)
         form = {key: piece.stored[key].shape for key in piece.states + piece.actions}
         if form != self._form or first != self._stop:
             self.finish()

@@ -37,12 +37,14 @@ def thumbnails(spec: FieldSpec, values: HostArray) -> HostArray:
     return np.asarray(cells[..., [0, 1, 2] if channels >= 3 else [0, 0, 0]])
 
 
-def distance(one: HostArray, other: HostArray) -> HostArray:
-    """(...,12,12,3) to (...): the difference that a quarter of the cells reach. A moving object doesn't count."""
-    gaps = np.abs(one - other).max(axis=-1)
-    gaps = gaps.reshape(*gaps.shape[:-2], _CELLS * _CELLS)
-    rank = int(_UPPER_QUARTILE * _CELLS * _CELLS)
-    return np.asarray(np.partition(gaps, rank, axis=-1)[..., rank])
+def gaps(one: HostArray, other: HostArray) -> HostArray:
+    """(...,12,12,3) to (...,12,12): the largest difference in each cell."""
+    return np.asarray(np.abs(one - other).max(axis=-1))
+
+
+def distance(one: HostArray, other: HostArray) -> float:
+    """The difference that a quarter of the cells of two thumbnails reach. A moving object doesn't count."""
+    return float(np.sort(gaps(one, other), axis=None)[int(_UPPER_QUARTILE * _CELLS**2)])
 
 
 class Spoiling(NamedTuple):

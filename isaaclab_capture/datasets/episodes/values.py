@@ -44,11 +44,9 @@ class ValueRule(EpisodeRule):
     def __init__(self, findings: Findings) -> None:
         super().__init__(findings)
         self._fields: defaultdict[FieldSpec, _Field] = defaultdict(_Field)
-        self._samples = 0
 
     def follow(self, piece: Piece) -> None:
-        positions = self._samples + np.arange(len(piece.block))
-        self._samples += len(piece.block)
+        positions = piece.position + np.arange(len(piece.block))
         for key in piece.states + piece.actions:
             if not piece.stored[key].is_float:
                 continue

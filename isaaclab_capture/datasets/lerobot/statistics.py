@@ -7,7 +7,8 @@ from collections.abc import Callable, Mapping
 import numpy as np
 
 from isaaclab_capture.base.json_numbers import JsonObject
-from isaaclab_capture.data.arrays import Floats, HostArray
+from isaaclab_capture.checks.pictures.pixels import lines_of
+from isaaclab_capture.data.arrays import Floats, HostArray, to_host
 from isaaclab_capture.datasets.format import DatasetFormat
 from isaaclab_capture.datasets.lerobot.catalogue import json_lines
 from isaaclab_capture.datasets.lerobot.info import Feature, Info
@@ -19,7 +20,7 @@ _OF_SPREAD = 0.1  # how far a figure may be off, in standard deviations
 _OF_SIZE = 0.002  # and beside that, of the largest value: LeRobot sums squares in float32
 _OF_NOTHING = 1e-6
 _OF_PICTURES = 0.08  # on 0 to 1; their statistics are of some frames only, from before the encoding
-_PIXEL_STEP = 13
+_LINES = 32  # of each frame, which give its mean colour
 
 
 class Moments:
@@ -47,6 +48,12 @@ class Moments:
             mean = self._sums / self.count
             std = np.sqrt(np.maximum(self._squares / self.count - mean**2, 0))
         return {"mean": mean, "std": std, "min": self._low, "max": self._high}
+
+
+def _mean_colours(pictures: HostArray) -> HostArray:
+    """(n,H,W,C) bytes to (n,C) on 0 to 1."""
+    lines = to_host(lines_of(pictures, _LINES))
+    return np.asarray(lines.sum(axis=1, dtype=np.uint16).mean(axis=1) / lines.shape[1] / 255)
 
 
 def _disagreement(feature: Feature, moments: Moments, stored: Mapping[str, object]) -> str | None:
@@ -99,7 +106,7 @@ class Statistics:
             if feature.dtype not in ("image", "video"):
                 rows = values.reshape(len(values), -1)
             elif values.ndim == 4 and values.dtype == np.uint8:
-                rows = values[:, ::_PIXEL_STEP, ::_PIXEL_STEP].mean(axis=1).mean(axis=1) / 255
+                rows = _mean_colours(values)
             else:
                 continue
             if self._moments[feature].count and rows.shape[1] != len(self._moments[feature].figures()["mean"]):

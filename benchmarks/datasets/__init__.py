@@ -1,0 +1,1 @@
+"""`check-buffer` beside other dataset linters, on the same LeRobot files."""
