@@ -54,10 +54,10 @@ def check_buffer(
         if output is not None:
             output = check_output(output, overwrite=overwrite, inputs=[path for path, _ in inputs])
             export = stack.enter_context(closing(Export(output, replace=overwrite)))
-        scan = Scan(result, formats, None if only_abnormal else export, log)
+        scan = Scan(result, formats, ignored, None if only_abnormal else export, log)
         for path, is_named in inputs:
             scan.check_file(path, is_named=is_named)
-        scan.finish(ignored)
+        scan.finish()
         if result.total:
             scan.say(f"[Check] Went through {result.total:,} samples, with the threshold {result.threshold}")
         if export is not None and only_abnormal:

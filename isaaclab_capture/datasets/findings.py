@@ -8,6 +8,8 @@ from itertools import pairwise
 import numpy as np
 
 from isaaclab_capture.data.arrays import Mask
+from isaaclab_capture.data.ignored import Ignored
+from isaaclab_capture.datasets.kinds import is_ignored
 from isaaclab_capture.datasets.result import SampleFinding, SampleIndex, episode_title
 
 
@@ -17,15 +19,11 @@ def _stretches(mask: Mask) -> list[tuple[int, int]]:
     return list(zip(edges[::2].tolist(), (edges[1::2] - 1).tolist(), strict=True))
 
 
-def by_sample(findings: list[SampleFinding]) -> list[SampleFinding]:
-    """Those without a sample come last."""
-    return sorted(findings, key=lambda finding: np.inf if finding.sample is None else finding.sample)
-
-
 class Findings:
     """A fault that lasts through consecutive samples of a track is one finding, in whatever pieces it is added."""
 
-    def __init__(self, index: SampleIndex) -> None:
+    def __init__(self, index: SampleIndex, ignored: Ignored) -> None:
+        self._ignored = ignored
         self._index = index
         self.notices: list[SampleFinding] = []
         self._separate: list[SampleFinding] = []
@@ -70,6 +68,16 @@ class Findings:
         first, last, _ = span
         return first <= sample <= last + 1 and not self._index.track_starts(last, sample)
 
+    def is_wanted(self, kind: str, field: str) -> bool:
+        return not is_ignored(self._ignored, kind, field)
+
+    def _reported(self, findings: list[SampleFinding]) -> list[SampleFinding]:
+        wanted = [finding for finding in findings if self.is_wanted(finding.kind, finding.field)]
+        return sorted(wanted, key=lambda finding: np.inf if finding.sample is None else finding.sample)
+
+    def notices_in_order(self) -> list[SampleFinding]:
+        return self._reported(self.notices)
+
     def in_order(self) -> list[SampleFinding]:
         """All of them, by their first sample. Call it once, at the end."""
         added, self._spans = self._spans, defaultdict(list)
@@ -82,7 +90,7 @@ class Findings:
                 for start, stop in pairwise([first, *self._index.track_starts(first, last), last + 1]):
                     joined.append(self.placed(kind, field, start, stop - start, message))
         findings = [*self._separate, *self._without_echoes(joined)]
-        return by_sample(findings)
+        return self._reported(findings)
 
     def _without_echoes(self, findings: list[SampleFinding]) -> list[SampleFinding]:
         """A fault in a stored `next_state` that the following sample's `state` has too is the same one."""

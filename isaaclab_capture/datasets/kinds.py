@@ -5,7 +5,6 @@ from collections.abc import Iterable
 
 from isaaclab_capture.data.ignored import Ignored, kinds_of_checks
 from isaaclab_capture.datasets.opening import Formats
-from isaaclab_capture.datasets.result import SampleFinding
 
 _OF_FILES = {"corrupt", "discontinuity", "dtype", "gap", "length", "link", "missing", "shape", "unread", "unwritten"}
 _OF_EPISODES = {"colours", "dead", "failed", "flipped", "idle", "jump", "odd_length", "swapped", "time"}
@@ -18,7 +17,7 @@ def parse_ignored(rules: str | Iterable[str], formats: Formats) -> Ignored:
     return Ignored.parse(single, kinds_of_checks() | _OF_FILES | _OF_EPISODES | formats.kinds)
 
 
-def is_ignored(finding: SampleFinding, ignored: Ignored) -> bool:
+def is_ignored(ignored: Ignored, kind: str, field: str) -> bool:
     """A field may be named by its end, as `wrist` stands for `state/images/wrist`."""
-    starts = [0, *(separator.end() for separator in re.finditer(r"[/.]", finding.field))]
-    return any(ignored.covers(finding.kind, finding.field[start:]) for start in starts)
+    starts = [0, *(separator.end() for separator in re.finditer(r"[/.]", field))]
+    return any(ignored.covers(kind, field[start:]) for start in starts)

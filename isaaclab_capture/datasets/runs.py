@@ -140,7 +140,7 @@ class SampleRun(_Run):
         """A file may hold a single episode, in which a rare event has no chance to recur."""
         first, last = self._span(finding)
         self._findings.notice(finding.kind, finding.field, first, last, _sentence(finding))
-        if self._is_news(finding):
+        if self._is_news(finding) and self._findings.is_wanted(finding.kind, finding.field):
             self.note(f"Notice ({finding.kind}) at sample #{finding.step}: {finding.field} {_sentence(finding)}.")
 
 

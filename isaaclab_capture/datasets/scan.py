@@ -14,10 +14,9 @@ from isaaclab_capture.datasets.episodes.base import Traits
 from isaaclab_capture.datasets.episodes.rules import EpisodeRules
 from isaaclab_capture.datasets.episodes.table import EpisodeTable
 from isaaclab_capture.datasets.export import Export
-from isaaclab_capture.datasets.findings import Findings, by_sample
+from isaaclab_capture.datasets.findings import Findings
 from isaaclab_capture.datasets.format import DatasetError, DatasetFormat, NotReadError, Rollout
 from isaaclab_capture.datasets.forms import FormRules
-from isaaclab_capture.datasets.kinds import is_ignored
 from isaaclab_capture.datasets.opening import Formats, reading
 from isaaclab_capture.datasets.progress import progress_bar
 from isaaclab_capture.datasets.result import CheckResult, FileResult, SampleFinding
@@ -39,13 +38,15 @@ def _add_note(file: FileResult, text: str) -> None:
 class Scan:
     """Fills `result`. Only a failure to read is blamed on a file: one of the export's passes on."""
 
-    def __init__(self, result: CheckResult, formats: Formats, export: Export | None, log: Log | None) -> None:
+    def __init__(
+        self, result: CheckResult, formats: Formats, ignored: Ignored, export: Export | None, log: Log | None
+    ) -> None:
         self._result = result
         self._formats = formats
         self._export = export
         self._log = log
         self._installed = InstalledChecks()
-        self._findings = Findings(result.index)
+        self._findings = Findings(result.index, ignored)
         self._forms = FormRules(self._findings)
         self._rewards = RewardRule(result.threshold)
         self._episode_rules = EpisodeRules(self._findings)
@@ -170,16 +171,16 @@ class Scan:
                 self._result.files.append(file)
                 self.say(f"[ERROR] {file.error}")
 
-    def finish(self, ignored: Ignored) -> None:
+    def finish(self) -> None:
         result = self._result
         self._end_rollout_run()
         self._episode_rules.finish()
         self._name_passed_over()
         self._forms.finish()
         self._rewards.finish(result)
-        result.findings = [finding for finding in self._findings.in_order() if not is_ignored(finding, ignored)]
-        notices = by_sample(self._findings.notices + self._table.failures())
-        result.notices = [notice for notice in notices if not is_ignored(notice, ignored)]
+        self._findings.notices += self._table.failures()
+        result.findings = self._findings.in_order()
+        result.notices = self._findings.notices_in_order()
         self._table.blame(result.findings)
         result.episodes = self._table.episodes
         result.fields = [stats.result(field_name(key)) for key, stats in sorted(self._forms.stats.items())]

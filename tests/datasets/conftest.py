@@ -1,6 +1,10 @@
+import shutil
+from pathlib import Path
+
 import pytest
 
 from isaaclab_capture_entrypoints.cli import main
+from tests.datasets.write_fixtures import WRITTEN
 
 
 @pytest.fixture(autouse=True)
@@ -17,3 +21,15 @@ def command(capsys):
         return status, "".join(capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def written(tmp_path):
+    """Gives a copy of a dataset that its real writer made."""
+
+    def copy(name):
+        source = WRITTEN / name
+        (shutil.copytree if source.is_dir() else shutil.copyfile)(source, tmp_path / name)
+        return Path(name)
+
+    return copy

@@ -85,3 +85,7 @@ def demo(count=6, **changes):
 
 def found(result):
     return [(finding.kind, finding.field, finding.sample, finding.count) for finding in result.findings]
+
+
+def by_episode(findings):
+    return [(finding.kind, finding.episode) for finding in findings]

@@ -70,7 +70,8 @@ class StillRule(EpisodeRule):
         states = np.concatenate([piece.rows(key) for key in piece.states], axis=1, dtype=np.float64)
         for key, cells in piece.thumbnails.items():
             camera = self._cameras[key, states.shape[1]]
-            for row in np.flatnonzero(piece.block.has(key)).tolist():
+            shows_something = np.ptp(cells, axis=(1, 2)).max(axis=1) > 2 * _REDRAWN  # or else it is `blank`
+            for row in np.flatnonzero(piece.block.has(key) & shows_something).tolist():
                 camera.follow(piece.position + row, int(piece.episodes[row]), cells[row], states[row])
 
     def judge(self, extents: Extents) -> None:

@@ -29,6 +29,8 @@ class Hdf5Column:
         first: int = 0,
         env: int | None = None,
         stored: Mask | None = None,
+        *,
+        written: int | None = None,
     ) -> None:
         self._dataset = dataset
         self._first, self._env, self._stored = first, env, stored
@@ -36,7 +38,7 @@ class Hdf5Column:
         elements = math.prod(dataset.shape[1 if env is None else 2 :])
         self.row_bytes: int = elements * (_RAGGED_ROW_BYTES if ragged else dataset.dtype.itemsize)
         check_sample_size(dataset.name, self.row_bytes)
-        check_stored(dataset)
+        check_stored(dataset, written)
         # Reading part of a chunk costs as much as all of it, so whole chunks are read and kept, if they fit.
         depth, size = dataset.chunks[0] if dataset.chunks else 1, max(1, self.row_bytes)
         self._slab_rows = max(1, min(math.ceil(_MIN_SLAB_BYTES / (depth * size)) * depth, _MAX_SLAB_BYTES // size))

@@ -12,6 +12,7 @@ import numpy as np
 
 from isaaclab_capture.datasets.format import DatasetError, DatasetFormat
 from isaaclab_capture.datasets.limits import MAX_DEPTH, MAX_FIELDS, MAX_SAMPLE_BYTES
+from isaaclab_capture.datasets.stored_array import row_bytes
 from isaaclab_capture.datasets.tracks import FieldPath
 from isaaclab_capture.storage.hdf5_cache import limit_metadata_cache
 
@@ -45,11 +46,15 @@ def _open(path: str) -> h5py.File:
     return file
 
 
-def check_stored(dataset: h5py.Dataset) -> None:
-    """Refuse a dataset that would take far more time or memory than the file's size suggests."""
+def check_stored(dataset: h5py.Dataset, rows: int | None = None) -> None:
+    """Refuse a dataset that would take far more time or memory than the file's size suggests.
+
+    `rows` is how many will be read, if not all.
+    """
     if dataset.chunks and math.prod(dataset.chunks) * dataset.dtype.itemsize > _LARGEST_CHUNK_BYTES:
         raise DatasetError(f"{dataset.name} has chunks of over 1 GiB. Rewrite it with smaller ones, as h5repack does.")
-    if dataset.nbytes > _LARGEST_CHUNK_BYTES and dataset.id.get_storage_size() * _BEST_COMPRESSION < dataset.nbytes:
+    size = dataset.nbytes if rows is None else rows * row_bytes(dataset)
+    if size > _LARGEST_CHUNK_BYTES and dataset.id.get_storage_size() * _BEST_COMPRESSION < size:
         raise DatasetError(f"{dataset.name} declares the shape {dataset.shape}, but was never filled. Record it again.")
 
 

@@ -66,8 +66,8 @@ def parquet_rows(dataset: DatasetFormat, path: Path, *, without: str) -> list[Js
             columns = [name for name in file.schema_arrow.names if not name.startswith(without)]
             return list(file.read(columns).to_pylist())
     except (pa.ArrowException, OSError):
-        state = ("corrupt", "is damaged") if path.exists() else ("missing", "is missing")
-        dataset.flag_overall(state[0], path.relative_to(dataset.path).as_posix(), f"{state[1]}. Download it again")
+        kind, state = ("corrupt", "damaged") if path.exists() else ("missing", "missing")
+        dataset.flag_overall(kind, path.relative_to(dataset.path).as_posix(), f"is {state}. Download it again")
         return []
 
 

@@ -19,6 +19,7 @@ _ROLES = {
     "next.terminated": "terminated",
     "next.truncated": "truncated",
 }
+_PICTURE_TYPES = ("image", "video")
 _PLACEHOLDER = re.compile(r"\{(\w+)(?::(0?[0-9]?d))?\}")  # str.format would also follow attributes
 
 
@@ -51,11 +52,15 @@ class Feature:
     names: tuple[str, ...]
     is_depth: bool
 
+    @property
+    def is_picture(self) -> bool:
+        return self.dtype in _PICTURE_TYPES
+
     @classmethod
     def of(cls, name: str, stored: JsonObject) -> "Feature":
         details = {**stored, **(stored.get("video_info") or {}), **(stored.get("info") or {})}
         is_depth = bool(details.get("video.is_depth_map") or details.get("is_depth_map"))
-        key = _key_of(name, is_depth=is_depth, is_picture=stored["dtype"] in ("image", "video"))
+        key = _key_of(name, is_depth=is_depth, is_picture=stored["dtype"] in _PICTURE_TYPES)
         return cls(name, key, stored["dtype"], tuple(stored["shape"]), _names_of(stored.get("names")), is_depth)
 
 

@@ -12,7 +12,7 @@ from isaaclab_capture.datasets.arrow import EncodedColumn, to_numpy
 from isaaclab_capture.datasets.format import DatasetError, DatasetFormat
 from isaaclab_capture.datasets.lerobot.bookkeeping import check_table
 from isaaclab_capture.datasets.lerobot.catalogue import Entry, read_entries, read_task_numbers
-from isaaclab_capture.datasets.lerobot.info import INFO_FILE, Feature, Info
+from isaaclab_capture.datasets.lerobot.info import INFO_FILE, Info
 from isaaclab_capture.datasets.lerobot.parquet import PARQUET_ERRORS, Cursor, open_parquet, rows_by_episode
 from isaaclab_capture.datasets.lerobot.statistics import Statistics
 from isaaclab_capture.datasets.tables import ArrayColumn, Table, lost_episode
@@ -46,11 +46,6 @@ class _TableFile:
         except PARQUET_ERRORS:
             return np.full(len(wanted), None)
         return to_numpy(column.field("bytes") if pa.types.is_struct(column.type) else column)
-
-
-def _values_in(block: Block, feature: Feature) -> HostArray | None:
-    values = block.fields.get(feature.key)
-    return values[block.present[feature.key]] if values is not None and feature.key in block.present else values
 
 
 class Reader:
@@ -178,7 +173,7 @@ class Reader:
         is_whole = stop - start == table.length
         for block in table.blocks(start, stop):
             if is_whole:
-                self._statistics.add(partial(_values_in, block))
+                self._statistics.add(block)
             yield block
         if is_whole:
             self._statistics.end_episode(entry.number, entry.length or table.length)

@@ -1,21 +1,17 @@
 """`statistics`: the stored statistics, by which a policy normalises its inputs, are not those of the data."""
 
-import json
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.checks.pictures.pixels import lines_of
-from isaaclab_capture.data.arrays import Floats, HostArray, to_host
+from isaaclab_capture.data.arrays import Floats, HostArray, is_numeric, to_host
 from isaaclab_capture.datasets.format import DatasetFormat
-from isaaclab_capture.datasets.lerobot.catalogue import json_lines
 from isaaclab_capture.datasets.lerobot.info import Feature, Info
-from isaaclab_capture.datasets.tracks import field_name, is_action, is_state
+from isaaclab_capture.datasets.lerobot.stored_statistics import Figures, StoredStatistics
+from isaaclab_capture.datasets.tracks import Block, field_name, is_action, is_state
 
-_OF_EPISODES = "meta/episodes_stats.jsonl"
-_OF_ALL = "meta/stats.json"
 _OF_SPREAD = 0.1  # how far a figure may be off, in standard deviations
 _OF_SIZE = 0.002  # and beside that, of the largest value: LeRobot sums squares in float32
 _OF_NOTHING = 1e-6
@@ -34,7 +30,9 @@ class Moments:
         self._high: Floats = np.full((), -np.inf)
 
     def add(self, rows: HostArray) -> None:
-        """(n,D), with n of 1 or more."""
+        """(n,D), with n of 1 or more. Another D than before is a finding of its own, and is left out."""
+        if self.count and rows.shape[1:] != self._sums.shape:
+            return
         exact = rows.astype(np.float64)
         self.count += len(exact)
         with np.errstate(all="ignore"):
@@ -61,7 +59,7 @@ def _disagreement(feature: Feature, moments: Moments, stored: Mapping[str, objec
     size = np.maximum(np.abs(figures["min"]), np.abs(figures["max"]))
     tolerance = _OF_SPREAD * figures["std"] + _OF_SIZE * size + _OF_NOTHING
     names = feature.names
-    if feature.dtype in ("image", "video"):
+    if feature.is_picture:
         figures = {"mean": figures["mean"]}
         tolerance = np.full_like(tolerance, _OF_PICTURES)
         names = ("red", "green", "blue")
@@ -84,66 +82,51 @@ def _disagreement(feature: Feature, moments: Moments, stored: Mapping[str, objec
     return None
 
 
+def _is_normalised(feature: Feature) -> bool:
+    return (is_state(feature.key) or is_action(feature.key)) and not feature.is_depth
+
+
+def _rows_of(feature: Feature, block: Block) -> HostArray | None:
+    """(n,D): what a block adds to the statistics of a feature, if anything."""
+    values = block.fields.get(feature.key)
+    if values is None or not values.size or not is_numeric(values):
+        return None
+    if not feature.is_picture:
+        return values.reshape(len(values), -1)
+    if values.ndim == 4 and values.dtype == np.uint8:
+        return _mean_colours(values)[block.has(feature.key)]
+    return None
+
+
 class Statistics:
-    """Version 2.1 stores them for each episode. The others are read from those of the whole dataset."""
+    """Follows the episodes in order, and compares each one's figures and then those of all."""
 
     def __init__(self, dataset: DatasetFormat, info: Info) -> None:
         self._dataset = dataset
         self._features = [feature for feature in info.features.values() if _is_normalised(feature)]
-        self._is_by_episode = info.version == "2.1"
-        self._moments: defaultdict[Feature, Moments] = defaultdict(Moments)
-        self._offsets: dict[int, int] = {}
-        if self._is_by_episode:
-            lines = json_lines(dataset, _OF_EPISODES)
-            self._offsets = {record["episode_index"]: at for at, record in lines if "episode_index" in record}
+        self._stored = StoredStatistics(dataset, info)
+        self._of_episode: defaultdict[Feature, Moments] = defaultdict(Moments)
+        self._of_all: defaultdict[Feature, Moments] = defaultdict(Moments)
 
-    def add(self, values_of: Callable[[Feature], HostArray | None]) -> None:
-        """Take the next rows of an episode: (n,...) for each feature that has any."""
+    def add(self, block: Block) -> None:
         for feature in self._features:
-            values = values_of(feature)
-            if values is None or not values.size or values.dtype.kind not in "biuf":
-                continue
-            if feature.dtype not in ("image", "video"):
-                rows = values.reshape(len(values), -1)
-            elif values.ndim == 4 and values.dtype == np.uint8:
-                rows = _mean_colours(values)
-            else:
-                continue
-            if self._moments[feature].count and rows.shape[1] != len(self._moments[feature].figures()["mean"]):
-                continue  # a finding of its own
-            self._moments[feature].add(rows)
+            if (rows := _rows_of(feature, block)) is not None:
+                self._of_episode[feature].add(rows)
+                self._of_all[feature].add(rows)
 
     def end_episode(self, number: int, length: int) -> None:
-        if not self._is_by_episode:
-            return
-        if number in self._offsets:
-            with (self._dataset.path / _OF_EPISODES).open("rb") as file:
-                file.seek(self._offsets[number])
-                stored = json.loads(file.readline()).get("stats", {})
-            self._report(stored, _OF_EPISODES, length, self._dataset.flag)
-        elif self._offsets:
-            self._dataset.flag("statistics", "episode", f"has no line in {_OF_EPISODES}. Compute them again")
-        self._moments.clear()
+        _compare(self._of_episode, self._stored.of_episode(number), length, self._dataset.flag)
+        self._of_episode.clear()
 
     def end_dataset(self, length: int) -> None:
         """`length` is the number of rows that the metadata has for all episodes."""
-        if self._is_by_episode:
-            return
-        try:
-            stored = json.loads((self._dataset.path / _OF_ALL).read_bytes())
-        except FileNotFoundError:
-            self._dataset.flag_overall("missing", _OF_ALL, "is missing. Download it again")
-        except ValueError:
-            self._dataset.flag_overall("corrupt", _OF_ALL, "is damaged. Download it again")
-        else:
-            self._report(stored, _OF_ALL, length, self._dataset.flag_overall)
-
-    def _report(self, stored: JsonObject, file: str, length: int, flag: Callable[[str, str, str], None]) -> None:
-        for feature, moments in self._moments.items():
-            # With rows missing, the data can't show what is right.
-            if moments.count == length and (wrong := _disagreement(feature, moments, stored.get(feature.name) or {})):
-                flag("statistics", field_name(feature.key), f"{file} has {wrong}. Compute the statistics again")
+        _compare(self._of_all, self._stored.of_all(), length, self._dataset.flag_overall)
 
 
-def _is_normalised(feature: Feature) -> bool:
-    return (is_state(feature.key) or is_action(feature.key)) and not feature.is_depth
+def _compare(
+    measured: Mapping[Feature, Moments], stored: Figures, length: int, flag: Callable[[str, str, str], None]
+) -> None:
+    for feature, moments in measured.items():
+        is_whole = moments.count == length  # or else the data can't show what is right
+        if is_whole and (wrong := _disagreement(feature, moments, stored.by_feature.get(feature.name) or {})):
+            flag("statistics", field_name(feature.key), f"{stored.file} has {wrong}. Compute the statistics again")

@@ -45,17 +45,20 @@ def _count(hdf5: Hdf5File, group: h5py.Group, schema: Schema) -> _Count:
 def _written(hdf5: Hdf5File, group: h5py.Group, length: int, counted_by: str) -> int:
     """`length`, less the rows at the end that were never written."""
     counter = resolve(group, counted_by)
-    if not length or (isinstance(counter, h5py.Dataset) and not ends_in_zeros(counter, length)):
-        return length  # as nearly always, and then the group need not be walked
+    if isinstance(counter, h5py.Dataset):
+        check_stored(counter, rows=0)
+        if not ends_in_zeros(counter, length):
+            return length  # as nearly always, and then the group need not be walked
     datasets = [leaf for leaf in _leaves(hdf5, group) if leaf.shape and len(leaf) >= length]
     for dataset in datasets:
-        check_stored(dataset)
+        check_stored(dataset, rows=0)
     return cut_unwritten(datasets, length, group.name.lstrip("/") or counted_by, hdf5.flag_overall)
 
 
 def _open_table(hdf5: Hdf5File, group: h5py.Group, schema: Schema, table: Table, count: _Count) -> BlockReader:
     leaves = {path: leaf for path, leaf in hdf5.walk(group).items() if isinstance(leaf, h5py.Dataset)}
     schema = schema.fitted(names_in(group))
+    written = count.written if count.written < count.rows else None
     keys = {path: schema.rename(path) for path in leaves}
     for path, dataset in leaves.items():
         key, name = keys[path], field_name(path)
@@ -75,7 +78,7 @@ def _open_table(hdf5: Hdf5File, group: h5py.Group, schema: Schema, table: Table,
             hdf5.flag("length", name, f"{rows}, but {count.counted_by} has {count.rows:,}{expected}")
         if surplus is None:
             continue
-        table.columns[key] = Hdf5Column(hdf5, key, dataset)
+        table.columns[key] = Hdf5Column(hdf5, key, dataset, written=written)
         if key[0] == "state" and next_of(key) not in keys.values():
             table.shifted.add(key)
         elif surplus > 0:

@@ -1,0 +1,143 @@
+"""The rules of episodes, the verdict, and what mutes them."""
+
+import json
+from pathlib import Path
+
+import h5py
+import numpy as np
+import pytest
+
+from benchmarks.datasets import lerobot
+from benchmarks.datasets.faults import FAULTS
+from isaaclab_capture.buffer import check_buffer
+from isaaclab_capture.datasets import tables
+from tests.datasets.files import by_episode, d4rl_tree, pictures, write
+from tests.datasets.write_fixtures import LENGTHS
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+def demos(episodes, **attributes):
+    def demo(episode):
+        observed = {name: values for name, values in episode.items() if name not in ("action", "@success", "rewards")}
+        marks = {name: episode[name] for name in ("@success", "rewards") if name in episode}
+        return {"actions": episode["action"], "obs": observed, **marks}
+
+    tree = {f"demo_{number}": demo(episode) for number, episode in enumerate(episodes)}
+    return write("a.hdf5", {"data": tree | {f"@{name}": value for name, value in attributes.items()}})
+
+
+def spoiled(title):
+    episodes = lerobot.cartpole()
+    FAULTS[title].in_episode(episodes[2], episodes)
+    return episodes
+
+
+@pytest.mark.parametrize("block_bytes", [2**22, 1])
+@pytest.mark.parametrize(
+    "title",
+    ["Cameras swapped", "Colours invert after frame 0", "Copy of an episode", "State holds still", "Time jumps"],
+)
+def test_a_fault_is_found_in_hdf5_however_the_blocks_are_cut(monkeypatch, title, block_bytes):
+    monkeypatch.setattr(tables, "_BLOCK_BYTES", block_bytes)
+    assert set(by_episode(check_buffer(demos(spoiled(title))).findings)) == {(FAULTS[title].kind, "demo_2")}
+
+
+@pytest.mark.parametrize("title", ["Upside down", "Copy of an episode", "Actions all 0"])
+def test_episodes_in_files_of_their_own_are_compared_too(title):
+    for number, episode in enumerate(spoiled(title)):
+        observations = {"qpos": episode["state"], "images": {"top": episode["front"]}}
+        write(f"episode_{number}.hdf5", {"action": episode["action"], "observations": observations})
+    assert [(each.kind, each.file) for each in check_buffer("*.hdf5").findings] == [
+        (FAULTS[title].kind, "episode_2.hdf5")
+    ]
+
+
+def test_goals_masks_contacts_and_other_scenes_are_healthy():
+    rng = np.random.default_rng(0)
+    episodes = lerobot.cartpole()
+    for number, episode in enumerate(episodes):
+        steps = len(episode["action"])
+        episode["goal_image"] = episode["front"][[-1] * steps]
+        episode["mask"] = np.uint8(episode["front"][..., :1] > 200) * (number != 1)
+        episode["contact"] = np.float32(rng.random((steps, 3)) * (np.arange(steps) > 30)[:, None] * (number != 1))
+        episode["close"] = np.uint8(episode["close"] * rng.uniform(0.4, 1, 3))
+    assert check_buffer(demos(episodes)).findings == []
+
+
+def test_a_replay_in_other_light_is_only_a_notice():
+    episodes = spoiled("Copy of an episode")
+    episodes[2]["front"] = np.uint8(episodes[2]["front"] * 0.8)
+    result = check_buffer(demos(episodes))
+    assert (result.findings, by_episode(result.notices)) == ([], [("duplicate", "demo_2")])
+
+
+def test_a_wild_action_is_found_even_in_the_first_step():
+    episodes = lerobot.cartpole()
+    episodes[0]["action"][0] = 1e6
+    assert [(each.kind, each.sample) for each in check_buffer(demos(episodes)).findings] == [("spike", 0)]
+
+
+def test_a_last_demo_that_the_total_counts_is_missed_and_no_other_is_blamed():
+    result = check_buffer(demos(lerobot.cartpole()[:-1], total=sum(LENGTHS)))
+    assert [(each.kind, each.field) for each in result.findings] == [("length", "data/total")]
+    assert not any(episode.drop for episode in result.episodes)
+
+
+def test_rows_that_were_never_written_are_a_finding_and_are_not_read():
+    with h5py.File("a.hdf5", "w") as file:
+        for name, values in d4rl_tree(1000).items():
+            file.create_dataset(name, (10**6, *values.shape[1:]), values.dtype, chunks=True)[:1000] = values
+        file.create_dataset("image", (10**6, 32, 32, 3), "u1", chunks=(1, 32, 32, 3))[:1000] = pictures(
+            1000, (32, 32, 3)
+        )
+    result = check_buffer("a.hdf5")
+    assert ([each.kind for each in result.findings], result.total) == (["unwritten"], 1000)
+
+
+def test_the_verdict_and_the_episodes_lead_and_json_has_them(command):
+    episodes = spoiled("Actions all 0")
+    for number, episode in enumerate(episodes):
+        episode.update({"@success": number != 4, "rewards": np.eye(LENGTHS[number])[-1] * (number != 4)})
+    _, text = command("--files", demos(episodes), "--no_output", "--json", "r.json")
+    assert [line for line in text.splitlines() if line and not line.startswith("[")][:4] == [
+        "Verdict: 1 finding, 4 abnormal rewards. Drop or mend 1 of 5 episodes. Worth a look: 1 notice.",
+        "Episodes: 5, of 36 to 44 samples (median 40). Success: 4 of 5 (80%).",
+        "  Drop    Samples  Return  Success  Why",
+        "  demo_2       44       1      yes  dead",
+    ]
+    assert "--threshold off" in text
+    stored = json.loads(Path("r.json").read_text())
+    assert [(each["kind"], each["episode"]) for each in stored["notices"]] == [("failed", "demo_4")]
+    assert stored["drop"] == [stored["episodes"][2]]
+    assert stored["episodes"][2].items() >= {"samples": 44, "return": 1, "success": True, "findings": 1}.items()
+
+
+def test_with_the_threshold_off_only_what_is_not_finite_is_abnormal():
+    rewards = np.full(30, 5.0)
+    rewards[17] = np.nan
+    result = check_buffer(write("a.hdf5", d4rl_tree(rewards=rewards)), threshold="off")
+    assert result.abnormal.tolist() == [17]
+    assert [(getattr(each, "return"), each.drop) for each in result.episodes[::2]] == [(50, False)] * 2
+    assert result.episodes[1].reasons == ("nonfinite",)
+
+
+@pytest.mark.parametrize(("rule", "status"), [("flipped", 0), ("dead,flip*:front", 0), ("flipped:close", 1)])
+def test_ignore_leaves_findings_out_as_a_flag_and_in_a_preset(command, rule, status):
+    arguments = "--files", demos(spoiled("Upside down")), "--no_output", "--strict"
+    Path("presets.yaml").write_text(f"quiet:\n  threshold: off\n  ignore: {rule}\n")
+    assert command(*arguments, "--ignore", rule)[0] == command(*arguments, "--config", "presets.yaml")[0] == status
+
+
+def test_an_unknown_kind_to_ignore_gets_the_near_names(command):
+    status, text = command("--files", "a.hdf5", "--ignore", "fliped")
+    assert (status, "Did you mean 'flipped'" in text) == (1, True)
+
+
+def test_a_page_says_so_when_nothing_can_be_read(command):
+    command("--files", write("a.hdf5", d4rl_tree()), "--no_output", "--report", "page")
+    Path("a.hdf5").write_bytes(b"")
+    command("--files", "a.hdf5", "--no_output", "--report", "page")
+    page = Path("page/index.html").read_text()
+    assert "nothing could be read" in page
+    assert "Nothing else was found" not in page
