@@ -12,7 +12,7 @@ from isaaclab_capture.datasets.stats import RunningStats, Signature, signature
 from isaaclab_capture.datasets.tracks import REWARD, Block, FieldPath, field_name
 
 _PYTHON_NUMBERS = {"int64", "float64"}  # what a `0` and a `0.5` are stored as, which mean no harm side by side
-_VIDEO_LINE_STEP = 17  # the statistics of all lines would take longer than decoding; 17 is in step with no codec
+_VIDEO_LINE_STEP = 37  # the statistics of all lines would take longer than decoding; 37 is in step with no codec
 
 
 def _describe_nonfinite(values: HostArray, row: int) -> str:

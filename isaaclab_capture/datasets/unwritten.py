@@ -55,14 +55,18 @@ def cut_unwritten(arrays: Sequence[StoredArray], length: int, name: str, flag: C
     """How many of the `length` rows of a table hold data. If that is not all, the rest are flagged."""
     arrays = sorted(filter(_is_searchable, arrays), key=row_bytes)
     # Whole numbers alone may all be 0 in earnest, as in the first cell of a grid world.
-    is_telling = any(math.prod(array.shape[1:]) > 1 for array in arrays)
-    if not is_telling or not all(ends_in_zeros(array, length) for array in arrays):
+    vectors = [array for array in arrays if math.prod(array.shape[1:]) > 1]
+    if not vectors or not all(ends_in_zeros(array, length) for array in arrays):
         return length
     written = 0
     for array in arrays:
         written = _written_rows(array, written, length)
-    if not written and length < _FEWEST_ROWS_IF_ALL:
+    if not written:
+        if length >= _FEWEST_ROWS_IF_ALL:
+            flag("unwritten", name, f"has {length:,} rows, which are all zeros in every field. Record it again")
         return length
+    if all(_is_empty(array, max(0, written - 2)) and _is_empty(array, written - 1) for array in vectors):
+        return length  # rows of zeros came before the last reward or flag too, and so say nothing
     flag(
         "unwritten",
         name,

@@ -95,6 +95,12 @@ def test_rows_that_were_never_written_are_a_finding_and_are_not_read():
     assert ([each.kind for each in result.findings], result.total) == (["unwritten"], 1000)
 
 
+def test_zeros_after_a_last_reward_are_samples_if_those_before_it_are_zeros_too():
+    tree = {"observations": np.zeros((50, 3)), "actions": np.zeros((50, 2)), "rewards": np.eye(50)[9]}
+    result = check_buffer(write("a.hdf5", tree))
+    assert (result.total, result.findings) == (50, [])
+
+
 def test_the_verdict_and_the_episodes_lead_and_json_has_them(command):
     episodes = spoiled("Actions all 0")
     for number, episode in enumerate(episodes):

@@ -1,6 +1,6 @@
 """The frames of an MP4 file, by number. Import it only when one is read."""
 
-from collections.abc import Iterator
+from collections.abc import Generator
 from contextlib import suppress
 from pathlib import Path
 
@@ -49,9 +49,10 @@ class Video:
         self._held: tuple[int, av.VideoFrame] | None = None
 
     def close(self) -> None:
+        self._frames.close()  # it refers back to this, which would keep the decoder's buffers until a collection
         self._container.close()
 
-    def _decode(self) -> Iterator[tuple[int, av.VideoFrame]]:
+    def _decode(self) -> Generator[tuple[int, av.VideoFrame], None, None]:
         """What can't be decoded is left out, and shows as frames that are not there."""
         with suppress(av.FFmpegError):
             for packet in self._container.demux(self._stream):
