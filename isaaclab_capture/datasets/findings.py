@@ -8,7 +8,9 @@ from itertools import pairwise
 import numpy as np
 
 from isaaclab_capture.data.arrays import Mask
-from isaaclab_capture.datasets.result import SampleFinding, SampleIndex
+from isaaclab_capture.data.ignored import Ignored
+from isaaclab_capture.datasets.kinds import is_ignored
+from isaaclab_capture.datasets.result import SampleFinding, SampleIndex, episode_title
 
 
 def _stretches(mask: Mask) -> list[tuple[int, int]]:
@@ -20,8 +22,10 @@ def _stretches(mask: Mask) -> list[tuple[int, int]]:
 class Findings:
     """A fault that lasts through consecutive samples of a track is one finding, in whatever pieces it is added."""
 
-    def __init__(self, index: SampleIndex) -> None:
+    def __init__(self, index: SampleIndex, ignored: Ignored) -> None:
+        self._ignored = ignored
         self._index = index
+        self.notices: list[SampleFinding] = []
         self._separate: list[SampleFinding] = []
         self._spans: defaultdict[tuple[str, str], list[tuple[int, int, str]]] = defaultdict(list)
 
@@ -32,6 +36,20 @@ class Findings:
     def placed(self, kind: str, field: str, sample: int, count: int, message: str) -> SampleFinding:
         file, episode, where = self._index.locate(sample)
         return SampleFinding(kind, file, episode, where, sample, count, field, message)
+
+    def notice(self, kind: str, field: str, first: int, last: int, message: str) -> None:
+        """Say that the samples from `first` to `last` are worth a look."""
+        self.notices.append(self.placed(kind, field, first, last - first + 1, message))
+
+    def notice_overall(self, kind: str, field: str, sample: int, message: str) -> None:
+        """Say something of the whole file that holds `sample`."""
+        self.notices.append(SampleFinding.overall(kind, self._index.locate(sample).file, field, message))
+
+    def name_episode(self, sample: int, *, seen_from: int) -> str:
+        """The episode of `sample`, with its file unless that is the file of `seen_from`."""
+        file, episode, _ = self._index.locate(sample)
+        name = episode_title(episode)
+        return name if file == self._index.locate(seen_from).file else f"{name} of {file}"
 
     def add_span(self, kind: str, field: str, first: int, last: int, message: str) -> None:
         """Flag the samples from `first` to `last`."""
@@ -50,6 +68,16 @@ class Findings:
         first, last, _ = span
         return first <= sample <= last + 1 and not self._index.track_starts(last, sample)
 
+    def is_wanted(self, kind: str, field: str) -> bool:
+        return not is_ignored(self._ignored, kind, field)
+
+    def _reported(self, findings: list[SampleFinding]) -> list[SampleFinding]:
+        wanted = [finding for finding in findings if self.is_wanted(finding.kind, finding.field)]
+        return sorted(wanted, key=lambda finding: np.inf if finding.sample is None else finding.sample)
+
+    def notices_in_order(self) -> list[SampleFinding]:
+        return self._reported(self.notices)
+
     def in_order(self) -> list[SampleFinding]:
         """All of them, by their first sample. Call it once, at the end."""
         added, self._spans = self._spans, defaultdict(list)
@@ -62,7 +90,7 @@ class Findings:
                 for start, stop in pairwise([first, *self._index.track_starts(first, last), last + 1]):
                     joined.append(self.placed(kind, field, start, stop - start, message))
         findings = [*self._separate, *self._without_echoes(joined)]
-        return sorted(findings, key=lambda finding: np.inf if finding.sample is None else finding.sample)
+        return self._reported(findings)
 
     def _without_echoes(self, findings: list[SampleFinding]) -> list[SampleFinding]:
         """A fault in a stored `next_state` that the following sample's `state` has too is the same one."""
