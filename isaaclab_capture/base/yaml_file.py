@@ -17,6 +17,10 @@ class RepeatedKeyError(ConfigError):
 
 
 class _Loader(yaml.SafeLoader):
+    def __init__(self, content: bytes, blank: object) -> None:
+        super().__init__(content)
+        self.blank = blank
+
     def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
         node = super().compose_mapping_node(anchor)
         seen = set()
@@ -38,11 +42,19 @@ def _decimal(loader: _Loader, node: yaml.ScalarNode) -> int | str:
         return str(node.value)
 
 
+def _nothing(loader: _Loader, node: yaml.ScalarNode) -> object:
+    return None if node.value else loader.blank
+
+
 _Loader.add_constructor("tag:yaml.org,2002:int", _decimal)
+_Loader.add_constructor("tag:yaml.org,2002:null", _nothing)
 
 
-def read_yaml(path: str, most_kilobytes: int, subject: str) -> object:
-    """The plain values in a file. `subject` is what the message of a `ConfigError` calls the file."""
+def read_yaml(path: str, most_kilobytes: int, subject: str, blank: object = None) -> object:
+    """The plain values in a file. `subject` is what the message of a `ConfigError` calls the file.
+
+    A name with nothing after it gets `blank`, and one with `null` gets None.
+    """
     most_bytes = most_kilobytes * 1024
     try:
         with open(path, "rb") as file:
@@ -52,7 +64,7 @@ def read_yaml(path: str, most_kilobytes: int, subject: str) -> object:
     if len(content) > most_bytes:
         raise ConfigError(f"{subject} is over {most_kilobytes:,} kB. Name a YAML file of settings.")
     try:
-        return yaml.load(content, _Loader)
+        return _Loader(content, blank).get_single_data()
     except RepeatedKeyError:
         raise
     except (yaml.YAMLError, ValueError, RecursionError) as error:

@@ -10,7 +10,7 @@ from isaaclab_capture.base.errors import ConfigError
 from isaaclab_capture.base.plugins import plugin_names, suggest
 from isaaclab_capture.base.sizes import format_size, parse_size
 from isaaclab_capture.data.axes import Axes
-from isaaclab_capture.data.ignored import EXCEPTION, Ignored, kinds_of_checks
+from isaaclab_capture.data.ignored import CRASH, EXCEPTION, Ignored, kinds_of_checks
 
 _SOURCES = ("auto", "scene", "observation", "render")
 
@@ -112,7 +112,7 @@ def _positive(value: object) -> float:
 
 
 def _ignored(value: object) -> tuple[str, ...]:
-    return Ignored.parse(_items(value), kinds_of_checks() | {EXCEPTION}).rules
+    return Ignored.parse(_items(value), kinds_of_checks() | {CRASH, EXCEPTION}).rules
 
 
 def one_of(*choices: str) -> ValueKind:

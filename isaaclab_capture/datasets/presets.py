@@ -32,9 +32,11 @@ def _settings(preset: dict[str, object]) -> dict[str, object]:
     settings = {}
     for key, value in preset.items():
         name = key.replace("-", "_")
+        if value is None:
+            continue
         if name not in SETTINGS:
             raise ConfigError(f"there is no setting {name!r}. {suggest(name, SETTINGS)}")
-        if value is None:
+        if value == {}:
             raise ConfigError(f"{name} has no value. Give {SETTINGS[name].kind.expected}, or remove the line.")
         settings[name] = SETTINGS[name].from_preset(name, value)
     return settings
@@ -44,6 +46,6 @@ def load_preset(path: StrPath, name: str | None = None) -> dict[str, Any]:
     """The settings of a preset, under the names of the command's flags. A file's only preset needs no `name`."""
     path = os.path.expanduser(path)
     try:
-        return _settings(_choose(read_yaml(path, _MOST_KILOBYTES, "it"), name))
+        return _settings(_choose(read_yaml(path, _MOST_KILOBYTES, "it", blank={}), name))
     except ConfigError as error:
         raise ConfigError(f"{path}: {error}") from error
