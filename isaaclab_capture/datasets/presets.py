@@ -11,6 +11,7 @@ from isaaclab_capture.datasets.settings import SETTINGS
 
 _MOST_KILOBYTES = 1024  # room for long lists of files
 _HOW_TO_WRITE = "Write a name and a colon, and indent its settings below."
+_BLANK = object()  # stands for a name with nothing after it
 
 
 def _choose(presets: object, name: str | None) -> dict[str, object]:
@@ -36,7 +37,7 @@ def _settings(preset: dict[str, object]) -> dict[str, object]:
             continue
         if name not in SETTINGS:
             raise ConfigError(f"there is no setting {name!r}. {suggest(name, SETTINGS)}")
-        if value == {}:
+        if value is _BLANK:
             raise ConfigError(f"{name} has no value. Give {SETTINGS[name].kind.expected}, or remove the line.")
         settings[name] = SETTINGS[name].from_preset(name, value)
     return settings
@@ -46,6 +47,6 @@ def load_preset(path: StrPath, name: str | None = None) -> dict[str, Any]:
     """The settings of a preset, under the names of the command's flags. A file's only preset needs no `name`."""
     path = os.path.expanduser(path)
     try:
-        return _settings(_choose(read_yaml(path, _MOST_KILOBYTES, "it", blank={}), name))
+        return _settings(_choose(read_yaml(path, _MOST_KILOBYTES, "it", blank=_BLANK), name))
     except ConfigError as error:
         raise ConfigError(f"{path}: {error}") from error
