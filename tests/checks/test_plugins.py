@@ -6,7 +6,7 @@ import pytest
 from isaaclab_capture import AnomalyError
 from isaaclab_capture.buffer import check_buffer
 from isaaclab_capture.checks import Check, Finding, Role, Severity
-from tests.datasets.files import d4rl_tree, found, write
+from tests.datasets.files import d4rl_tree, found, vectors, write
 from tests.monitor.robots import Robots, brief, incidents, setting, watch
 from tests.plugins import install_example, register
 
@@ -98,7 +98,8 @@ def test_live_a_broken_check_costs_one_warning_and_no_others_findings(tmp_path, 
 @pytest.mark.parametrize("broken", BROKEN)
 def test_in_datasets_a_broken_check_costs_one_warning_and_no_others_findings(tmp_path, monkeypatch, caplog, broken):
     register(monkeypatch, tmp_path, "checks", a=broken)
-    result = check_buffer([dataset(tmp_path, np.nan), write(tmp_path / "b.hdf5", d4rl_tree())])
+    other = write(tmp_path / "b.hdf5", d4rl_tree(observations=vectors(30, start=30), actions=vectors(30, 2, start=30)))
+    result = check_buffer([dataset(tmp_path, np.nan), other])
     assert (found(result), result.errors, result.total) == ([("nonfinite", "state", 12, 3)], [], 60)
     (message,) = caplog.messages
     assert "The a check" in message
@@ -116,4 +117,5 @@ def test_a_notice_is_told_once_and_stops_or_fails_nothing(tmp_path, monkeypatch,
     assert watch(Robots(), tmp_path, 20, "stop") == []
     assert capsys.readouterr().out.count("Notice (constant): reward term `alive` never varies") == 1
     result = check_buffer(write(tmp_path / "a.hdf5", d4rl_tree()))
-    assert (result.ok, result.files[0].notes) == (True, ["Notice (constant): reward term `alive` never varies."])
+    assert result.ok
+    assert [notice.message for notice in result.notices].count("term `alive` never varies") == 1
