@@ -129,8 +129,8 @@ def _is_retouched(looks: Looks, jump: _Jump, env: int, *, is_far: bool) -> bool:
 def _largest_jumps(looks: Looks, numbers: list[int], envs: Integers) -> list[_Jump]:
     """Of each of `envs`, among the film's rows `numbers`."""
     pairs = list(itertools.pairwise(numbers))
-    if len(pairs) < 2:
-        return [_Jump(numbers[0], numbers[-1], is_abrupt=True)] * len(envs)
+    if len(pairs) < 2:  # without the frames between two looks, no change is known to be sudden
+        return [_Jump(numbers[0], numbers[-1], is_abrupt=False)] * len(envs)
     no_noise = np.zeros(len(envs))
     changes = [
         change_beyond(looks.film.take(one, envs), looks.film.take(other, envs), no_noise) for one, other in pairs

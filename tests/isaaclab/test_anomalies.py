@@ -25,7 +25,7 @@ DATA_TYPES = [
     "semantic_segmentation",
     "instance_segmentation",
 ]
-ITERATIONS = int(os.environ.get("HEALTHY_ITERATIONS", "5"))  # of 64 steps; docs/performance.md gives a longer run
+ITERATIONS = int(os.environ.get("HEALTHY_ITERATIONS", "5"))  # of 64 steps
 
 
 def with_every_data_type():

@@ -294,3 +294,13 @@ def test_an_agent_that_only_turns_has_no_stale_resets(tmp_path):
         return gym.wrappers.TimeLimit(drawn_grid("Dynamic-Obstacles-8x8", whole=False), 32)
 
     assert watch_real(batch(make, 4), tmp_path, 400, "stop", act=lambda step: np.zeros(4, int)) == []
+
+
+def test_between_looks_alone_only_most_envs_make_a_shift(tmp_path, monkeypatch):
+    def leaving(env):
+        env.rgb -= 100
+        env.rgb[6] //= 1 + 3 * (env.steps >= START)
+
+    monkeypatch.setattr("isaaclab_capture.simulators.isaaclab.IsaacLabSimulator.needs_rendering", lambda *_: True)
+    assert "shift" not in [incident["kind"] for incident in watch(Robots(leaving), tmp_path / "one", 200)]
+    assert brief(watch(Robots(dimming_all), tmp_path, 200)) == [("shift", "camera/rgb", EVERYONE)]
