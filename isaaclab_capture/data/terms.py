@@ -1,9 +1,43 @@
 """The parts of a step that a task has names for."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from isaaclab_capture.data.arrays import Array
+
+
+class Term(NamedTuple):
+    """One of the named parts that lie end to end in a vector."""
+
+    name: str
+    shape: tuple[int, ...] = ()
+    element_names: tuple[str, ...] = ()
+    """One for each element, such as the joints' names, or none."""
+
+    @property
+    def size(self) -> int:
+        return math.prod(self.shape)
+
+
+class Columns(Mapping[str, Array]):
+    """The (N,) columns of one (N,K) array, by name. Unlike those of a dict, they can be copied all at once."""
+
+    def __init__(self, names: Sequence[str], table: Array) -> None:
+        self.names = names
+        self.table = table
+
+    def __getitem__(self, name: str) -> Array:
+        if name not in self.names:
+            raise KeyError(name)
+        return self.table[:, self.names.index(name)]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.names)
+
+    def __len__(self) -> int:
+        return len(self.names)
 
 
 @dataclass(slots=True, kw_only=True)
@@ -12,3 +46,21 @@ class Terms:
 
     termination: Mapping[str, Array] = field(default_factory=dict)
     """(N,) flags: the envs whose episode the term has just ended. Time limits are among them."""
+    reward: Mapping[str, Array] = field(default_factory=dict)
+    """(N,): what each term adds to the reward. One that the simulator zeroes for being NaN or inf is given as it was."""
+    action: Mapping[str, Array] = field(default_factory=dict)
+    """(N,D): the action as it was applied, after scaling."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Names:
+    """What a task calls the elements of its arrays."""
+
+    observation: Mapping[str, Sequence[Term]] = field(default_factory=dict)
+    """By the key of an observation, such as `policy`, or "" for a bare one: the terms that it is joined from."""
+    action: Sequence[Term] = ()
+    """The terms that a bare action is split into."""
+    state: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """By the key in `Simulator.state`: a name for each element."""
+    weightless: Collection[str] = ()
+    """The reward terms of weight 0, which are meant to be constant."""

@@ -1,6 +1,6 @@
 """What is known of each simulator. A package adds one in the entry-point group `isaaclab_capture.simulators`."""
 
-from isaaclab_capture.data.terms import Terms
+from isaaclab_capture.data.terms import Columns, Names, Term, Terms
 from isaaclab_capture.simulators.base import SensorReading, Simulator, UnreadableSensor
 
-__all__ = ["SensorReading", "Simulator", "Terms", "UnreadableSensor"]
+__all__ = ["Columns", "Names", "SensorReading", "Simulator", "Term", "Terms", "UnreadableSensor"]

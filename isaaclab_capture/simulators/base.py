@@ -2,13 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
-from isaaclab_capture.data.arrays import Array
+from isaaclab_capture.data.arrays import Array, HostArray
 from isaaclab_capture.data.episodes import Autoreset
 from isaaclab_capture.data.fields import Labels
-from isaaclab_capture.data.terms import Terms
+from isaaclab_capture.data.terms import Names, Terms
 
 Render = Callable[[], object]
 """Gives a frame for each env (a sequence, which may render lazily), one frame for all, or None."""
@@ -73,6 +74,25 @@ class Simulator(ABC):
         It may be asked after every step, so it computes nothing and doesn't wait for a GPU.
         """
         return Terms()
+
+    def names(self) -> Names:
+        """Asked once, when capture starts."""
+        return Names()
+
+    def state(self) -> Mapping[str, Array]:
+        """What it takes to put each env back, as (N,...) arrays under paths such as `robot/joint_pos`.
+
+        They may be the simulator's own buffers. It is asked after every call, so it doesn't wait for a GPU.
+        """
+        return {}
+
+    def restore(self, state: Mapping[str, HostArray]) -> None:
+        """Put all envs into a recorded `state`, whose arrays are (N,...). Only `replay` calls it."""
+        raise NotImplementedError
+
+    def stepping(self, before_reset: Callable[[], None]) -> AbstractContextManager[object]:
+        """Entered around each `step()`. An env that resets within its step calls `before_reset` ahead of that."""
+        return nullcontext()
 
     def renderer(self) -> Render | None:
         """What gives the `render` source its frames, if anything does."""
