@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from isaaclab_capture.args import add_capture_args, add_common_train_args
     from isaaclab_capture.base.plugins import get_adapter
     from isaaclab_capture.display.tensors import make_camera_output_grid, normalize_camera_output_for_display
+    from isaaclab_capture.replaying import replay
     from isaaclab_capture.wrapper import CaptureEnvSensors, wrap_sensor_capture
 
 __all__ = [
@@ -20,6 +21,7 @@ __all__ = [
     "get_adapter",
     "make_camera_output_grid",
     "normalize_camera_output_for_display",
+    "replay",
     "wrap_sensor_capture",
 ]
 
@@ -31,6 +33,7 @@ _HOMES = {
     "get_adapter": "base.plugins",
     "make_camera_output_grid": "display.tensors",
     "normalize_camera_output_for_display": "display.tensors",
+    "replay": "replaying",
     "wrap_sensor_capture": "wrapper",
 }
 

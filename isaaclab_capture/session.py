@@ -98,6 +98,8 @@ class CaptureSession:
             except Exception as error:
                 self._handle(part, error)
         try:
+            if self._monitor is not None and self.active:
+                return self._monitor.run_step(step)
             return step()
         except Exception as error:
             if self._monitor is not None and self.active:

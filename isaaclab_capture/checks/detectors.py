@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from isaaclab_capture.data.arrays import HostArray, Mask
+from isaaclab_capture.data.arrays import HostArray, Mask, index_of
 
 # Images are first compared on a grid of about this many pixels a side, which settles nearly all healthy ones.
 _PROBE = 8
@@ -49,7 +49,7 @@ def nonfinite_rows(batch: HostArray) -> Mask:
 def first_nonfinite(row: HostArray) -> tuple[int, ...] | None:
     """The index of the first NaN or infinity in one row of any shape (`()` for a scalar), or None."""
     finite = np.isfinite(row)
-    return None if finite.all() else tuple(map(int, np.unravel_index(finite.argmin(), finite.shape)))
+    return None if finite.all() else index_of(finite.argmin(), finite.shape)
 
 
 def nonfinite_images(images: HostArray) -> Mask:

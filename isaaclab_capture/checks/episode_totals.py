@@ -1,11 +1,12 @@
 """The lengths, returns and endings of a run's whole episodes."""
 
 import math
+from collections import Counter
 
 import numpy as np
 
 from isaaclab_capture.checks.base import RunContext
-from isaaclab_capture.checks.window import Window
+from isaaclab_capture.checks.window import Field, Window
 from isaaclab_capture.data.arrays import Floats, HostArray, Integers, Mask, to_host
 from isaaclab_capture.data.describe import describe_vector
 from isaaclab_capture.data.fields import Role
@@ -45,6 +46,9 @@ class EpisodeTotals:
         self.short_terminated = 0
         self.short_truncated = 0
         """Those of `FEW_STEPS` or fewer."""
+        self.by_term: Counter[str] = Counter()
+        self.short_by_term: Counter[str] = Counter()
+        """The same by termination term, of which an episode may have several."""
         self.ages = np.zeros(len(context.env_ids), np.int64)
         """(N,): the steps of each current episode."""
         self._starts: Integers | None = None
@@ -69,7 +73,10 @@ class EpisodeTotals:
             self._returns += rewards.sum(axis=0)
         if len(envs):
             starts = np.concatenate([starts_before[None, envs], window.episode_starts[:, envs]])
-            self._count(window.steps[:, None] - starts[:-1], ends[:, envs], terminated[:, envs])
+            ages = window.steps[:, None] - starts[:-1]
+            self._count(ages, ends[:, envs], terminated[:, envs])
+            for field in window.numbers(Role.TERMINATION_TERMS):
+                self._count_terms(field, ages[field.rows], ends[field.rows][:, envs], envs)
             is_cut = ends[:, envs] | (starts[1:] != starts[:-1])
             self._returns[envs] = self._add_returns(earlier_returns, rewards[:, envs], ends[:, envs], is_cut)
 
@@ -82,6 +89,13 @@ class EpisodeTotals:
         self.truncated += int(np.count_nonzero(~is_terminated))
         self.short_terminated += int(np.count_nonzero(is_short & is_terminated))
         self.short_truncated += int(np.count_nonzero(is_short & ~is_terminated))
+
+    def _count_terms(self, field: Field, ages: Integers, ends: Mask, envs: Integers) -> None:
+        """`ages` and `ends` are (K,M), for the field's rows and the M `envs`."""
+        flags = to_host(field.values)[:, envs][ends]
+        names = [term.name for term in field.spec.terms]
+        self.by_term.update(dict(zip(names, flags.sum(axis=0).tolist(), strict=True)))
+        self.short_by_term.update(dict(zip(names, flags[ages[ends] <= FEW_STEPS].sum(axis=0).tolist(), strict=True)))
 
     def _add_returns(self, running: Floats, rewards: HostArray, ends: Mask, is_cut: Mask) -> Floats:
         """Add those that end in (T,M) rows to the spread. `running` is (M,) before the rows, and the result after."""

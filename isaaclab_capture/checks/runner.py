@@ -11,6 +11,7 @@ from isaaclab_capture.base.signals import reraise_if_from_handler
 from isaaclab_capture.checks.base import Check, RunContext
 from isaaclab_capture.checks.window import Window
 from isaaclab_capture.data.finding import Finding
+from isaaclab_capture.data.places import place_of
 
 
 class InstalledChecks:
@@ -76,4 +77,4 @@ class CheckRunner:
         num_envs = len(self._context.env_ids)
         if not finding.envs or min(finding.envs) < 0 or max(finding.envs) >= num_envs:
             raise ValueError(f"a finding's envs must be from 0 to {num_envs - 1}, not {finding.envs[:8]}")
-        finding.spec.name_element(finding.element)
+        place_of(finding.spec, finding.element)

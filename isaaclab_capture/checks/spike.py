@@ -10,10 +10,13 @@ from isaaclab_capture.checks.numbers.growth import growing_since, is_diverging
 from isaaclab_capture.checks.numbers.judge import FieldJudge
 from isaaclab_capture.checks.numbers.trails import Trail
 from isaaclab_capture.checks.window import Field, Window
-from isaaclab_capture.data.fields import Role
+from isaaclab_capture.data.arrays import index_of
+from isaaclab_capture.data.fields import CHAIN, Role
 from isaaclab_capture.data.finding import Finding, Severity
+from isaaclab_capture.data.places import place_of
 
-_JUDGED_ROLES = (Role.ACTION, Role.OBSERVATION, Role.STATE, Role.REWARD)  # in the order of events
+# Not a simulator's state: an object may rightly fall for ever, and does no harm unless a learner is shown it.
+_JUDGED_ROLES = (Role.ACTION, Role.OBSERVATION, Role.STATE, Role.REWARD_TERMS, Role.REWARD)
 _DIVERGING_FOR = 64  # steps after its last large value, in which all else in an env belongs to its divergence
 _LEAST_RISE = 8  # times, for another field to be where a divergence began
 _SAME_START = 2  # steps; within these the order of events decides, since an observation may echo the action
@@ -49,7 +52,7 @@ class _Rise:
     def index(self) -> tuple[int, ...]:
         if not self.field.has_elements:
             return ()
-        return tuple(map(int, np.unravel_index(self.element, self.field.spec.shape)))
+        return index_of(self.element, self.field.spec.shape)
 
     def is_marked(self) -> bool:
         first, last = self.values
@@ -101,12 +104,11 @@ class SpikeCheck(Check):
         rises = [seen, *(rise for rise in others if rise is not None and rise.is_marked())]
         earliest = min(rise.first_step for rise in rises)
         first_rises = [rise for rise in rises if rise.first_step <= earliest + _SAME_START]
-        origin = min(first_rises, key=lambda rise: _JUDGED_ROLES.index(rise.field.spec.role))
+        origin = min(first_rises, key=lambda rise: CHAIN.index(rise.field.spec.role))
 
         detail = f"It is growing by a steady factor, and is usually within ±{origin.peak:.3g}."
         if origin.field is not field:
-            name = field.spec.name + field.spec.name_element(seen.index)
-            detail += f" {name} followed, to {seen.values[1]:.3g}."
+            detail += f" {place_of(field.spec, seen.index).label} followed, to {seen.values[1]:.3g}."
         return Finding(
             "spike",
             origin.field.spec,

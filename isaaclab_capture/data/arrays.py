@@ -1,5 +1,6 @@
 """NumPy arrays and torch tensors, treated alike. Nothing here imports torch, so datasets are checked without it."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias, Union
 
 import numpy as np
@@ -32,3 +33,15 @@ def dtype_name(dtype: object) -> str:
 def is_numeric(array: Array) -> bool:
     """Whether it holds real numbers or flags."""
     return array.dtype.kind in "buif" if isinstance(array, np.ndarray) else not array.is_complex()
+
+
+def index_of(element: int | np.integer[Any], shape: tuple[int, ...]) -> tuple[int, ...]:
+    """Where an element of the flattened array lies in one of `shape`."""
+    return tuple(map(int, np.unravel_index(element, shape)))
+
+
+def name_index(index: tuple[int, ...], names: Sequence[str] = ()) -> str:
+    """Such as `[3]` or `[7, 9, 2]`, or `[elbow]` in a vector whose elements have `names`. Empty for a scalar."""
+    if len(index) == 1 and names:
+        return f"[{names[index[0]]}]"
+    return str(list(index)) if index else ""

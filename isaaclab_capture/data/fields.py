@@ -1,13 +1,14 @@
 """`FieldSpec`: what a field is. `describe.py` has the rule that decides it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
 from typing import Any, TypeVar
 
-from isaaclab_capture.data.arrays import Array
+from isaaclab_capture.data.arrays import Array, name_index
 from isaaclab_capture.data.axes import Axes
+from isaaclab_capture.data.terms import Term
 
 Labels = Mapping[Any, Any]
 """What each id of a segmentation stands for, as in Isaac Lab's `idToLabels`."""
@@ -19,7 +20,7 @@ OBSERVATION = "observation"
 
 
 class Role(Enum):
-    """Where a field comes from. The first three are in the order of events within a step."""
+    """Where a field comes from."""
 
     ACTION = "action"
     OBSERVATION = "observation"
@@ -32,6 +33,24 @@ class Role(Enum):
     POSE = "pose"
     """Where the camera `sensor` stands."""
     OTHER = "other"
+    APPLIED_ACTION = "applied_action"
+    """This and those below are vectors that a live run's `terms` are joined into."""
+    SIMULATOR_STATE = "simulator_state"
+    """From before the reset, at a step that ends an episode."""
+    REWARD_TERMS = "reward_terms"
+    TERMINATION_TERMS = "termination_terms"
+
+
+CHAIN = (
+    Role.ACTION,
+    Role.APPLIED_ACTION,
+    Role.SIMULATOR_STATE,
+    Role.OBSERVATION,
+    Role.STATE,
+    Role.REWARD_TERMS,
+    Role.REWARD,
+)
+"""The order in which a fault is passed on within a step."""
 
 
 class Modality(Enum):
@@ -70,6 +89,8 @@ class FieldSpec:
     """The part of `name` after the sensor or the role: a data type, or the key in a dict."""
     element_names: tuple[str, ...] = ()
     """Of a vector's elements, if they are known."""
+    terms: tuple[Term, ...] = ()
+    """The task's named parts that lie end to end in it, if they are known."""
 
     def __hash__(self) -> int:
         return hash(self.name)  # cheap, since specs are looked up at every step
@@ -148,6 +169,11 @@ class FieldSpec:
 
     def name_element(self, index: tuple[int, ...]) -> str:
         """Such as `[3]` or `[7, 9, 2]`, or `[elbow]` if the elements have names. Empty for a scalar."""
-        if len(index) == 1 and self.element_names:
-            return f"[{self.element_names[index[0]]}]"
-        return str(list(index)) if index else ""
+        return name_index(index, self.element_names)
+
+    def spans(self) -> Iterator[tuple[Term, slice]]:
+        """Each term, and its elements among the flattened ones."""
+        start = 0
+        for term in self.terms:
+            yield term, slice(start, start + term.size)
+            start += term.size

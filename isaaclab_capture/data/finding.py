@@ -6,6 +6,7 @@ from dataclasses import KW_ONLY, dataclass
 from enum import Enum
 
 from isaaclab_capture.data.fields import FieldSpec
+from isaaclab_capture.data.places import field_name, place_of, term_path
 
 PROBATION_STEPS = 2000
 """How long a doubtful finding is usually held back: a few episodes, in which a rare event can recur."""
@@ -41,7 +42,7 @@ class Finding:
     element: tuple[int, ...] = ()
     """The index that `message` is about, in the first of `envs`."""
     term: str | None = None
-    """The task's own name for the part of the field, such as a reward term."""
+    """The task's own name for the part of the field, such as a reward term. By default, that of `element`."""
     detail: str = ""
     """Further sentences."""
     severity: Severity = Severity.CERTAIN
@@ -59,10 +60,17 @@ class Finding:
         self.envs = list(map(int, self.envs))
         self.step = int(self.step)
         self.element = tuple(map(int, self.element))
+        if self.term is None and self.spec.terms:
+            self.term = place_of(self.spec, self.element).term
 
     @property
     def field(self) -> str:
-        return self.spec.name
+        return field_name(self.spec)
+
+    @property
+    def path(self) -> str:
+        """The field, and its term beneath it."""
+        return term_path(self.spec, self.term)
 
     @property
     def end_step(self) -> int:

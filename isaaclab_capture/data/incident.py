@@ -17,3 +17,9 @@ class Incident:
     recording: Path | None = None
     """A steps file, or None if none could be saved."""
     contact_sheet: Path | None = None
+    values: str | None = None
+    """The dataset in the recording that has the offending number, if it is about one."""
+    element: tuple[int, ...] = ()
+    """Its index in one env's value of that."""
+    first_steps: tuple[int, ...] = ()
+    """For each of `env_ids`, the step at which it was first seen there."""

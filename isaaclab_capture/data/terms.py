@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from isaaclab_capture.data.arrays import Array
+from isaaclab_capture.data.arrays import Array, name_index
 
 
 class Term(NamedTuple):
@@ -19,6 +19,10 @@ class Term(NamedTuple):
     @property
     def size(self) -> int:
         return math.prod(self.shape)
+
+    def name_element(self, index: tuple[int, ...]) -> str:
+        """Such as `grip[1]`, `joint_vel[elbow]`, or `alive` for a scalar."""
+        return self.name + name_index(index, self.element_names)
 
 
 class Columns(Mapping[str, Array]):
@@ -47,7 +51,7 @@ class Terms:
     termination: Mapping[str, Array] = field(default_factory=dict)
     """(N,) flags: the envs whose episode the term has just ended. Time limits are among them."""
     reward: Mapping[str, Array] = field(default_factory=dict)
-    """(N,): what each term adds to the reward. One that the simulator zeroes for being NaN or inf is given as it was."""
+    """(N,): what each term adds to the reward. A NaN that the simulator turns into 0 is given as NaN."""
     action: Mapping[str, Array] = field(default_factory=dict)
     """(N,D): the action as it was applied, after scaling."""
 

@@ -6,7 +6,8 @@ from isaaclab_capture.checks.base import RunContext
 from isaaclab_capture.checks.episode_totals import EpisodeTotals
 from isaaclab_capture.checks.pictures.history import PictureHistory
 from isaaclab_capture.checks.pictures.lighting import FEWEST_ENVS
-from isaaclab_capture.data.fields import FieldSpec
+from isaaclab_capture.data.fields import FieldSpec, Role
+from isaaclab_capture.data.places import is_joined
 from isaaclab_capture.monitor.flight_recorder import FlightRecorder
 from isaaclab_capture.monitor.intake import NORMALISED
 from isaaclab_capture.storage import steps_schema as schema
@@ -25,12 +26,22 @@ def describe_coverage(recorder: FlightRecorder, context: RunContext, steps: int,
     """Two lines. `left_out` is what the user has muted, and what has failed or been skipped."""
     ring = recorder.ring
     measured = [name for name, slots in ring.peaks.items() if not slots.spec.is_picture]
-    numbers = [*ring.fields, *(name for name in ring.outcomes if name == schema.REWARD), *measured]
+    kept = [slots.spec for slots in ring.fields.values()]
+    numbers = [
+        *(spec.name for spec in kept if not is_joined(spec)),
+        *(name for name in ring.outcomes if name == schema.REWARD),
+        *measured,
+    ]
     pictures = [spec for spec in context.shared(PictureHistory).exposures if spec.shows_the_scene]
 
     checked = f"the numbers in {_listed(name for name in numbers if not name.startswith(NORMALISED)) or 'no field'}"
     if any(name.startswith(NORMALISED) for name in numbers):
         checked += ", from beneath their normalisers"
+    for spec in kept:
+        if spec.role is Role.REWARD_TERMS:
+            checked += f"; each of {len(spec.terms)} reward terms"
+        elif spec.name == schema.STATE:
+            checked += "; the simulator's state, for NaN and inf"
     if pictures:
         checked += f"; the pictures in {_listed(spec.name for spec in pictures)}"
     unchecked = [*left_out, *_gaps(recorder, context, pictures)]

@@ -1,22 +1,27 @@
-"""A program that ends on an exception from outside `step()`, as a learner with NaN weights does."""
+"""Incidents that no check finds: `step()` raises, or the program does outside it, as a learner with NaNs does."""
 
 import sys
 import threading
 import traceback
-from typing import NamedTuple
 
-import numpy as np
-
-from isaaclab_capture.checks.peaks import extremes_of
-from isaaclab_capture.data.arrays import Floats
+from isaaclab_capture.checks.numbers.ranges import Ranges
+from isaaclab_capture.data.describe import describe_vector
 from isaaclab_capture.data.fields import Role
-from isaaclab_capture.monitor.number_ring import NumberRing, Row, Slots
+from isaaclab_capture.data.finding import Finding
+from isaaclab_capture.data.ignored import CRASH, EXCEPTION
+from isaaclab_capture.monitor.flight_recorder import FlightRecorder
+from isaaclab_capture.monitor.growth import find_growth
+from isaaclab_capture.monitor.incidents import Incidents
+from isaaclab_capture.monitor.recording import RECORDED_ENVS, most_extreme_envs
 
 # On its way through a `finally`, any other exception may be one that the program expects, as for a pruned trial.
 _FAILURES = (ArithmeticError, AssertionError, RuntimeError, ValueError)
 _SESSION = "isaaclab_capture.session"
-_FEWEST_ROWS = 8  # to compare the later half of with the earlier
-_GROWN = 5  # times; the largest of many ordinary values hardly doubles
+_LONGEST_QUOTED_ERROR = 300  # characters; the traceback has the rest
+
+STEP_CALL = describe_vector("step", Role.OTHER, (), "bool")
+PROGRAM = describe_vector("program", Role.OTHER, (), "bool")
+"""What an exception is filed under, and what a crash is."""
 
 
 def ending_exception() -> Exception | None:
@@ -39,36 +44,37 @@ def _came_from_step(error: Exception) -> bool:
     return any(frame.f_globals.get("__name__") == _SESSION for frame, _ in traceback.walk_tb(error.__traceback__))
 
 
-class _Growth(NamedTuple):
-    factor: float
-    sentence: str
+def _quoted(error: Exception) -> str:
+    return str(error)[:_LONGEST_QUOTED_ERROR]
 
 
-def _largest(slots: Slots, rows: list[Row]) -> Floats:
-    """(D,): the magnitude of each element in any env."""
-    largest = np.zeros(slots.values[0, 0].reshape(-1).shape)
-    for row in rows:
-        block = slots.block([row])
-        low, high = extremes_of(block.reshape(*block.shape[:2], -1))
-        largest = np.fmax(largest, np.fmax(-low, high))
-    return largest
+def report_exception(error: Exception, recorder: FlightRecorder, incidents: Incidents) -> None:
+    step, all_envs = recorder.global_step, list(range(recorder.ring.num_envs))
+    what = f"raised {type(error).__name__}"
+    sentence = f"step() {what} at step {step}: {_quoted(error)}"
+    recorded = recorder.envs_that_fit()
+    if len(recorded) < len(all_envs):
+        sentence += f" (For lack of memory, the recording has the {len(recorded)} envs with the wildest numbers.)"
+    incidents.add_recorded(Finding(EXCEPTION, STEP_CALL, all_envs, step, what), sentence, recorder.cut(recorded, step))
 
 
-def _growth(slots: Slots, rows: list[Row]) -> _Growth:
-    earlier, later = _largest(slots, rows[: len(rows) // 2]), _largest(slots, rows[len(rows) // 2 :])
-    factors = np.divide(later, earlier, out=np.zeros(len(later)), where=(earlier > 0) & (later >= earlier.max()))
-    element = int(factors.argmax())
-    index = tuple(map(int, np.unravel_index(element, tuple(slots.values.shape[2:]))))
-    name = slots.spec.name + slots.spec.name_element(index)
-    sentence = f"{name} was growing: in {len(rows)} steps its largest magnitude went from {earlier[element]:.3g}"
-    return _Growth(float(factors[element]), f"{sentence} to {later[element]:.3g}.")
-
-
-def describe_growth(ring: NumberRing) -> str | None:
-    """The element that has grown most while the ring has held it, if any has markedly."""
-    rows = [row for row in ring.rows if row.is_step]
-    kept = [slots for slots in (*ring.fields.values(), *ring.outcomes.values()) if slots.spec.role is not Role.OTHER]
-    if len(rows) < _FEWEST_ROWS or not kept:
-        return None
-    most = max(_growth(slots, rows) for slots in kept)
-    return most.sentence if most.factor >= _GROWN else None
+def report_crash(
+    error: Exception, recorder: FlightRecorder, incidents: Incidents, ranges: Ranges, *, is_all_checked: bool
+) -> None:
+    """Its message gives the evidence, and its recording the envs that show it best."""
+    blamed = None
+    if incidents.about_numbers is not None:
+        blamed, message = incidents.about_numbers
+        evidence = f"The env's data had gone wrong before: {message}"
+    elif (blamed := find_growth(recorder.ring, ranges)) is not None:
+        evidence = blamed.message
+    elif is_all_checked:
+        evidence = "The env's actions, observations and rewards were finite and ordinary, so look at the learner."
+    else:
+        evidence = "Nothing was found in the env's data, but not all of it was checked."
+    step, what = recorder.global_step, f"raised {type(error).__name__}"
+    sentence = f"The program {what} outside step(), after step {step}: {_quoted(error).rstrip('.')}. {evidence}"
+    culprit = blamed.envs[:1] if blamed else []
+    others = [env for env in most_extreme_envs(recorder.ring, RECORDED_ENVS) if env not in culprit]
+    envs = [*culprit, *others][:RECORDED_ENVS]
+    incidents.add_recorded(Finding(CRASH, PROGRAM, envs, step, what), sentence, recorder.cut(envs, step), blamed)

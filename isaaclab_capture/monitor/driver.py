@@ -1,6 +1,7 @@
 """`--capture_anomalies`: every row goes into the flight recorder, and the checks are shown it from there."""
 
 from collections.abc import Callable
+from contextlib import ExitStack, nullcontext
 from pathlib import Path
 from typing import TypeVar
 
@@ -10,33 +11,38 @@ from isaaclab_capture.base.signals import reraise_if_from_handler
 from isaaclab_capture.base.worker import Worker
 from isaaclab_capture.capture.resume import Earlier
 from isaaclab_capture.checks.base import SIMULATOR_WARM_UP_STEPS, RunContext
+from isaaclab_capture.checks.numbers.ranges import Ranges
 from isaaclab_capture.checks.runner import CheckRunner, InstalledChecks
-from isaaclab_capture.data.describe import describe_vector
-from isaaclab_capture.data.fields import Role
+from isaaclab_capture.data.arrays import Floats
 from isaaclab_capture.data.finding import Finding, Severity
 from isaaclab_capture.data.ignored import CRASH, EXCEPTION, Ignored
 from isaaclab_capture.data.incident import Incident
 from isaaclab_capture.data.options import CaptureConfig
 from isaaclab_capture.data.step import Reset, Step
 from isaaclab_capture.data.trees import Tree
+from isaaclab_capture.monitor.causes import Causes
 from isaaclab_capture.monitor.coverage import describe_coverage
-from isaaclab_capture.monitor.crash import describe_growth, ending_exception
+from isaaclab_capture.monitor.crash import PROGRAM, STEP_CALL, ending_exception, report_crash, report_exception
 from isaaclab_capture.monitor.evidence import Evidence
 from isaaclab_capture.monitor.flight_recorder import FlightRecorder
 from isaaclab_capture.monitor.health import Health
 from isaaclab_capture.monitor.incidents import Incidents, Patience
 from isaaclab_capture.monitor.intake import NORMALISED
-from isaaclab_capture.monitor.recording import most_extreme_envs
 from isaaclab_capture.monitor.wording import Wording, in_telling_order, is_about_numbers
 from isaaclab_capture.simulators import stated
+from isaaclab_capture.simulators.registry import safely
 from isaaclab_capture.sources.target import Target
+from isaaclab_capture.storage import steps_schema as schema
 
 Answer = TypeVar("Answer")
 
-_LONGEST_QUOTED_ERROR = 300  # characters; the traceback has the rest
-_STEP_CALL = describe_vector("step", Role.OTHER, (), "bool")  # what an exception is blamed on
-_PROGRAM = describe_vector("program", Role.OTHER, (), "bool")  # and what a crash is
-_CRASH_ENVS = 8  # as in any other recording
+_NO_HOOKS = nullcontext()
+
+
+def _is_poison(finding: Finding) -> bool:
+    """Whether a learner would be handed a value that is not finite."""
+    is_certain = finding.kind == "nonfinite" and finding.severity is Severity.CERTAIN
+    return is_certain and is_about_numbers(finding) and finding.field != schema.STATE
 
 
 class Monitor:
@@ -53,27 +59,30 @@ class Monitor:
         self._is_recording_a_row = False
         self._normalisers_are_poisoned = False
 
-        self._context = self._describe_run(target, config)
-        self._installed = InstalledChecks()
-        self._checks = CheckRunner(self._installed, self._context)
-        self._wording = Wording()
-        self._evidence = Evidence(folder, announce)
-
-        bounds = self._context.action_bounds
+        self._simulator = target.simulator
+        bounds = self._ask_env(lambda: stated.action_bounds(target.env))
         action_size = None if bounds is None else len(bounds[0])
         self._recorder = FlightRecorder(target, config, start, action_size, self._skip, self.failed)
+
+        self._context = self._describe_run(target, config, bounds)
+        self._installed = InstalledChecks()
+        self._checks = CheckRunner(self._installed, self._context)
+        self._causes = Causes(self._recorder.ring)
+        self._wording = Wording(self._causes)
+        self._evidence = Evidence(folder, announce)
         self._worker = Worker(self._write_failed, subject="incidents")
         self._incidents = Incidents(self._evidence, self._worker, self._recorder)
         self._health = Health(folder, self._context, self._worker, lambda: self._wanted(self._checks.notices()))
 
-    def _describe_run(self, target: Target, config: CaptureConfig) -> RunContext:
+    def _describe_run(self, target: Target, config: CaptureConfig, bounds: tuple[Floats, Floats] | None) -> RunContext:
         simulator = target.simulator
         return RunContext(
             env_ids=range(target.num_envs),
             is_recorded=False,
             warm_up_steps=SIMULATOR_WARM_UP_STEPS,
             reward_threshold=config.reward_threshold,
-            action_bounds=self._ask_env(lambda: stated.action_bounds(target.env)),
+            action_bounds=bounds,
+            weightless_terms=self._recorder.intake.source.names.weightless,
             episode_limit=self._ask_env(lambda: stated.episode_limit(target.env)),
             why_first_frames_are_stale=self._ask_env(simulator.why_first_frames_are_stale) if simulator else None,
         )
@@ -94,6 +103,21 @@ class Monitor:
 
     def before_step(self, action: Tree) -> None:
         self._recorder.take_action(action)
+
+    def run_step(self, step: Callable[[], Answer]) -> Answer:
+        """Call `step`, and note the state that a reset within it would take away."""
+        with ExitStack() as hooks:
+            try:
+                hooks.enter_context(safely(self._simulator, "stepping", _NO_HOOKS, self._before_reset))
+            except Exception as error:
+                self.failed(error)
+            return step()
+
+    def _before_reset(self) -> None:
+        try:
+            self._recorder.take_state_before_reset()
+        except Exception as error:
+            self.failed(error)
 
     def on_step(self, step: Step) -> None:
         self._record(self._recorder.take_step, step)
@@ -131,22 +155,24 @@ class Monitor:
         self._normalisers_are_poisoned |= any(finding.kind == "nonfinite" for finding in own)
         if not self._normalisers_are_poisoned:
             own += [finding for finding in findings if finding not in own and finding.severity is Severity.CERTAIN]
-        return [finding for finding in own if not self._ignored.covers(finding.kind, finding.field)]
+        return [finding for finding in own if not self._ignored.covers(finding.kind, finding.path)]
 
     def _report(self, findings: list[Finding]) -> list[str]:
         """Hand findings to the incidents. Returns the sentences of those about values that would poison a learner."""
         if not findings:
             return []
+        for finding in findings:
+            self._causes.blame_term(finding)
         reduced = [slots.spec for slots in self._recorder.ring.peaks.values()]
         poisoned = []
         for finding in in_telling_order(self._wanted(findings), list(self._recorder.streams.watched)):
             if finding.severity is Severity.NOTICE:
                 self._health.add(finding)
                 continue
-            sentence = self._wording.sentence(finding, reduced)
-            self._incidents.add(finding, sentence, self._recorder.global_step)
-            if finding.kind == "nonfinite" and finding.severity is Severity.CERTAIN and is_about_numbers(finding):
-                poisoned.append(sentence)
+            tell = self._wording.teller(finding, reduced)
+            self._incidents.add(finding, tell, self._recorder.global_step)
+            if self._stops and _is_poison(finding):
+                poisoned.append(tell())
         return poisoned
 
     def step_failed(self, error: Exception) -> None:
@@ -155,42 +181,17 @@ class Monitor:
             self._recorder.take_failure()
             self._check_rows()
             self._incidents.advance(self._recorder.global_step, Patience.PROBATION_ONLY)
-            if not self._ignored.covers(EXCEPTION, _STEP_CALL.name):
-                self._report_exception(error)
+            if not self._ignored.covers(EXCEPTION, STEP_CALL.name):
+                report_exception(error, self._recorder, self._incidents)
             self._worker.wait()
         except Exception as own_error:  # the env's error matters more
             self.failed(own_error)
 
-    def _report_exception(self, error: Exception) -> None:
-        step, all_envs = self._recorder.global_step, list(self._context.env_ids)
-        what = f"raised {type(error).__name__}"
-        sentence = f"step() {what} at step {step}: {str(error)[:_LONGEST_QUOTED_ERROR]}"
-        recorded = self._recorder.envs_that_fit()
-        if len(recorded) < len(all_envs):
-            sentence += f" (For lack of memory, the recording has the {len(recorded)} envs with the wildest numbers.)"
-        finding = Finding(EXCEPTION, _STEP_CALL, all_envs, step, what)
-        self._incidents.add_recorded(finding, sentence, self._recorder.cut(recorded, step))
-
     def _report_crash(self) -> None:
-        error, step = ending_exception(), self._recorder.global_step
-        if error is None or not self._steps or self._ignored.covers(CRASH, _PROGRAM.name):
-            return
-        what = f"raised {type(error).__name__}"
-        quoted = str(error)[:_LONGEST_QUOTED_ERROR].rstrip(".")
-        sentence = f"The program {what} outside step(), after step {step}: {quoted}. {self._evidence_for_crash()}"
-        envs = most_extreme_envs(self._recorder.ring, _CRASH_ENVS)
-        self._incidents.add_recorded(
-            Finding(CRASH, _PROGRAM, envs, step, what), sentence, self._recorder.cut(envs, step)
-        )
-
-    def _evidence_for_crash(self) -> str:
-        if self._incidents.about_numbers is not None:
-            return f"The env's data had gone wrong before: {self._incidents.about_numbers}"
-        if growth := describe_growth(self._recorder.ring):
-            return growth
-        if self._left_out():
-            return "Nothing was found in the env's data, but not all of it was checked."
-        return "The env's actions, observations and rewards were finite and ordinary, so look at the learner."
+        error = ending_exception()
+        if error is not None and self._steps and not self._ignored.covers(CRASH, PROGRAM.name):
+            ranges = self._context.shared(Ranges)
+            report_crash(error, self._recorder, self._incidents, ranges, is_all_checked=not self._left_out())
 
     def _skip(self, name: str, reason: str) -> None:
         self._skipped.add(name)

@@ -82,9 +82,9 @@ class Evidence:
                 unsaved.recording = None
             self._announce(self._incidents[number])
 
-    def widen(self, number: int, env_ids: list[int]) -> None:
+    def widen(self, number: int, env_ids: tuple[int, ...], first_steps: tuple[int, ...]) -> None:
         """Note that a fault has spread to more envs."""
-        self._incidents[number] = replace(self._incidents[number], env_ids=tuple(env_ids))
+        self._incidents[number] = replace(self._incidents[number], env_ids=env_ids, first_steps=first_steps)
         self._save()
 
     def _save(self) -> None:
@@ -148,8 +148,11 @@ def _line(incident: Incident) -> str:
         "term": incident.term,
         "env_ids": incident.env_ids,
         "step": incident.step,
+        "first_steps": incident.first_steps,
         "message": incident.message,
         "recording": incident.recording and incident.recording.name,
+        "values": incident.values,
+        "element": incident.element,
         "contact_sheet": incident.contact_sheet and incident.contact_sheet.name,
     }
     return json.dumps(record)

@@ -9,7 +9,6 @@ from isaaclab_capture.capture.resume import Earlier
 from isaaclab_capture.checks.window import Window, is_look_row
 from isaaclab_capture.data.arrays import Mask, to_host
 from isaaclab_capture.data.episodes import Episodes
-from isaaclab_capture.data.fields import Role
 from isaaclab_capture.data.options import CaptureConfig
 from isaaclab_capture.data.step import Reset, Step
 from isaaclab_capture.data.trees import Tree
@@ -41,7 +40,7 @@ class FlightRecorder:
         self.global_step = start.global_step
         self.plan: MemoryPlan | None = None
         self.ring = NumberRing(target.num_envs)
-        self.intake = Intake(self.ring, target, config, include)
+        self.intake = Intake(self.ring, target, config, include, skip)
         self.streams = LiveStreams(target, include, skip)
         self._num_envs = target.num_envs
         self._memory = config.memory
@@ -54,32 +53,44 @@ class FlightRecorder:
         self._unchecked: list[Row] = []
         self._looked: Looked = {}
         self._first_action: Batches = []
+        self._copies_of_state = 2 if target.autoreset == "same_step" else 1
+        self._resets_within = False
 
     def take_action(self, action: Tree) -> None:
+        self._resets_within = False
         batches = self.intake.read_action(action)
         if self.plan is None:  # stepped without a reset
             self._first_action = [(spec, copy.deepcopy(batch)) for spec, batch in batches]
         else:
             self.intake.store_numbers(self._next_row, batches)
 
+    def take_state_before_reset(self) -> None:
+        """The env is within its step, and about to reset some of its batch."""
+        if self.plan is not None and not self._resets_within:
+            self.intake.store_state(self._next_row)
+            self._resets_within = True
+
     def take_reset(self, reset: Reset) -> None:
         row = Row(self._next_row, self.global_step, reset.touched(self._num_envs))
         self._take_observation(row, reset.observation)
-        self.ring.clear(row.number, Role.ACTION)
+        self.ring.clear(row)
+        self.intake.store_state(row.number)
 
     def take_step(self, step: Step) -> None:
         self.global_step += 1
-        row = Row(self._next_row, self.global_step)
+        row = Row(self._next_row, self.global_step, resets_within=self._resets_within)
         self._take_observation(row, step.observation)
         self.intake.store_outcome(row.number, step)
+        self.intake.store_state(row.number, is_after_reset=row.resets_within)
 
     def take_failure(self) -> None:
         """The env has raised on the latest action."""
         self.global_step += 1
         if self.plan is None:
             self._start(Observed([], [], []))
-        self.ring.clear(self._next_row, Role.OBSERVATION)
-        self._add(Row(self._next_row, self.global_step, has_result=False))
+        row = Row(self._next_row, self.global_step, has_result=False)
+        self.ring.clear(row)
+        self._add(row)
 
     def _take_observation(self, row: Row, observation: Tree) -> None:
         observed = self.intake.read_observation(observation)
@@ -99,6 +110,9 @@ class FlightRecorder:
         pictures = self.streams.read(observed.pictures)
         action_bytes = [batch.nbytes for _, batch in self._first_action] or [self._action_bytes]
         field_bytes = [*action_bytes, *(batch.nbytes for _, batch in observed.numbers)]
+        field_bytes += [batch.nbytes for _, batch in self.intake.source.terms(None)]
+        if (state := self.intake.source.state()) is not None:
+            field_bytes += [state[1].nbytes] * self._copies_of_state
         self.plan = plan_memory(self._memory, self._num_envs, field_bytes, has_pictures=bool(pictures))
         self.ring.depth, self.ring.allowance = self.plan.depth, self.plan.for_fields
         self.intake.store_numbers(self._next_row, self._first_action)

@@ -2,7 +2,8 @@
 
 import json
 import math
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -14,7 +15,10 @@ from isaaclab_capture.checks.base import RunContext
 from isaaclab_capture.checks.episode_totals import EpisodeTotals, Spread
 from isaaclab_capture.checks.numbers.ranges import Ranges
 from isaaclab_capture.checks.pictures.history import PictureHistory
+from isaaclab_capture.data.arrays import Floats
+from isaaclab_capture.data.fields import FieldSpec, Role
 from isaaclab_capture.data.finding import Finding
+from isaaclab_capture.data.places import is_joined, term_path
 from isaaclab_capture.monitor.wording import notice_sentence, with_muting
 from isaaclab_capture.storage.run_layout import HEALTH_FILE, HEALTH_VERSION
 
@@ -43,6 +47,17 @@ def _range(lows: list[float], highs: list[float]) -> JsonObject:
     if 1 < len(lows) <= _MOST_ELEMENTS:
         described["elements"] = {"min": list(map(json_number, lows)), "max": list(map(json_number, highs))}
     return described
+
+
+def _ranges_of(spec: FieldSpec, low: Floats, high: Floats) -> Iterator[tuple[str, JsonObject]]:
+    """A field's own, and that of each term. A raw action has no more, as its terms' names go to the applied one."""
+    if not is_joined(spec):
+        yield spec.name, _range(low.tolist(), high.tolist())
+    elements: dict[str, list[int]] = defaultdict(list)
+    for term, span in spec.spans() if spec.role is not Role.ACTION else ():
+        elements[term_path(spec, term.name)] += range(span.start, span.stop)  # a term may lie in several pieces
+    for path, chosen in elements.items():
+        yield path, _range(low[chosen].tolist(), high[chosen].tolist())
 
 
 class Health:
@@ -88,7 +103,9 @@ class Health:
 
     def _describe(self, steps: int) -> JsonObject:
         totals = self._totals
-        fields = {name: _range(low.tolist(), high.tolist()) for name, (_, low, high) in self._ranges.of.items()}
+        fields: JsonObject = {}
+        for spec, low, high in self._ranges.of.values():
+            fields.update(_ranges_of(spec, low, high))
         for spec, exposure in self._pictures.exposures.items():
             fields[spec.name] = _range([exposure.low], [exposure.high])
         notices = [
@@ -104,7 +121,7 @@ class Health:
             "count": totals.lengths.count,
             "lengths": _spread(totals.lengths),
             "returns": _spread(totals.returns),
-            "ended_by": {"terminated": totals.terminated, "truncated": totals.truncated},
+            "ended_by": {**totals.by_term, "terminated": totals.terminated, "truncated": totals.truncated},
         }
         return {"version": HEALTH_VERSION, "steps": steps, "episodes": episodes, "fields": fields, "notices": notices}
 

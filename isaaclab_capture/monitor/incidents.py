@@ -1,9 +1,11 @@
 """From findings to incidents: a lasting or widespread fault is one, however often it is seen."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from enum import Enum
 from functools import partial
+from typing import NamedTuple
 
 from isaaclab_capture.base.messages import warn
 from isaaclab_capture.base.sizes import format_size
@@ -11,12 +13,13 @@ from isaaclab_capture.base.worker import Worker
 from isaaclab_capture.data.fields import Role
 from isaaclab_capture.data.finding import Finding, Severity
 from isaaclab_capture.data.incident import Incident
+from isaaclab_capture.data.places import place_of
 from isaaclab_capture.monitor.evidence import DISK_LIMIT, Evidence
 from isaaclab_capture.monitor.flight_recorder import FlightRecorder
-from isaaclab_capture.monitor.recording import Recording
+from isaaclab_capture.monitor.recording import RECORDED_ENVS, Recording
 from isaaclab_capture.monitor.wording import first_step, is_about_numbers, with_muting
+from isaaclab_capture.storage import steps_schema as schema
 
-_RECORDED_ENVS = 8  # enough to see whether they have it alike
 _INTERMITTENT = ("stale_reset", "flicker")  # they show only now and then, and are still there in between
 _QUIET_STEPS = 100  # without a sighting, after which a fault counts as over
 
@@ -34,8 +37,8 @@ class _Fault:
     """A finding, with all later sightings of it."""
 
     finding: Finding
-    message: str
-    env_ids: set[int]
+    tell: Callable[[], str]
+    """Gives the message. It must first be called before the ring moves on."""
     last_seen: int
     is_certain: bool
     """Some sighting of it has left no doubt."""
@@ -46,6 +49,29 @@ class _Fault:
     line: str = ""
     latest: Finding | None = None
     """The last sighting of the same kind and field, if there has been another."""
+    first_steps: dict[int, int] = field(init=False)
+    """By env."""
+
+    def __post_init__(self) -> None:
+        self.first_steps = dict.fromkeys(self.finding.envs, first_step(self.finding))
+
+    def spread(self) -> tuple[tuple[int, ...], tuple[int, ...]]:
+        """Its envs in order, and the first step of each."""
+        env_ids = tuple(sorted(self.first_steps))
+        return env_ids, tuple(self.first_steps[env] for env in env_ids)
+
+
+class NumbersIncident(NamedTuple):
+    finding: Finding
+    message: str
+
+
+def _key(finding: Finding) -> tuple[str, str]:
+    return finding.kind, finding.path
+
+
+def _is_about_a_value(finding: Finding) -> bool:
+    return is_about_numbers(finding) and finding.spec.role is not Role.OTHER
 
 
 def _explains(known: Finding, new: Finding) -> bool:
@@ -65,8 +91,8 @@ class Incidents:
 
     def __init__(self, evidence: Evidence, worker: Worker, recorder: FlightRecorder) -> None:
         self.count = 0
-        self.about_numbers: str | None = None
-        """The message of the latest incident in an action, an observation or the reward."""
+        self.about_numbers: NumbersIncident | None = None
+        """The latest in an action, an observation or the reward."""
         self._evidence = evidence
         self._worker = worker
         self._recorder = recorder
@@ -75,51 +101,56 @@ class Incidents:
         self._unpublished: list[_Fault] = []
         self._now_certain: list[str] = []
 
-    def add(self, finding: Finding, message: str, now: int) -> None:
-        fault = _Fault(finding, message, set(finding.envs), now, finding.severity is Severity.CERTAIN)
+    def add(self, finding: Finding, tell: Callable[[], str], now: int) -> None:
+        fault = _Fault(finding, tell, now, finding.severity is Severity.CERTAIN)
         if not fault.is_certain and finding.probation:
+            fault.tell()
             self._on_probation.append(fault)
         else:
             self._admit(fault, now)
 
     def _admit(self, fault: _Fault, now: int) -> None:
         finding = fault.finding
-        if self._unexplained_envs(fault, now):
+        if self._unexplained_envs(fault):
+            fault.tell()
             fault.last_seen, fault.quiet_steps = now, self._quiet_steps(finding)
-            self._latest[finding.kind, finding.field] = fault
+            self._latest[_key(finding)] = fault
             self._unpublished.append(fault)
 
-    def _unexplained_envs(self, new: _Fault, now: int) -> set[int]:
+    def _unexplained_envs(self, new: _Fault) -> set[int]:
         """Count `new` as a sighting of the faults that it belongs to. Returns the envs that are left over."""
-        envs = set(new.env_ids)
+        envs = set(new.first_steps)
         for key, fault in self._latest.items():
-            if now - fault.last_seen > fault.quiet_steps:
+            if new.last_seen - fault.last_seen > fault.quiet_steps:  # not now, since it may have been on probation
                 continue
-            if key == (new.finding.kind, new.finding.field):
-                self._spread(fault, envs)
+            if key == _key(new.finding):
+                self._spread(fault, envs, new.finding)
                 fault.latest = new.finding
-            elif not (envs & fault.env_ids and _explains(fault.finding, new.finding)):
+            elif not (envs & fault.first_steps.keys() and _explains(fault.finding, new.finding)):
                 continue
             if new.is_certain and not fault.is_certain:
                 fault.is_certain = True
-                self._now_certain += [f"{new.message} It began as this: {fault.line}"] if fault.line else []
-            fault.last_seen = now
-            envs -= fault.env_ids
+                self._now_certain += [f"{new.tell()} It began as this: {fault.line}"] if fault.line else []
+            fault.last_seen = max(fault.last_seen, new.last_seen)
+            envs -= fault.first_steps.keys()
         return envs
 
     def _quiet_steps(self, finding: Finding) -> float:
         if finding.kind in _INTERMITTENT:
             return math.inf
-        earlier = self._latest.get((finding.kind, finding.field))
+        earlier = self._latest.get(_key(finding))
         # A fault that comes and goes is reported ever more rarely.
         return _QUIET_STEPS if earlier is None else 2 * earlier.quiet_steps
 
-    def _spread(self, fault: _Fault, env_ids: set[int]) -> None:
-        if env_ids <= fault.env_ids:
+    def _spread(self, fault: _Fault, env_ids: set[int], sighting: Finding) -> None:
+        further = env_ids - fault.first_steps.keys()
+        if not further:
             return
-        fault.env_ids |= env_ids
+        # A sighting that also has known envs began with them.
+        step = first_step(sighting) if further.issuperset(sighting.envs) else sighting.end_step
+        fault.first_steps.update(dict.fromkeys(further, step))
         if fault.number is not None:
-            self._worker.submit(partial(self._evidence.widen, fault.number, sorted(fault.env_ids)))
+            self._worker.submit(partial(self._evidence.widen, fault.number, *fault.spread()))
 
     def advance(self, now: int, patience: Patience) -> list[str]:
         """Publish what is due, and return the lines of those that leave no doubt."""
@@ -154,28 +185,42 @@ class Incidents:
         if finding.kind in _INTERMITTENT:  # the ring has only the frames of its latest sighting
             finding = fault.latest or finding
             marked_step = finding.end_step
-        env_ids = finding.envs + sorted(fault.env_ids - set(finding.envs))
-        fault.recording = self._recorder.cut(env_ids[:_RECORDED_ENVS], marked_step)
+        env_ids = finding.envs + sorted(fault.first_steps.keys() - set(finding.envs))
+        fault.recording = self._recorder.cut(env_ids[:RECORDED_ENVS], marked_step)
 
-    def add_recorded(self, finding: Finding, message: str, recording: Recording) -> None:
-        """Publish a finding at once, with a recording of the caller's choice."""
-        self._publish(_Fault(finding, message, set(finding.envs), finding.step, is_certain=True), recording)
+    def add_recorded(self, finding: Finding, message: str, recording: Recording, blamed: Finding | None = None) -> None:
+        """Publish a finding at once, with a recording of the caller's choice. `blamed` gives it a term and values."""
+        self._publish(_Fault(finding, lambda: message, finding.step, is_certain=True), recording, blamed)
 
-    def _publish(self, fault: _Fault, recording: Recording) -> None:
-        finding = fault.finding
+    def _publish(self, fault: _Fault, recording: Recording, blamed: Finding | None = None) -> None:
+        finding, message = fault.finding, fault.tell()
         self.count += 1
         fault.number = self.count
-        if is_about_numbers(finding) and finding.spec.role is not Role.OTHER:
-            self.about_numbers = fault.message
         fault.recording = None
-        env_ids = tuple(sorted(fault.env_ids))
-        message = with_muting(fault.message, finding)
-        incident = Incident(finding.kind, finding.field, env_ids, first_step(finding), message, finding.term)
+        if _is_about_a_value(finding):
+            self.about_numbers = NumbersIncident(finding, message)
+        blamed = blamed or finding
+        place = place_of(blamed.spec, blamed.element, blamed.term)
+        is_recorded = blamed.spec.name == schema.REWARD or any(
+            spec.name == blamed.spec.name for spec in recording.numbers
+        )
+        env_ids, first_steps = fault.spread()
+        incident = Incident(
+            finding.kind,
+            finding.field,
+            env_ids,
+            first_step(finding),
+            with_muting(message, finding),
+            blamed.term,
+            values=place.dataset if is_recorded else None,
+            element=place.element,
+            first_steps=first_steps,
+        )
         name = self._evidence.reserve(finding.kind, recording)
         self._worker.submit(partial(self._evidence.add, fault.number, incident, recording, name))
         if name is None:
             where = f"It is not recorded: {self._evidence.folder} has reached its limit of {format_size(DISK_LIMIT)}."
         else:
             where = f"Open {(self._evidence.folder / name).with_suffix('.png')}; the .hdf5 beside it has the steps."
-        fault.line = f"Incident ({finding.kind}): {with_muting(f'{fault.message} {where}', finding)}"
+        fault.line = f"Incident ({finding.kind}): {with_muting(f'{message} {where}', finding)}"
         warn(fault.line)

@@ -1,5 +1,6 @@
 """Putting a row's numbers into the ring, and telling its pictures from them."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -16,10 +17,11 @@ from isaaclab_capture.data.step import Step
 from isaaclab_capture.data.trees import Tree, leaves, numpy_unless_on_gpu
 from isaaclab_capture.monitor.number_ring import NumberRing
 from isaaclab_capture.simulators.normalisers import Normalisers
-from isaaclab_capture.sources.image import Image
+from isaaclab_capture.sources.image import Image, Skip
 from isaaclab_capture.sources.include import Include
 from isaaclab_capture.sources.observation import LeafSpecs, observation_specs
 from isaaclab_capture.sources.target import Target
+from isaaclab_capture.sources.terms import TermSource
 from isaaclab_capture.storage import steps_schema as schema
 
 NORMALISED = "normalised/"
@@ -46,21 +48,27 @@ def _normalised(spec: FieldSpec) -> FieldSpec:
     return replace(spec, name=NORMALISED + spec.name)
 
 
+@lru_cache(maxsize=16)
+def _after_reset(state: FieldSpec) -> FieldSpec:
+    return replace(state, name=schema.STATE_AFTER_RESET)
+
+
 class Intake:
     """Fills `ring`. Of a field that the ring doesn't keep, it stores the peaks."""
 
-    def __init__(self, ring: NumberRing, target: Target, config: CaptureConfig, include: Include) -> None:
+    def __init__(self, ring: NumberRing, target: Target, config: CaptureConfig, include: Include, skip: Skip) -> None:
         self.whole_values: dict[str, Array] = {}
         """The env's own buffers of the current row's fields of which the ring has only peaks."""
         self.needs_check_now = False
         """One of those is bad, and its element can only be found while the buffer still holds it."""
         self.normalisers = Normalisers(target.env)
+        self.source = TermSource(target, skip)
         self._ring = ring
         self._batched = target.batched
         self._include = include
-        self._observation_specs = observation_specs(config.layout)
-        self._own_observation_specs = observation_specs(config.layout)
-        self._action_specs = LeafSpecs(_describe_action)
+        self._observation_specs = observation_specs(config.layout, self.source.named)
+        self._own_observation_specs = observation_specs(config.layout, self.source.named)
+        self._action_specs = LeafSpecs(lambda key, batch: self.source.named(_describe_action(key, batch)))
         self._warnings = Once()
 
     def read_action(self, action: Tree) -> Batches:
@@ -84,7 +92,7 @@ class Intake:
             observed.numbers.extend((spec, batch) for spec, batch in own if not spec.is_picture)
         return observed
 
-    def store_numbers(self, number: int, batches: Batches) -> None:
+    def store_numbers(self, number: int, batches: Iterable[tuple[FieldSpec, Array]]) -> None:
         for spec, batch in batches:
             if not self._ring.store_field(spec, number, batch):
                 self._store_too_large(spec, number, batch)
@@ -103,6 +111,16 @@ class Intake:
         self._ring.store_outcome(schema.REWARD, Role.REWARD, number, rewards)
         self._ring.store_outcome(schema.TERMINATED, Role.OTHER, number, step.terminations())
         self._ring.store_outcome(schema.TRUNCATED, Role.OTHER, number, step.truncations())
+        self.store_numbers(number, self.source.terms(step.info))
+
+    def store_state(self, number: int, *, is_after_reset: bool = False) -> None:
+        if (state := self.source.state()) is None:
+            return
+        spec, batch = state
+        if is_after_reset:  # only for a replay, so it is not missed if it doesn't fit
+            self._ring.store_field(_after_reset(spec), number, batch)
+        else:
+            self.store_numbers(number, [state])
 
     def end_row(self) -> None:
         self.whole_values = {}

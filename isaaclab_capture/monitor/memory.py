@@ -43,7 +43,7 @@ def require_memory(memory: int, num_envs: int) -> None:
 
 
 def plan_memory(memory: int, num_envs: int, field_bytes: list[int], *, has_pictures: bool) -> MemoryPlan:
-    """`field_bytes` are those of one row of each action and observation."""
+    """`field_bytes` are those of one row of each field."""
     planned = int(_PLANNED_SHARE * memory)
     most_for_numbers = int(_MOST_SHARE_OF_NUMBERS * planned) if has_pictures else planned
     overhead = row_bytes = _BYTES_PER_ENV * num_envs

@@ -11,6 +11,7 @@ from isaaclab_capture.data.arrays import Array, HostArray, Integers, Mask, dtype
 from isaaclab_capture.data.describe import describe_vector
 from isaaclab_capture.data.fields import FieldSpec, Role
 from isaaclab_capture.data.trees import zeros_like
+from isaaclab_capture.storage import steps_schema as schema
 
 
 @dataclass(eq=False)
@@ -23,6 +24,8 @@ class Row:
     """(N,) for a reset, and None for a step."""
     has_result: bool = True
     """False for a step that raised, which has only its action."""
+    resets_within: bool = False
+    """The env has reset some of its batch within the step, so there is a state from before that and one from after."""
     episodes: Integers | None = None
     episode_starts: Integers | None = None
     """With `episodes`, (N,) and known once the row has been checked."""
@@ -30,6 +33,11 @@ class Row:
     @property
     def is_step(self) -> bool:
         return self.reset_mask is None
+
+    def has(self, role: Role) -> bool:
+        if role in (Role.OBSERVATION, Role.SIMULATOR_STATE):
+            return self.has_result
+        return self.is_step and (self.has_result or role is Role.ACTION)
 
 
 class Slots:
@@ -87,7 +95,7 @@ class NumberRing:
         self.allowance = 0
         self.rows: deque[Row] = deque()
         self.fields: dict[str, Slots] = {}
-        """Actions and observations."""
+        """Actions, observations, terms and the state."""
         self.peaks: dict[str, Slots] = {}
         """(N,) a row, for the fields that are not kept whole."""
         self.outcomes: dict[str, Slots] = {}
@@ -102,7 +110,7 @@ class NumberRing:
     def store_field(self, spec: FieldSpec, number: int, batch: Array) -> bool:
         """Copy (N,...) values into a row. False if the field doesn't fit."""
         slots = self.fields.get(spec.name)
-        if slots is not None and slots.store(number, batch):
+        if slots is not None and slots.spec.terms == spec.terms and slots.store(number, batch):
             return True
         self.fields.pop(spec.name, None)
         used = sum(other.values.nbytes for other in self.fields.values())
@@ -111,6 +119,15 @@ class NumberRing:
         self.peaks.pop(spec.name, None)
         self.fields[spec.name] = self._new_slots(spec, number, batch)
         return True
+
+    def state_after(self, rows: Sequence[Row], env_ids: list[int]) -> HostArray:
+        """A (T,V,S) copy on the host: the state that the next action was applied to."""
+        states = self.fields[schema.STATE].extract(rows, env_ids)
+        after_reset = self.fields.get(schema.STATE_AFTER_RESET)
+        if after_reset is not None and after_reset.spec.shape == states.shape[2:]:
+            resets = np.array([row.resets_within for row in rows])
+            states[resets] = after_reset.extract(rows, env_ids)[resets]
+        return states
 
     def store_peaks(self, spec: FieldSpec, number: int, peaks: Array) -> None:
         slots = self.peaks.get(spec.name)
@@ -132,10 +149,10 @@ class NumberRing:
     def nbytes(self) -> int:
         return sum(slots.values.nbytes for kept in (self.fields, self.peaks, self.outcomes) for slots in kept.values())
 
-    def clear(self, number: int, role: Role) -> None:
-        """Zero the outcome of a row, and its fields of one role: what the env's call did not give."""
+    def clear(self, row: Row) -> None:
+        """Zero what the env's call did not give."""
         for slots in self.outcomes.values():
-            slots.clear(number)
+            slots.clear(row.number)
         for slots in (*self.fields.values(), *self.peaks.values()):
-            if slots.spec.role in (role, Role.REWARD):
-                slots.clear(number)
+            if not row.has(slots.spec.role):
+                slots.clear(row.number)

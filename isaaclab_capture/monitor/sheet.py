@@ -1,6 +1,5 @@
 """The contact sheet: an incident's recording as one picture, with an env in each row and time running right."""
 
-import sys
 import textwrap
 
 import numpy as np
@@ -12,19 +11,22 @@ from isaaclab_capture.data.moment import Moment
 from isaaclab_capture.display.annotate import BACKGROUND, AnnotatedPainter, Caption, font
 from isaaclab_capture.display.standard import StandardPainter
 from isaaclab_capture.monitor.recording import RecordedStream, Recording
-from isaaclab_capture.storage import steps_schema as schema
+from isaaclab_capture.monitor.table import Column, table_of
 
 # As much as fits on a laptop's screen.
 _PICTURES_IN_A_ROW = 6
 _ENVS = 3
 _STREAMS = 2
 _TABLE_ROWS = 8
-_TABLE_FIELDS = 3
-_TABLE_ELEMENTS = 6
 _LEAST_WIDTH = 900
 _LINE_LENGTH = 140
 _MARGIN = 4
 _ROWS_AFTER = 2
+_GAP = 20
+_LINE_HEIGHT = 15
+_HEADING_LINES = 2
+_HEADING = "#a8b0bc"
+_OUT = "#ff6b6b"
 
 
 def _around(positions: list[int], moments: list[Moment], step: int, count: int) -> list[int]:
@@ -53,40 +55,50 @@ def _strip(recording: Recording, recorded: RecordedStream, incident: Incident) -
     return Image.fromarray(pixels)
 
 
-def _table_line(moment: Moment, incident: Incident, marked_step: int) -> str:
-    columns = schema.columns_of(moment)
-    names = [name for name in columns if name.startswith((schema.REWARD, schema.ACTION, schema.OBSERVATION))]
-    names.sort(key=lambda name: (name != incident.field, name.startswith(schema.OBSERVATION)))
-    cells = []
-    for name in names[:_TABLE_FIELDS]:
-        text = np.array2string(columns[name][0], sys.maxsize, precision=3, threshold=_TABLE_ELEMENTS)
-        cells.append(f"{name} {text}")
-    pointer = ">" if moment.global_step == marked_step else ""
-    return f"{pointer} step {moment.global_step}: {'    '.join(cells)}".replace("\n", " ")
+def _text_size(text: str) -> tuple[int, int]:
+    *_, width, height = ImageDraw.Draw(Image.new("L", (1, 1))).multiline_textbbox((0, 0), text, font())
+    return int(width), int(height)
 
 
-def _table(recording: Recording, incident: Incident) -> str:
-    """The first env's numbers around the incident."""
-    moments = recording.moments
-    shown = _around(list(range(len(moments))), moments, recording.marked_step, _TABLE_ROWS)
-    heading = f"Env {recording.env_ids[0]} by training step; the pictures count steps within the episode."
-    return "\n".join(
-        [heading, *(_table_line(moments[position], incident, recording.marked_step) for position in shown)]
-    )
+def _paragraph(text: str) -> Image.Image:
+    width, height = _text_size(text)
+    picture = Image.new("RGB", (width + 2 * _MARGIN, height + 4 * _MARGIN), BACKGROUND)
+    ImageDraw.Draw(picture).multiline_text((_MARGIN, _MARGIN), text, "white", font())
+    return picture
+
+
+def _table(columns: list[Column]) -> Image.Image:
+    widths = [max(_text_size(text)[0] for text in (column.heading, *column.cells)) + _GAP for column in columns]
+    height = (_HEADING_LINES + len(columns[0].cells) + 1) * _LINE_HEIGHT
+    picture = Image.new("RGB", (sum(widths) + _MARGIN, height), BACKGROUND)
+    draw, right = ImageDraw.Draw(picture), _MARGIN - _GAP
+    for column, width in zip(columns, widths, strict=True):
+        right += width
+        heading = column.heading.split("\n")[-_HEADING_LINES:]
+        lines = [("", _HEADING)] * (_HEADING_LINES - len(heading)) + [(line, _HEADING) for line in heading]
+        lines += [
+            (cell, _OUT if is_out else "white") for cell, is_out in zip(column.cells, column.stands_out, strict=True)
+        ]
+        for number, (line, colour) in enumerate(lines):
+            draw.text((right, number * _LINE_HEIGHT), line, colour, font(), anchor="ra")
+    return picture
 
 
 def contact_sheet(recording: Recording, incident: Incident) -> NDArray[np.uint8]:
     """A new (H,W,3) picture."""
-    streams = sorted(recording.streams, key=lambda recorded: recorded.stream.name != incident.field)
-    strips = [_strip(recording, recorded, incident) for recorded in streams[:_STREAMS]]
+    moments = recording.moments
     title = textwrap.fill(f"{incident.kind}: {incident.message}", _LINE_LENGTH)
-    text = f"{title}\n\n{_table(recording, incident)}"
-    *_, text_height = ImageDraw.Draw(Image.new("L", (1, 1))).multiline_textbbox((0, 0), text, font())
-    top = int(text_height) + 4 * _MARGIN
-    width = max([_LEAST_WIDTH, *(strip.width for strip in strips)])
-    sheet = Image.new("RGB", (width, top + sum(strip.height for strip in strips)), BACKGROUND)
-    ImageDraw.Draw(sheet).multiline_text((_MARGIN, _MARGIN), text, "white", font())
-    for strip in strips:
-        sheet.paste(strip, (0, top))
-        top += strip.height
+    legend = f"Env {recording.env_ids[0]} by training step. Of each field, the element that stands out most."
+    if recording.streams:
+        legend += " The pictures count steps within the episode."
+    shown = _around(list(range(len(moments))), moments, recording.marked_step, _TABLE_ROWS)
+    streams = sorted(recording.streams, key=lambda recorded: recorded.stream.name != incident.field)
+    parts = [_paragraph(f"{title}\n\n{legend}"), _table(table_of(recording, incident, shown))]
+    parts += [_strip(recording, recorded, incident) for recorded in streams[:_STREAMS]]
+    width = max([_LEAST_WIDTH, *(part.width for part in parts)])
+    sheet = Image.new("RGB", (width, sum(part.height for part in parts)), BACKGROUND)
+    top = 0
+    for part in parts:
+        sheet.paste(part, (0, top))
+        top += part.height
     return np.asarray(sheet)

@@ -52,14 +52,8 @@ def window_of(
     )
 
 
-def _has(row: Row, role: Role) -> bool:
-    if role is Role.OBSERVATION:
-        return row.has_result
-    return row.is_step and (row.has_result or role is Role.ACTION)
-
-
 def _numbers(rows: Sequence[Row], ring: NumberRing) -> list[Field]:
-    kept = list(ring.fields.values())
+    kept = [slots for name, slots in ring.fields.items() if name != schema.STATE_AFTER_RESET]
     if schema.REWARD in ring.outcomes:
         kept.append(ring.outcomes[schema.REWARD])
     positions = np.arange(len(rows))
@@ -69,7 +63,7 @@ def _numbers(rows: Sequence[Row], ring: NumberRing) -> list[Field]:
     ]
     if all(row.is_step and row.has_result for row in rows):
         return fields
-    return [field.only(np.array([_has(row, field.spec.role) for row in rows])) for field in fields]
+    return [field.only(np.array([row.has(field.spec.role) for row in rows])) for field in fields]
 
 
 def _earlier(ring: NumberRing, slots: Slots, first_number: int, env: int) -> HostArray:

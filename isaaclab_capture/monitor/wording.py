@@ -1,13 +1,15 @@
 """From a live run's findings to sentences: in which order they are told, and what went bad first."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache, partial
 
-from isaaclab_capture.data.fields import FieldSpec, Role
+from isaaclab_capture.data.fields import CHAIN, FieldSpec, Role
 from isaaclab_capture.data.finding import Finding, Severity, name_envs
 from isaaclab_capture.data.ignored import rule_for
+from isaaclab_capture.data.places import place_of
+from isaaclab_capture.monitor.causes import Causes
 
-_ORDER_OF_EVENTS = {Role.ACTION: 0, Role.OBSERVATION: 1, Role.REWARD: 2}
 _MEMORY_OF_CAUSE = 100  # steps in which a bad observation can still reach an action, through a rollout's update
 
 
@@ -23,7 +25,7 @@ def in_telling_order(findings: list[Finding], streams: Sequence[FieldSpec]) -> l
 
     def place(finding: Finding) -> tuple[int, int, int]:
         if is_about_numbers(finding):
-            return 0, finding.step, _ORDER_OF_EVENTS.get(finding.spec.role, len(_ORDER_OF_EVENTS))
+            return 0, finding.step, CHAIN.index(finding.spec.role) if finding.spec.role in CHAIN else len(CHAIN)
         return 1, streams.index(finding.spec) if finding.spec in streams else len(streams), 0
 
     return sorted(_joined(findings), key=place)
@@ -43,6 +45,8 @@ def _joined(findings: list[Finding]) -> list[Finding]:
 
 
 def _subject(finding: Finding) -> str:
+    if finding.spec.terms:
+        return place_of(finding.spec, finding.element, finding.term).label
     name = finding.field if finding.term is None else f"{finding.field} term `{finding.term}`"
     return name + finding.spec.name_element(finding.element)
 
@@ -52,31 +56,37 @@ def notice_sentence(notice: Finding) -> str:
 
 
 def with_muting(sentence: str, finding: Finding) -> str:
-    return f"{sentence} (To mute: --capture_anomalies_ignore {rule_for(finding.kind, finding.field)})"
+    return f"{sentence} (To mute: --capture_anomalies_ignore {rule_for(finding.kind, finding.path)})"
 
 
 class Wording:
     """Takes findings in telling order."""
 
-    def __init__(self) -> None:
+    def __init__(self, causes: Causes) -> None:
+        self._causes = causes
         self._bad_actions: list[Finding] = []
         self._bad_observation: Finding | None = None
 
-    def sentence(self, finding: Finding, fields: Sequence[FieldSpec]) -> str:
-        subject = _subject(finding)
-        step = first_step(finding)
-        if is_about_numbers(finding):
-            first, *others = finding.envs  # the message quotes the first one's value
-            also = f" (also {name_envs(others)})" if others else ""
-            when = f"at step {step}"
-            if finding.kind == "spike" and finding.end_step > step:
-                when = f"since step {step}, by step {finding.end_step}"
-            sentences = [f"{subject} {finding.message} in env {first}{also} {when}."]
-            if finding.kind == "nonfinite":
-                sentences.append(self._cause(finding, fields))
-        else:
-            sentences = [f"In {name_envs(finding.envs)}, {subject} {finding.message}. First seen at step {step}."]
-        return " ".join(filter(None, [*sentences, finding.detail]))
+    def teller(self, finding: Finding, fields: Sequence[FieldSpec]) -> Callable[[], str]:
+        """What gives its message, until the next row is taken. Most are sightings of a known fault, and need none."""
+        is_bad_number = finding.kind == "nonfinite" and is_about_numbers(finding)
+        cause = self._cause(finding, fields) if is_bad_number else ""
+        return cache(partial(self._message, finding, cause))
+
+    def _message(self, finding: Finding, plain_cause: str) -> str:
+        subject, step = _subject(finding), first_step(finding)
+        if not is_about_numbers(finding):
+            sentence = f"In {name_envs(finding.envs)}, {subject} {finding.message}. First seen at step {step}."
+            return f"{sentence} {finding.detail}".rstrip()
+        first, *others = finding.envs  # the message quotes the first one's value
+        also = f" (also {name_envs(others)})" if others else ""
+        when = f"at step {step}"
+        if finding.kind == "spike" and finding.end_step > step:
+            when = f"since step {step}, by step {finding.end_step}"
+        sentences = [f"{subject} {finding.message} in env {first}{also} {when}."]
+        cause = self._causes.verdict(finding) or plain_cause
+        sentences += [cause, finding.detail] if plain_cause else [finding.detail, cause]
+        return " ".join(filter(None, [*sentences, *self._causes.circumstances(finding)]))
 
     def _cause(self, finding: Finding, fields: Sequence[FieldSpec]) -> str:
         self._bad_actions = [action for action in self._bad_actions if action.end_step >= finding.step]

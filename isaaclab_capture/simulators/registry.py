@@ -11,6 +11,8 @@ from isaaclab_capture.simulators.layers import layers
 
 Answer = TypeVar("Answer")
 
+_NO_TERMS = Terms()
+
 
 def ask_simulator(env: object, question: Callable[[Simulator], Answer]) -> Answer | None:
     """The answer of the first simulator that recognises a layer of `env` and doesn't raise; None if there is none."""
@@ -30,14 +32,19 @@ def find_simulator(env: object) -> Simulator | None:
     return ask_simulator(env, lambda simulator: simulator)
 
 
-def terms_of(simulator: Simulator | None) -> Terms:
-    """None of them if there is no simulator, or it raises."""
+def safely(simulator: Simulator | None, method: str, otherwise: Answer, *arguments: object) -> Answer:
+    """What a method of `simulator` gives, or `otherwise` if there is no simulator or it raises."""
     if simulator is None:
-        return Terms()
+        return otherwise
     try:
-        return simulator.terms()
+        answer: Answer = getattr(simulator, method)(*arguments)
     except Exception as error:
         reraise_if_from_handler(error)
-        title = f"{type(simulator).__name__}.terms"
+        title = f"{type(simulator).__name__}.{method}"
         report_broken(title, title, error)
-        return Terms()
+        return otherwise
+    return answer
+
+
+def terms_of(simulator: Simulator | None) -> Terms:
+    return safely(simulator, "terms", _NO_TERMS)

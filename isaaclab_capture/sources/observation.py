@@ -32,15 +32,17 @@ class LeafSpecs:
         return [spec for _, spec in self._latest.values()]
 
 
-def observation_specs(axes: Mapping[str | None, Axes] | None) -> LeafSpecs:
-    """`axes` are the user's, by key; those under None are for all other images."""
+def observation_specs(
+    axes: Mapping[str | None, Axes] | None, named: Callable[[FieldSpec], FieldSpec] = lambda spec: spec
+) -> LeafSpecs:
+    """`axes` are the user's, by key; those under None are for all other images. `named` adds the task's terms."""
     by_key = axes or {}
 
     def describe_leaf(key: str, batch: Array) -> FieldSpec:
         key = key or BARE_KEY
         given = by_key.get(key, by_key.get(None))
         smallest_side = 1 if key in by_key else None  # one that the user names is an image at any size
-        return describe(f"{OBSERVATION}/{key}", Role.OBSERVATION, batch, axes=given, smallest_side=smallest_side)
+        return named(describe(f"{OBSERVATION}/{key}", Role.OBSERVATION, batch, axes=given, smallest_side=smallest_side))
 
     return LeafSpecs(describe_leaf)
 

@@ -1,6 +1,7 @@
 """Writing a steps file."""
 
 import atexit
+import math
 import weakref
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -20,6 +21,7 @@ from isaaclab_capture.storage import steps_schema as schema
 _BATCH = 256  # rows of small values that are kept, and then written as one chunk
 _DATASET_OVERHEAD = 6144  # bytes of header, groups and a B-tree node
 _CHUNK_OVERHEAD = 256  # bytes in the B-tree, and of gzip's framing
+_NAME_BYTES = 256  # of an element's name, with its entry in the heap
 
 
 class StepsFile:
@@ -78,6 +80,18 @@ class StepsFile:
             self._batch[-1][f"{schema.POSE}/{sensor_folder}"] = self._poses[stream.sensor]
         rows.append(self._rows - 1)
         self.frames += 1
+
+    def add_terms(self, spec: FieldSpec, values: HostArray) -> None:
+        """Store the (T,V,K) `values` of a joined vector, each term as a dataset of its own."""
+        for term, span in spec.spans():
+            path = f"{spec.name}/{term.name}"
+            self._file[path] = values[..., span].reshape(*values.shape[:2], *term.shape)
+            if term.element_names:
+                self.add_names(path, term.element_names)
+
+    def add_names(self, path: str, names: Sequence[str]) -> None:
+        """Label the flattened elements of the dataset at `path`."""
+        self._file[f"{schema.NAMES}/{path}"] = np.array(names, h5py.string_dtype())
 
     def mark_no_result(self) -> None:
         """The last row is a step that raised. Only its action is the env's, and the rest of it is filler."""
@@ -143,3 +157,8 @@ def room_for(file: StepsFile | None, moment: Moment, frames: Sequence[HostArray]
     small = sum(value.nbytes for value in row) * min(rows, _BATCH) + rows * len(frames)
     images = sum(frame.nbytes + frame.nbytes // 8 + len(frame) * _CHUNK_OVERHEAD for frame in frames)
     return small + images + (len(row) + 2 * len(frames) + 1) * _DATASET_OVERHEAD
+
+
+def room_for_terms(spec: FieldSpec, values: HostArray) -> int:
+    """At most how far a file grows by `add_terms`, or by the names of a field's elements."""
+    return values.nbytes + math.prod(spec.shape) * _NAME_BYTES + 2 * (len(spec.terms) + 1) * _DATASET_OVERHEAD

@@ -40,6 +40,7 @@ class StoredSteps:
     def __init__(
         self, datasets: Mapping[str, h5py.Dataset], read_whole: Callable[[h5py.Dataset], HostArray] = _read_whole
     ) -> None:
+        self.attributes: Mapping[str, str] = datasets[schema.ENV_IDS].file.attrs if schema.ENV_IDS in datasets else {}
         self._datasets = datasets
         self._read_whole = read_whole
         self.env_ids = self._read(schema.ENV_IDS)

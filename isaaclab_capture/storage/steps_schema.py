@@ -24,8 +24,14 @@ POSE = "pose"
 FRAMES = "frames"
 PRESENT = "present"
 TERMS = "terms"
+STATE = "state"
+STATE_AFTER_RESET = "state_after_reset"
+NAMES = "names"
 # The kinds of term, which are groups in `TERMS`.
 TERMINATION = "termination"
+ACTION_TERMS = f"{TERMS}/{ACTION}"
+REWARD_TERMS = f"{TERMS}/{REWARD}"
+TERMINATION_TERMS = f"{TERMS}/{TERMINATION}"
 
 
 def columns_of(moment: Moment) -> dict[str, HostArray]:

@@ -24,28 +24,13 @@ _VIEWER_SIZE = (240, 320)
 Observation = dict[str, torch.Tensor]
 
 
-class Terminations:
-    """Why episodes ended at the latest step, under the names of Isaac Lab's termination manager."""
-
-    active_terms = ("cart_out_of_bounds", "pole_fell", "time_out")
-
-    def __init__(self, num_envs: int, device: torch.device) -> None:
-        self.past_limits = torch.zeros((num_envs, len(_LIMITS)), dtype=torch.bool, device=device)
-        self.timed_out = torch.zeros(num_envs, dtype=torch.bool, device=device)
-
-    def get_term(self, name: str) -> torch.Tensor:
-        """(N,) flags, which the caller must not change."""
-        if name == "time_out":
-            return self.timed_out
-        return self.past_limits[:, self.active_terms.index(name)]
-
-
 class CartpoleEnv(gym.Env[Observation, Any]):
     """A batch of cartpoles. An env that is done restarts within the same step, as in Isaac Lab.
 
     Actions are (N,1) in [-1, 1], and are clipped. The observation is `{"policy": tensor}`: with `pixels` the camera's
     (N,H,W,3) uint8 image, otherwise (N,4) float32 with the cart's position, the pole's angle and their velocities.
     Rewards and flags are (N,). The caller owns every tensor that `reset()` and `step()` return.
+    Each step overwrites `reward_terms` and `termination_terms`, whose columns `simulator.py` names.
     """
 
     metadata = {  # noqa: RUF012
@@ -82,20 +67,23 @@ class CartpoleEnv(gym.Env[Observation, Any]):
         self.observation_space = gym.vector.utils.batch_space(self.single_observation_space, self.num_envs)
         self.action_space = gym.vector.utils.batch_space(self.single_action_space, self.num_envs)
 
-        self._physics = Physics(_SCENE, self.num_envs, self.device)
-        self.step_dt = self._physics.timestep
+        self.physics = Physics(_SCENE, self.num_envs, self.device)
+        self.step_dt = self.physics.timestep
         self.episode_length_buf = torch.zeros(self.num_envs, dtype=torch.long, device=self.device)
         self._limits = torch.tensor(_LIMITS, device=self.device)
-        self._penalties = torch.tensor(_PENALTIES, device=self.device)
+        self._weights = -torch.tensor(_PENALTIES, device=self.device)
         self._start_spread = torch.tensor(_START_SPREAD, device=self.device)
         self._generator = torch.Generator(self.device)
         self._generator.seed()
-        self._steps = 0
+        self.steps = 0
 
         make_renderer = functools.partial(Renderer, _SCENE, self.num_envs, height, width, self.device)
-        self._camera = Camera(make_renderer, self._physics.position.clone(), self._retouch)
+        self._camera = Camera(make_renderer, self.physics.position.clone(), self._retouch)
         self.scene = SimpleNamespace(sensors={"camera": self._camera})
-        self.termination_manager = Terminations(self.num_envs, self.device)
+        self.reward_terms = torch.ones((self.num_envs, 1 + len(_PENALTIES)), device=self.device)
+        self.termination_terms = torch.zeros((self.num_envs, len(_LIMITS) + 1), dtype=torch.bool, device=self.device)
+        self._penalty_terms = self.reward_terms[:, 1:]
+        self._past_limits, self._timed_out = self.termination_terms[:, :-1], self.termination_terms[:, -1]
         self._viewer: Renderer | None = None
 
     def reset(
@@ -111,21 +99,22 @@ class CartpoleEnv(gym.Env[Observation, Any]):
         force = torch.as_tensor(action).detach()
         if force.numel() != self.num_envs:
             raise ConfigError(f"The action has shape {tuple(force.shape)}. Give one per env: ({self.num_envs}, 1).")
-        self._physics.control.copy_(force.reshape(-1, 1)).clamp_(-1.0, 1.0)
-        self._physics.step()
-        self._steps += 1
+        self.physics.control.copy_(force.reshape(-1, 1)).clamp_(-1.0, 1.0)
+        self.physics.step()
+        self.steps += 1
         self.episode_length_buf = self.episode_length_buf + 1
 
-        offset = (self._physics.position / self._limits).square()
-        reward = 1.0 - offset.clamp(max=1.0) @ self._penalties
-        terms = self.termination_manager
-        terms.past_limits = ~(offset <= 1.0)  # Written so that a NaN ends the episode too.
-        terms.timed_out = self.episode_length_buf >= self.max_episode_length
-        terminated, truncated = terms.past_limits.any(dim=1), terms.timed_out.clone()
+        offset = (self.physics.position / self._limits).square()
+        clamped = offset.clamp(max=1.0)
+        reward = 1.0 + clamped @ self._weights
+        torch.mul(clamped, self._weights, out=self._penalty_terms)
+        torch.logical_not(offset <= 1.0, out=self._past_limits)  # Written so that a NaN ends the episode too.
+        torch.ge(self.episode_length_buf, self.max_episode_length, out=self._timed_out)
+        terminated, truncated = self._past_limits.any(dim=1), self._timed_out.clone()
         self._restart(terminated | truncated)
         observation = self._observe()
         if self.fault is not None:
-            self.fault.spoil_numbers(self._steps, reward, observation)
+            self.fault.spoil_numbers(self.steps, reward, self.reward_terms, observation)
         return {"policy": observation}, reward, terminated, truncated, {}
 
     def render(self) -> Any:
@@ -134,12 +123,16 @@ class CartpoleEnv(gym.Env[Observation, Any]):
             return None
         if self._viewer is None:
             self._viewer = Renderer(_SCENE, 1, *_VIEWER_SIZE, self.device, shadows=True)
-        self._viewer.draw(self._physics.position[:1])
+        self._viewer.draw(self.physics.position[:1])
         return self._viewer.rgb[0].cpu().numpy().copy()
+
+    def show_position(self) -> None:
+        """After `physics` has been written to from outside."""
+        self._camera.show(self.physics.position.clone())
 
     def _restart(self, done: torch.Tensor) -> None:
         """Start a new episode where `done` (N,) is set, and tell the camera what there is to see."""
-        position, velocity = self._physics.position, self._physics.velocity
+        position, velocity = self.physics.position, self.physics.velocity
         before_reset = position.clone()
         # Drawing for every env means never waiting for a GPU to say which ones are done.
         start = torch.empty((self.num_envs, 4), device=self.device).uniform_(-1.0, 1.0, generator=self._generator)
@@ -149,17 +142,17 @@ class CartpoleEnv(gym.Env[Observation, Any]):
         velocity.copy_(torch.where(done[:, None], start[:, 2:], velocity))
         self.episode_length_buf = self.episode_length_buf.masked_fill(done, 0)
         if self.fault is not None:
-            self.fault.spoil_pose(self._steps, pose, self._camera.pose, before_reset)
+            self.fault.spoil_pose(self.steps, pose, self._camera.pose, before_reset)
         self._camera.show(pose)
 
     def _observe(self) -> torch.Tensor:
         if self._pixels:
             return self._camera.data.output["rgb"].clone()
-        return torch.cat((self._physics.position, self._physics.velocity), dim=1)
+        return torch.cat((self.physics.position, self.physics.velocity), dim=1)
 
     def _retouch(self, output: dict[str, torch.Tensor]) -> None:
         if self.fault is not None:
-            self.fault.spoil_images(self._steps, output)
+            self.fault.spoil_images(self.steps, output)
 
 
 def _count(name: str, value: object, most: int) -> int:

@@ -35,13 +35,14 @@ class Fault:
     env: int
     step: int
 
-    def spoil_numbers(self, step: int, reward: torch.Tensor, observation: torch.Tensor) -> None:
-        """Change one element of `reward` (N,) or `observation` (N,D) in place, at the fault's step only."""
+    def spoil_numbers(self, step: int, reward: torch.Tensor, terms: torch.Tensor, observation: torch.Tensor) -> None:
+        """Change one env's `reward` (N,) and the last of its `terms` (N,K), or its `observation` (N,D), in place."""
         if step != self.step:
             return
         value = _SPIKE if self.kind == "spike" else math.nan
         if self.field == "reward":
             reward[self.env] = value
+            terms[self.env, -1] = value - terms[self.env, :-1].sum()
         elif self.field == "observation":
             observation[self.env, 0] = value
 

@@ -8,7 +8,6 @@ from isaaclab_capture.base.sizes import format_size
 from isaaclab_capture.capture.endings.column import Column, Track
 from isaaclab_capture.capture.endings.fields import Batch, Field, FieldReader
 from isaaclab_capture.data.arrays import Array, Integers
-from isaaclab_capture.data.fields import Role
 from isaaclab_capture.data.options import CaptureConfig
 from isaaclab_capture.data.trees import copy_of, numpy_unless_on_gpu
 
@@ -55,7 +54,7 @@ class Candidates:
 
     def forget_observations(self, step: int) -> None:
         for column in self._columns.values():
-            if column.field.spec.role not in (Role.ACTION, Role.REWARD):
+            if not column.field.is_of_a_step:
                 column.forget(step)
 
     def tracks(self, env: int, steps: Integers) -> list[Track]:

@@ -15,6 +15,7 @@ from isaaclab_capture.data.trees import Tree, leaves
 from isaaclab_capture.sources.choice import ChosenSources
 from isaaclab_capture.sources.observation import LeafSpecs
 from isaaclab_capture.sources.target import Target
+from isaaclab_capture.sources.terms import TermSource
 from isaaclab_capture.storage import steps_schema as schema
 
 _PROBED_ENVS = 2  # read before the memory is planned; enough to tell each env's image from one that stands for all
@@ -24,6 +25,11 @@ class Field(NamedTuple):
     spec: FieldSpec
     is_frame: bool
     """Stored as an image stream, and not as numbers."""
+
+    @property
+    def is_of_a_step(self) -> bool:
+        """A reset has none of it."""
+        return self.spec.role in (Role.ACTION, Role.APPLIED_ACTION, Role.REWARD_TERMS, Role.REWARD)
 
 
 Batch = tuple[Field, Array]
@@ -48,6 +54,7 @@ class FieldReader:
         explains = bool(config.include) and not config.saves_frames
         self._sources = ChosenSources(config, target, range(self._count), self.skip, explains=explains)
         self._sources.observation.announces = not config.saves_frames
+        self._terms = TermSource(target, self.skip)
         self._rewards = np.zeros(target.num_envs)
         self._action_specs = LeafSpecs(_describe_action)
         self._rendered_for_us: set[str] | None = None
@@ -72,6 +79,8 @@ class FieldReader:
             self._rewards[:] = rewards
             rewards = self._rewards
         yield _REWARD, rewards
+        for spec, terms in self._terms.terms(step.info, with_terminations=False):  # which the tally has
+            yield Field(spec, is_frame=False), terms
         yield from self.observations(step.observation)
 
     def observations(self, observation: Tree) -> Iterator[Batch]:

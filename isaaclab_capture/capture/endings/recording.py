@@ -12,8 +12,9 @@ from isaaclab_capture.capture.episodes.ended import Episode
 from isaaclab_capture.data.arrays import HostArray, Integers
 from isaaclab_capture.data.fields import Role
 from isaaclab_capture.data.moment import Moment
+from isaaclab_capture.data.places import is_joined
 from isaaclab_capture.storage import steps_schema as schema
-from isaaclab_capture.storage.steps_file import StepsFile, room_for
+from isaaclab_capture.storage.steps_file import StepsFile, room_for, room_for_terms
 from isaaclab_capture.storage.stream_names import StreamNames
 
 
@@ -43,7 +44,7 @@ class Recording:
         steps = np.arange(max(episode.length - length + 1, 0), episode.length + 1)
         tracks = candidates.tracks(episode.env, episode.global_step - episode.length + steps)
         for field, _, present in tracks:
-            if field.spec.role in (Role.ACTION, Role.REWARD):
+            if field.is_of_a_step:
                 present[steps == 0] = False  # they are those that ended the episode before
                 continue
             if seams.last_observation_is_the_next:
@@ -56,6 +57,8 @@ class Recording:
         """False, and no file, if it might take more than `free_space` bytes."""
         images = [track for track in self.tracks if track.field.is_frame]
         streams = StreamNames().assign([(track.field.spec.sensor, track.field.spec.key) for track in images])
+        joined = [track for track in self.tracks if is_joined(track.field.spec)]
+        free_space -= sum(room_for_terms(track.field.spec, track.values) for track in joined)
         file = StepsFile(path, [self.episode.env])
         try:
             for row in range(len(self.steps)):
@@ -68,6 +71,8 @@ class Recording:
                     if track.present[row]:
                         file.add_frame(stream, track.field.spec, frame)
                 note_progress()
+            for field, values, present in joined:
+                file.add_terms(field.spec, np.where(present[:, None], values, 0)[:, None])
             self._mark_gaps(file)
             file.close()
         finally:

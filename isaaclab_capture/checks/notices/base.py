@@ -19,7 +19,7 @@ class NoticeCheck(Check):
     @abstractmethod
     def follow(self, window: Window) -> None: ...
 
-    def notice(self, kind: str, spec: FieldSpec, message: str, advice: str) -> Finding:
+    def notice(self, kind: str, spec: FieldSpec, message: str, advice: str, term: str | None = None) -> Finding:
         """One about all envs."""
         envs = list(range(len(self.context.env_ids)))
-        return Finding(kind, spec, envs, 0, message, detail=advice, severity=Severity.NOTICE)
+        return Finding(kind, spec, envs, 0, message, term=term, detail=advice, severity=Severity.NOTICE)

@@ -1,4 +1,4 @@
-"""`constant`: a reward, or elements of an observation, have never varied."""
+"""`constant`: a reward, a term, or elements of an observation, have never varied."""
 
 from collections.abc import Iterator
 
@@ -8,11 +8,15 @@ from isaaclab_capture.checks.base import RunContext
 from isaaclab_capture.checks.notices.base import NoticeCheck
 from isaaclab_capture.checks.numbers.ranges import Ranges
 from isaaclab_capture.checks.window import Window
-from isaaclab_capture.data.arrays import Floats, Integers
+from isaaclab_capture.data.arrays import Floats, Integers, Mask, index_of, name_index
 from isaaclab_capture.data.fields import FieldSpec, Role
 from isaaclab_capture.data.finding import Finding
+from isaaclab_capture.data.terms import Term
 
 _MOST_NAMED = 6  # elements; it keeps a notice to a line
+_FOR_REWARD = "Unless it is sparse or only counts steps, look at how it is computed."
+_FOR_OBSERVATION = "Look for a sensor or a term that is not updated."
+_ADVICE = {Role.REWARD_TERMS: _FOR_REWARD, Role.OBSERVATION: _FOR_OBSERVATION, Role.STATE: _FOR_OBSERVATION}
 
 
 class ConstantCheck(NoticeCheck):
@@ -43,20 +47,26 @@ class ConstantCheck(NoticeCheck):
     def notices(self) -> Iterator[Finding]:
         for spec, low, high in self._ranges.of.values():
             if spec.role is Role.REWARD and len(self._rewards) == 1:
-                advice = "Unless it is sparse or only counts steps, look at how it is computed."
-                yield self.notice("constant", spec, f"has been {min(self._rewards):g} at every step", advice)
-            elif spec.role in (Role.OBSERVATION, Role.STATE) and (low == high).any():
-                advice = "Look for a sensor or a term that is not updated."
-                yield self.notice("constant", spec, _describe(spec, low, np.flatnonzero(low == high)), advice)
+                yield self.notice("constant", spec, f"has been {min(self._rewards):g} at every step", _FOR_REWARD)
+            elif spec.role in _ADVICE:
+                yield from self._of_terms(spec, low, low == high)
+
+    def _of_terms(self, spec: FieldSpec, values: Floats, is_constant: Mask) -> Iterator[Finding]:
+        left_out = self.context.weightless_terms if spec.role is Role.REWARD_TERMS else ()
+        whole = Term("", spec.shape, spec.element_names), slice(None)
+        for term, span in spec.spans() if spec.terms else [whole]:
+            if is_constant[span].any() and term.name not in left_out:
+                message = _describe(term, values[span], np.flatnonzero(is_constant[span]))
+                yield self.notice("constant", spec, message, _ADVICE[spec.role], term.name or None)
 
 
-def _describe(spec: FieldSpec, values: Floats, elements: Integers) -> str:
-    if not spec.shape:
-        return f"has been {values[0]:g} at every step"
+def _describe(term: Term, values: Floats, elements: Integers) -> str:
+    if not term.shape:
+        return f"has been {values[0] or 0:.4g} at every step"
     named = []
     for element in elements[:_MOST_NAMED]:
-        index = tuple(map(int, np.unravel_index(element, spec.shape)))
-        named.append(f"{spec.name_element(index)} is {values[element] or 0:.4g}")
+        index = index_of(element, term.shape)
+        named.append(f"{name_index(index, term.element_names)} is {values[element] or 0:.4g}")
     if len(elements) > _MOST_NAMED:
         named.append("and so on")
     return f"has never varied in {len(elements)} of its {len(values)} elements: {', '.join(named)}"

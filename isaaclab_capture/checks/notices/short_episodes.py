@@ -29,5 +29,7 @@ class ShortEpisodesCheck(NoticeCheck):
             ending, advice = "terminated", "Look at the conditions for termination, and whether envs start inside them."
         else:
             ending, advice = "truncated", "Look at the time limit, and whether its counter is reset."
-        message = f"end within {FEW_STEPS} steps in {short} of {count} cases, mostly as `{ending}`"
-        yield self.notice("short_episodes", EPISODES, message, advice)
+        term = next((name for name, times in totals.short_by_term.most_common(1) if times), None)
+        cause = f"as `{ending}`" if term is None else f"ended by `{term}`"
+        message = f"end within {FEW_STEPS} steps in {short} of {count} cases, mostly {cause}"
+        yield self.notice("short_episodes", EPISODES, message, advice, term)

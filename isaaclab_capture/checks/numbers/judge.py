@@ -13,7 +13,7 @@ from isaaclab_capture.checks.numbers.rare_events import Excursion, RareEvents
 from isaaclab_capture.checks.numbers.scales import FIRST_ROWS, Scales
 from isaaclab_capture.checks.numbers.trails import Trails
 from isaaclab_capture.checks.window import Field, Window
-from isaaclab_capture.data.arrays import Floats, HostArray, Integers, Mask, to_host
+from isaaclab_capture.data.arrays import Floats, HostArray, Integers, Mask, index_of, to_host
 from isaaclab_capture.data.fields import Role
 from isaaclab_capture.data.finding import Finding, Severity
 
@@ -79,7 +79,7 @@ class FieldJudge:
         self._role = field.spec.role
         self.scales = Scales(self._role, self.width, num_envs)
         self.trails = Trails()
-        self.events = RareEvents(self.scales, num_envs, is_reward=self._role is Role.REWARD)
+        self.events = RareEvents(self.scales, num_envs, self._role)
         self._threshold = context.reward_threshold if self._role is Role.REWARD else None
         self._diverging_until = diverging_until
         self._diverges = diverges
@@ -188,7 +188,10 @@ class FieldJudge:
         is_alone = len(peers) >= _FEWEST_ENVS and abs(value) > _AHEAD_OF_PEERS * _upper_quartile(peers)
         if self._role is Role.ACTION:
             is_unusual = abs(value) > _WILD_ACTION
-        elif self._role is Role.REWARD:  # shaping often grows by a steady factor as a goal comes near
+        elif self._role in (
+            Role.REWARD,
+            Role.REWARD_TERMS,
+        ):  # shaping often grows by a steady factor as a goal comes near
             is_unusual = is_alone and value < 0
         else:
             knows_whole_episodes = np.mean(closer.window.episode_starts[closer.row] != self._first_starts) > 1 / 2
@@ -240,10 +243,10 @@ def _ends_episode(closer: _Row, env: int) -> bool:
 def _locate(field: Field, row: int, env: int, element: int, value: float) -> tuple[tuple[int, ...], str]:
     """The index of a measured element in the field's own shape, and what it is."""
     if field.has_elements:
-        return tuple(map(int, np.unravel_index(element, field.spec.shape))), f"is {value:.6g}"
+        return index_of(element, field.spec.shape), f"is {value:.6g}"
     batch = field.at(row)
     if batch is None:
         return (), f"reaches a magnitude of {value:.6g}"
     values = to_host(batch[env : env + 1])[0].astype(np.float64)
-    index = tuple(map(int, np.unravel_index(np.abs(values).argmax(), values.shape)))
+    index = index_of(np.abs(values).argmax(), values.shape)
     return index, f"is {values[index]:.6g}"

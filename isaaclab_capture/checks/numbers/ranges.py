@@ -5,9 +5,9 @@ import numpy as np
 from isaaclab_capture.checks.base import RunContext
 from isaaclab_capture.checks.window import Window
 from isaaclab_capture.data.arrays import Floats
-from isaaclab_capture.data.fields import FieldSpec, Role
+from isaaclab_capture.data.fields import CHAIN, FieldSpec
 
-_ROLES = (Role.ACTION, Role.OBSERVATION, Role.STATE, Role.REWARD)
+_EARLY_ROWS = 256  # a few episodes of the untrained policy
 
 
 class Ranges:
@@ -16,13 +16,17 @@ class Ranges:
     def __init__(self, context: RunContext) -> None:
         self.of: dict[str, tuple[FieldSpec, Floats, Floats]] = {}
         """By the field's name, with (D,) arrays. An element's NaN costs it that window, and may leave it NaN."""
+        self.early: dict[str, tuple[FieldSpec, Floats, Floats]] = {}
+        """The same as it was early in the run, once that is over."""
         self._first_row = -1
 
     def follow(self, window: Window) -> None:
         if window.first_row == self._first_row:
             return
         self._first_row = window.first_row
-        for field in window.numbers(*_ROLES):
+        if not self.early and window.first_row >= _EARLY_ROWS:
+            self.early = dict(self.of)
+        for field in window.numbers(*CHAIN):
             low, high = field.extremes
             known = self.of.get(field.spec.name)
             if known is not None and known[1].shape == low.shape:

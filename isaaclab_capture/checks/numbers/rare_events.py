@@ -8,6 +8,7 @@ import numpy as np
 
 from isaaclab_capture.checks.numbers.scales import Scales
 from isaaclab_capture.data.arrays import Floats, Mask
+from isaaclab_capture.data.fields import Role
 from isaaclab_capture.data.finding import PROBATION_STEPS, Finding
 
 _SHORT_PROBATION = 24  # steps in which a curriculum shows in most envs
@@ -62,9 +63,10 @@ def _is_round(size: float, tolerance: float) -> bool:
 class RareEvents:
     """Those of one field. It yields doubtful findings, and withdraws them when they turn out to be part of the task."""
 
-    def __init__(self, scales: Scales, num_envs: int, *, is_reward: bool) -> None:
+    def __init__(self, scales: Scales, num_envs: int, role: Role) -> None:
         self._scales = scales
-        self._is_reward = is_reward
+        self._is_reward = role is Role.REWARD
+        self._may_hold_a_bonus = role in (Role.REWARD, Role.REWARD_TERMS)
         self._suspects: list[_Suspect] = []
         self._designed: list[tuple[float, float]] = []
         """Ranges of rewards. They don't raise the scale, so that a blow-up is still seen beside a larger penalty."""
@@ -150,7 +152,8 @@ class RareEvents:
     def _is_glaring(self, excursion: Excursion) -> bool:
         scales, element, size = self._scales, excursion.element, abs(excursion.value)
         is_steady = scales.has_own_scale[element] and scales.tail[element] < _LIGHT_TAIL
-        return not self._is_reward and is_steady and size > max(_GLARING * scales.peak[element], scales.peak.max())
+        is_far_out = size > max(_GLARING * scales.peak[element], scales.peak.max())
+        return not self._may_hold_a_bonus and is_steady and is_far_out
 
     def _explain_by_recurrence(self, excursion: Excursion) -> bool:
         size = abs(excursion.value)

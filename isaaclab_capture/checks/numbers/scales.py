@@ -22,6 +22,8 @@ _MOST_FOR_REWARD = 100  # its heavy tail is usually a sparse bonus, which says n
 # An element that is 0, or below this share of its field's peak, is at rest and has no scale of its own.
 _AT_REST = 1e-5
 _OF_MIDDLE_ELEMENT = 0.5  # less is what a thing at rest gives when it is pushed
+# A reward term with a heavier tail is a bonus or a penalty, which may have any size. It is judged within the sum.
+_SPARSE_TERM = 100
 
 # Multiples of the whole field's peak or, where nothing tells the units, of 1.
 _SUSPICIOUS_AT_REST = 100
@@ -69,8 +71,11 @@ class Scales:
             self.watched[own] = np.maximum(peak * watched, least)
 
         self.certain = (_CERTAIN if self.rows >= FIRST_ROWS else _CERTAIN_AT_FIRST) * self.unit
-        if self._role is Role.REWARD:
+        if self._role in (Role.REWARD, Role.REWARD_TERMS):
             self.certain = max(self.certain, _LARGEST_DESIGNED_REWARD)
+        if self._role is Role.REWARD_TERMS:
+            is_sparse = ~own | (self.tail > _SPARSE_TERM)
+            self.suspicious[is_sparse] = self.watched[is_sparse] = self.certain
         self.watched = np.minimum(self.watched, self.certain)
 
     def start(self, first: Floats) -> None:

@@ -1,15 +1,17 @@
 """Isaac Lab as a `Simulator`."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from typing import Any
 
-from isaaclab_capture.data.arrays import Array
-from isaaclab_capture.data.terms import Terms
+from isaaclab_capture.data.arrays import Array, HostArray
+from isaaclab_capture.data.terms import Names, Terms
 from isaaclab_capture.data.trees import as_array, copy_of
 from isaaclab_capture.data.views import Views
 from isaaclab_capture.simulators.base import SensorReading, UnreadableSensor
 from isaaclab_capture.simulators.gymnasium import GymnasiumSimulator
+from isaaclab_capture.simulators.hooks import preceded
 from isaaclab_capture.simulators.isaaclab.sensor import (
     Sensor,
     is_paced_by_task,
@@ -20,7 +22,9 @@ from isaaclab_capture.simulators.isaaclab.sensor import (
     renders_ahead,
 )
 from isaaclab_capture.simulators.isaaclab.sensor_state import is_lazy, restored
+from isaaclab_capture.simulators.isaaclab.state import SceneState
 from isaaclab_capture.simulators.layers import layers
+from isaaclab_capture.simulators.managers import Managers
 
 
 def _copied(reading: SensorReading, wanted: Callable[[str], bool], copy: Callable[[Array], object]) -> SensorReading:
@@ -39,6 +43,11 @@ def _copy_views(env_ids: Sequence[int], batch: Array) -> Views | Array:
 class IsaacLabSimulator(GymnasiumSimulator):
     priority = -10
 
+    def __init__(self, env: Any, outermost: Any) -> None:
+        super().__init__(env, outermost)
+        self._managers = Managers(env)
+        self._state = SceneState(env) if hasattr(env.scene, "get_state") else None
+
     @classmethod
     def recognises(cls, env: object) -> bool:
         *_, innermost = layers(env)  # a wrapper that is asked for `scene` may warn, or forward it
@@ -52,11 +61,23 @@ class IsaacLabSimulator(GymnasiumSimulator):
         return getattr(self.env.scene, "num_envs", None) if stated is None else stated
 
     def terms(self) -> Terms:
-        """A manager keeps the values of its last `compute()` through the reset that follows. Direct envs have none."""
-        manager = getattr(self.env, "termination_manager", None)
-        if manager is None:
-            return Terms()
-        return Terms(termination={name: manager.get_term(name) for name in manager.active_terms})
+        return self._managers.terms()
+
+    def names(self) -> Names:
+        return self._managers.names(self._state.names() if self._state else {})
+
+    def state(self) -> Mapping[str, Array]:
+        return self._state.read() if self._state else {}
+
+    def restore(self, state: Mapping[str, HostArray]) -> None:
+        SceneState(self.env).restore(state)
+
+    def stepping(self, before_reset: Callable[[], None]) -> AbstractContextManager[object]:
+        if self._state is None:
+            return nullcontext()
+        # A direct env may reset by a mask, and then never calls the second.
+        method = "_reset_envs_from_buffer" if hasattr(self.env, "_reset_envs_from_buffer") else "_reset_idx"
+        return preceded(self.env, method, before_reset)
 
     @property
     def _sensors(self) -> Mapping[Any, Sensor]:

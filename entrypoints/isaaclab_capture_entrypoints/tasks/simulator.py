@@ -1,0 +1,77 @@
+"""The built-in tasks as a `Simulator`."""
+
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
+from typing import Any
+
+import torch
+
+from isaaclab_capture.data.arrays import Array, HostArray
+from isaaclab_capture.simulators import Columns, Names, SensorReading, Term, Terms
+from isaaclab_capture.simulators.gymnasium import GymnasiumSimulator
+from isaaclab_capture.simulators.hooks import preceded
+
+_TASKS = f"{__package__}.cartpole"  # which can't be imported here, since it loads MuJoCo Warp
+_JOINTS = ("cart", "pole")
+_MOTORS = ("cart",)
+_REWARD_TERMS = ("alive", "cart_position", "pole_angle")
+_TERMINATION_TERMS = ("cart_out_of_bounds", "pole_fell", "time_out")
+
+
+class BuiltInSimulator(GymnasiumSimulator):
+    priority = -5
+
+    def __init__(self, env: Any, outermost: Any) -> None:
+        super().__init__(env, outermost)
+        self._terms = Terms(
+            termination=Columns(_TERMINATION_TERMS, env.termination_terms),
+            reward=Columns(_REWARD_TERMS, env.reward_terms),
+            action={"push": env.physics.control},
+        )
+
+    @classmethod
+    def recognises(cls, env: object) -> bool:
+        return any(kind.__module__ == _TASKS for kind in type(env).__mro__)
+
+    def terms(self) -> Terms:
+        return self._terms
+
+    def names(self) -> Names:
+        joints = {"joint_position": _JOINTS, "joint_velocity": _JOINTS}
+        return Names(
+            observation={"policy": [Term(name, (len(_JOINTS),), _JOINTS) for name in joints]},
+            action=[Term("push", (len(_MOTORS),), _MOTORS)],
+            state=joints,
+        )
+
+    def state(self) -> Mapping[str, Array]:
+        env = self.env
+        return {
+            "joint_position": env.physics.position,
+            "joint_velocity": env.physics.velocity,
+            "episode_length": env.episode_length_buf,
+            "step_count": torch.full_like(env.episode_length_buf, env.steps),
+        }
+
+    def restore(self, state: Mapping[str, HostArray]) -> None:
+        for path, buffer in self.state().items():
+            torch.as_tensor(buffer).copy_(torch.as_tensor(state[path]))
+        self.env.steps = int(state["step_count"][0])
+        self.env.show_position()
+
+    def stepping(self, before_reset: Callable[[], None]) -> AbstractContextManager[object]:
+        return preceded(self.env, "_restart", before_reset)
+
+    def sensor_names(self) -> list[str]:
+        return list(self.env.scene.sensors)
+
+    def needs_rendering(self, name: str) -> bool:
+        return bool(self.env.scene.sensors[name]._data_dirty)
+
+    def read_sensor(self, name: str, wanted: Callable[[str], bool]) -> SensorReading:
+        data = self.env.scene.sensors[name].data
+        labels = {kind: info["idToLabels"] for kind, info in data.info.items() if info}
+        return SensorReading(data.output, labels)
+
+    def why_no_images(self) -> str:
+        return f"no chosen sensor has images (sensors: {', '.join(self.sensor_names())})"

@@ -1,0 +1,209 @@
+"""Following a bad number back through the flight recorder, along the chain from action to state to its own term."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from isaaclab_capture.data.arrays import Floats, HostArray, index_of
+from isaaclab_capture.data.fields import CHAIN, FieldSpec, Role
+from isaaclab_capture.data.finding import Finding
+from isaaclab_capture.data.places import place_of
+from isaaclab_capture.monitor.excess import excess, usual_magnitudes
+from isaaclab_capture.monitor.number_ring import NumberRing, Row, Slots
+from isaaclab_capture.storage import steps_schema as schema
+
+_CAUSES = (Role.ACTION, Role.APPLIED_ACTION, Role.SIMULATOR_STATE)  # which all that follows is computed from
+_COMPARED_ENVS = 64
+_FAR_OUT = 30  # times the usual magnitude; a fall or an impact stays below
+_LEAVING = 4  # times; from here on, a value that ends far out counts as on its way
+_MOST_OF_A_REWARD = 0.5
+_MOST_NAMED = 4  # keeps a message short
+
+
+@dataclass(frozen=True)
+class _Link:
+    """One field of one env, over the `rows` of its episode up to a fault."""
+
+    spec: FieldSpec
+    rows: list[Row]
+    values: HostArray
+    """(R,D)."""
+    usual: Floats
+
+    def onset(self) -> int | None:
+        """The position at which it began to go far out, if it has lately been there."""
+        worst = excess(self.values, self.usual).max(axis=1)
+        far_out = np.flatnonzero(worst > _FAR_OUT)
+        if not len(far_out):
+            return None
+        start = int(far_out[0])
+        while start > 0 and worst[start - 1] > _LEAVING:
+            start -= 1
+        return start
+
+    def quote(self, position: int) -> tuple[str, float, float]:
+        """The label, the value and the usual magnitude of the element that is furthest out."""
+        element = int(excess(self.values[position : position + 1], self.usual).argmax())
+        label = place_of(self.spec, index_of(element, self.spec.shape)).label
+        return label, float(self.values[position, element]), float(self.usual[element])
+
+
+class Causes:
+    """It reads the ring, which must still have the finding's step."""
+
+    def __init__(self, ring: NumberRing) -> None:
+        self._ring = ring
+
+    def blame_term(self, finding: Finding) -> None:
+        """Point a finding about the whole reward at the term that accounts for it, if one does."""
+        terms, row = self._ring.fields.get(schema.REWARD_TERMS), self._row_of(finding)
+        is_about_a_sum = finding.spec.name == schema.REWARD and finding.kind in ("nonfinite", "spike")
+        if not is_about_a_sum or finding.term is not None or terms is None or row is None:
+            return
+        env = finding.envs[0]
+        values = terms.of_env([row], env)[0]
+        reward = self._ring.outcomes[schema.REWARD].of_env([row], env)[0]
+        sizes = np.where(np.isnan(values), np.inf, np.abs(values))
+        largest = int(sizes.argmax())
+        if sizes[largest] >= (_MOST_OF_A_REWARD * abs(reward) if np.isfinite(reward) else np.inf):
+            finding.message = f"is {values[largest]:.6g}, and the reward {finding.message}"
+            finding.spec, finding.element, finding.term = terms.spec, (largest,), terms.spec.terms[largest].name
+
+    def verdict(self, finding: Finding) -> str:
+        """What went wrong first, or nothing if the env tells too little to say."""
+        row = self._row_of(finding)
+        if row is None or finding.spec.role is Role.ACTION or finding.spec.role not in CHAIN:
+            return ""
+        if finding.spec.role is Role.REWARD and schema.REWARD_TERMS in self._ring.fields:
+            return "None of its terms accounts for that, so look at what else goes into it, such as a wrapper."
+        links = self._links(finding, row)
+        if not any(link.spec.role is not Role.ACTION for link in links) and finding.spec.role not in _CAUSES:
+            return ""
+        onsets = [(link, onset) for link in links if (onset := link.onset()) is not None]
+        if not onsets:
+            return self._own_fault(finding, links)
+        first, onset = min(onsets, key=lambda found: found[0].rows[found[1]].number)  # the links are in order
+        return f"{_describe_onset(first, onset)} {_advice(first, onset, links, finding.envs[0])}"
+
+    def circumstances(self, finding: Finding) -> list[str]:
+        """Further sentences about the finding's step."""
+        row = self._row_of(finding)
+        if row is None or finding.spec.role not in CHAIN:
+            return []
+        env, sentences = finding.envs[0], []
+        if finding.kind == "nonfinite" and finding.spec.role not in _CAUSES:
+            sentences += self._other_bad_terms(finding, row)
+        if finding.kind == "nonfinite" and finding.spec.role is Role.REWARD_TERMS:
+            reward = self._ring.outcomes[schema.REWARD].of_env([row], env)[0]
+            sentences += ["The reward itself is finite, so the learner is not shown this."] * bool(np.isfinite(reward))
+        if (terminations := self._ring.fields.get(schema.TERMINATION_TERMS)) is not None:
+            flags = terminations.of_env([row], env)[0]
+            names = [f"`{term.name}`" for term, is_set in zip(terminations.spec.terms, flags, strict=True) if is_set]
+            sentences += [f"The episode was ended by {' and '.join(names)} at that step."] * bool(names)
+        return sentences
+
+    def _row_of(self, finding: Finding) -> Row | None:
+        """The step that its message quotes a value of. None for a value from `reset()`, which has no cause here."""
+        if finding.kind == "nonfinite" and finding.detail:
+            return None
+        step = finding.end_step if finding.kind == "spike" else finding.step
+        return next((row for row in self._ring.rows if row.global_step == step and row.has(Role.REWARD)), None)
+
+    def _links(self, finding: Finding, last: Row) -> list[_Link]:
+        """Those that come before the finding's field, in order."""
+        env, role = finding.envs[0], finding.spec.role
+        rows = [row for row in self._ring.rows if row.number <= last.number]
+        is_after_reset = role is Role.OBSERVATION  # which shows the next episode, at a step that ends one
+        episode = _episode_rows(rows, env, is_after_reset=is_after_reset)
+        links = []
+        for slots in sorted(self._causes_of(role), key=lambda slots: CHAIN.index(slots.spec.role)):
+            if slots.spec.role is not Role.SIMULATOR_STATE:
+                own_rows = [row for row in episode if row.is_step and not _starts_episode(row, env)]
+                own_rows += [last] * (not is_after_reset and last not in own_rows)
+                values = slots.of_env(own_rows, env)
+            else:
+                own_rows = episode[:-1] if role is Role.SIMULATOR_STATE else episode
+                values = self._ring.state_after(own_rows, [env])[:, 0] if own_rows else np.zeros(0)
+                if own_rows and own_rows[-1] is last and not is_after_reset:
+                    values[-1] = slots.of_env([last], env)[0]
+            if own_rows:
+                compared = slots.extract([row for row in rows if row.has(slots.spec.role)], self._compared_envs)
+                links.append(_Link(slots.spec, own_rows, values.reshape(len(own_rows), -1), usual_magnitudes(compared)))
+        return links
+
+    @property
+    def _compared_envs(self) -> list[int]:
+        return list(range(min(self._ring.num_envs, _COMPARED_ENVS)))
+
+    def _causes_of(self, role: Role) -> list[Slots]:
+        roles = _CAUSES[:1] if role is Role.APPLIED_ACTION else _CAUSES
+        fields = self._ring.fields
+        return [
+            slots for name, slots in fields.items() if slots.spec.role in roles and name != schema.STATE_AFTER_RESET
+        ]
+
+    def _own_fault(self, finding: Finding, links: list[_Link]) -> str:
+        role = finding.spec.role
+        if role is Role.APPLIED_ACTION:
+            return "The raw action was ordinary, so look at this action term."
+        if role is Role.SIMULATOR_STATE:
+            return f"The physics went bad first. {_after_usual_action(links)}".rstrip()
+        if not any(link.spec.role is Role.SIMULATOR_STATE for link in links):
+            return ""
+        culprit = "this term" if finding.term else "how the task computes this"
+        return f"The action and the simulator's state were ordinary, so look at {culprit}."
+
+    def _other_bad_terms(self, finding: Finding, row: Row) -> list[str]:
+        own = place_of(finding.spec, (), finding.term).label
+        labels = []
+        for slots in self._ring.fields.values():
+            if slots.spec.role in (Role.OBSERVATION, Role.REWARD_TERMS) and slots.spec.terms:
+                is_finite = np.isfinite(slots.of_env([row], finding.envs[0]).reshape(-1))
+                bad = [term.name for term, span in slots.spec.spans() if not is_finite[span].all()]
+                labels += [place_of(slots.spec, (), name).label for name in bad]
+        others = [label for label in dict.fromkeys(labels) if label != own]
+        more = f" and {len(others) - _MOST_NAMED} more" if len(others) > _MOST_NAMED else ""
+        return [f"Also not finite there: {', '.join(others[:_MOST_NAMED])}{more}."] if others else []
+
+
+def _starts_episode(row: Row, env: int) -> bool:
+    """Whether `env` was reset at `row`, whose action and reward are then still of the episode before."""
+    return row.episode_starts is not None and row.episode_starts[env] == row.global_step
+
+
+def _episode_rows(rows: list[Row], env: int, *, is_after_reset: bool) -> list[Row]:
+    """The last of `rows`, from the one at which its episode began."""
+    starts = [position for position, row in enumerate(rows) if _starts_episode(row, env)]
+    if not is_after_reset and starts[-1:] == [len(rows) - 1]:
+        starts.pop()
+    return rows[starts[-1] :] if starts else rows
+
+
+def _describe_onset(link: _Link, onset: int) -> str:
+    label, value, usual = link.quote(onset)
+    sentence = f"What went wrong first is {label}: it was {value:.3g} at step {link.rows[onset].global_step}"
+    return f"{sentence}, and is mostly within ±{usual:.3g}." if np.isfinite(value) else f"{sentence}."
+
+
+def _advice(link: _Link, onset: int, links: list[_Link], env: int) -> str:
+    if link.spec.role is Role.ACTION:
+        return "Look at the policy, and at whether its actions are clipped."
+    if link.spec.role is Role.APPLIED_ACTION:
+        return "The raw action was ordinary, so look at that action term."
+    if onset == 0 and _starts_episode(link.rows[0], env):
+        return "That was right after a reset, so look at how the env is reset."
+    return _after_usual_action(links)
+
+
+def _after_usual_action(links: list[_Link]) -> str:
+    """An action that has been too large from the start is usual too, so it is quoted."""
+    actions = [link for link in links if link.spec.role is not Role.SIMULATOR_STATE]
+    if not actions:
+        return ""
+    link = actions[-1]
+    element = int(np.abs(link.values[-1]).argmax())
+    label = place_of(link.spec, index_of(element, link.spec.shape)).label
+    return (
+        f"The action was no larger than usual ({label} was {link.values[-1, element]:.3g}), "
+        "so look at the physics, and at events that move the robot."
+    )

@@ -1,0 +1,87 @@
+"""The numbers on a contact sheet: for the culprit, one element of each link of the chain, side by side over time."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from isaaclab_capture.data.arrays import HostArray, Mask, index_of
+from isaaclab_capture.data.fields import CHAIN, FieldSpec, Role
+from isaaclab_capture.data.incident import Incident
+from isaaclab_capture.data.places import place_of
+from isaaclab_capture.monitor.excess import excess, usual_magnitudes
+from isaaclab_capture.monitor.recording import Recording
+from isaaclab_capture.storage import steps_schema as schema
+
+_STANDS_OUT = 10  # times the usual magnitude
+_SMALLEST_SCALE = 0.01  # of the field's largest, so that a thing at rest doesn't stand out whenever it moves
+_MOST_OF_A_ROLE = 2  # fields, as of a policy and a critic
+
+
+class Column(NamedTuple):
+    heading: str
+    cells: list[str]
+    stands_out: Mask
+
+
+def table_of(recording: Recording, incident: Incident, positions: list[int]) -> list[Column]:
+    """That of the recording's first env, at the `positions` among its moments."""
+    moments = [recording.moments[position] for position in positions]
+    pointers = [">" if moment.global_step == recording.marked_step else "" for moment in moments]
+    steps = [f"{pointer} {moment.global_step}" for pointer, moment in zip(pointers, moments, strict=True)]
+    columns = [Column("step", steps, np.zeros(len(steps), bool))]
+    for role in CHAIN:
+        specs = [spec for spec in recording.numbers if spec.role is role and spec.name != schema.STATE_AFTER_RESET]
+        specs.sort(key=lambda spec: not _is_offending(spec, incident))
+        columns += [_column(recording, spec, incident, positions) for spec in specs[:_MOST_OF_A_ROLE]]
+    endings = [_ending(recording, position) for position in positions]
+    if any(endings):
+        columns.append(Column("ended by", endings, np.zeros(len(endings), bool)))
+    return columns
+
+
+def _is_offending(spec: FieldSpec, incident: Incident) -> bool:
+    return incident.values is not None and f"{incident.values}/".startswith(f"{spec.name}/")
+
+
+def _column(recording: Recording, spec: FieldSpec, incident: Incident, positions: list[int]) -> Column:
+    """The offending element, or else the one that is furthest from its usual size."""
+    values = recording.numbers[spec]
+    usual = usual_magnitudes(values)
+    shown = values[positions, 0].reshape(len(positions), -1)
+    ratios = excess(shown, usual, _SMALLEST_SCALE * usual.max() or 1.0)
+    element = _offending_element(spec, incident)
+    if element is None:
+        element = _furthest(ratios)
+    cells = [
+        f"{value:.4g}" if recording.has(position, spec.role) else ""
+        for position, value in zip(positions, shown[:, element].astype(np.float64), strict=True)
+    ]
+    label = place_of(spec, index_of(element, spec.shape)).label
+    return Column(label.partition("` (")[0].replace(" `", "\n").rstrip("`"), cells, ratios[:, element] > _STANDS_OUT)
+
+
+def _furthest(ratios: HostArray) -> int:
+    """Of the (R,D) elements that stand out, the first to do so."""
+    rows = np.flatnonzero((ratios > _STANDS_OUT).any(axis=1))
+    return int((ratios[rows[0]] if len(rows) else ratios.max(axis=0)).argmax())
+
+
+def _offending_element(spec: FieldSpec, incident: Incident) -> int | None:
+    if incident.values == spec.name and len(incident.element) == len(spec.shape):
+        return int(np.ravel_multi_index(incident.element, spec.shape)) if spec.shape else 0
+    for term, span in spec.spans():
+        if incident.values == f"{spec.name}/{term.name}":
+            return int(span.start) + (
+                int(np.ravel_multi_index(incident.element, term.shape)) if incident.element else 0
+            )
+    return None
+
+
+def _ending(recording: Recording, position: int) -> str:
+    moment = recording.moments[position]
+    for spec, flags in recording.numbers.items():
+        if spec.role is Role.TERMINATION_TERMS and flags[position, 0].any():
+            return ", ".join(term.name for term, is_set in zip(spec.terms, flags[position, 0], strict=True) if is_set)
+    if moment.terminated[0]:
+        return schema.TERMINATED
+    return schema.TRUNCATED if moment.truncated[0] else ""

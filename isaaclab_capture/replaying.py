@@ -1,0 +1,147 @@
+"""Putting an env back into a recorded state, and stepping the recorded actions."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+
+from isaaclab_capture.base.errors import ConfigError
+from isaaclab_capture.base.files import StrPath
+from isaaclab_capture.base.messages import inform
+from isaaclab_capture.data.arrays import Array, HostArray, to_host
+from isaaclab_capture.data.step import Step
+from isaaclab_capture.data.trees import Tree
+from isaaclab_capture.simulators.base import Simulator
+from isaaclab_capture.simulators.registry import find_simulator
+from isaaclab_capture.storage.stretch import Stretch, read_stretch
+
+_LEAD = 10  # steps; with contacts a replay strays ever further, so it starts shortly before the fault
+
+
+@dataclass(frozen=True, kw_only=True)
+class Replay:
+    """What came of a replay. The arrays are (T,), with an entry for each step."""
+
+    env_id: int
+    steps: HostArray
+    """As the recorded run counted them."""
+    rewards: HostArray
+    recorded_rewards: HostArray
+    errors: HostArray
+    """The largest difference from the recorded state; for a value above 1 it is relative. NaN matches NaN."""
+    furthest: str
+    """The part of the state that strayed most."""
+
+    @property
+    def max_error(self) -> float:
+        return float(self.errors.max(initial=0))
+
+    def __str__(self) -> str:
+        if not len(self.steps):
+            return f"The step that raised in env {self.env_id} did not raise in the replay."
+        strays = f"strays by up to {self.max_error:.2g}, in `{self.furthest}`" if self.max_error else "is the same"
+        reward_error = _differences(self.rewards, self.recorded_rewards).max()
+        rewards = f"differ by up to {reward_error:.2g}" if reward_error else "are the same"
+        return (
+            f"Replayed steps {self.steps[0]} to {self.steps[-1]} of env {self.env_id}. "
+            f"The state {strays}, and the rewards {rewards}."
+        )
+
+
+def replay(env: Any, recording: StrPath, *, env_id: int | None = None, lead: int = _LEAD) -> Replay:
+    """Put `env` into the state of `lead` steps before an incident, step the recorded actions, and print how it went.
+
+    `recording` is the incident's `.hdf5` file, and `env_id` one of its envs, by default the culprit. `env` is the same
+    task with any number of envs, and all of them are given that one's state and actions. The replay ends with the
+    episode or the recording. An exception from the task passes through, so that a debugger stops where it is raised.
+    """
+    stretch = read_stretch(Path(recording), env_id, lead)
+    simulator = find_simulator(env)
+    if simulator is None or type(simulator).restore is Simulator.restore:
+        raise ConfigError(
+            f"{type(env).__name__} can't be put into a recorded state. Give replay() an env of Isaac Lab, of mjlab or "
+            "of a built-in task, or give its Simulator a restore() method."
+        )
+    simulator.env.reset()
+    result = _Player(env, simulator, stretch).play()
+    inform(str(result))
+    return result
+
+
+class _Player:
+    def __init__(self, env: Any, simulator: Simulator, stretch: Stretch) -> None:
+        self._env = env
+        self._simulator = simulator
+        self._stretch = stretch
+        self._num_envs = simulator.num_envs or 1
+        self._slot = stretch.env_id if stretch.env_id < self._num_envs else 0  # its own, with its masses and gains
+        self._before_reset: dict[str, HostArray] | None = None
+        state = simulator.state()
+        _check_same_task(state, stretch.start)
+        self._like = next(iter(state.values()))
+
+    def play(self) -> Replay:
+        stretch = self._stretch
+        self._simulator.restore({path: self._for_all(values) for path, values in stretch.start.items()})
+        rewards = []
+        errors = np.zeros((len(stretch.steps), len(stretch.start)))
+        for row in range(len(stretch.steps)):
+            reward, state = self._step(row)
+            rewards.append(reward)
+            errors[row] = [_differences(state[path], stretch.states[path][row]).max() for path in stretch.start]
+        if stretch.ends_on_exception:
+            self._step(len(stretch.steps))
+        return Replay(
+            env_id=stretch.env_id,
+            steps=stretch.steps,
+            rewards=np.array(rewards),
+            recorded_rewards=stretch.rewards,
+            errors=errors.max(axis=1),
+            furthest=list(stretch.start)[int(errors.max(axis=0, initial=0).argmax())],
+        )
+
+    def _step(self, row: int) -> tuple[float, dict[str, HostArray]]:
+        self._before_reset = None
+        with self._simulator.stepping(self._note_state):
+            observation, reward, *_ = self._env.step(self._action(row))
+        rewards = to_host(Step(observation, reward, None, None).rewards())
+        return float(rewards[self._slot]), self._before_reset or self._own_state()
+
+    def _note_state(self) -> None:
+        self._before_reset = self._before_reset or self._own_state()
+
+    def _own_state(self) -> dict[str, HostArray]:
+        return {path: to_host(values)[self._slot].copy() for path, values in self._simulator.state().items()}
+
+    def _for_all(self, values: HostArray) -> HostArray:
+        return np.repeat(np.asarray(values)[None], self._num_envs, axis=0)
+
+    def _action(self, row: int) -> Tree:
+        by_key: dict[str, Array] = {}
+        for key, actions in self._stretch.actions.items():
+            batch = actions[row] if self._simulator.num_envs is None else self._for_all(actions[row])
+            is_torch = isinstance(self._like, torch.Tensor)
+            by_key[key] = torch.as_tensor(batch, device=self._like.device) if is_torch else batch
+        return by_key.get("", by_key)
+
+
+def _check_same_task(state: Mapping[str, Array], recorded: Mapping[str, HostArray]) -> None:
+    own = {path: tuple(values.shape[1:]) for path, values in state.items() if 0 not in values.shape}
+    theirs = {path: values.shape for path, values in recorded.items()}
+    for path in sorted(own.keys() | theirs.keys()):
+        if own.get(path) != theirs.get(path):
+            raise ConfigError(
+                f"The state `{path}` is {theirs.get(path, 'missing')} in the recording, and {own.get(path, 'missing')} "
+                "in this env. Make the env from the task and the configuration that were trained."
+            )
+
+
+def _differences(values: HostArray, recorded: HostArray) -> HostArray:
+    values, recorded = np.atleast_1d(values).astype(np.float64), np.atleast_1d(recorded).astype(np.float64)
+    with np.errstate(all="ignore"):
+        differences = np.abs(values - recorded) / np.maximum(np.abs(recorded), 1)
+    is_same = (values == recorded) | (np.isnan(values) & np.isnan(recorded))
+    return np.where(is_same, 0, np.nan_to_num(differences, nan=np.inf, posinf=np.inf))

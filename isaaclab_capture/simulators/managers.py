@@ -1,0 +1,139 @@
+"""Reading the managers of a task: Isaac Lab's, and those of simulators that have taken over their names.
+
+Only what a manager has already computed is read. Its `compute()` would draw noise or add to sums, and change the run.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, TypeVar
+
+from isaaclab_capture.base.messages import Once
+from isaaclab_capture.base.signals import reraise_if_from_handler
+from isaaclab_capture.data.arrays import Array
+from isaaclab_capture.data.terms import Columns, Names, Term, Terms
+
+Answer = TypeVar("Answer")
+Manager = Any
+"""One of the simulator's, whose types can't be imported here."""
+
+
+class Managers:
+    """Those of `env`, which need not have any. What can't be read costs one warning, and nothing else that can."""
+
+    def __init__(self, env: Any) -> None:
+        self._env = env
+        self._warnings = Once()
+
+    def terms(self) -> Terms:
+        """A manager keeps the values of its last `compute()` through the reset that follows."""
+        return Terms(
+            termination=self._ask("termination", _terminations, {}),
+            reward=self._ask("reward", self._rewards, {}),
+            action=self._ask("action", _applied_actions, {}),
+        )
+
+    def names(self, state: Mapping[str, Sequence[str]]) -> Names:
+        """With the simulator's own names of its `state`."""
+        return Names(
+            observation=self._ask("observation", self._observation_terms, {}),
+            action=self._ask("action", _action_terms, []),
+            state=state,
+            weightless=self._ask("reward", _weightless, []),
+        )
+
+    def _ask(self, kind: str, question: Callable[[Manager], Answer], otherwise: Answer) -> Answer:
+        manager = getattr(self._env, f"{kind}_manager", None)
+        if manager is None:
+            return otherwise
+        try:
+            return question(manager)
+        except Exception as error:
+            reraise_if_from_handler(error)
+            self._warnings.warn(
+                kind,
+                f"Capture goes on without the names of {kind} terms, as this version of the simulator keeps them in "
+                f"another way: {type(error).__name__}: {error}",
+            )
+            return otherwise
+
+    def _rewards(self, manager: Manager) -> Mapping[str, Array]:
+        names, rates = manager.active_terms, manager._step_reward
+        if rates.shape != (self._env.num_envs, len(names)):
+            raise ValueError(f"_step_reward has shape {tuple(rates.shape)}, for {len(names)} terms")
+        is_per_second = getattr(manager, "_scale_by_dt", True)
+        return Columns(names, rates * self._env.step_dt if is_per_second else rates)
+
+    def _observation_terms(self, manager: Manager) -> dict[str, list[Term]]:
+        by_key = {}
+        for group in manager.active_terms:
+            terms = list(self._group_terms(manager, group))
+            if not manager.group_obs_concatenate[group]:
+                by_key.update({f"{group}/{term.name}": [term] for term in terms})
+            elif len(terms) == 1:
+                by_key[group] = terms
+            elif all(len(term.shape) == 1 for term in terms):  # or they don't lie end to end
+                by_key[group] = _in_order_of_history(manager, group, terms)
+        return by_key
+
+    def _group_terms(self, manager: Manager, group: str) -> Iterator[Term]:
+        configs = _observation_configs(manager, group)
+        for name, shape in zip(manager.active_terms[group], manager.group_obs_term_dim[group], strict=True):
+            yield _named(name, tuple(map(int, shape)), self._observed_joints(configs.get(name)))
+
+    def _observed_joints(self, config: Any) -> Sequence[str]:
+        """Only the simulator's own `joint_*` functions are known to give a value for each joint, in order."""
+        function = getattr(config, "func", None)
+        is_built_in = ".envs.mdp." in getattr(function, "__module__", "")
+        if not is_built_in or not getattr(function, "__name__", "").startswith("joint_"):
+            return ()
+        asset = config.params.get("asset_cfg")
+        if asset is None:
+            return list(self._env.scene["robot"].joint_names)
+        names = self._env.scene[asset.name].joint_names
+        chosen = asset.joint_ids
+        return list(names[chosen]) if isinstance(chosen, slice) else [names[int(joint)] for joint in chosen]
+
+
+def _named(name: str, shape: tuple[int, ...], element_names: Sequence[str]) -> Term:
+    return Term(name, shape, tuple(element_names) if shape == (len(element_names),) else ())
+
+
+def _observation_configs(manager: Manager, group: str) -> dict[str, Any]:
+    configs = getattr(manager, "_group_obs_term_cfgs", {}).get(group, ())
+    return dict(zip(manager.active_terms[group], configs, strict=False))
+
+
+def _in_order_of_history(manager: Manager, group: str, terms: list[Term]) -> list[Term]:
+    """A history that is ordered by time has all terms of one step, and then all of the next."""
+    if not getattr(manager, "_group_obs_time_major", {}).get(group):
+        return terms
+    length = manager._group_obs_term_cfgs[group][0].history_length
+    return [Term(term.name, (term.size // length,)) for _ in range(length) for term in terms]
+
+
+def _terminations(manager: Manager) -> dict[str, Array]:
+    return {name: manager.get_term(name) for name in manager.active_terms}
+
+
+def _applied_actions(manager: Manager) -> dict[str, Array]:
+    applied = {}
+    for name in manager.active_terms:
+        term = manager.get_term(name)
+        values = getattr(term, "processed_actions", None)
+        if values is None:
+            values = getattr(term, "_processed_actions", None)
+        if values is not None:
+            applied[name] = values
+    return applied
+
+
+def _action_terms(manager: Manager) -> list[Term]:
+    terms = []
+    for name, size in zip(manager.active_terms, manager.action_term_dim, strict=True):
+        term = manager.get_term(name)
+        joints = getattr(term, "_joint_names", None) or getattr(term, "target_names", ())
+        terms.append(_named(name, (size,), joints))
+    return terms
+
+
+def _weightless(manager: Manager) -> list[str]:
+    return [name for name in manager.active_terms if manager.get_term_cfg(name).weight == 0]
