@@ -66,6 +66,9 @@ class EpisodeTotals:
         self._starts = window.episode_starts[-1]
         self.ages = window.steps[-1] - self._starts
 
+        terminations = window.numbers(Role.TERMINATION_TERMS)
+        if terminations and not self.by_term:
+            self.by_term.update({term.name: 0 for term in terminations[0].spec.terms})
         rewards, ends = _rewards(window), terminated | truncated
         envs = np.flatnonzero(ends.any(axis=0) | (self._starts != starts_before))
         earlier_returns = self._returns[envs]
@@ -75,7 +78,7 @@ class EpisodeTotals:
             starts = np.concatenate([starts_before[None, envs], window.episode_starts[:, envs]])
             ages = window.steps[:, None] - starts[:-1]
             self._count(ages, ends[:, envs], terminated[:, envs])
-            for field in window.numbers(Role.TERMINATION_TERMS):
+            for field in terminations:
                 self._count_terms(field, ages[field.rows], ends[field.rows][:, envs], envs)
             is_cut = ends[:, envs] | (starts[1:] != starts[:-1])
             self._returns[envs] = self._add_returns(earlier_returns, rewards[:, envs], ends[:, envs], is_cut)

@@ -8,6 +8,7 @@ import numpy as np
 from isaaclab_capture.checks.base import Check, RunContext
 from isaaclab_capture.checks.numbers.growth import growing_since, is_diverging
 from isaaclab_capture.checks.numbers.judge import FieldJudge
+from isaaclab_capture.checks.numbers.state_jumps import StateJumps
 from isaaclab_capture.checks.numbers.trails import Trail
 from isaaclab_capture.checks.window import Field, Window
 from isaaclab_capture.data.arrays import index_of
@@ -15,7 +16,6 @@ from isaaclab_capture.data.fields import CHAIN, Role
 from isaaclab_capture.data.finding import Finding, Severity
 from isaaclab_capture.data.places import place_of
 
-# Not a simulator's state: an object may rightly fall for ever, and does no harm unless a learner is shown it.
 _JUDGED_ROLES = (Role.ACTION, Role.OBSERVATION, Role.STATE, Role.REWARD_TERMS, Role.REWARD)
 _DIVERGING_FOR = 64  # steps after its last large value, in which all else in an env belongs to its divergence
 _LEAST_RISE = 8  # times, for another field to be where a divergence began
@@ -67,6 +67,7 @@ class SpikeCheck(Check):
         self._diverging_until = np.full(len(context.env_ids), -1)
         self._divergences: dict[int, Finding] = {}
         self._told: set[int] = set()
+        self._state_jumps = StateJumps()
 
     def check(self, window: Window) -> Iterator[Finding]:
         self._told = set()
@@ -76,6 +77,8 @@ class SpikeCheck(Check):
             yield from judge.follow(window, field)
         for field, judge in zip(fields, judges, strict=True):
             judge.trails.keep(field)
+        for state in window.numbers(Role.SIMULATOR_STATE):
+            yield from self._state_jumps.follow(window, state)
 
     def _judge_of(self, field: Field) -> FieldJudge:
         judge = self._judges.get(field.spec.name)

@@ -147,7 +147,7 @@ class Causes:
         if role is Role.APPLIED_ACTION:
             return "The raw action was ordinary, so look at this action term."
         if role is Role.SIMULATOR_STATE:
-            return f"The physics went bad first. {_after_usual_action(links)}".rstrip()
+            return f"The state went bad first. {_after_usual_action(links)}".rstrip()
         if not any(link.spec.role is Role.SIMULATOR_STATE for link in links):
             return ""
         culprit = "this term" if finding.term else "how the task computes this"

@@ -41,7 +41,7 @@ def describe_coverage(recorder: FlightRecorder, context: RunContext, steps: int,
         if spec.role is Role.REWARD_TERMS:
             checked += f"; each of {len(spec.terms)} reward terms"
         elif spec.name == schema.STATE:
-            checked += "; the simulator's state, for NaN and inf"
+            checked += "; the simulator's state"
     if pictures:
         checked += f"; the pictures in {_listed(spec.name for spec in pictures)}"
     unchecked = [*left_out, *_gaps(recorder, context, pictures)]

@@ -7,6 +7,7 @@ from pathlib import Path
 
 DIRECT = "Isaac-Cartpole-Camera-Direct"
 MANAGER = "Isaac-Cartpole-Camera"
+WITHOUT_CAMERA = "Isaac-Cartpole"
 ON_CPU = ["physics=newton_mjwarp", "renderer=newton_renderer"]
 
 
@@ -23,7 +24,8 @@ def task_config(task=DIRECT, num_envs=4, overrides=(), agent="rsl_rl_cfg_entry_p
     import isaaclab_tasks  # noqa: F401
     from isaaclab_tasks.utils import resolve_task_config
 
-    cfg, agent_cfg = resolve_task_config(task, agent, overrides=[*ON_CPU, *overrides])
+    on_cpu = ON_CPU[:1] if task == WITHOUT_CAMERA else ON_CPU
+    cfg, agent_cfg = resolve_task_config(task, agent, overrides=[*on_cpu, *overrides])
     cfg.scene.num_envs, cfg.sim.device, cfg.seed = num_envs, "cpu", 0
     return cfg, agent_cfg
 

@@ -6,12 +6,16 @@ import sys
 
 import gymnasium as gym
 import isaaclab_tasks  # noqa: F401
+import numpy as np
 import pytest
+import torch
 from isaaclab_tasks.core.cartpole.cartpole_direct_camera_env import CartpoleCameraEnv
+from isaaclab_tasks.core.cartpole.cartpole_direct_env import CartpoleEnv
 
+from isaaclab_capture import replay, wrap_sensor_capture
 from isaaclab_capture_entrypoints.cli import main
 from tests.isaaclab import scenes
-from tests.isaaclab.live import DIRECT, task_config
+from tests.isaaclab.live import DIRECT, live_env, task_config
 from tests.monitor.robots import brief, incidents
 
 DATA_TYPES = [
@@ -68,3 +72,23 @@ def test_real_training_raises_no_alarm(train, caplog):
 
 def test_a_black_view_is_caught(train):
     assert brief(train(OneBlackView, 1)) == [("blank", "tiled_camera/rgb", [5])]
+
+
+class DividesByZero(CartpoleEnv):
+    def _get_rewards(self):
+        return super()._get_rewards() / (self.common_step_counter != 20)
+
+
+def test_a_direct_env_gets_element_indices_and_a_state_that_can_be_replayed(tmp_path):
+    with live_env(make=DividesByZero) as task:
+        env = wrap_sensor_capture(task, tmp_path, {"capture_anomalies": "warn"})
+        env.reset()
+        for step in range(24):
+            env.step(torch.full((4, 1), 0.2 * (-1) ** (step // 3)))
+        env.capture_session.close()
+        (incident,) = incidents(tmp_path)
+        assert (incident["field"], incident["term"], incident["step"]) == ("reward", None, 20)
+        assert "state were ordinary, so look at how the task computes this" in incident["message"]
+        result = replay(task, tmp_path / "incidents" / incident["recording"])
+    assert result.max_error < 1e-4
+    assert not np.isfinite(result.rewards[list(result.steps).index(20)])

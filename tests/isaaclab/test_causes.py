@@ -10,10 +10,10 @@ import torch
 from isaaclab.managers import EventTermCfg, ObservationTermCfg, RewardTermCfg
 
 from isaaclab_capture import replay, wrap_sensor_capture
-from tests.isaaclab.live import live_env
+from tests.isaaclab.live import WITHOUT_CAMERA, live_env
 from tests.monitor.robots import incidents
 
-ENVS, CULPRIT, ONSET, STEPS = 12, 11, 60, 80
+ENVS, CULPRIT, ONSET, STEPS = 12, 11, 40, 48
 
 
 class Bug:
@@ -55,6 +55,7 @@ def bad_start(env, env_ids):
 
 
 def plant(cfg):
+    cfg.scene.ground = None  # its asset is on a server
     cfg.rewards.closeness = RewardTermCfg(func=closeness, weight=1e-2)
     cfg.observations.policy.grip = ObservationTermCfg(func=grip)
     cfg.observations.policy.unused = ObservationTermCfg(func=lambda env: torch.zeros(env.num_envs, 1))
@@ -64,7 +65,7 @@ def plant(cfg):
 
 @pytest.fixture(scope="module")
 def task():
-    with live_env("Isaac-Cartpole", ENVS, edit=plant) as env:
+    with live_env(WITHOUT_CAMERA, ENVS, edit=plant) as env:
         yield env
 
 
@@ -141,7 +142,7 @@ def test_an_observation_term_that_takes_the_root_of_a_negative(task, tmp_path):
 
 def test_a_blow_up_that_ends_its_episode_is_kept_from_before_the_reset(task, tmp_path):
     (incident,) = watch(task, tmp_path, "physics blows up")
-    assert "What went wrong first is state `robot/joint_velocity[slider_to_cart]`" in incident["message"]
+    assert incident["message"].startswith("state `robot/joint_velocity[slider_to_cart]` is 1e+07 in env 11")
     assert "look at the physics" in incident["message"]
     with h5py.File(recording(tmp_path, incident)) as file:
         row = list(file["global_step"]).index(ONSET)

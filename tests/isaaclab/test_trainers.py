@@ -4,6 +4,7 @@ import signal
 import sys
 
 import gymnasium as gym
+import h5py
 import isaaclab_tasks  # noqa: F401
 import pytest
 import torch
@@ -125,3 +126,16 @@ def test_several_agents_share_one_episode_and_add_their_rewards(train, library, 
     assert [(line["episode"], line["step"]) for line in lines] == [(1 + i // 6, i % 6) for i in range(STEPS + 1)]
     assert {view["reward"] for line in lines[1:] for view in line["views"]} == {1.25}
     assert (read_summary(folder)["errors"], len(read_pngs(folder))) == (0, 2 * (STEPS + 1))
+
+
+@pytest.mark.parametrize("library", SHORT)
+def test_a_crash_in_the_learner_leaves_an_incident_and_passes_on(train, library, tmp_path, monkeypatch):
+    monkeypatch.setattr(torch.optim.Adam, "step", lambda *_: torch.normal(torch.zeros(1), -torch.ones(1)))
+    with pytest.raises(RuntimeError, match=r"std >= 0\.0"):
+        train(library, WATCHED, "--capture_anomalies", "warn")
+    (log,) = tmp_path.rglob("incidents.jsonl")
+    (incident,) = read_lines(log)
+    assert (incident["kind"], incident["step"]) == ("crash", STEPS)
+    assert "finite and ordinary, so look at the learner" in incident["message"]
+    with h5py.File(log.parent / incident["recording"]) as file:
+        assert "pole_pos" in file["terms/reward"]
