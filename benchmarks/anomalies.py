@@ -1,10 +1,10 @@
-"""The cost of the live checks, beside SB3's `VecCheckNan`: `python -m benchmarks.anomalies`."""
+"""The cost of the live checks, each beside its peer: `python -m benchmarks.anomalies`."""
 
 import argparse
 import tempfile
 import time
-import timeit
 from functools import partial
+from types import SimpleNamespace
 
 import gymnasium as gym
 import numpy as np
@@ -14,9 +14,12 @@ from stable_baselines3.common.vec_env import DummyVecEnv, VecCheckNan
 from benchmarks.overhead import added_time, built_in, share
 from isaaclab_capture import CaptureEnvSensors
 
+CLIP_STEPS = 24
+LONG_RUN = 100_000  # steps
 
-def watched(env: gym.Env, folder: str) -> CaptureEnvSensors:
-    return CaptureEnvSensors(env, folder, 0, 0, 0, incidents_dir=folder, anomalies="warn")
+
+def watched(env: gym.Env, folder: str, **options) -> CaptureEnvSensors:
+    return CaptureEnvSensors(env, folder, 0, 0, 0, incidents_dir=folder, anomalies="warn", **options)
 
 
 class Peer:
@@ -50,46 +53,105 @@ class Numbers(gym.Env):
         return self.result
 
 
-def timing(function):
-    """`function`, and the list that the seconds of its calls go into."""
-    spent = []
+class Pictures(Numbers):
+    """The same with a 64×64 camera, which plays the built-in task's renders to give the checks their usual work."""
 
-    def timed(*arguments):
+    def __init__(self, device: str) -> None:
+        super().__init__(device)
+        task = built_in("Camera", num_envs=256)
+        task.reset(seed=0)
+        clips = torch.stack([task.step(torch.randn(256, 1))[0]["policy"] for _ in range(CLIP_STEPS)])
+        # Sixteen copies of those envs, each a little brighter, so that no two are alike.
+        tints = torch.arange(16, dtype=torch.uint8).repeat_interleave(256)[:, None, None, None]
+        self._frames = [(frames.repeat(16, 1, 1, 1) // 2 + 2 * tints).to(device) for frames in clips]
+        self._steps = 0
+        self.output = {"rgb": self._frames[0]}
+        self.scene = SimpleNamespace(sensors={"camera": SimpleNamespace(data=SimpleNamespace(output=self.output))})
+
+    def step(self, action):
+        self._steps += 1
+        self.output["rgb"] = self._frames[self._steps % CLIP_STEPS]
+        return self.result
+
+
+def by_turns(ours, theirs, steps: int, rounds: int, device: str) -> np.ndarray:
+    """The median µs of a call of each."""
+
+    def timed(step) -> float:
         start = time.perf_counter()
-        result = function(*arguments)
-        spent.append(time.perf_counter() - start)
-        return result
+        for _ in range(steps):
+            step()
+        if device != "cpu":
+            torch.cuda.synchronize()
+        return (time.perf_counter() - start) / steps * 1e6
 
-    return timed, spent
+    return np.median([[timed(ours), timed(theirs)] for _ in range(rounds)], axis=0)
 
 
-def cost(args: argparse.Namespace) -> None:
-    inner, peer = Numbers(args.device), Peer()
-    with tempfile.TemporaryDirectory() as folder:
-        env = watched(inner, folder)
+def numbers(folder: str, device: str) -> str:
+    inner, peer = Numbers(device), Peer()
+    with watched(inner, folder) as env:
         env.reset()
-        checks = env.capture_session._monitor._checks
-        checks.check, spent = timing(checks.check)
-        steppers = (
+        ours, theirs = by_turns(
             lambda: env.step(inner.action),
             lambda: peer.step(*(values.cpu().numpy() for values in (inner.action, *inner.result[:3]))),
+            200,
+            15,
+            device,
         )
-        rounds = []
-        for _ in range(15):
-            spent.clear()
-            seconds = [timeit.timeit(step, number=192) for step in steppers]
-            rounds.append([sum(spent), *seconds])
-        env.close()
-        ours, with_recorder, theirs = np.median(rounds, axis=0) / 192 * 1e6
-        print(
-            f"4,096 envs, µs a step: VecCheckNan {theirs:.0f}, our checks {ours:.0f} ({ours / theirs:.2f}×), "
-            f"with the flight recorder {with_recorder:.0f} ({with_recorder / theirs:.2f}×)"
-        )
-        for task in ("Camera", "State") if args.device == "cpu" else ():
-            print(f"{task} task:", share(*added_time(partial(watched, folder=folder), built_in(task), 1600)))
+    return f"4,096 envs: {ours:.0f} µs a step, {ours / theirs:.2f}× the {theirs:.0f} of VecCheckNan"
 
+
+def pictures(folder: str, device: str) -> str:
+    inner = Pictures(device)
+    copy = inner.output["rgb"].clone()
+
+    def copy_plainly() -> None:
+        inner.step(None)
+        copy.copy_(inner.output["rgb"])
+
+    with watched(inner, folder) as env:
+        env.reset()
+        ours, theirs = by_turns(lambda: env.step(inner.action), copy_plainly, 112, 5, device)
+    return f"With a 64×64 camera: {ours:.0f} µs a step, {ours / theirs:.2f}× the {theirs:.0f} of one plain copy"
+
+
+def demo(folder: str, device: str) -> str:
+    return "The demo task: " + share(*added_time(partial(watched, folder=folder), built_in("Camera"), 1600))
+
+
+def unread_camera(folder: str, device: str) -> str:
+    """Two State tasks take turns, and the checks of one are kept from its camera."""
+    envs = [
+        watched(built_in("State"), f"{folder}/{name}", include=include)
+        for name, include in (("without", "observation/*"), ("with", "*"))
+    ]
+    seconds = np.zeros(2)
+    for env in envs:
+        env.reset(seed=0)
+    for _ in range(LONG_RUN // 500):
+        actions = torch.rand((500, 16, 1)) * 2 - 1
+        for index, env in enumerate(envs):
+            start = time.perf_counter()
+            for action in actions:
+                env.step(action)
+            seconds[index] += time.perf_counter() - start
+    for env in envs:
+        env.close()
+    without, with_camera = seconds / LONG_RUN
+    return f"The State task's unread camera, over {LONG_RUN:,} steps: {share(without, with_camera - without)}"
+
+
+CASES = {case.__name__: case for case in (numbers, pictures, demo, unread_camera)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--device", default="cpu")
-    cost(parser.parse_args())
+    parser.add_argument("--only", choices=CASES)
+    args = parser.parse_args()
+    torch.set_num_threads(1)
+    lines = []
+    for name in [args.only] if args.only else list(CASES)[: None if args.device == "cpu" else 2]:
+        with tempfile.TemporaryDirectory() as folder:
+            lines.append(CASES[name](folder, args.device))
+    print("\n".join(lines))

@@ -23,11 +23,19 @@ from isaaclab_capture.data.incident import Incident
 from isaaclab_capture.data.moment import Moment
 from isaaclab_capture.data.options import CaptureConfig
 from isaaclab_capture.data.step import Reset, Step
-from isaaclab_capture.data.trees import MOST_VALUES_AS_LIST, Tree, leaves, numpy_unless_on_gpu
+from isaaclab_capture.data.trees import (
+    MOST_VALUES_AS_LIST,
+    Tree,
+    copy_of,
+    is_capturing_graph,
+    leaves,
+    numpy_unless_on_gpu,
+    to_host_together,
+)
 from isaaclab_capture.sources.choice import ChosenSources
 from isaaclab_capture.sources.target import Target
 
-_PLAIN_ARRAYS = (torch.Tensor, np.ndarray)
+_MOST_UNREAD_STEPS = 2048  # whose flags are kept on a GPU, in about 2 MB
 _MOST_SHAPES = 3  # of one observation. Each change starts a new file, so one that keeps changing is left out
 
 
@@ -58,6 +66,8 @@ class FrameCapture:
         self._needs_observations = any(sink.needs_observations for sink in self.recorder.sinks.values())
         self._observation_shapes: dict[str, list[tuple[int, ...]]] = {}
         self._actions: dict[str, Array] = {}
+        self._is_explicit = config.episodes == "explicit"
+        self._unread_flags: list[list[Array]] = []
         self._resumed = self._episodes.episode > 0 or self.recorder.earlier.global_step > 0
         self._window = self._window_start = 0
         self._in_window = self._keeping = self._is_passed_over = False
@@ -66,6 +76,7 @@ class FrameCapture:
         self._queue = FrameQueue(self.recorder, config, self._writer)
 
     def on_reset(self, reset: Reset) -> None:
+        self._read_flags()
         touched = self._pick(reset.touched(self._num_envs))
         self._episodes.reset(touched)
         self._resumed = False
@@ -82,20 +93,44 @@ class FrameCapture:
             self._actions = {key: self._pick_copy(self._as_batch(values)) for key, values in leaves(action)}
 
     def on_step(self, step: Step) -> None:
-        if self._none_is_set(step.terminated) and self._none_is_set(step.truncated):
-            terminated = truncated = self._no_flags
+        if self._none_is_set(step.terminated) and self._none_is_set(step.truncated) and not self._unread_flags:
             self._episodes.advance(None)
-        else:
-            terminated = self._pick(to_host(step.terminations())).astype(bool, copy=False)
-            truncated = self._pick(to_host(step.truncations())).astype(bool, copy=False)
-            self._episodes.advance(terminated | truncated)
+            if self._due():
+                self._snapshot(step.observation, self._pick(to_host(step.rewards())), self._no_flags, self._no_flags)
+            return
+        flags = [step.terminations(), step.truncations()]
+        if isinstance(flags[0], torch.Tensor) and self._cannot_be_due():
+            self._unread_flags.append([copy_of(flag[: self._last_id + 1]) for flag in flags])
+            return
+        self._read_flags()
+        terminated, truncated, rewards = map(self._pick, to_host_together([*flags, step.rewards()]))
+        terminated, truncated = terminated.astype(bool, copy=False), truncated.astype(bool, copy=False)
+        self._episodes.advance(terminated | truncated)
         if self._due():
-            self._snapshot(step.observation, self._pick(to_host(step.rewards())), terminated, truncated)
+            self._snapshot(step.observation, rewards, terminated, truncated)
+
+    def _cannot_be_due(self) -> bool:
+        """Whether the current step is left out whatever its flags say, so that a GPU needn't be waited for."""
+        ahead = len(self._unread_flags) + 1
+        if ahead > _MOST_UNREAD_STEPS or (self._in_window and not self._is_passed_over):
+            return False
+        if self._is_explicit and not self._schedule.captures(self._episodes.step + ahead):
+            return True
+        return self._schedule.is_too_soon(self._episodes.global_step + ahead, self._last_saved_start)
+
+    def _read_flags(self) -> None:
+        """Count the steps whose flags have been left on a GPU."""
+        unread, self._unread_flags = self._unread_flags, []
+        flags = to_host_together([flag for pair in unread for flag in pair])
+        for terminated, truncated in zip(flags[::2], flags[1::2], strict=True):
+            self._episodes.advance(self._pick(np.logical_or(terminated, truncated)))
+            self._due()
 
     def _none_is_set(self, flags: Any) -> bool:
         """A quick way to tell that no captured env has a flag. False also where it doesn't apply."""
         # The caches are cold after the env's step, so each call into NumPy counts.
-        if self._has_few_envs and type(flags) in _PLAIN_ARRAYS and flags.ndim == 1:
+        is_on_host = type(flags) is np.ndarray or (type(flags) is torch.Tensor and not flags.is_cuda)
+        if self._has_few_envs and is_on_host and flags.ndim == 1:
             return not any(flags.tolist()[: self._last_id + 1])
         return False
 
@@ -196,11 +231,13 @@ class FrameCapture:
         )
 
     def start_flush(self) -> None:
-        self.recorder.position = (self._episodes.episode, self._episodes.global_step)
         try:
+            if not is_capturing_graph():
+                self._read_flags()
             self._queue.hand_over_all()
         except RuntimeError as error:  # after an error in CUDA, the last frames can't be fetched
             self.failed(error)
+        self.recorder.position = (self._episodes.episode, self._episodes.global_step)
         self._writer.start_flush()
 
     def flush(self) -> None:

@@ -7,6 +7,7 @@ from typing import ClassVar, TypeVar, cast
 
 from isaaclab_capture.checks.window import Window
 from isaaclab_capture.data.arrays import Floats
+from isaaclab_capture.data.fields import FieldSpec
 from isaaclab_capture.data.finding import Finding
 
 Helper = TypeVar("Helper")
@@ -36,6 +37,8 @@ class RunContext:
     """The reward terms whose weight was 0 at the start."""
     note: Callable[[str], None] = lambda text: None
     """Takes a sentence about something unusual that was let pass."""
+    doubt: Callable[[FieldSpec], None] = lambda spec: None
+    """Asks for the next look at a picture to come soon. A camera that only the checks read is otherwise rested."""
     _helpers: dict[object, object] = field(default_factory=dict, init=False)
 
     def shared(self, make: Callable[["RunContext"], Helper]) -> Helper:

@@ -49,6 +49,7 @@ class _EnvPairs:
     def __init__(self, context: RunContext, history: PictureHistory) -> None:
         num_envs = len(context.env_ids)
         self._env_ids = context.env_ids
+        self._doubt = context.doubt
         self._conduct = history.conduct
         self._matches = _Matches(num_envs)
         self._twins = np.zeros(num_envs, np.int64)
@@ -72,6 +73,7 @@ class _EnvPairs:
         self._alone_in_episode[~same] = starts[~same]
         self._was_apart = np.where(goes_on, self._was_apart, self._alone_in_episode == starts)
         if same.any():
+            self._doubt(looks.spec)
             self._hear_witnesses(looks, position, np.flatnonzero(same), is_lasting)
         self._starts = starts
         if (copies := np.flatnonzero(is_lasting & self._differ)).size:
@@ -187,6 +189,9 @@ class DuplicateCheck(Check):
                 if ours.shape[2:] == theirs.shape[2:]:
                     envs = self._envs[same]
                     same[same] = look_alike(ours[positions_in_one[row]], envs, theirs[position], envs)
+            if same.any():
+                self.context.doubt(other.spec)
+                self.context.doubt(one.spec)
             copies = np.flatnonzero(matches.extend(other, position, same))
             if len(copies) and not _stand_alike(one.spec, other.spec, window, row):
                 first, last = matches.first_step[copies].min(), other.steps[position]

@@ -27,11 +27,12 @@ class Spread:
         self.high = -math.inf
 
     def add(self, values: HostArray) -> None:
-        finite = [value for value in values.tolist() if math.isfinite(value)]
-        self.count += len(finite)
-        self.total += sum(finite)
-        self.low = min([self.low, *finite])
-        self.high = max([self.high, *finite])
+        finite = values[np.isfinite(values)]
+        if len(finite):
+            self.count += len(finite)
+            self.total += finite.sum().item()
+            self.low = min(self.low, finite.min().item())
+            self.high = max(self.high, finite.max().item())
 
 
 class EpisodeTotals:

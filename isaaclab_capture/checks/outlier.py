@@ -38,6 +38,7 @@ class OutlierCheck(Check):
         if not is_odd.any():
             streaks.end()
             return
+        self.context.doubt(looks.spec)
         step = looks.steps[position]
         lengths, onsets = streaks.extend(is_odd[None], np.array([step]))
         brightness = brightness_of(np.abs(patches))

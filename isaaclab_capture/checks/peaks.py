@@ -13,15 +13,21 @@ _CACHED_BYTES = 2**19  # a piece of this size is still in the cache for its seco
 _FEWEST_TO_FOLD = 1024  # rows; with fewer, the second reduction costs more than that saves
 
 
-def extremes_of(values: Array) -> tuple[Floats, Floats]:
-    """(T,N,D) to the (D,) lowest and highest, on the host. Two passes, and no copy."""
+def lowest_and_highest(values: Array) -> tuple[Array, Array]:
+    """(T,N,D) to two (D,), on the same device. Two passes, and no copy."""
     width = values.shape[2]
     rows = values.reshape(-1, width)
     if not isinstance(rows, np.ndarray):
-        return to_host(rows.amin(0)).astype(np.float64), to_host(rows.amax(0)).astype(np.float64)
+        return rows.amin(0), rows.amax(0)
     if width > 1 and len(rows) >= _FEWEST_TO_FOLD:
         rows = _folded_extremes(rows)
-    return rows.min(axis=0).astype(np.float64), rows.max(axis=0).astype(np.float64)
+    return rows.min(axis=0), rows.max(axis=0)
+
+
+def extremes_of(values: Array) -> tuple[Floats, Floats]:
+    """`lowest_and_highest`, on the host."""
+    low, high = lowest_and_highest(values)
+    return to_host(low).astype(np.float64), to_host(high).astype(np.float64)
 
 
 def _folded_extremes(rows: HostArray) -> HostArray:

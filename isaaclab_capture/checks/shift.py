@@ -45,6 +45,10 @@ class _Stream:
         self._brightness_before = np.zeros(num_envs)
         self._last_row = -1
 
+    @property
+    def has_new_pictures(self) -> bool:
+        return bool(self._new_looks.any())
+
     def follow(self, looks: Looks, position: int, lines: HostArray, patches: HostArray) -> Iterator[Finding]:
         """`lines` and `patches` are those of the look at `position`."""
         is_shown = ~looks.empty[position]
@@ -151,3 +155,5 @@ class ShiftCheck(Check):
             if looks.spec.modality is Modality.COLOUR and looks.spaced and not looks.exposure.holds_symbols:
                 for look in zip(looks.spaced, looks.lines, looks.patches, strict=True):
                     yield from self._streams[looks.spec].follow(looks, *look)
+                if self._streams[looks.spec].has_new_pictures:
+                    self.context.doubt(looks.spec)

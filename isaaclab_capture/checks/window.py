@@ -14,6 +14,9 @@ from isaaclab_capture.data.fields import FieldSpec, Role
 LOOK_EVERY = 16
 """Rows from one look at the pictures of a live run to the next, on average."""
 
+SAMPLED_ENVS = 64
+"""That tell what is typical of a field."""
+
 # The gaps that these make have no common factor, so no periodic motion is in step with the looks.
 _LOOKS_EARLY_BY = (0, 1, 3, 2, 0, 3, 1)
 LONGEST_LOOK_GAP = LOOK_EVERY + 2
@@ -42,6 +45,11 @@ class Field:
     """Where a driver keeps a picture's recent newest frames, perhaps thinned: (N,h,w,C) by the run's row number."""
     earlier: Callable[[int], HostArray] | None = None
     """Where a driver keeps the rows before the window: from an env to its (R,...) `measured` values there."""
+    known_extremes: tuple[HostArray, HostArray] | None = None
+    known_sample: HostArray | None = None
+    """`extremes` and `sample`, where a driver has them already."""
+    follows_a_rest: bool = False
+    """A picture that has not been looked at for long, so that nothing is known of how it came about."""
 
     def numpy(self) -> HostArray:
         """`values` on the host, read-only. It waits for a GPU."""
@@ -56,7 +64,7 @@ class Field:
         positions = np.flatnonzero(chosen).tolist()
         is_unbroken = bool(positions) and positions[-1] - positions[0] == len(positions) - 1  # then it costs no copy
         values = self.values[positions[0] : positions[-1] + 1] if is_unbroken else self.values[positions]
-        return replace(self, values=values, rows=self.rows[chosen])
+        return replace(self, values=values, rows=self.rows[chosen], known_extremes=None, known_sample=None)
 
     def at(self, row: int) -> Array | None:
         """The (N,*spec.shape) values of one of the window's rows, if there are any."""
@@ -94,7 +102,15 @@ class Field:
     @cached_property
     def extremes(self) -> tuple[Floats, Floats]:
         """The (D,) lowest and highest of `measured`, which must have rows. NaN for an element that holds one."""
-        return extremes_of(self.measured[1])
+        if self.known_extremes is None:
+            return extremes_of(self.measured[1])
+        low, high = self.known_extremes
+        return low.astype(np.float64), high.astype(np.float64)
+
+    @property
+    def sample(self) -> HostArray:
+        """(R,M,D): `measured` in the first few envs, on the host."""
+        return to_host(self.measured[1][:, :SAMPLED_ENVS]) if self.known_sample is None else self.known_sample
 
     @cached_property
     def magnitudes(self) -> Floats:

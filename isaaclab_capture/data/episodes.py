@@ -49,8 +49,10 @@ class Episodes:
             self._begin(ended, leads=not self._explicit)
 
     def _begin(self, mask: NDArray[np.bool_], leads: bool) -> None:
-        self.episodes = self.episodes + mask
-        self.began = np.where(mask, self.global_step, self.began)
+        (envs,) = mask.nonzero()  # of thousands, there are usually a few
+        self.episodes, self.began = self.episodes.copy(), self.began.copy()
+        self.episodes[envs] += 1
+        self.began[envs] = self.global_step
         if leads and mask[0]:
             self.episode += 1
             self.step = 0

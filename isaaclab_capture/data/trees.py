@@ -1,18 +1,20 @@
 """What envs hand over: tensors, arrays, proxies and plain numbers, alone or nested in dicts and tuples."""
 
-from collections.abc import Iterator, Mapping
+import math
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TypeAlias, TypeGuard
 
 import numpy as np
 import torch
 
-from isaaclab_capture.data.arrays import Array, is_numeric, to_host
+from isaaclab_capture.data.arrays import Array, HostArray, dtype_name, is_numeric, to_host
 
 Tree: TypeAlias = object
 
 # The key of an observation that is a bare array, as Isaac Lab names the policy's input.
 BARE_KEY = "policy"
 MOST_VALUES_AS_LIST = 256  # up to here, `tolist()` is done sooner than a first call into NumPy
+_CACHE_LINE = 64  # bytes; torch aligns to it, and a large copy takes a third less time if both sides do
 
 
 def as_array(value: object) -> Array:
@@ -25,6 +27,8 @@ def as_array(value: object) -> Array:
 
 def numpy_unless_on_gpu(value: object) -> Array:
     """It may share the caller's memory. NumPy's small operations cost a fraction of torch's, and start no threads."""
+    if type(value) is np.ndarray:
+        return value
     array = value if type(value) is torch.Tensor else as_array(value)
     if isinstance(array, np.ndarray):
         return array
@@ -55,6 +59,22 @@ def leaves(tree: Tree, key: str = "") -> Iterator[tuple[str, Array]]:
         yield key, array
 
 
+def to_host_together(arrays: Sequence[Array]) -> list[HostArray]:
+    """`to_host` of each, with a single wait for a GPU."""
+    tensors = {index: array for index, array in enumerate(arrays) if isinstance(array, torch.Tensor)}
+    if len(tensors) < 2 or len({tensor.device for tensor in tensors.values()}) > 1:
+        return [to_host(array) for array in arrays]
+    tensors = {index: tensor.float() if tensor.dtype is torch.bfloat16 else tensor for index, tensor in tensors.items()}
+    widest_first = sorted(tensors, key=lambda index: -tensors[index].element_size())  # which keeps each one aligned
+    packed = to_host(torch.cat([tensors[index].contiguous().view(-1).view(torch.uint8) for index in widest_first]))
+    results, start = list(arrays), 0
+    for index in widest_first:
+        tensor = tensors[index]
+        results[index] = packed[start : start + tensor.nbytes].view(dtype_name(tensor.dtype)).reshape(tensor.shape)
+        start += tensor.nbytes
+    return [to_host(result) for result in results]
+
+
 def copy_of(array: Array) -> Array:
     return array.copy() if isinstance(array, np.ndarray) else array.clone()
 
@@ -62,7 +82,10 @@ def copy_of(array: Array) -> Array:
 def zeros_like(like: Array, shape: tuple[int, ...]) -> Array:
     """Of the library, dtype and device of `like`."""
     if isinstance(like, np.ndarray):
-        return np.zeros(shape, like.dtype)
+        size = math.prod(shape) * like.itemsize
+        memory = np.zeros(size + _CACHE_LINE, np.uint8)
+        start = -memory.ctypes.data % _CACHE_LINE
+        return memory[start : start + size].view(like.dtype).reshape(shape)
     with torch.inference_mode(False):  # or it could not be filled outside that mode
         return torch.zeros(shape, dtype=like.dtype, device=like.device)
 

@@ -65,6 +65,9 @@ def _gaps(recorder: FlightRecorder, context: RunContext, pictures: list[FieldSpe
         yield f"stale first frames in {_listed(rare)}, which the task doesn't read"
     elif context.shared(EpisodeTotals).lengths.count < _FEWEST_RESETS:
         yield "stale first frames, as too few episodes ended"
+    for name, rest in recorder.streams.rests.items():
+        if rest.has_rested:
+            yield f"most steps of {name}, which only the checks render: it was looked at {rest.looks:,} times"
     if len(context.env_ids) < FEWEST_ENVS:
         yield f"one env's light against the rest, which takes {FEWEST_ENVS} envs"
     yield "a view that is flipped or has its colours swapped from the start, which takes a person to see"

@@ -1,7 +1,7 @@
 """`--capture_anomalies`: every row goes into the flight recorder, and the checks are shown it from there."""
 
 from collections.abc import Callable
-from contextlib import ExitStack, nullcontext
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TypeVar
 
@@ -82,6 +82,7 @@ class Monitor:
             warm_up_steps=SIMULATOR_WARM_UP_STEPS,
             reward_threshold=config.reward_threshold,
             action_bounds=bounds,
+            doubt=self._recorder.streams.doubt,
             weightless_terms=self._recorder.intake.source.names.weightless,
             episode_limit=self._ask_env(lambda: stated.episode_limit(target.env)),
             why_first_frames_are_stale=self._ask_env(simulator.why_first_frames_are_stale) if simulator else None,
@@ -106,12 +107,16 @@ class Monitor:
 
     def run_step(self, step: Callable[[], Answer]) -> Answer:
         """Call `step`, and note the state that a reset within it would take away."""
-        with ExitStack() as hooks:
-            try:
-                hooks.enter_context(safely(self._simulator, "stepping", _NO_HOOKS, self._before_reset))
-            except Exception as error:
-                self.failed(error)
+        hooks = safely(self._simulator, "stepping", _NO_HOOKS, self._before_reset)
+        try:
+            hooks.__enter__()  # by hand, since a failure here must not be taken for the env's
+        except Exception as error:
+            self.failed(error)
             return step()
+        try:
+            return step()
+        finally:
+            hooks.__exit__(None, None, None)
 
     def _before_reset(self) -> None:
         try:
@@ -169,6 +174,7 @@ class Monitor:
             if finding.severity is Severity.NOTICE:
                 self._health.add(finding)
                 continue
+            self._recorder.streams.fault(finding.spec, self._recorder.ring.rows[-1].number)
             tell = self._wording.teller(finding, reduced)
             self._incidents.add(finding, tell, self._recorder.global_step)
             if self._stops and _is_poison(finding):

@@ -7,7 +7,7 @@ import numpy as np
 
 from isaaclab_capture.capture.resume import Earlier
 from isaaclab_capture.checks.window import Window, is_look_row
-from isaaclab_capture.data.arrays import Mask, to_host
+from isaaclab_capture.data.arrays import Mask
 from isaaclab_capture.data.episodes import Episodes
 from isaaclab_capture.data.options import CaptureConfig
 from isaaclab_capture.data.step import Reset, Step
@@ -17,11 +17,10 @@ from isaaclab_capture.monitor.memory import MemoryPlan, plan_memory, require_mem
 from isaaclab_capture.monitor.number_ring import NumberRing, Row
 from isaaclab_capture.monitor.recording import Recording, cut, most_extreme_envs
 from isaaclab_capture.monitor.streams import LiveStreams, Looked
-from isaaclab_capture.monitor.windows import window_of
+from isaaclab_capture.monitor.windows import done_in, number_fields, window_of
 from isaaclab_capture.sources.image import Skip
 from isaaclab_capture.sources.include import Include
 from isaaclab_capture.sources.target import Target
-from isaaclab_capture.storage import steps_schema as schema
 
 Failed = Callable[[Exception], None]
 
@@ -142,14 +141,9 @@ class FlightRecorder:
         rows, self._unchecked = self._unchecked, []
         if not rows:
             return None
-        flags = {name: self._flags(name, rows) for name in (schema.TERMINATED, schema.TRUNCATED)}
-        self._count_episodes(rows, flags[schema.TERMINATED] | flags[schema.TRUNCATED])
-        return window_of(rows, self.ring, flags, self.streams.watched, self._looked, self.intake.whole_values)
-
-    def _flags(self, name: str, rows: list[Row]) -> Mask:
-        if name not in self.ring.outcomes:
-            return np.zeros((len(rows), self._num_envs), bool)
-        return to_host(self.ring.outcomes[name].block(rows)).astype(bool, copy=False)
+        fields = number_fields(rows, self.ring)
+        self._count_episodes(rows, done_in(fields, (len(rows), self._num_envs)))
+        return window_of(rows, self.ring, fields, self.streams.watched, self._looked, self.intake.whole_values)
 
     def _count_episodes(self, rows: list[Row], done: Mask) -> None:
         for row, ended in zip(rows, done, strict=True):

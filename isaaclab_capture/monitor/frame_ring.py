@@ -38,6 +38,9 @@ class FrameRing:
         """The ring's own (N,h,w,C) frames, by the number of their row."""
         self._slots = list(self._frames)
         self._rows: list[int] = [-1] * slots
+        self.follows_a_rest = False
+        """Whether the latest look does."""
+        self._last_look: int | None = None
         self._looks = 0
         self._steps = 0
 
@@ -57,6 +60,8 @@ class FrameRing:
 
     def store_look(self, number: int, frames: Array) -> None:
         """Keep the (N,H,W,C) frames of row `number`."""
+        self.follows_a_rest = self._last_look is not None and number - self._last_look > LONGEST_LOOK_GAP
+        self._last_look = number
         self._store(self._looks % _LOOK_FRAMES, number, frames)
         self._looks += 1
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from isaaclab_capture.checks.numbers.ranges import Ranges
-from isaaclab_capture.checks.peaks import extremes_of
 from isaaclab_capture.data.arrays import Floats, index_of, to_host
 from isaaclab_capture.data.fields import Role
 from isaaclab_capture.data.finding import Finding
 from isaaclab_capture.data.places import place_of
+from isaaclab_capture.data.trees import to_host_together
 from isaaclab_capture.monitor.number_ring import NumberRing, Row, Slots
 
 _ROLES = (Role.ACTION, Role.OBSERVATION, Role.REWARD_TERMS, Role.REWARD)
@@ -31,8 +31,7 @@ def _largest(slots: Slots, rows: list[Row]) -> Floats:
     """(D,): the magnitude of each element in any env."""
     largest = np.zeros(slots.values[0, 0].reshape(-1).shape)
     for row in rows:
-        block = slots.block([row])
-        low, high = extremes_of(block.reshape(*block.shape[:2], -1))
+        low, high = (extreme.astype(np.float64) for extreme in to_host_together(slots.extremes([row])))
         largest = np.fmax(largest, np.fmax(-low, high))
     return largest
 

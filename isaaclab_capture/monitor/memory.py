@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from isaaclab_capture.base.errors import ConfigError
 from isaaclab_capture.base.sizes import format_size
+from isaaclab_capture.checks.window import LONGEST_LOOK_GAP
 
 _BYTES_PER_ENV = 48  # of a row, for the reward, the flags, the episode counts and a few peaks
 _LEAST_BYTES_PER_ENV = 32 * _BYTES_PER_ENV
@@ -14,7 +15,8 @@ _MOST_ROWS = 100  # reaches back past the onset of a fault in a picture
 _FEWEST_ROWS = 12  # a field that doesn't fit so many times is not kept
 _ROWS_BEFORE = 24  # a fault, that a recording should have
 _ROWS_AFTER = 4  # that it waits for, to show what the fault led to
-_MOST_BATCH_ROWS = 10  # so that two batches reach from any look to the next
+_MOST_BATCH_ROWS = LONGEST_LOOK_GAP  # so that a batch reaches from any look to the next
+_USUAL_BATCH_ROWS = _MOST_BATCH_ROWS // 2 + 1  # where a longer one would take the room to wait
 _FEWEST_BATCH_ROWS = 3
 _ENOUGH_ROWS = _ROWS_BEFORE + _FEWEST_BATCH_ROWS + 1  # one slot is the next action's
 
@@ -55,8 +57,11 @@ def plan_memory(memory: int, num_envs: int, field_bytes: list[int], *, has_pictu
     if has_pictures:
         depth = min(depth, max(planned // 2 // row_bytes, _ENOUGH_ROWS))
     depth = min(depth, _MOST_ROWS)
-    batch_rows = min(max(depth - 1 - _ROWS_BEFORE, _FEWEST_BATCH_ROWS), _MOST_BATCH_ROWS)
-    has_room_to_wait = depth > _ROWS_BEFORE + _ROWS_AFTER + 2 * batch_rows
+    room = depth - _ROWS_BEFORE - _ROWS_AFTER
+    batch_rows = min(max(depth - 1 - _ROWS_BEFORE, _FEWEST_BATCH_ROWS), _USUAL_BATCH_ROWS)
+    if room > 2 * _MOST_BATCH_ROWS:
+        batch_rows = _MOST_BATCH_ROWS
+    has_room_to_wait = room > 2 * batch_rows
 
     unused = planned - depth * row_bytes
     for_later_fields = 0 if has_pictures else unused // 2  # or for a camera that has no picture yet

@@ -7,14 +7,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 import torch
 
+from isaaclab_capture.checks.peaks import lowest_and_highest
 from isaaclab_capture.data.arrays import Array, HostArray, Integers, Mask, dtype_name, to_host
 from isaaclab_capture.data.describe import describe_vector
 from isaaclab_capture.data.fields import FieldSpec, Role
 from isaaclab_capture.data.trees import zeros_like
+from isaaclab_capture.monitor.row_extremes import RowExtremes
 from isaaclab_capture.storage import steps_schema as schema
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Row:
     """A call of `reset()` or `step()`."""
 
@@ -48,6 +50,7 @@ class Slots:
         self.values = zeros_like(like, (depth, num_envs, *like.shape[1:]))
         self._depth = depth
         self._form: object = like.shape, like.dtype
+        self._row_extremes = None if spec.name == schema.STATE_AFTER_RESET else RowExtremes.if_worthwhile(like, depth)
 
     def store(self, number: int, batch: Array) -> bool:
         """False if `batch` has another shape or is from another library, and so needs new slots."""
@@ -57,7 +60,11 @@ class Slots:
                 return False
             self._widen(batch)  # as when a reward is an integer now and then
             self._form = batch.shape, batch.dtype
-        self.values[number % self._depth] = batch  # type: ignore[assignment]
+            self._row_extremes = None
+        slot = number % self._depth
+        if self._row_extremes is not None:  # first, since the copy would push the batch out of the cache
+            self._row_extremes.store(slot, batch)  # type: ignore[arg-type]
+        self.values[slot] = batch  # type: ignore[assignment]
         return True
 
     def _widen(self, batch: Array) -> None:
@@ -73,8 +80,18 @@ class Slots:
 
     def block(self, rows: Sequence[Row]) -> Array:
         """A view of consecutive rows of one batch."""
+        return self.values[self._slots_of(rows)]
+
+    def extremes(self, rows: Sequence[Row]) -> tuple[Array, Array]:
+        """The (D,) lowest and highest values in a `block`, on its device."""
+        if self._row_extremes is not None:
+            return self._row_extremes.over(self._slots_of(rows))
+        block = self.block(rows)
+        return lowest_and_highest(block.reshape(*block.shape[:2], -1))
+
+    def _slots_of(self, rows: Sequence[Row]) -> slice:
         start = rows[0].number % self._depth
-        return self.values[start : start + len(rows)]
+        return slice(start, start + len(rows))
 
     def of_env(self, rows: Sequence[Row], env: int) -> HostArray:
         """A (T,...) copy on the host."""

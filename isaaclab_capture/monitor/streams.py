@@ -1,7 +1,7 @@
 """The image streams of a live run: when each is read, and what the flight recorder keeps of it."""
 
 import glob
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from isaaclab_capture.checks.pictures.history import repeats_rgb
@@ -10,6 +10,7 @@ from isaaclab_capture.data.describe import describe_vector
 from isaaclab_capture.data.fields import FieldSpec, Modality, Role
 from isaaclab_capture.data.trees import numpy_unless_on_gpu
 from isaaclab_capture.monitor.frame_ring import FrameRing, frames_needed
+from isaaclab_capture.monitor.rest import Rest
 from isaaclab_capture.sources.image import Image, Skip
 from isaaclab_capture.sources.include import Include
 from isaaclab_capture.sources.scene import SceneSource
@@ -54,9 +55,14 @@ class LiveStreams:
         self._scene = SceneSource(target.simulator, include, skip)
         self._main_streams = self._scene
         self._known: set[FieldSpec] = set()
+        self.rests: dict[str, Rest] = {}
+        """By camera, for those that nobody else has rendered lately."""
+        self._rendered: set[str] = set()
+        """The cameras that somebody has, since the last look."""
+        self._has_frames_to_keep = False
 
-    def read(self, observed: list[Image]) -> Looked:
-        return _batches([*self._scene.read(), *observed])
+    def read(self, observed: list[Image], resting: Collection[str] = ()) -> Looked:
+        return _batches([*self._scene.read(without=resting), *observed])
 
     def start(self, batches: Looked, allowance: int) -> None:
         """The rings may take `allowance` bytes. `batches` are what `read` has given."""
@@ -65,21 +71,25 @@ class LiveStreams:
 
     def keep(self, number: int, observed: list[Image]) -> None:
         """Between looks, keep the main streams that cost no render."""
-        if not self.watched:
+        if not self._has_frames_to_keep:
             return
         for image in (*self._main_streams.read(refresh=False), *observed):
             stream = self.watched.get(image.spec)
             if stream is None or not stream.is_main:
                 continue
+            self._rendered.add(image.spec.sensor)
             batch = numpy_unless_on_gpu(image.values)
             if len(batch) == self._target.num_envs:
                 stream.ring.store_step(number, image.spec.newest_frame(batch))
 
     def look(self, number: int, observed: list[Image]) -> Looked:
         """Read and keep every stream. Returns those that are watched, and the cameras' poses."""
-        batches = self.read(observed)
+        resting = self._resting(number)
+        batches = self.read(observed, resting)
         if not self._known.issuperset(batches):
+            batches = self.read(observed) if resting else batches
             self._plan(batches)
+        self._has_frames_to_keep = any(spec.sensor not in resting for spec in self.watched)
         looked = {spec: batch for spec, batch in self._of_all_envs(batches).items() if spec in self.watched}
         for spec, batch in looked.items():
             self.watched[spec].ring.store_look(number, spec.newest_frame(batch))
@@ -87,6 +97,20 @@ class LiveStreams:
             name = f"{schema.POSE}/{camera}"
             looked[describe_vector(name, Role.POSE, pose.shape[1:], pose.dtype)] = numpy_unless_on_gpu(pose)
         return looked
+
+    def _resting(self, number: int) -> set[str]:
+        unread = self._scene.unrendered() - self._rendered
+        self._rendered = set()
+        self.rests = {name: self.rests.get(name) or Rest() for name in unread}
+        return {name for name, rest in self.rests.items() if not rest.wants_look(number)}
+
+    def doubt(self, spec: FieldSpec) -> None:
+        if spec.sensor in self.rests:
+            self.rests[spec.sensor].doubt()
+
+    def fault(self, spec: FieldSpec, number: int) -> None:
+        if spec.sensor in self.rests:
+            self.rests[spec.sensor].fault(number)
 
     def _of_all_envs(self, batches: Looked) -> Looked:
         return {spec: batch for spec, batch in batches.items() if len(batch) == self._target.num_envs}
@@ -103,6 +127,7 @@ class LiveStreams:
         for spec in specs:
             share = self._allowance * needs[spec] // sum(needs.values())
             self.watched[spec] = WatchedStream(FrameRing(frames[spec], spec in main, share), spec in main)
+        self._has_frames_to_keep = bool(specs)
         names = [glob.escape(spec.name) for spec in main]
         self._main_streams = SceneSource(self._target.simulator, Include(names), self._skip)
         if not names and (globs := ",".join(self._include.unmatched)):

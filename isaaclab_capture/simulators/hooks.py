@@ -1,25 +1,34 @@
 """Seeing into a simulator's step, for no longer than it lasts."""
 
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from typing import Any
 
 _INHERITED = object()
 
 
-@contextmanager
-def replaced(owner: object, name: str, replacement: object) -> Iterator[None]:
-    """Give `owner` another attribute for a while. Nothing of it is left for a copy or a saved config to pick up."""
-    attributes = vars(owner)
-    original = attributes.get(name, _INHERITED)
-    try:
-        attributes[name] = replacement
-        yield
-    finally:
-        if original is _INHERITED:
-            attributes.pop(name, None)
+class _Replaced:
+    """A class, since a generator's context costs several times as much at every step."""
+
+    def __init__(self, owner: object, name: str, replacement: object) -> None:
+        self._attributes = vars(owner)
+        self._name = name
+        self._replacement = replacement
+
+    def __enter__(self) -> None:
+        self._original = self._attributes.get(self._name, _INHERITED)
+        self._attributes[self._name] = self._replacement
+
+    def __exit__(self, *exception: object) -> None:
+        if self._original is _INHERITED:
+            self._attributes.pop(self._name, None)
         else:
-            attributes[name] = original
+            self._attributes[self._name] = self._original
+
+
+def replaced(owner: object, name: str, replacement: object) -> AbstractContextManager[None]:
+    """Give `owner` another attribute for a while. Nothing of it is left for a copy or a saved config to pick up."""
+    return _Replaced(owner, name, replacement)
 
 
 def preceded(owner: object, method: str, hook: Callable[[], None]) -> AbstractContextManager[None]:
@@ -30,4 +39,4 @@ def preceded(owner: object, method: str, hook: Callable[[], None]) -> AbstractCo
         hook()
         return original(*args, **kwargs)
 
-    return replaced(owner, method, with_hook)
+    return _Replaced(owner, method, with_hook)

@@ -1,6 +1,6 @@
 """Images from the simulator's cameras."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import partial
 
 from isaaclab_capture.base.signals import reraise_if_from_handler
@@ -32,15 +32,15 @@ class SceneSource:
         self.waiting: set[str] = set()
         """Cameras that had no picture to give when they were read."""
 
-    def read(self, observation: Tree = None, *, refresh: bool = True) -> Iterator[Image]:
-        """The current images. With `refresh=False`, a sensor that would have to render for them is left out."""
+    def read(self, observation: Tree = None, *, refresh: bool = True, without: Collection[str] = ()) -> Iterator[Image]:
+        """The current images. With `refresh=False`, a sensor that would have to render for them is left out too."""
         simulator = self._simulator
         if simulator is None:
             return
         for name in self._wanted_sensors(simulator):
             images = []
             try:
-                if refresh or not simulator.needs_rendering(name):
+                if name not in without and (refresh or not simulator.needs_rendering(name)):
                     images = self._read_sensor(simulator, name)
             except UnreadableSensor as reason:
                 self.waiting.add(name)

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import torch
 
-from isaaclab_capture.data.arrays import Array, to_host
+from isaaclab_capture.data.arrays import Array, dtype_name, to_host
 from isaaclab_capture.data.describe import describe_vector
 from isaaclab_capture.data.fields import FieldSpec, Role
 from isaaclab_capture.data.terms import Columns, Names, Term
@@ -21,22 +21,11 @@ from isaaclab_capture.storage import steps_schema as schema
 Joined = tuple[FieldSpec, Array]
 """(N,K) values, which may be the simulator's own buffer."""
 
-
-def _concatenate(parts: list[Array], *, as_flags: bool) -> Array:
-    """(N,k) parts, side by side. Counters among them don't widen the floats."""
-    tensors = [part for part in parts if isinstance(part, torch.Tensor)]
-    if len(tensors) == len(parts):
-        joined = torch.cat(tensors, dim=1) if len(tensors) > 1 else tensors[0]
-        if as_flags:
-            return joined.bool()
-        return joined if joined.is_floating_point() else joined.float()
-    arrays = [to_host(part) for part in parts]
-    number = np.float64 if any(array.dtype == np.float64 for array in arrays) else np.float32
-    return np.concatenate(arrays, axis=1, dtype=bool if as_flags else number, casting="unsafe")
+_IN_TORCH: dict[type, torch.dtype] = {np.bool_: torch.bool, np.float32: torch.float32, np.float64: torch.float64}
 
 
 class _Joiner:
-    """One kind of term. Its spec is made again only if the terms change."""
+    """One kind of term. What depends only on their names, shapes and types is worked out when those change."""
 
     def __init__(
         self, name: str, role: Role, num_envs: int, element_names: Mapping[str, Sequence[str]], skip: Skip
@@ -48,38 +37,50 @@ class _Joiner:
         self._skip = skip
         self._form: object = None
         self._spec: FieldSpec | None = None
+        self._kept: list[str] = []
+        self._dtype: type = np.float32
 
     def join(self, parts: Mapping[str, Array]) -> Joined | None:
-        shapes: Mapping[str, tuple[int, ...]]
-        if isinstance(parts, Columns) and parts.table.shape == (self._num_envs, len(parts)):
-            shapes = dict.fromkeys(parts.names, parts.table.shape[:1])
-            values = numpy_unless_on_gpu(parts.table)
-        elif arrays := self._per_env(parts):
-            shapes = {name: array.shape for name, array in arrays.items()}
-            columns = [array.reshape(self._num_envs, -1) for array in arrays.values()]
-            values = _concatenate(columns, as_flags=self._role is Role.TERMINATION_TERMS)
-        else:
+        if type(parts) is Columns:
+            table = numpy_unless_on_gpu(parts.table)
+            if self._form != (form := (list(parts.names), table.shape, table.dtype)):
+                self._plan(form, {name: table[:, column] for column, name in enumerate(parts.names)})
+            return None if self._spec is None else (self._spec, table[:, : len(parts.names)])
+        arrays = {name: numpy_unless_on_gpu(part) for name, part in parts.items()}
+        if self._form != (forms := [(name, array.shape, array.dtype) for name, array in arrays.items()]):
+            self._plan(forms, arrays)
+        if self._spec is None:
             return None
-        form = list(shapes.items()), values.dtype
-        if self._spec is None or form != self._form:
-            terms = tuple(self._term(name, tuple(shape[1:])) for name, shape in shapes.items())
-            self._form = form
-            self._spec = replace(describe_vector(self._name, self._role, values.shape[1:], values.dtype), terms=terms)
-        return (self._spec, values) if shapes else None
+        return self._spec, self._concatenate([arrays[name].reshape(self._num_envs, -1) for name in self._kept])
 
-    def _per_env(self, parts: Mapping[str, Array]) -> dict[str, Array]:
-        arrays = {}
-        for name, part in parts.items():
-            array = numpy_unless_on_gpu(part)
+    def _plan(self, form: object, arrays: Mapping[str, Array]) -> None:
+        terms = []
+        for name, array in arrays.items():
             if array.shape[:1] != (self._num_envs,):
                 self._skip(f"{self._name}/{name}", f"its shape {tuple(array.shape)} doesn't begin with the envs")
             elif 0 not in array.shape:
-                arrays[name] = array
-        return arrays
+                terms.append(self._term(name, tuple(array.shape[1:])))
+        self._form = form
+        self._kept = [term.name for term in terms]
+        has_doubles = any(dtype_name(arrays[name].dtype) == "float64" for name in self._kept)
+        self._dtype = np.float64 if has_doubles else np.float32  # a counter among floats doesn't widen them
+        if self._role is Role.TERMINATION_TERMS:
+            self._dtype = np.bool_
+        spec = describe_vector(self._name, self._role, (sum(term.size for term in terms),), np.dtype(self._dtype))
+        self._spec = replace(spec, terms=tuple(terms)) if terms else None
 
     def _term(self, name: str, shape: tuple[int, ...]) -> Term:
         element_names = tuple(self._element_names.get(name, ()))
         return Term(name, shape, element_names if shape == (len(element_names),) else ())
+
+    def _concatenate(self, parts: list[Array]) -> Array:
+        """(N,k) parts, side by side."""
+        if not isinstance(parts[0], np.ndarray):
+            tensors = [torch.as_tensor(part, device=parts[0].device) for part in parts]
+            return (torch.cat(tensors, dim=1) if len(tensors) > 1 else tensors[0]).to(_IN_TORCH[self._dtype])
+        if len(parts) == 1 and parts[0].dtype == self._dtype:
+            return parts[0]
+        return np.concatenate(list(map(to_host, parts)), axis=1, dtype=self._dtype, casting="unsafe")
 
 
 class TermSource:

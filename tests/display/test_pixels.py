@@ -10,6 +10,7 @@ from PIL import Image
 
 from isaaclab_capture import make_camera_output_grid, normalize_camera_output_for_display
 from isaaclab_capture.display.colours import DEPTH_COLOURS, INVALID, NO_HIT
+from isaaclab_capture.display.grid import copy_pixels
 from isaaclab_capture.storage.png import encode_png
 from tests.scripted import REAL_FRAMES, read_lines, show
 
@@ -218,3 +219,14 @@ def test_the_annotated_style_brightens_what_would_be_black(tmp_path, brightest):
 def test_the_annotated_style_parts_stacked_frames(tmp_path):
     picture = show(tmp_path, [np.full((1, 40, 100, 6), 200, np.uint8)], "view", style="annotated")[0]
     assert picture[60, 103:106, 0].tolist() == [200, 160, 200]
+
+
+@pytest.mark.parametrize("channels", [3, 4])
+@pytest.mark.parametrize("stride", [1, 2, 5])
+@pytest.mark.parametrize("shape", [(3, 7, 1), (1, 1, 2), (4, 11, 16), (2, 65, 131)])
+def test_spaced_pixels_are_copied_exactly_and_nothing_beside_them(shape, stride, channels):
+    source = np.random.default_rng(0).integers(1, 256, (*shape, channels), np.uint8)[:, ::stride, ::stride, :3]
+    count, height, width, _ = source.shape
+    canvas = np.zeros((count, height + 2, width + 2, 3), np.uint8)
+    copy_pixels(canvas[:, 1:-1, 1:-1], source)
+    np.testing.assert_array_equal(canvas, np.pad(source, ((0, 0), (1, 1), (1, 1), (0, 0))))

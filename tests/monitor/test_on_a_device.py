@@ -5,9 +5,10 @@ import math
 import pytest
 import torch
 
-from isaaclab_capture import CaptureEnvSensors
+from isaaclab_capture import wrap_sensor_capture
 from tests.monitor.robots import Robots, brief, setting, watch
 from tests.monitor.test_images import FAULTS, dimming_all
+from tests.scripted import read_lines
 
 
 @pytest.fixture
@@ -20,6 +21,15 @@ def readbacks(monkeypatch):
         read.append(tensor.shape)
         return to_numpy(tensor, force=True).copy()
 
+    def counted(method):
+        def read_back(tensor, *arguments):
+            read.append(tensor.shape)
+            return method(tensor, *arguments)
+
+        return read_back
+
+    for name in ("tolist", "item", "cpu", "nonzero", "__bool__", "__float__", "__int__"):
+        monkeypatch.setattr(torch.Tensor, name, counted(getattr(torch.Tensor, name)))
     monkeypatch.setattr(torch.Tensor, "is_cuda", True)
     monkeypatch.setattr(torch.Tensor, "numpy", numpy)
     monkeypatch.setattr(torch.Tensor, "__array__", None)
@@ -47,13 +57,59 @@ def test_faults_are_found_as_on_the_host(tmp_path, readbacks, caplog, name, memo
     assert "failed" not in caplog.text
 
 
-def test_warn_reads_back_only_between_batches(tmp_path, readbacks):
-    env = CaptureEnvSensors(Robots(), tmp_path, 0, 0, 0, anomalies="warn")
+def waits(readbacks, inner, folder, steps, **options):
+    """How often each step has read something back."""
+    env = wrap_sensor_capture(inner, folder, options)
     env.reset()
-    reading_steps = []
-    for step in range(1, 65):
+    counts = []
+    for _ in range(steps):
         readbacks.clear()
-        env.step(torch.zeros(8, 2))
-        reading_steps += [step] * bool(readbacks)
+        env.step(torch.rand(inner.num_envs, 2))
+        counts.append(len(readbacks))
     env.close()
-    assert reading_steps == [9, 15, 25, 30, 40, 44, 54, 61]
+    return counts
+
+
+NUMBERS_ONLY = {"capture_env_sensors_include": "observation/*"}
+SHORT_WINDOWS = {"capture_env_sensors": 2, "capture_env_sensors_length": 2, "capture_env_sensors_format": "file"}
+
+
+def test_warn_reads_back_only_at_its_looks(tmp_path, readbacks):
+    counts = waits(readbacks, Robots(), tmp_path, 64, capture_anomalies="warn")
+    assert [step for step, count in enumerate(counts, 1) if count] == [15, 30, 44, 61]
+
+
+@pytest.mark.parametrize(("mode", "most"), [("warn", 12), ("stop", 160)])
+def test_numbers_cost_one_wait_for_each_check(tmp_path, readbacks, mode, most):
+    counts = waits(readbacks, Robots(), tmp_path, 200, capture_anomalies=mode, **NUMBERS_ONLY)[40:]
+    assert max(counts) == 1
+    assert sum(counts) <= most
+
+
+def test_endings_wait_once_in_several_steps(tmp_path, readbacks):
+    counts = waits(readbacks, Robots(lifetime=500), tmp_path, 120, capture_endings="worst")
+    assert sum(counts) == 10
+
+
+def test_a_step_between_windows_waits_once(tmp_path, readbacks):
+    assert set(waits(readbacks, Robots(lifetime=500), tmp_path, 200, **SHORT_WINDOWS)[3:]) == {1}
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"capture_env_sensors_episodes": "explicit", "capture_env_sensors_interval": 150},
+        {"capture_env_sensors_every": 150},
+    ],
+    ids=["explicit", "every"],
+)
+def test_no_step_waits_while_no_window_can_open_and_the_same_is_saved(tmp_path, request, options):
+    inner = Robots()
+    inner.camera.contents.output = {"rgb": inner.rgb.numpy()}  # the copy of a frame takes a real GPU
+    waits([], Robots(), tmp_path / "host", 200, **SHORT_WINDOWS, **options)
+    counts = waits(request.getfixturevalue("readbacks"), inner, tmp_path / "device", 200, **SHORT_WINDOWS, **options)
+    assert not any(counts[3:149])
+    for name in ("index.jsonl", "episodes.jsonl"):
+        host, device = (read_lines(tmp_path / side / "sensor_frames/train" / name) for side in ("host", "device"))
+        assert len(host) >= 4
+        assert [line | {"streams": None} for line in device] == [line | {"streams": None} for line in host]

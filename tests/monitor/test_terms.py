@@ -38,9 +38,9 @@ def roll(task, folder, steps, before_step=lambda step: None, **flags):
 
 def test_a_built_in_task_names_its_term_and_records_all_of_them(tmp_path):
     (incident,) = roll(cartpole(inject_fault="nonfinite,step=80,env=5"), tmp_path, 90)
-    assert incident["message"].startswith("reward term `pole_angle` is nan in env 5 at step 80.")
-    assert incident["message"].endswith("nonfinite:reward/pole_angle)")
-    assert (incident["term"], incident["values"]) == ("pole_angle", "terms/reward/pole_angle")
+    assert incident["message"].startswith("reward term `pole_upright` is nan in env 5 at step 80.")
+    assert incident["message"].endswith("nonfinite:reward/pole_upright)")
+    assert (incident["term"], incident["values"]) == ("pole_upright", "terms/reward/pole_upright")
     with h5py.File(tmp_path / "incidents" / incident["recording"]) as file:
         np.testing.assert_allclose(sum(term[()] for term in file["terms/reward"].values()), file["reward"], atol=1e-6)
         np.testing.assert_array_equal(file["terms/action/push"], np.clip(file["action"], -1, 1))
@@ -53,7 +53,7 @@ def test_a_built_in_task_names_its_term_and_records_all_of_them(tmp_path):
 
 def test_a_term_can_be_muted_by_itself(tmp_path):
     task = cartpole(inject_fault="nonfinite,step=30")
-    assert roll(task, tmp_path, 40, capture_anomalies_ignore="nonfinite:reward/pole_angle") == []
+    assert roll(task, tmp_path, 40, capture_anomalies_ignore="nonfinite:reward/pole_upright") == []
 
 
 @pytest.mark.parametrize("speed", [math.nan, 1e6])

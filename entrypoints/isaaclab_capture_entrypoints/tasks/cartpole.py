@@ -18,6 +18,7 @@ from isaaclab_capture_entrypoints.tasks.simulation import Physics, Renderer
 _SCENE = "cartpole.xml"
 _LIMITS = (1.4, 0.5)  # Of the cart in metres, and of the pole in radians.
 _PENALTIES = (0.2, 0.6)  # What a step's reward of 1 loses at each limit.
+_BEST_TERMS = (0.4, 0.6)  # How that 1 is shared between the cart's term and the pole's.
 _START_SPREAD = (0.6, 0.15, 0.2, 0.2)  # Positions, then velocities.
 _VIEWER_SIZE = (240, 320)
 
@@ -72,6 +73,7 @@ class CartpoleEnv(gym.Env[Observation, Any]):
         self.episode_length_buf = torch.zeros(self.num_envs, dtype=torch.long, device=self.device)
         self._limits = torch.tensor(_LIMITS, device=self.device)
         self._weights = -torch.tensor(_PENALTIES, device=self.device)
+        self._best_terms = torch.tensor(_BEST_TERMS, device=self.device)
         self._start_spread = torch.tensor(_START_SPREAD, device=self.device)
         self._generator = torch.Generator(self.device)
         self._generator.seed()
@@ -80,9 +82,8 @@ class CartpoleEnv(gym.Env[Observation, Any]):
         make_renderer = functools.partial(Renderer, _SCENE, self.num_envs, height, width, self.device)
         self._camera = Camera(make_renderer, self.physics.position.clone(), self._retouch)
         self.scene = SimpleNamespace(sensors={"camera": self._camera})
-        self.reward_terms = torch.ones((self.num_envs, 1 + len(_PENALTIES)), device=self.device)
+        self.reward_terms = torch.zeros((self.num_envs, len(_BEST_TERMS)), device=self.device)
         self.termination_terms = torch.zeros((self.num_envs, len(_LIMITS) + 1), dtype=torch.bool, device=self.device)
-        self._penalty_terms = self.reward_terms[:, 1:]
         self._past_limits, self._timed_out = self.termination_terms[:, :-1], self.termination_terms[:, -1]
         self._viewer: Renderer | None = None
 
@@ -107,7 +108,7 @@ class CartpoleEnv(gym.Env[Observation, Any]):
         offset = (self.physics.position / self._limits).square()
         clamped = offset.clamp(max=1.0)
         reward = 1.0 + clamped @ self._weights
-        torch.mul(clamped, self._weights, out=self._penalty_terms)
+        torch.addcmul(self._best_terms, clamped, self._weights, out=self.reward_terms)
         torch.logical_not(offset <= 1.0, out=self._past_limits)  # Written so that a NaN ends the episode too.
         torch.ge(self.episode_length_buf, self.max_episode_length, out=self._timed_out)
         terminated, truncated = self._past_limits.any(dim=1), self._timed_out.clone()

@@ -7,6 +7,7 @@ from typing import Any
 import torch
 
 from isaaclab_capture.data.arrays import Array, HostArray
+from isaaclab_capture.data.trees import numpy_unless_on_gpu, zeros_like
 from isaaclab_capture.simulators import Columns, Names, SensorReading, Term, Terms
 from isaaclab_capture.simulators.gymnasium import GymnasiumSimulator
 from isaaclab_capture.simulators.hooks import preceded
@@ -14,7 +15,7 @@ from isaaclab_capture.simulators.hooks import preceded
 _TASKS = f"{__package__}.cartpole"  # which can't be imported here, since it loads MuJoCo Warp
 _JOINTS = ("cart", "pole")
 _MOTORS = ("cart",)
-_REWARD_TERMS = ("alive", "cart_position", "pole_angle")
+_REWARD_TERMS = ("cart_centred", "pole_upright")
 _TERMINATION_TERMS = ("cart_out_of_bounds", "pole_fell", "time_out")
 
 
@@ -23,11 +24,15 @@ class BuiltInSimulator(GymnasiumSimulator):
 
     def __init__(self, env: Any, outermost: Any) -> None:
         super().__init__(env, outermost)
+        # The env keeps these buffers for good, so views of them need be made only once.
         self._terms = Terms(
-            termination=Columns(_TERMINATION_TERMS, env.termination_terms),
-            reward=Columns(_REWARD_TERMS, env.reward_terms),
-            action={"push": env.physics.control},
+            termination=Columns(_TERMINATION_TERMS, numpy_unless_on_gpu(env.termination_terms)),
+            reward=Columns(_REWARD_TERMS, numpy_unless_on_gpu(env.reward_terms)),
+            action={"push": numpy_unless_on_gpu(env.physics.control)},
         )
+        self._position = numpy_unless_on_gpu(env.physics.position)
+        self._velocity = numpy_unless_on_gpu(env.physics.velocity)
+        self._step_count = zeros_like(numpy_unless_on_gpu(env.episode_length_buf), (env.num_envs,))
 
     @classmethod
     def recognises(cls, env: object) -> bool:
@@ -45,12 +50,12 @@ class BuiltInSimulator(GymnasiumSimulator):
         )
 
     def state(self) -> Mapping[str, Array]:
-        env = self.env
+        self._step_count[:] = self.env.steps
         return {
-            "joint_position": env.physics.position,
-            "joint_velocity": env.physics.velocity,
-            "episode_length": env.episode_length_buf,
-            "step_count": torch.full_like(env.episode_length_buf, env.steps),
+            "joint_position": self._position,
+            "joint_velocity": self._velocity,
+            "episode_length": self.env.episode_length_buf,
+            "step_count": self._step_count,
         }
 
     def restore(self, state: Mapping[str, HostArray]) -> None:

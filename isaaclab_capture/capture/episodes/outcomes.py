@@ -7,9 +7,9 @@ from typing import TypeAlias, cast
 import numpy as np
 import torch
 
-from isaaclab_capture.data.arrays import Array, Floats, HostArray, Mask, to_host
+from isaaclab_capture.data.arrays import Array, Floats, HostArray, Mask
 from isaaclab_capture.data.step import Step
-from isaaclab_capture.data.trees import MOST_VALUES_AS_LIST, Tree, copy_of, numpy_unless_on_gpu
+from isaaclab_capture.data.trees import MOST_VALUES_AS_LIST, Tree, copy_of, numpy_unless_on_gpu, to_host_together
 from isaaclab_capture.simulators.base import Simulator
 from isaaclab_capture.simulators.registry import terms_of
 
@@ -32,12 +32,15 @@ class _Column:
     def __init__(self) -> None:
         self.copies: dict[int, _Copy] = {}
 
-    def fill(self, block: HostArray) -> HostArray:
-        on_gpu = {row: copy for row, copy in self.copies.items() if isinstance(copy, torch.Tensor)}
-        if on_gpu:
-            block[list(on_gpu)] = to_host(torch.stack(list(on_gpu.values())))
-        for row in self.copies.keys() - on_gpu.keys():
-            block[row] = self.copies[row]
+    def on_gpu(self) -> Array:
+        """Those copies that are, stacked."""
+        tensors = [copy for copy in self.copies.values() if isinstance(copy, torch.Tensor)]
+        return torch.stack(tensors) if tensors else np.zeros(0)
+
+    def fill(self, block: HostArray, from_gpu: HostArray) -> HostArray:
+        fetched = iter(from_gpu)
+        for row, copy in self.copies.items():
+            block[row] = next(fetched) if isinstance(copy, torch.Tensor) else copy
         return block
 
 
@@ -53,6 +56,7 @@ class Outcomes:
 
     def __init__(self, num_envs: int, simulator: Simulator | None) -> None:
         self.rows = 0
+        self.is_on_gpu = False
         self._num_envs = num_envs
         self._simulator = simulator
         self._rewards = _Column()
@@ -63,6 +67,7 @@ class Outcomes:
     def add(self, step: Step) -> None:
         row = self.rows
         self._rewards.copies[row] = self._as_list(step.reward) or copy_of(step.rewards())
+        self.is_on_gpu = isinstance(self._rewards.copies[row], torch.Tensor)
         terminated = self._as_list(step.terminated) or copy_of(step.terminations())
         truncated = self._as_list(step.truncated) or copy_of(step.truncations())
         if _may_be_set(terminated) or _may_be_set(truncated):
@@ -76,15 +81,15 @@ class Outcomes:
         """The quickest copy of a few values on the host, when the env's step has left the caches cold."""
         if self._num_envs > MOST_VALUES_AS_LIST:
             return None
-        is_plain = type(values) is np.ndarray or (type(values) is torch.Tensor and values.is_cpu)
+        is_plain = type(values) is np.ndarray or (type(values) is torch.Tensor and not values.is_cuda)
         array = cast(Array, values)
         return array.tolist() if is_plain and array.ndim == 1 else None
 
     def to_host(self) -> Block:
-        shape = self.rows, self._num_envs
-        return Block(
-            rewards=self._rewards.fill(np.zeros(shape)),
-            terminated=self._terminated.fill(np.zeros(shape, bool)),
-            truncated=self._truncated.fill(np.zeros(shape, bool)),
-            terms={name: column.fill(np.zeros(shape, bool)) for name, column in self._terms.items()},
+        columns = [self._rewards, self._terminated, self._truncated, *self._terms.values()]
+        fetched = to_host_together([column.on_gpu() for column in columns])
+        rewards, terminated, truncated, *terms = (
+            column.fill(np.zeros((self.rows, self._num_envs), float if column is self._rewards else bool), from_gpu)
+            for column, from_gpu in zip(columns, fetched, strict=True)
         )
+        return Block(rewards, terminated, truncated, dict(zip(self._terms, terms, strict=True)))

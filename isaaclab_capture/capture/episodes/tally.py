@@ -44,6 +44,11 @@ class Tally:
     def uncounted_steps(self) -> int:
         return self._outcomes.rows
 
+    @property
+    def is_on_gpu(self) -> bool:
+        """Whether `count` would have to wait for one."""
+        return self._outcomes.is_on_gpu
+
     def reset(self, mask: Mask) -> None:
         """Start an episode in the envs of the (N,) `mask`. No step may be uncounted."""
         self._episodes.reset(mask)

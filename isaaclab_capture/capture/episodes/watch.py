@@ -11,6 +11,8 @@ from isaaclab_capture.data.trees import Tree, is_capturing_graph
 from isaaclab_capture.sources.target import Target
 
 _BLOCK_STEPS = 64  # counted at once where no ring has to hold them; this spreads the cost of cold caches
+_VALUES_ON_A_GPU = 2**20  # rewards that are left there instead, since each count is a wait
+_MOST_STEPS_ON_A_GPU = 2048
 
 
 class EpisodeWatch:
@@ -25,6 +27,8 @@ class EpisodeWatch:
         self._log = log
         self._endings = endings
         self._block_steps = _BLOCK_STEPS if endings is None else endings.block_steps
+        steps_on_a_gpu = min(max(_VALUES_ON_A_GPU // target.num_envs, _BLOCK_STEPS), _MOST_STEPS_ON_A_GPU)
+        self._gpu_block_steps = steps_on_a_gpu if endings is None else endings.block_steps
         self._is_taking_a_row = False
         self._is_closing = False
         self._warnings = Once()
@@ -60,7 +64,7 @@ class EpisodeWatch:
             if tally.global_step % self._period == 0:
                 self._count()
                 self._publish(is_draft=False)
-            elif tally.uncounted_steps >= self._block_steps:
+            elif tally.uncounted_steps >= (self._gpu_block_steps if tally.is_on_gpu else self._block_steps):
                 self._count()
 
     def _count(self) -> None:

@@ -10,7 +10,7 @@ from isaaclab_capture.checks.base import RunContext
 from isaaclab_capture.checks.notices.base import NoticeCheck
 from isaaclab_capture.checks.pictures.history import PictureHistory
 from isaaclab_capture.checks.window import Window
-from isaaclab_capture.data.arrays import Array, Integers, to_host
+from isaaclab_capture.data.arrays import HostArray, Integers
 from isaaclab_capture.data.fields import FieldSpec, Role
 from isaaclab_capture.data.finding import Finding
 
@@ -39,8 +39,8 @@ class IdenticalEnvsCheck(NoticeCheck):
         numbers = window.numbers(Role.OBSERVATION)
         if numbers:
             for number, env, episode in self._unseen:
-                rows = (field.at(number - window.first_row) for field in numbers)
-                self._compare(numbers[0].spec, episode, [row[env : env + 1] for row in rows if row is not None])
+                parts = [field.sample[field.rows == number - window.first_row, env] for field in numbers]
+                self._compare(numbers[0].spec, episode, parts)
             self._unseen = []
         for footage in [] if numbers else self._history.footage(window)[:1]:
             for number, env, episode in self._unseen:
@@ -60,9 +60,9 @@ class IdenticalEnvsCheck(NoticeCheck):
                 self._unseen.append((window.first_row + row, env, self._episodes[env]))
                 self._episodes[env] += 1
 
-    def _compare(self, spec: FieldSpec, episode: int, parts: list[Array]) -> None:
+    def _compare(self, spec: FieldSpec, episode: int, parts: list[HostArray]) -> None:
         seen = self._first_observations[episode]
-        seen.append(hashlib.sha256(b"".join(to_host(part).tobytes() for part in parts)).digest())
+        seen.append(hashlib.sha256(b"".join(part.tobytes() for part in parts)).digest())
         self._is_settled |= seen[-1] != seen[0]
         self._spec = spec
 

@@ -7,11 +7,9 @@ import numpy as np
 from isaaclab_capture.checks.base import RunContext
 from isaaclab_capture.checks.notices.base import NoticeCheck
 from isaaclab_capture.checks.window import Window
-from isaaclab_capture.data.arrays import to_host
 from isaaclab_capture.data.fields import FieldSpec, Role
 from isaaclab_capture.data.finding import Finding
 
-_SAMPLED_ENVS = 64
 _MOST = 0.5
 
 
@@ -27,9 +25,8 @@ class SaturatedCheck(NoticeCheck):
             return
         low, high = self.context.action_bounds
         for field in window.numbers(Role.ACTION):
-            _, actions = field.measured
-            if field.spec.is_float and not field.spec.key and actions.shape[2] == len(low):
-                sample = to_host(actions[:, :_SAMPLED_ENVS])
+            if field.spec.is_float and not field.spec.key and field.measured[1].shape[2] == len(low):
+                sample = field.sample
                 self._spec = field.spec
                 self._values += sample.size
                 self._saturated += int(np.count_nonzero((sample <= low) | (sample >= high)))

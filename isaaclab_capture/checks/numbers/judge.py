@@ -93,7 +93,7 @@ class FieldJudge:
             self._first_starts = window.episode_starts[0]
             first = np.abs(to_host(measured[0, :_COMPARED_ENVS]).astype(np.float64))
             self.scales.start(np.where(np.isfinite(first), first, 0))
-        self.scales.sample(measured)
+        self.scales.sample(field)
         if self._is_calm(field.magnitudes):
             self.scales.accept(field.magnitudes, len(rows))
         else:

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from isaaclab_capture.data.arrays import Array, Floats, to_host
+from isaaclab_capture.checks.window import Field
+from isaaclab_capture.data.arrays import Floats
 from isaaclab_capture.data.fields import Role
 
 FIRST_ROWS = 16
@@ -82,12 +83,12 @@ class Scales:
         """With no past, the other envs are the measure. `first` is the (N,D) magnitudes of some in the first row."""
         self.raise_to(np.sort(first, axis=0)[(len(first) - 1) // 2])
 
-    def sample(self, values: Array) -> None:
-        """Learn the typical magnitudes from a window's (T,N,D) `values`, if it is time to."""
+    def sample(self, field: Field) -> None:
+        """Learn the typical magnitudes from a window, if it is time to."""
         if not self._wants_sample:
             return
         self._wants_sample = self.rows < _LAG_ROWS
-        sample = np.abs(to_host(values[:_LAG_ROWS, :_SAMPLED_ENVS]).astype(np.float64)).reshape(-1, len(self.peak))
+        sample = np.abs(field.sample[:_LAG_ROWS, :_SAMPLED_ENVS].astype(np.float64)).reshape(-1, len(self.peak))
         usual = sample[(sample <= self.watched).all(axis=1)]
         self._total += usual.sum(axis=0)
         self._samples += len(usual)

@@ -75,6 +75,12 @@ class Departures:
             is_abrupt[position] = stopped & self._was_large
         return has_left, is_abrupt
 
+    def excuse_all(self, number: int, episode_starts: Integers) -> None:
+        """Any robot may have left the view unseen, before the holds that begin at row `number`."""
+        self._judged_hold[:] = number
+        self._left_in_episode[:] = episode_starts
+        self._was_large[:] = False
+
     def _judge(self, film: Film, timeline: Timeline, first_row: int, envs: Integers) -> None:
         self._judged_hold[envs] = first_row
         self._left_in_episode[envs] = _NOT_LEFT

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,6 +17,15 @@ FRAMES_BEFORE = 5
 
 _LONGEST_THUMBNAIL_SIDE = 256  # enough to keep a thin pole, and quick to compare
 _TIMELINE_ROWS = 3 * LONGEST_LOOK_GAP  # back to the third look before
+
+
+def _concatenated(parts: list[Array]) -> Array:
+    """On their own device, so that a GPU is waited for once."""
+    if isinstance(parts[0], np.ndarray):
+        return np.concatenate(parts)
+    import torch  # loaded already, by whoever made the tensors
+
+    return torch.cat(parts)  # type: ignore[arg-type]
 
 
 class Film:
@@ -41,7 +50,11 @@ class Film:
         """Up to `count` lines of those frames, as (R,N,L,w,C) for a few rows at a time."""
         views = [lines_of(self._frames[number], count) for number in numbers]
         for piece in in_pieces(len(views), views[0][None]):
-            yield plain(np.array([to_host(view) for view in views[piece]]))
+            yield plain(_concatenated([view[None] for view in views[piece]]))
+
+    def gather(self, wanted: Sequence[tuple[int, Integers]]) -> HostArray:
+        """What `take` gives for each row and its envs, end to end."""
+        return plain(_concatenated([self._frames[number][envs] for number, envs in wanted]))
 
     def between(self, first: int, last: int) -> list[int]:
         """The rows that it has after `first` and before `last`."""

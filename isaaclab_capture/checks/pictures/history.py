@@ -50,6 +50,7 @@ class PictureHistory:
         self.exposures: dict[FieldSpec, Exposure] = {}
         self.conduct = Conduct()
         self._num_envs = len(context.env_ids)
+        self._doubt = context.doubt
         self._reader = WitnessReader(self._num_envs)
         self._rows = RecentRows()
         self._film_makers: dict[FieldSpec, FilmMaker] = {}
@@ -99,6 +100,9 @@ class PictureHistory:
             else:
                 if spec not in self._onlookers:
                     self._onlookers[spec] = Onlooker(self.exposures[spec], self._num_envs)
-                self._looks.append(self._onlookers[spec].look(window, field, film, timeline, self._reader))
+                looks = self._onlookers[spec].look(window, field, film, timeline, self._reader)
+                self._looks.append(looks)
+                if looks.may_be_stuck:
+                    self._doubt(spec)
             if spec.shows_the_scene:
                 self._footage.append(Footage(spec, film, timeline, self.exposures[spec]))

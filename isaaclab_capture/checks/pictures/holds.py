@@ -38,6 +38,10 @@ class Holds:
             since[position] = self._since
         return since
 
+    def restart(self, number: int) -> None:
+        """Begin a new hold in every env."""
+        self._since[:] = number
+
     def _walk_back(self, film: Film, number: int, newest: HostArray, anchors: HostArray) -> Integers:
         """Find each env's latest change among all frames since the look before. Returns the envs without any."""
         held = np.arange(len(newest))

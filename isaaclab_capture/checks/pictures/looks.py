@@ -60,6 +60,8 @@ class Looks:
     stopped_abruptly: Mask
     """The picture holds, after a change of much of it."""
     witness: Witness
+    may_be_stuck: bool
+    """Some picture is empty, or is the same as at the look before."""
 
     @cached_property
     def empty(self) -> Mask:
@@ -123,6 +125,11 @@ class Onlooker:
         blank, nonfinite, uniform = self._emptiness(field.spec, thumbnails, pictures)
 
         held_since = self._holds.follow(film, numbers.tolist(), thumbnails, pictures)
+        is_held = held_since <= self._last_number
+        if field.follows_a_rest:  # it may have changed, and changed back
+            held_since[:] = numbers[0]
+            self._holds.restart(int(numbers[0]))
+            self._departures.excuse_all(int(numbers[0]), window.episode_starts[field.rows[0]])
         changed = held_since != self._earlier_since.shift(held_since)
         episode_starts = window.episode_starts[field.rows]
         restarts = episode_starts != self._earlier_starts.shift(episode_starts)
@@ -157,6 +164,7 @@ class Onlooker:
             has_left=has_left,
             stopped_abruptly=is_abrupt,
             witness=reader.witness(values, earlier_values, self._pace.value),
+            may_be_stuck=bool(nonfinite.any() or (field.spec.shows_the_scene and (blank | is_held).any())),
         )
 
     def _emptiness(self, spec: FieldSpec, thumbnails: HostArray, pictures: Array) -> tuple[Mask, Mask, Mask]:

@@ -11,6 +11,7 @@ _NOISE_QUANTILE = 0.9
 _NOISE_REACH = 4  # times that quantile: the largest of a million normal draws, also where clipping hides half of them
 _MOST_NOISE = 1 / 6  # of a picture's contrast; a texture that moves is as rough as noise, but far stronger
 _MOST_NEW_EDGES = 1 / 3  # that motion makes in one scene
+_WIDEST_BYTES = 255  # the most contrast that they can have
 _GOOD_PART = 0.2
 _NEARLY_ALL = 0.93  # a game that changes its colours leaves its score and more as they are
 _LARGEST_VALUE = 1e30  # so that sums of float32 stay finite
@@ -54,10 +55,13 @@ def contrast(pictures: HostArray) -> Floats:
 def noise_reach(lines: HostArray) -> Floats:
     """(M,): how far the noise in some signed `lines` can reach, going by how much neighbouring pixels differ."""
     steps = _flat(np.abs(lines[:, :, 1:] - lines[:, :, :-1]))
-    if not steps.size:
-        return np.zeros(len(lines))
+    reach = np.zeros(len(lines))
     rank = int(_NOISE_QUANTILE * steps.shape[1])
-    return _NOISE_REACH * np.partition(steps, rank, axis=1)[:, rank].astype(np.float64)
+    # The others' quantile is 0, and NumPy needn't sort them.
+    is_noisy = (steps == 0).sum(axis=1, dtype=np.int32) <= rank
+    if steps.size and is_noisy.any():
+        reach[is_noisy] = _NOISE_REACH * np.sort(steps[is_noisy], axis=1)[:, rank].astype(np.float64)
+    return reach
 
 
 def noise_in(pictures: HostArray) -> Floats:
@@ -67,15 +71,18 @@ def noise_in(pictures: HostArray) -> Floats:
 
 def noise_between(one: HostArray, other: HostArray) -> Floats:
     """(M,): the largest gap that noise accounts for. It is 0 for a renderer without noise."""
-    difference = np.subtract(lines_of(one, _NOISE_LINES), lines_of(other, _NOISE_LINES), dtype=np.float32)
-    return np.minimum(noise_reach(difference), _MOST_NOISE * contrast(other))
+    signed = np.int16 if one.dtype == other.dtype == np.uint8 else np.float32
+    reach = noise_reach(np.subtract(lines_of(one, _NOISE_LINES), lines_of(other, _NOISE_LINES), dtype=signed))
+    return np.minimum(reach, _MOST_NOISE * contrast(other)) if reach.any() else reach
 
 
 def differ(one: HostArray, other: HostArray) -> Mask:
     """(M,): some pixel differs by more than noise. A single one is enough."""
     largest = _flat(gaps_between(one, other)).max(axis=1)
     differs: Mask = largest > 0
-    is_unclear = differs & (largest <= _MOST_NOISE * contrast(other))
+    is_unclear = differs & (largest <= _MOST_NOISE * _WIDEST_BYTES) if one.dtype == np.uint8 else differs.copy()
+    if is_unclear.any():
+        is_unclear &= largest <= _MOST_NOISE * contrast(other)
     if is_unclear.any():
         differs[is_unclear] = largest[is_unclear] > noise_between(one[is_unclear], other[is_unclear])
     return differs

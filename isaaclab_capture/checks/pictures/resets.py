@@ -66,14 +66,13 @@ def _moves_so_anyway(footage: Footage, number: int, env: int) -> bool:
     """
     film, starts = footage.film, footage.timeline.starts
 
-    def change_at(row: int) -> float:
-        before, after = (film.take(one, np.array([env])) for one in (row - 1, row))
-        return float(change_beyond(before, after, noise_between(before, after))[0])
-
     nearby = film.between(number - _NEARBY_ROWS, number + _NEARBY_ROWS)
     followers = [row for row in nearby if row - 1 in film and row != number + 1]
-    ordinary = [row for row in followers if starts(row - 1)[env] == starts(row)[env]]
-    return change_at(number) > 0 and max(map(change_at, ordinary), default=0) >= _AS_LARGE * change_at(number + 1)
+    rows = [number, number + 1, *(row for row in followers if starts(row - 1)[env] == starts(row)[env])]
+    frames = film.gather([(row + offset, np.array([env])) for offset in (-1, 0) for row in rows])
+    before, after = frames[: len(rows)], frames[len(rows) :]
+    at_reset, after_reset, *ordinary = change_beyond(before, after, noise_between(before, after)).tolist()
+    return bool(at_reset > 0 and max(ordinary, default=0) >= _AS_LARGE * after_reset)
 
 
 class ResetTimer:
@@ -98,7 +97,8 @@ class ResetTimer:
         steps = np.concatenate([np.full(len(envs), timeline.step(number)) for number, envs in rows])
         envs = np.concatenate([envs for _, envs in rows])
         offsets = range(-1, _ROWS_AFTER + 1)
-        frames = [np.concatenate([film.take(number + offset, envs) for number, envs in rows]) for offset in offsets]
+        gathered = film.gather([(number + offset, envs) for offset in offsets for number, envs in rows])
+        frames = list(gathered.reshape(len(offsets), len(envs), *gathered.shape[1:]))
         timings = self._time(frames)
         is_late = timings >= Timing.LATE
         if is_late.any():
