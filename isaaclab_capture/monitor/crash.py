@@ -18,6 +18,7 @@ from isaaclab_capture.monitor.recording import RECORDED_ENVS, most_extreme_envs
 _FAILURES = (ArithmeticError, AssertionError, RuntimeError, ValueError)
 _SESSION = "isaaclab_capture.session"
 _LONGEST_QUOTED_ERROR = 300  # characters; the traceback has the rest
+_RECENT_STEPS = 2000  # an older incident has been trained past, and says less than what is growing now
 
 STEP_CALL = describe_vector("step", Role.OTHER, (), "bool")
 PROGRAM = describe_vector("program", Role.OTHER, (), "bool")
@@ -62,19 +63,22 @@ def report_crash(
     error: Exception, recorder: FlightRecorder, incidents: Incidents, ranges: Ranges, *, is_all_checked: bool
 ) -> None:
     """Its message gives the evidence, and its recording the envs that show it best."""
-    blamed = None
-    if incidents.about_numbers is not None:
-        blamed, message = incidents.about_numbers
-        evidence = f"The env's data had gone wrong before: {message}"
-    elif (blamed := find_growth(recorder.ring, ranges)) is not None:
+    step, earlier = recorder.global_step, incidents.about_numbers
+    blamed = find_growth(recorder.ring, ranges)
+    if earlier is not None and (blamed is None or step - earlier.finding.end_step <= _RECENT_STEPS):
+        blamed = earlier.finding
+        evidence = f"The env's data had gone wrong before: {earlier.message}"
+    elif blamed is not None:
         evidence = blamed.message
     elif is_all_checked:
         evidence = "The env's actions, observations and rewards were finite and ordinary, so look at the learner."
     else:
         evidence = "Nothing was found in the env's data, but not all of it was checked."
-    step, what = recorder.global_step, f"raised {type(error).__name__}"
+    what = f"raised {type(error).__name__}"
     sentence = f"The program {what} outside step(), after step {step}: {_quoted(error).rstrip('.')}. {evidence}"
     culprit = blamed.envs[:1] if blamed else []
     others = [env for env in most_extreme_envs(recorder.ring, RECORDED_ENVS) if env not in culprit]
     envs = [*culprit, *others][:RECORDED_ENVS]
-    incidents.add_recorded(Finding(CRASH, PROGRAM, envs, step, what), sentence, recorder.cut(envs, step), blamed)
+    is_in_ring = blamed is not None and blamed.step >= recorder.ring.rows[0].global_step
+    recording = recorder.cut(envs, blamed.step if blamed and is_in_ring else step)
+    incidents.add_recorded(Finding(CRASH, PROGRAM, envs, step, what), sentence, recording, blamed)
