@@ -1,6 +1,7 @@
 """What envs hand over: tensors, arrays, proxies and plain numbers, alone or nested in dicts and tuples."""
 
 import math
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TypeAlias, TypeGuard
 
@@ -17,11 +18,16 @@ MOST_VALUES_AS_LIST = 256  # up to here, `tolist()` is done sooner than a first 
 _CACHE_LINE = 64  # bytes; torch aligns to it, and a large copy takes a third less time if both sides do
 
 
+def is_warp_array(value: object) -> bool:
+    warp = sys.modules.get("warp")  # Loaded by whoever made such an array.
+    return warp is not None and isinstance(value, warp.array)
+
+
 def as_array(value: object) -> Array:
     """`value` as a tensor or an array that shares its memory where it can. Proxies are read through `.torch`."""
     if isinstance(value, (torch.Tensor, np.ndarray)):
         return value
-    tensor = getattr(value, "torch", None)
+    tensor = sys.modules["warp"].to_torch(value) if is_warp_array(value) else getattr(value, "torch", None)
     return tensor if isinstance(tensor, torch.Tensor) else np.asarray(value)
 
 

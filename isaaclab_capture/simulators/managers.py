@@ -56,7 +56,10 @@ class Managers:
             return otherwise
 
     def _rewards(self, manager: Manager) -> Mapping[str, Array]:
-        names, rates = manager.active_terms, manager._step_reward
+        names = manager.active_terms
+        rates = getattr(manager, "_step_reward_tensor_view", None)  # as the Warp front end calls it
+        if rates is None:
+            rates = manager._step_reward
         if rates.shape != (self._env.num_envs, len(names)):
             raise ValueError(f"_step_reward has shape {tuple(rates.shape)}, for {len(names)} terms")
         is_per_second = getattr(manager, "_scale_by_dt", True)

@@ -1,5 +1,6 @@
 """Isaac Lab's own four trainers, unedited. They run inside this process, because each start is dear."""
 
+import json
 import signal
 import sys
 
@@ -139,3 +140,10 @@ def test_a_crash_in_the_learner_leaves_an_incident_and_passes_on(train, library,
     assert "finite and ordinary, so look at the learner" in incident["message"]
     with h5py.File(log.parent / incident["recording"]) as file:
         assert "pole_pos" in file["terms/reward"]
+
+
+def test_the_warp_front_end_has_its_terms_and_its_state_checked(train, caplog):
+    run = train("rsl_rl", WATCHED, "--frontend", "warp", "--capture_anomalies", "warn")
+    fields = json.loads((run / "incidents" / "health.json").read_text())["fields"]
+    assert {"reward/pole_pos", "action/joint_effort", "state/robot/joint_position"} <= fields.keys()
+    assert "isaaclab-capture" not in caplog.text

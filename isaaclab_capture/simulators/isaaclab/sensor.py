@@ -3,7 +3,6 @@
 Isaac Lab's sensors are lazy: `.data` renders whatever is due, and restarts the `update_period` from that moment.
 """
 
-import sys
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any, TypeAlias
@@ -14,7 +13,7 @@ from isaaclab_capture.data.arrays import Array
 from isaaclab_capture.data.fields import Labels
 from isaaclab_capture.data.trees import as_array
 from isaaclab_capture.simulators.base import SensorReading
-from isaaclab_capture.simulators.isaaclab.sensor_state import is_lazy, is_warp_array
+from isaaclab_capture.simulators.isaaclab.sensor_state import is_lazy
 
 Sensor: TypeAlias = Any
 """One of Isaac Lab's, whose types can't be imported here, or an object that is shaped like one."""
@@ -109,5 +108,4 @@ def _as_tensor(values: Array) -> torch.Tensor:
 
 
 def _per_env(values: Any) -> Any:
-    values = values.warp if hasattr(type(values), "warp") else values
-    return sys.modules["warp"].to_torch(values) if is_warp_array(values) else as_array(values)
+    return as_array(values.warp if hasattr(type(values), "warp") else values)

@@ -12,6 +12,8 @@ from typing import Any
 import numpy as np
 import torch
 
+from isaaclab_capture.data.trees import is_warp_array
+
 # A ray caster's pattern and scratch space: many times the size of its images, and never carried between updates.
 _LEFT_ALONE = ("cfg", "ray_starts", "ray_directions", "_ray_")
 
@@ -25,11 +27,6 @@ _NOT_THE_USERS = {"builtins", "abc", "typing", "isaaclab", *(f"isaaclab_{part}" 
 def is_lazy(sensor: object) -> bool:
     """Whether `sensor` is one of Isaac Lab's, whose `.data` brings it up to date."""
     return hasattr(type(sensor), "_update_outdated_buffers")
-
-
-def is_warp_array(value: object) -> bool:
-    warp = sys.modules.get("warp")  # Loaded by whoever made such an array.
-    return warp is not None and isinstance(value, warp.array)
 
 
 def _package_of(kind: type) -> str:

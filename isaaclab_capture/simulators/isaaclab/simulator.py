@@ -75,7 +75,8 @@ class IsaacLabSimulator(GymnasiumSimulator):
     def stepping(self, before_reset: Callable[[], None]) -> AbstractContextManager[object]:
         if self._state is None:
             return nullcontext()
-        # A direct env may reset by a mask, and then never calls the second.
+        # A direct env may reset by a mask, and then never calls the second. One of the Warp front end calls only that,
+        # but within a CUDA graph, where no hook may run.
         method = "_reset_envs_from_buffer" if hasattr(self.env, "_reset_envs_from_buffer") else "_reset_idx"
         return preceded(self.env, method, before_reset)
 

@@ -67,9 +67,9 @@ class SceneState:
             yield f"{name}/joint_position_target", _tensor(position)
             yield f"{name}/joint_velocity_target", _tensor(velocity)
         for name in self._commands:
-            yield f"command/{name}", env.command_manager.get_command(name)
+            yield f"command/{name}", _tensor(env.command_manager.get_command(name))
         if hasattr(env, "action_manager"):
-            yield "last_action", env.action_manager.action
+            yield "last_action", _tensor(env.action_manager.action)
         yield "episode_length", env.episode_length_buf
 
     @cached_property
@@ -78,7 +78,7 @@ class SceneState:
         names = []
         for name in getattr(manager, "active_terms", ()):
             with suppress(RuntimeError):  # which is how a null command says that it has none
-                if isinstance(manager.get_command(name), torch.Tensor):
+                if isinstance(as_array(manager.get_command(name)), torch.Tensor):
                     names.append(name)
         return names
 
