@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
-from isaaclab_capture.data.arrays import Array, HostArray
+from isaaclab_capture.data.arrays import Array, HostArray, Mask
 from isaaclab_capture.data.episodes import Autoreset
 from isaaclab_capture.data.fields import Labels
 from isaaclab_capture.data.terms import Names, Terms
@@ -67,6 +67,10 @@ class Simulator(ABC):
     def reset_mask(self, arguments: Mapping[str, Any]) -> object:
         """(N,) flags for the envs that `reset(**arguments)` touches, or None for all. Asked before the reset."""
         return None
+
+    def _reset_arguments(self, mask: Mask) -> dict[str, Any]:
+        """The keywords with which `reset()` touches only the envs in the (N,) `mask`."""
+        return {"options": {"reset_mask": mask}}
 
     def terms(self) -> Terms:
         """The named parts of the latest step. It is also asked before the first, when only the names are used.
