@@ -10,7 +10,7 @@ from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.base.plugins import report_broken
 from isaaclab_capture.data.options import CaptureConfig, given_options
 from isaaclab_capture.session import CaptureSession, is_captured
-from isaaclab_capture.simulators.attributes import Forwarding
+from isaaclab_capture.simulators.attributes import Forwarding, Showing, only_shows
 from isaaclab_capture.simulators.base import Simulator
 from isaaclab_capture.simulators.resets import named_arguments
 from isaaclab_capture.sinks.base import Sink
@@ -18,7 +18,7 @@ from isaaclab_capture.sources.target import target_of
 from isaaclab_capture.storage.run_layout import TRAINING_CAPTURE, CaptureFolders, check_name, rank_dir
 
 
-class _Capturing:
+class _Capturing(Showing):
     """What the wrappers share; Gymnasium's `Wrapper` and `VectorWrapper` refuse each other's envs, and all others."""
 
     env: Any
@@ -103,8 +103,15 @@ class CaptureEnvSensors(_Capturing, gym.Wrapper[Any, Any, Any, Any]):
     their flags take: `every`, `episodes`, `ids`, `include`, `source`, `layout`, `style`, `max_size`, `on_full`,
     `queue_size`, `endings`, `endings_length`, `endings_every`, `endings_memory`, `anomalies`, `memory`,
     `reward_threshold` and `ignore`. Incidents go to `incidents_dir` and endings to `endings_dir`, by default inside
-    `output_dir`. `writer` is the TensorBoard sink, or None if that isn't among the formats.
+    `output_dir`. `writer` is the TensorBoard sink, or None if that isn't among the formats. The attributes of `env`
+    can be read through it.
     """
+
+    def set_wrapper_attr(self, name: str, value: Any, *, force: bool = True) -> bool:
+        """Gymnasium's own would set it on the first layer from which it can be read."""
+        if only_shows(self, name) and self.env.set_wrapper_attr(name, value, force=False):
+            return True
+        return super().set_wrapper_attr(name, value, force=force)
 
 
 class CaptureVectorEnvSensors(_Capturing, gym.vector.VectorWrapper):

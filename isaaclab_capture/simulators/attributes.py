@@ -8,9 +8,14 @@ from isaaclab_capture.simulators.layers import layers
 def owner(env: object, name: str) -> Any:
     """The outermost layer that has this attribute, or else the innermost. Gymnasium's wrappers forward none."""
     for layer in layers(env):
-        if hasattr(layer, name):
+        if hasattr(layer, name) and not only_shows(layer, name):
             break
     return layer
+
+
+def only_shows(layer: object, name: str) -> bool:
+    """Whether `layer` would pass a read of this attribute on to the env inside."""
+    return isinstance(layer, Showing) and name not in vars(layer) and not hasattr(type(layer), name)
 
 
 def find(env: object, name: str, default: Any = None) -> Any:
@@ -18,16 +23,10 @@ def find(env: object, name: str, default: Any = None) -> Any:
     return getattr(owner(env, name), name, default)
 
 
-class Forwarding:
-    """Passes reads and writes of attributes on to `env`, so that `episode_length_buf = ...` reaches the simulator.
-
-    A wrapper keeps for itself its methods, the names that start with `_`, and those given to `_keep`.
-    """
+class Showing:
+    """Passes reads of the attributes that it lacks on to `env`, so that wrapping hides none."""
 
     env: Any
-
-    def _keep(self, **attributes: object) -> None:
-        vars(self).update(attributes)
 
     def _owner(self, name: str) -> Any:
         return self.env
@@ -36,6 +35,16 @@ class Forwarding:
         if name == "env" or name.startswith("__"):  # `copy` probes an instance that has no `env` yet
             raise AttributeError(name)
         return getattr(self._owner(name), name)
+
+
+class Forwarding(Showing):
+    """Passes reads and writes of attributes on to `env`, so that `episode_length_buf = ...` reaches the simulator.
+
+    A wrapper keeps for itself its methods, the names that start with `_`, and those given to `_keep`.
+    """
+
+    def _keep(self, **attributes: object) -> None:
+        vars(self).update(attributes)
 
     def __setattr__(self, name: str, value: object) -> None:
         if name.startswith("_") or name in vars(self) or callable(getattr(type(self), name, None)):
