@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import gymnasium as gym
 import h5py
 import numpy as np
+import pytest
 import torch
 
 from tests.scripted import ScriptedEnv, read_lines
@@ -70,12 +71,42 @@ class ManagedEnv(ScriptedEnv):
         return self.done & torch.eq(self.ids == 1, name == "fell")
 
 
+def read_datasets(path):
+    """All of an HDF5 file's, by path."""
+    with h5py.File(path) as file:
+        names = []
+        file.visit(names.append)
+        return {name: file[name][()] for name in names if isinstance(file[name], h5py.Dataset)}
+
+
 def read_endings(folder):
     """Each line of `endings.jsonl`, with its recording's datasets under `data`."""
     lines = read_lines(folder / "endings.jsonl")
     for line in lines:
-        with h5py.File(folder / line["recording"]) as file:
-            names = []
-            file.visit(names.append)
-            line["data"] = {name: file[name][()] for name in names if isinstance(file[name], h5py.Dataset)}
+        line["data"] = read_datasets(folder / line["recording"])
     return lines
+
+
+class EpisodeBook:
+    """The episodes of a batch, as a training loop would count them from what the env returns."""
+
+    def __init__(self, num_envs):
+        self.finished = []
+        self._lengths = np.zeros(num_envs, int)
+        self._returns = np.zeros(num_envs)
+
+    def restart(self, env_ids):
+        self._lengths[env_ids] = 0
+        self._returns[env_ids] = 0
+
+    def add(self, reward, done):
+        self._lengths += 1
+        self._returns += np.asarray(reward)
+        for env in np.flatnonzero(np.asarray(done)):
+            self.finished.append((int(env), int(self._lengths[env]), pytest.approx(self._returns[env], abs=1e-5)))
+            self.restart(env)
+
+
+def logged_episodes(frames):
+    """Those of `episodes.jsonl`, in the form of `EpisodeBook.finished`."""
+    return [(line["env"], line["length"], line["return"]) for line in read_lines(frames / "episodes.jsonl")]
