@@ -32,4 +32,6 @@ $(BIN)/python:
 	touch $@
 
 include tests/isaaclab/isaaclab.mk
+include tests/maniskill/maniskill.mk
+include tests/mjlab/mjlab.mk
 include tests/older/older.mk

@@ -14,10 +14,14 @@ from gymnasium.wrappers.vector import NormalizeObservation, NormalizeReward
 from isaaclab_capture import wrap_sensor_capture
 from isaaclab_capture.base.errors import ConfigError
 from isaaclab_capture.base.files import StrPath
+from isaaclab_capture.data.arrays import Mask
 from isaaclab_capture.data.episodes import Autoreset
 from isaaclab_capture.data.options import given_flag
 from isaaclab_capture.simulators.attributes import Forwarding, find, owner
+from isaaclab_capture.simulators.gymnasium import is_gymnasium
 from isaaclab_capture.simulators.layers import layers
+from isaaclab_capture.simulators.registry import find_simulator
+from isaaclab_capture.simulators.stated import as_gymnasium_space
 from isaaclab_capture.sources.target import target_of
 from isaaclab_capture_adapters._actions import Actions
 from isaaclab_capture_adapters._observations import as_tensor, copy, reshape
@@ -41,7 +45,7 @@ class Batch:
     """Describes an env when made, and steps it once `connect` has put capture round it."""
 
     def __init__(self, env: Any, native_type: str) -> None:
-        if not isinstance(env, gym.Env | VectorEnv):
+        if not is_convertible(env):
             raise ConfigError(
                 f"This adapter takes {native_type} or a Gymnasium env, not {type(env).__module__}."
                 f"{type(env).__qualname__}. Pass one of those, or use the adapter of the library it was made for."
@@ -63,7 +67,9 @@ class Batch:
             shape = (1,)  # Isaac Lab declares discrete actions as (N,), but computes with (N,1)
         self._action_shape = shape if self.single else (self.num_envs, *shape)
 
-        mode = "disabled" if self.single else target_of(env).autoreset
+        target = None if self.single else target_of(env)
+        self._simulator = None if target is None else target.simulator
+        mode = "disabled" if target is None else target.autoreset
         self._resets_by_hand = mode == "disabled" or (mode == "next_step" and _resets_partly(env))
         self.autoreset: Autoreset = "same_step" if self._resets_by_hand else mode
         self._time_limit_is_final = bool(getattr(find(env, "cfg"), "is_finite_horizon", False))
@@ -74,7 +80,7 @@ class Batch:
         name = name if self.single else f"single_{name}"
         if (space := find(self.env, name)) is None:
             raise ConfigError(f"{type(self.env.unwrapped).__name__} has no {name}. Set it to the space of one env.")
-        return space
+        return as_gymnasium_space(space)
 
     def learning_device(self, args: object) -> torch.device:
         """For libraries that move nothing themselves: the env's accelerator, or else `args.device`."""
@@ -128,8 +134,12 @@ class Batch:
                     final = self._final(observation, reported, done.nonzero()[:, 0])
                 if self._resets_by_hand:
                     terminated, truncated = terminated.clone(), truncated.clone()  # a reset may clear them
-                    observation, _ = self.env.reset(options=None if self.single else {"reset_mask": done.numpy()})
+                    observation = self._reset_ended(done.numpy())
         return BatchStep(self._read(observation, None), reward, terminated, truncated, info, final)
+
+    def _reset_ended(self, done: Mask) -> Any:
+        arguments = {"options": None} if self._simulator is None else self._simulator._reset_arguments(done)
+        return self.env.reset(**arguments)[0]
 
     def _flags(self, value: Any) -> torch.Tensor:
         flags = reshape(as_tensor(value), ())
@@ -176,12 +186,22 @@ class Converted(Forwarding):
         self._batch.close()
 
 
+def is_convertible(env: object) -> bool:
+    """Whether it is Gymnasium's, or a simulator's bare env that has the same calls and states its spaces."""
+    if is_gymnasium(env):
+        return True
+    simulator = find_simulator(env)
+    if simulator is None or simulator.env is not env:
+        return False
+    return simulator.has_gymnasium_calls and hasattr(env, "single_observation_space")
+
+
 def has_several_agents(env: gym.Env[Any, Any] | VectorEnv[Any, Any, Any]) -> bool:
     """What lies beneath `unwrapped` doesn't count: Isaac Lab's single-agent conversion keeps the agents' env there."""
     for layer in layers(env):
         if getattr(layer, "possible_agents", None) is not None:
             return True
-        if layer is env.unwrapped:
+        if layer is getattr(env, "unwrapped", env):
             break
     return False
 

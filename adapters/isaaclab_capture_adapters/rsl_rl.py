@@ -12,10 +12,9 @@ from isaaclab_capture.base.plugins import explaining_missing_extras, import_opti
 from isaaclab_capture.data.options import CaptureConfig
 from isaaclab_capture.session import open_session
 from isaaclab_capture.simulators.attributes import find
-from isaaclab_capture.simulators.gymnasium import is_gymnasium
 from isaaclab_capture.simulators.resets import named_arguments, reset_mask
 from isaaclab_capture.storage.run_layout import TRAINING_CAPTURE
-from isaaclab_capture_adapters._batch import Batch, Converted
+from isaaclab_capture_adapters._batch import Batch, Converted, is_convertible
 from isaaclab_capture_adapters._native import Captured, renderer, split_dones
 from isaaclab_capture_adapters._observations import Images, Reader
 from isaaclab_capture_adapters._versions import require_for_conversion
@@ -35,9 +34,9 @@ _NO_TIME_LIMIT = 2**31 - 1
 def wrap(env: Any, log_dir: StrPath, args: object, *, name: str = TRAINING_CAPTURE) -> VecEnv:
     """A `VecEnv` that captures as `args` asks. With capture off, a `VecEnv` comes back untouched.
 
-    A Gymnasium env is always converted. Each array of its observation becomes a group (`policy` if there is only
-    one; nested keys are joined by `/`): float32 (N,D), or (N,C,H,W) with uint8 scaled to [0, 1]. RSL-RL's policies
-    are continuous, so a `Discrete(n)` action is n numbers, of which the largest is chosen.
+    A Gymnasium env is always converted, as is mjlab's. Each array of its observation becomes a group (`policy` if there
+    is only one; nested keys are joined by `/`): float32 (N,D), or (N,C,H,W) with uint8 scaled to [0, 1]. RSL-RL's
+    policies are continuous, so a `Discrete(n)` action is n numbers, of which the largest is chosen.
     """
     if not _is_native(env):
         batch = Batch(env, "an rsl_rl.env.VecEnv")
@@ -54,7 +53,7 @@ def wrap(env: Any, log_dir: StrPath, args: object, *, name: str = TRAINING_CAPTU
 def _is_native(env: object) -> bool:
     """The runner never asks for the base class, and many envs lack it. One with Gymnasium's spaces is converted."""
     has_protocol = all(hasattr(env, name) for name in ("get_observations", "step", "num_envs"))
-    has_spaces = is_gymnasium(env) and find(env, "single_observation_space") is not None
+    has_spaces = is_convertible(env) and find(env, "single_observation_space") is not None
     return isinstance(env, VecEnv) or (has_protocol and not has_spaces)
 
 

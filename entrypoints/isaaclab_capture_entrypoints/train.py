@@ -11,6 +11,7 @@ from isaaclab_capture.base.messages import warn
 from isaaclab_capture.base.plugins import plugin_names, suggest
 
 _PROGRAM = "isaaclab-capture train"
+_HANDOVERS = {"Isaac": "isaaclab_handover", "Mjlab-": "mjlab_handover"}  # by the start of a task's name
 _RANGES = {
     "num_envs": (1, 65_536),
     "seed": (-1, 2**31 - 1),
@@ -26,7 +27,7 @@ def _make_parser() -> argparse.ArgumentParser:
         usage="%(prog)s --rl_library NAME --task ID [options]",
         description="Train a policy with an RL library's own PPO, and capture what it sees. The task is "
         "Capture-Cartpole-Camera, Capture-Cartpole-State, any Gymnasium id, or module:Task-v0. "
-        "One that starts with Isaac is handed to Isaac Lab.",
+        "One that starts with Isaac is handed to Isaac Lab, and one that starts with Mjlab- to mjlab.",
         allow_abbrev=False,
     )
     add = parser.add_argument
@@ -81,8 +82,10 @@ def main(argv: Sequence[str]) -> int:
     """Train, and return the exit status."""
     peek = argparse.ArgumentParser(prog=_PROGRAM, add_help=False, allow_abbrev=False)
     peek.add_argument("--task", nargs="?")
-    if (peek.parse_known_args(argv)[0].task or "").startswith("Isaac"):
-        return int(importlib.import_module(f"{__package__}.isaaclab_handover").hand_over(list(argv)))
+    task = peek.parse_known_args(argv)[0].task or ""
+    for prefix, module in _HANDOVERS.items():
+        if task.startswith(prefix):
+            return int(importlib.import_module(f"{__package__}.{module}").hand_over(list(argv)))
 
     parser = _make_parser()
     args = parser.parse_args(argv)

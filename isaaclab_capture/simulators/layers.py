@@ -18,3 +18,9 @@ def layers(env: Any) -> Iterator[Any]:
         if inner is None and isinstance(own.get("envs"), list) and len(own["envs"]) == 1:
             inner = own["envs"][0]
         env = getattr(env, "unwrapped", None) if inner is None else inner
+
+
+def derives_from(value: object, package: str, class_name: str) -> bool:
+    """`isinstance`, for a class of a package that needn't be installed."""
+    bases = type(value).__mro__
+    return any(base.__name__ == class_name and base.__module__.partition(".")[0] == package for base in bases)

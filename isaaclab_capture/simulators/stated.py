@@ -1,6 +1,8 @@
 """What an env states about itself, in the ways that Gymnasium, Isaac Lab and the RL libraries share."""
 
 import numbers
+from collections.abc import Mapping
+from typing import Any
 
 import gymnasium as gym
 import numpy as np
@@ -22,12 +24,25 @@ def _own(layer: object, name: str) -> object:
     return getattr(layer, name, None) if is_own else None
 
 
+def as_gymnasium_space(space: Any) -> Any:
+    """A box, or a dict of them, that only looks like Gymnasium's, as a real one. Anything else is left as it is."""
+    if isinstance(space, gym.Space):
+        return space
+    if isinstance(getattr(space, "spaces", None), Mapping):
+        return gym.spaces.Dict([(key, as_gymnasium_space(part)) for key, part in space.spaces.items()])
+    if not all(hasattr(space, name) for name in ("low", "high", "shape", "dtype")):
+        return space
+    low, high = (np.full(space.shape, bound, space.dtype) for bound in (space.low, space.high))
+    return gym.spaces.Box(low, high, dtype=space.dtype)
+
+
 def action_bounds(env: object) -> tuple[Floats, Floats] | None:
     """The flattened lowest and highest action of one env, if actions are a box."""
     for layer in layers(env):
         space = _own(layer, "single_action_space")
         if space is None:
             space = _own(layer, "action_space")
+        space = as_gymnasium_space(space)
         if isinstance(space, gym.spaces.Box):
             num_envs = next(filter(None, (_own(inner, "num_envs") for inner in layers(layer))), None)
             is_batch = len(space.shape) > 1 and space.shape[0] == num_envs

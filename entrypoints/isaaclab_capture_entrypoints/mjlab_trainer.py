@@ -1,0 +1,73 @@
+"""mjlab's own training script, with capture round the env that it makes."""
+
+import argparse
+import functools
+import importlib
+import inspect
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from isaaclab_capture.base.errors import ConfigError, MissingDependencyError
+from isaaclab_capture.base.messages import inform
+from isaaclab_capture.base.plugins import suggest
+from isaaclab_capture.session import CaptureSession
+from isaaclab_capture.simulators.hooks import replaced
+from isaaclab_capture.wrapper import wrap_sensor_capture
+
+_ENV_CLASS = "ManagerBasedRlEnv"
+
+
+def _script() -> ModuleType:
+    return importlib.import_module("mjlab.scripts.train")
+
+
+@functools.cache
+def _their_run() -> Callable[..., None]:
+    """The script's own `run_train`, which this remembers from before it is replaced."""
+    run: Any = getattr(_script(), "run_train", None)
+    is_as_known = callable(run) and list(inspect.signature(run).parameters) == ["task_id", "cfg", "log_dir"]
+    if not is_as_known or not hasattr(_script(), _ENV_CLASS):
+        raise MissingDependencyError(
+            "This mjlab's training script is not built as that of 1.6 is, so capture can't be put into it. Update "
+            "isaaclab-capture, or call wrap_sensor_capture in a script of your own, as docs/mjlab.md shows."
+        )
+    return run  # type: ignore[no-any-return]
+
+
+def _finish(session: CaptureSession) -> None:
+    session.close()
+    if text := session.describe():
+        inform(text)
+
+
+def _run_captured(args: argparse.Namespace, task_id: str, cfg: object, log_dir: Path) -> None:
+    """With several GPUs, mjlab sends this function to a new process for each."""
+    make_env = getattr(_script(), _ENV_CLASS)
+    with ExitStack() as at_end:
+
+        def make_captured_env(*env_args: Any, **env_kwargs: Any) -> Any:
+            env = make_env(*env_args, **env_kwargs)
+            wrapper = wrap_sensor_capture(env, log_dir, args)
+            if wrapper is not env:
+                at_end.callback(_finish, wrapper.capture_session)  # the script closes its env only if all went well
+            return wrapper
+
+        with replaced(_script(), _ENV_CLASS, make_captured_env):
+            _their_run()(task_id, cfg, log_dir)
+
+
+def train(task: str, their_flags: Sequence[str], args: argparse.Namespace) -> None:
+    """`args` has the capture flags."""
+    _their_run()
+    tasks = importlib.import_module("mjlab.tasks.registry").list_tasks()
+    if task not in tasks:
+        raise ConfigError(f"mjlab has no task named {task!r}. {suggest(task, tasks)}")
+    with (
+        replaced(sys, "argv", ["train", task, *their_flags]),
+        replaced(_script(), "run_train", functools.partial(_run_captured, args)),
+    ):
+        _script().main()

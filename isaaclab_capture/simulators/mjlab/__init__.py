@@ -1,0 +1,5 @@
+"""mjlab's `ManagerBasedRlEnv`."""
+
+from isaaclab_capture.simulators.mjlab.simulator import MjlabSimulator
+
+__all__ = ["MjlabSimulator"]

@@ -1,0 +1,84 @@
+"""mjlab as a `Simulator`."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any
+
+import torch
+
+from isaaclab_capture.data.arrays import Array, HostArray, Mask
+from isaaclab_capture.data.episodes import Autoreset
+from isaaclab_capture.data.fields import Labels
+from isaaclab_capture.data.terms import Names, Terms
+from isaaclab_capture.simulators.base import Render, SensorReading, Simulator
+from isaaclab_capture.simulators.hooks import preceded
+from isaaclab_capture.simulators.layers import derives_from
+from isaaclab_capture.simulators.mjlab.cameras import images_of, is_camera, pose_of, segment_labels
+from isaaclab_capture.simulators.mjlab.rewards import WatchedManagers
+from isaaclab_capture.simulators.mjlab.state import buffers_of, element_names, put_back
+from isaaclab_capture.simulators.resets import reset_mask
+
+
+class MjlabSimulator(Simulator):
+    priority = -5  # above Isaac Lab's, which takes any env with `scene.sensors`
+
+    @classmethod
+    def recognises(cls, env: object) -> bool:
+        return derives_from(env, "mjlab", "ManagerBasedRlEnv")
+
+    @property
+    def num_envs(self) -> int:
+        return int(self.env.num_envs)
+
+    @property
+    def autoreset(self) -> Autoreset:
+        return "same_step" if self.env.cfg.auto_reset else "disabled"
+
+    def reset_mask(self, arguments: Mapping[str, Any]) -> object:
+        return reset_mask({"env_ids": arguments.get("env_ids")}, self.num_envs)  # mjlab ignores `options`
+
+    def _reset_arguments(self, mask: Mask) -> dict[str, Any]:
+        return {"env_ids": torch.tensor(mask.nonzero()[0], device=self.env.device)}
+
+    @cached_property
+    def _managers(self) -> WatchedManagers:
+        return WatchedManagers(self.env)
+
+    def terms(self) -> Terms:
+        return self._managers.terms()
+
+    def names(self) -> Names:
+        return self._managers.names(element_names(self.env.sim.mj_model))
+
+    def state(self) -> Mapping[str, Array]:
+        return buffers_of(self.env)
+
+    def restore(self, state: Mapping[str, HostArray]) -> None:
+        put_back(self.env, state)
+
+    @contextmanager
+    def stepping(self, before_reset: Callable[[], None]) -> Iterator[None]:
+        with self._managers.watching(), preceded(self.env.recorder_manager, "record_pre_reset", before_reset):
+            yield
+
+    def renderer(self) -> Render | None:
+        return self.env.render if self.env.render_mode == "rgb_array" else None
+
+    def sensor_names(self) -> list[str]:
+        return [name for name, sensor in self.env.scene.sensors.items() if is_camera(sensor)]
+
+    @cached_property
+    def _labels(self) -> dict[str, Labels]:
+        return {"segmentation": segment_labels(self.env.sim.mj_model)}
+
+    def read_sensor(self, name: str, wanted: Callable[[str], bool]) -> SensorReading:
+        return SensorReading(images_of(self.env.scene.sensors[name]), self._labels)
+
+    def camera_pose(self, name: str) -> Array:
+        return pose_of(self.env.scene.sensors[name], self.env.sim)
+
+    def why_no_images(self) -> str:
+        if self.sensor_names():
+            return super().why_no_images()
+        return "the task has no camera; add a CameraSensorCfg to cfg.scene.sensors"

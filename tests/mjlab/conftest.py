@@ -1,0 +1,6 @@
+"""mjlab without a screen or an account."""
+
+import os
+
+# Before any test module is imported, and so before MuJoCo is.
+os.environ.update(MUJOCO_GL="disable", MJLAB_WARP_QUIET="1", WANDB_MODE="disabled")
