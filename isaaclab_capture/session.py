@@ -20,7 +20,7 @@ from isaaclab_capture.monitor.driver import Monitor
 from isaaclab_capture.session_parts import open_parts
 from isaaclab_capture.simulators.base import Render
 from isaaclab_capture.simulators.layers import layers
-from isaaclab_capture.simulators.registry import find_simulator
+from isaaclab_capture.simulators.registry import find_simulator, run_watched
 from isaaclab_capture.sources.target import Target
 from isaaclab_capture.storage.run_layout import TRAINING_CAPTURE, CaptureFolders, check_name, rank_dir
 
@@ -61,6 +61,7 @@ class CaptureSession:
 
     def __init__(self, target: Target, config: CaptureConfig, folders: CaptureFolders) -> None:
         parts = open_parts(target, config, folders)
+        self._simulator = target.simulator
         self.frames = parts.frames
         self._episodes = parts.episodes
         self._monitor = parts.monitor
@@ -98,13 +99,17 @@ class CaptureSession:
             except Exception as error:
                 self._handle(part, error)
         try:
-            if self._monitor is not None and self.active:
-                return self._monitor.run_step(step)
-            return step()
+            if not self.active or not self._parts:
+                return step()
+            return run_watched(self._simulator, self._before_reset, step)
         except Exception as error:
             if self._monitor is not None and self.active:
                 self._monitor.step_failed(error)
             raise
+
+    def _before_reset(self) -> None:
+        if self._monitor is not None:
+            self._monitor.before_reset()
 
     def on_step(self, observation: Tree, reward: Tree, terminated: Tree, truncated: Tree, info: Tree = None) -> None:
         """Call after each step. Rewards and flags are (N,) or (N,1), torch or NumPy, or dicts of those by agent."""

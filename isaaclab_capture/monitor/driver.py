@@ -1,7 +1,6 @@
 """`--capture_anomalies`: every row goes into the flight recorder, and the checks are shown it from there."""
 
 from collections.abc import Callable
-from contextlib import nullcontext
 from pathlib import Path
 from typing import TypeVar
 
@@ -30,13 +29,10 @@ from isaaclab_capture.monitor.incidents import Incidents, Patience
 from isaaclab_capture.monitor.intake import NORMALISED
 from isaaclab_capture.monitor.wording import Wording, in_telling_order, is_about_numbers
 from isaaclab_capture.simulators import stated
-from isaaclab_capture.simulators.registry import safely
 from isaaclab_capture.sources.target import Target
 from isaaclab_capture.storage import steps_schema as schema
 
 Answer = TypeVar("Answer")
-
-_NO_HOOKS = nullcontext()
 
 
 def _is_poison(finding: Finding) -> bool:
@@ -59,7 +55,6 @@ class Monitor:
         self._is_recording_a_row = False
         self._normalisers_are_poisoned = False
 
-        self._simulator = target.simulator
         bounds = self._ask_env(lambda: stated.action_bounds(target.env))
         action_size = None if bounds is None else len(bounds[0])
         self._recorder = FlightRecorder(target, config, start, action_size, self._skip, self.failed)
@@ -105,20 +100,8 @@ class Monitor:
     def before_step(self, action: Tree) -> None:
         self._recorder.take_action(action)
 
-    def run_step(self, step: Callable[[], Answer]) -> Answer:
-        """Call `step`, and note the state that a reset within it would take away."""
-        hooks = safely(self._simulator, "stepping", _NO_HOOKS, self._before_reset)
-        try:
-            hooks.__enter__()  # by hand, since a failure here must not be taken for the env's
-        except Exception as error:
-            self.failed(error)
-            return step()
-        try:
-            return step()
-        finally:
-            hooks.__exit__(None, None, None)
-
-    def _before_reset(self) -> None:
+    def before_reset(self) -> None:
+        """Note the state that a reset within the step is about to take away."""
         try:
             self._recorder.take_state_before_reset()
         except Exception as error:

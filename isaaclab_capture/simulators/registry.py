@@ -1,6 +1,7 @@
 """Choosing the simulator of an env."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from typing import TypeVar
 
 from isaaclab_capture.base.plugins import load_classes, report_broken
@@ -11,6 +12,7 @@ from isaaclab_capture.simulators.layers import layers
 
 Answer = TypeVar("Answer")
 
+_NO_HOOKS = nullcontext()
 _NO_TERMS = Terms()
 
 
@@ -39,11 +41,31 @@ def safely(simulator: Simulator | None, method: str, otherwise: Answer, *argumen
     try:
         answer: Answer = getattr(simulator, method)(*arguments)
     except Exception as error:
-        reraise_if_from_handler(error)
-        title = f"{type(simulator).__name__}.{method}"
-        report_broken(title, title, error)
+        _report(simulator, method, error)
         return otherwise
     return answer
+
+
+def run_watched(simulator: Simulator | None, before_reset: Callable[[], None], step: Callable[[], Answer]) -> Answer:
+    """Call `step` within the simulator's `stepping`, or bare if there is no simulator or that raises."""
+    hooks: AbstractContextManager[object] = _NO_HOOKS
+    if simulator is not None:
+        try:
+            entered = simulator.stepping(before_reset)
+            entered.__enter__()  # by hand, since a failure here must not be taken for the env's
+            hooks = entered
+        except Exception as error:
+            _report(simulator, "stepping", error)
+    try:
+        return step()
+    finally:
+        hooks.__exit__(None, None, None)
+
+
+def _report(simulator: Simulator, method: str, error: Exception) -> None:
+    reraise_if_from_handler(error)
+    title = f"{type(simulator).__name__}.{method}"
+    report_broken(title, title, error)
 
 
 def terms_of(simulator: Simulator | None) -> Terms:
