@@ -3,4 +3,4 @@
 import os
 
 # Before any test module is imported, and so before MuJoCo is.
-os.environ.update(MUJOCO_GL="disable", MJLAB_WARP_QUIET="1", WANDB_MODE="disabled")
+os.environ.update(MUJOCO_GL="disable", WANDB_MODE="disabled")

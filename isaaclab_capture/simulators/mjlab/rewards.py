@@ -23,12 +23,16 @@ class WatchedManagers(Managers):
         super().__init__(env)
         self._rows = {name: row for row, name in enumerate(env.reward_manager.active_terms)}
         self._table = self._zeros()
+        self._has_watched_a_step = False
         self._has_seen_a_term = False
         self._problem: str | None = None
         if not hasattr(env.reward_manager, _SEES_EACH_TERM):
             self._problem = f"it has no {_SEES_EACH_TERM}"
 
     def _rewards(self, manager: Manager) -> Mapping[str, Array]:
+        is_unheard_of = self._problem is None and self._has_watched_a_step and not self._has_seen_a_term
+        if is_unheard_of and any(manager.get_term_cfg(name).weight for name in self._rows):
+            self._problem = f"it doesn't call {_SEES_EACH_TERM}"
         if self._problem is not None:
             raise LookupError(f"mjlab's reward manager can't be watched for NaN and inf, since {self._problem}")
         return Columns(list(self._rows), self._table.T)
@@ -54,8 +58,7 @@ class WatchedManagers(Managers):
         self._table = self._zeros()  # a term of weight 0 is not computed
         with replaced(manager, _SEES_EACH_TERM, check_and_note):
             yield
-        if not self._has_seen_a_term and any(manager.get_term_cfg(name).weight for name in self._rows):
-            self._problem = self._problem or f"it doesn't call {_SEES_EACH_TERM}"
+        self._has_watched_a_step = True
 
     def _zeros(self) -> torch.Tensor:
         return torch.zeros(len(self._rows), self._env.num_envs, dtype=torch.float32, device=self._env.device)

@@ -1,12 +1,13 @@
 """mjlab as a `Simulator`."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from typing import Any
 
 import torch
 
+from isaaclab_capture.base.messages import warn
 from isaaclab_capture.data.arrays import Array, HostArray, Mask
 from isaaclab_capture.data.episodes import Autoreset
 from isaaclab_capture.data.fields import Labels
@@ -16,8 +17,10 @@ from isaaclab_capture.simulators.hooks import preceded
 from isaaclab_capture.simulators.layers import derives_from
 from isaaclab_capture.simulators.mjlab.cameras import images_of, is_camera, pose_of, segment_labels
 from isaaclab_capture.simulators.mjlab.rewards import WatchedManagers
-from isaaclab_capture.simulators.mjlab.state import buffers_of, element_names, put_back
+from isaaclab_capture.simulators.mjlab.state import element_names, put_back, state_of
 from isaaclab_capture.simulators.resets import reset_mask
+
+_BEFORE_RESET = "record_pre_reset"
 
 
 class MjlabSimulator(Simulator):
@@ -51,15 +54,26 @@ class MjlabSimulator(Simulator):
     def names(self) -> Names:
         return self._managers.names(element_names(self.env.sim.mj_model))
 
+    @cached_property
+    def _announces_resets(self) -> bool:
+        """If not, the state at an episode's end would be taken from the next one."""
+        if hasattr(getattr(self.env, "recorder_manager", None), _BEFORE_RESET):
+            return True
+        warn(f"Capture goes on without the simulator's state, as this mjlab has no recorder_manager.{_BEFORE_RESET}.")
+        return False
+
     def state(self) -> Mapping[str, Array]:
-        return buffers_of(self.env)
+        return state_of(self.env) if self._announces_resets else {}
 
     def restore(self, state: Mapping[str, HostArray]) -> None:
         put_back(self.env, state)
 
     @contextmanager
     def stepping(self, before_reset: Callable[[], None]) -> Iterator[None]:
-        with self._managers.watching(), preceded(self.env.recorder_manager, "record_pre_reset", before_reset):
+        with ExitStack() as hooks:
+            hooks.enter_context(self._managers.watching())
+            if self._announces_resets:
+                hooks.enter_context(preceded(self.env.recorder_manager, _BEFORE_RESET, before_reset))
             yield
 
     def renderer(self) -> Render | None:

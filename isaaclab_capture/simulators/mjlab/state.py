@@ -7,21 +7,28 @@ import torch
 
 from isaaclab_capture.data.arrays import HostArray
 
-_PHYSICS = ("qpos", "qvel", "act", "qacc_warmstart", "mocap_pos", "mocap_quat")
+# Each with the model's count of its elements. On a CPU, mjlab raises when it is asked for an empty array of vectors.
+_PHYSICS = {"qpos": "nq", "qvel": "nv", "act": "na", "mocap_pos": "nmocap", "mocap_quat": "nmocap"}
+_TRAINING_STEP = "common_step_counter"  # which curricula go by
 
 # The elements of a joint that has several, by MuJoCo's mjtJoint: 0 is a free joint, and 1 a ball.
 _POSITIONS = {0: ("x", "y", "z", "qw", "qx", "qy", "qz"), 1: ("qw", "qx", "qy", "qz")}
 _VELOCITIES = {0: ("vx", "vy", "vz", "wx", "wy", "wz"), 1: ("wx", "wy", "wz")}
 
 
-def buffers_of(env: Any) -> dict[str, torch.Tensor]:
-    """The env's own (N,...) tensors, so writing to them puts it back. Those without elements are left out."""
-    buffers = {name: getattr(env.sim.data, name)[:] for name in _PHYSICS}  # indexing takes a tensor out of its proxy
+def state_of(env: Any) -> dict[str, torch.Tensor]:
+    """(N,...) tensors. All but one are the env's own."""
+    return {**_buffers(env), _TRAINING_STEP: torch.full_like(env.episode_length_buf, env.common_step_counter)}
+
+
+def _buffers(env: Any) -> dict[str, torch.Tensor]:
+    present = (name for name, count in _PHYSICS.items() if getattr(env.sim.mj_model, count))
+    buffers = {name: getattr(env.sim.data, name)[:] for name in present}  # indexing takes a tensor out of its proxy
     buffers["episode_length"] = env.episode_length_buf
     buffers["action"] = env.action_manager.action
     buffers["prev_action"] = env.action_manager.prev_action
     buffers.update(_commands(env))
-    return {path: buffer for path, buffer in buffers.items() if buffer.numel()}
+    return buffers
 
 
 def _commands(env: Any) -> Iterator[tuple[str, torch.Tensor]]:
@@ -33,19 +40,18 @@ def _commands(env: Any) -> Iterator[tuple[str, torch.Tensor]]:
 
 
 def put_back(env: Any, state: Mapping[str, HostArray]) -> None:
-    """Write what `state` has of the buffers, and bring all that is derived from them up to date."""
+    """Write the buffers, and bring all that is derived from them up to date."""
     with torch.inference_mode():  # a buffer that was made during a trainer's rollout can't be written outside it
-        for path, buffer in buffers_of(env).items():
-            if path in state:
-                buffer.copy_(torch.tensor(state[path]))
+        for path, buffer in _buffers(env).items():
+            buffer.copy_(torch.tensor(state[path]))
+    env.common_step_counter = int(state[_TRAINING_STEP][0])
     env.sim.forward()
     env.sim.sense()
 
 
 def element_names(model: Any) -> dict[str, list[str]]:
     """The joint behind each element of the buffers that have one, from an `MjModel`."""
-    velocities = _joint_elements(model, _VELOCITIES)
-    return {"qpos": _joint_elements(model, _POSITIONS), "qvel": velocities, "qacc_warmstart": velocities}
+    return {"qpos": _joint_elements(model, _POSITIONS), "qvel": _joint_elements(model, _VELOCITIES)}
 
 
 def _joint_elements(model: Any, parts_by_type: Mapping[int, tuple[str, ...]]) -> list[str]:
