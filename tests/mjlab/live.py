@@ -7,6 +7,8 @@ from mjlab.managers import RewardTermCfg, TerminationTermCfg
 from mjlab.sensor import CameraSensorCfg
 from mjlab.tasks.registry import list_tasks, load_env_cfg, load_rl_cfg, register_mjlab_task
 
+from isaaclab_capture_entrypoints.cli import main
+
 CARTPOLE = "Mjlab-Cartpole-Balance"
 NUM_ENVS = 8
 EPISODE_STEPS = 30
@@ -51,6 +53,16 @@ def register(task, *edits):
         agent.logger = "tensorboard"
         register_mjlab_task(task, cartpole(*edits), cartpole(*edits), agent)
     return task
+
+
+def train(task, log_dir, *flags, iterations=2):
+    """Run the command, with 32 steps to an iteration, and return its exit status."""
+    return main(["train", "--task", task, "--log_dir", str(log_dir), "--max_iterations", str(iterations), *flags])
+
+
+def run_folder(log_dir):
+    (folder,) = log_dir.glob("rsl_rl/*/*")
+    return folder
 
 
 def random_actions(env, steps):
