@@ -68,7 +68,7 @@ def test_where_terminations_are_ignored_success_counts_at_the_end(tmp_path):
     env = ManiSkillVectorEnv(make_env(), ignore_terminations=True)
     play(wrap_sensor_capture(env, tmp_path, {"capture_endings": "success"}), STEPS)
     (ending,) = read_endings(tmp_path / "endings")
-    assert (ending["length"], ending["ended_by"]) == (EPISODE_STEPS, "success, time_out")
+    assert (ending["length"], ending["ended_by"]) == (EPISODE_STEPS, "success,time_out")
     assert np.flatnonzero(ending["data"]["terms/termination/success"]).tolist() == [EPISODE_STEPS]
 
 

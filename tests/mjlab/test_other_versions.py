@@ -4,7 +4,7 @@ import inspect
 import textwrap
 
 import pytest
-from mjlab.managers import RewardManager, reward_manager
+from mjlab.managers import RewardManager, TerminationManager, reward_manager
 from mjlab.managers.manager_base import ManagerBase
 from mjlab.managers.recorder_manager import NullRecorderManager
 
@@ -27,6 +27,7 @@ def compute_with(monkeypatch, statement):
 
 def check_is_gone(monkeypatch):
     compute_with(monkeypatch, "pass")
+    monkeypatch.setattr(TerminationManager, "_check_term_shape", ManagerBase._check_term_shape, raising=False)
     monkeypatch.delattr(ManagerBase, "_check_term_shape")
 
 

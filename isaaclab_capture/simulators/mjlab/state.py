@@ -1,6 +1,6 @@
 """The buffers from which mjlab computes its next step."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import torch
@@ -27,16 +27,20 @@ def _buffers(env: Any) -> dict[str, torch.Tensor]:
     buffers["episode_length"] = env.episode_length_buf
     buffers["action"] = env.action_manager.action
     buffers["prev_action"] = env.action_manager.prev_action
-    buffers.update(_commands(env))
+    for name in env.command_manager.active_terms:  # a command is worked out at each step from what its term holds
+        buffers |= _tensors_of(env.command_manager.get_term(name), env.num_envs, f"commands/{name}")
+    for name, sensor in env.scene.sensors.items():  # a gait is rewarded by how long each foot was off the ground
+        buffers |= _tensors_of(getattr(sensor, "_air_time_state", None), env.num_envs, f"sensors/{name}")
     return buffers
 
 
-def _commands(env: Any) -> Iterator[tuple[str, torch.Tensor]]:
-    """A command is worked out anew at each step, from whatever else its term holds for each env."""
-    for name in env.command_manager.active_terms:
-        for attribute, value in vars(env.command_manager.get_term(name)).items():
-            if isinstance(value, torch.Tensor) and value.shape[:1] == (env.num_envs,):
-                yield f"commands/{name}/{attribute}", value
+def _tensors_of(holder: object, num_envs: int, path: str) -> dict[str, torch.Tensor]:
+    """Its attributes that have a row for each env."""
+    return {
+        f"{path}/{name}": value
+        for name, value in getattr(holder, "__dict__", {}).items()
+        if isinstance(value, torch.Tensor) and value.shape[:1] == (num_envs,)
+    }
 
 
 def put_back(env: Any, state: Mapping[str, HostArray]) -> None:
