@@ -65,7 +65,7 @@ def replay(env: Any, recording: StrPath, *, env_id: int | None = None, lead: int
             f"{type(env).__name__} can't be put into a recorded state. Give replay() an env of Isaac Lab, of mjlab or "
             "of a built-in task, or give its Simulator a restore() method."
         )
-    simulator.env.reset()
+    env.reset()
     result = _Player(env, simulator, stretch).play()
     inform(str(result))
     return result
