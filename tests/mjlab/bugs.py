@@ -31,7 +31,7 @@ def huge_reward(cfg):
 
 
 def growing_reward(cfg):
-    """A curriculum without an upper end, until PPO's loss overflows."""
+    """A penalty whose curriculum has no upper end."""
 
     def effort(env):
         return env.action_manager.action[:, 0].square() * 2.0 ** max(env.common_step_counter - STEP, 0)
@@ -57,14 +57,19 @@ def inf_action_scale(cfg):
     cfg.events["set_scale"] = EventTermCfg(func=set_scale, mode="step")
 
 
-def physics_blow_up(cfg):
-    """A push that is far too hard. The state is NaN a step later, which ends the episode."""
+def _push(env, env_ids, torque):
+    is_pushed = (torch.arange(env.num_envs) == ENV) & (env.common_step_counter == STEP - 1)
+    env.sim.data.qfrc_applied[:, 1] = torch.where(is_pushed, torque, 0.0)
 
-    def push(env, env_ids):
-        is_pushed = (torch.arange(env.num_envs) == ENV) & (env.common_step_counter == STEP - 1)
-        env.sim.data.qfrc_applied[:, 1] = torch.where(is_pushed, 3e38, 0.0)
 
-    cfg.events["push"] = EventTermCfg(func=push, mode="step")
+def finite_blow_up(cfg):
+    """A push that is far too hard. The pole has fallen a step later, so the reset hides its speed."""
+    cfg.events["push"] = EventTermCfg(func=_push, mode="step", params={"torque": 1e6})
+
+
+def nan_blow_up(cfg):
+    """One that makes the state NaN, which ends the episode."""
+    cfg.events["push"] = EventTermCfg(func=_push, mode="step", params={"torque": 3e38})
     cfg.terminations["nan_state"] = TerminationTermCfg(func=mdp.nan_detection)
 
 

@@ -76,7 +76,7 @@ def test_an_actions_scale(plant):
 
 
 def test_a_blow_up_that_ends_its_episode(plant, recording_of):
-    (incident,) = plant(bugs.physics_blow_up)
+    (incident,) = plant(bugs.nan_blow_up)
     assert (incident["kind"], incident["env_ids"], incident["step"]) == ("nonfinite", [ENV], STEP)
     assert "`qpos[cartpole/slider]` is nan" in incident["message"]
     assert "ended by `nan_state`" in incident["message"]
@@ -86,9 +86,23 @@ def test_a_blow_up_that_ends_its_episode(plant, recording_of):
     assert np.isnan(recorded["state/qpos"][row, 0]).all()
     assert np.isfinite(recorded["observation/actor"][row, 0]).all()
 
-    replayed = replay(make_env(bugs.physics_blow_up), recording_of(incident))
+    replayed = replay(make_env(bugs.nan_blow_up), recording_of(incident))
     assert replayed.steps[-1] == STEP
     assert replayed.max_error < 1e-5  # so it is NaN there too
+
+
+def test_a_finite_blow_up_that_the_reset_hides(plant):
+    (incident,) = plant(bugs.finite_blow_up)
+    assert (incident["kind"], incident["env_ids"], incident["step"]) == ("spike", [ENV], STEP)
+    assert "`qvel[cartpole/hinge_1]`" in incident["message"]
+    assert "ended by `pole_fell`" in incident["message"]
+
+
+def test_counters_that_the_trainer_sets_are_no_blow_up(plant):
+    def long_episodes(cfg):
+        cfg.episode_length_s = 1000.0  # RSL-RL starts each env at a random step of these
+
+    assert plant(long_episodes) == []
 
 
 def test_stop_ends_training_on_a_term_that_mjlab_would_zero(tmp_path, capsys):
