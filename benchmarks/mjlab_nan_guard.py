@@ -52,7 +52,9 @@ def compare(name: str, edits: Sequence[Callable], flags: Sequence[str] = ()) -> 
     with tempfile.TemporaryDirectory() as folder:
         theirs, ours = Path(folder, "theirs"), Path(folder, "ours")
         guard = ["--enable-nan-guard=True", f"--env.sim.nan-guard.output-dir={theirs}"]
-        lines, ending = run(register(f"Mjlab-{name}-guarded", *edits, warning_of_observations), theirs, [*flags, *guard])
+        lines, ending = run(
+            register(f"Mjlab-{name}-guarded", *edits, warning_of_observations), theirs, [*flags, *guard]
+        )
         told = [line for line in lines if line.startswith(THEIR_PREFIXES)]
         print(f"mjlab: {len(list(theirs.glob('nan_dump_2*')))} dumps; training {ending}")
         print("".join(f"    {line}\n" for line in told[:2]), end="")

@@ -10,9 +10,12 @@ from isaaclab_capture.base.errors import ConfigError
 from isaaclab_capture.display.standard import combined_ids
 from isaaclab_capture.simulators.registry import find_simulator
 from isaaclab_capture.simulators.stated import action_bounds, episode_limit
+from tests.mjlab import bugs
 from tests.mjlab.live import EPISODE_STEPS, NUM_ENVS, make_env, play, random_actions, with_camera, without_auto_reset
+from tests.monitor.robots import incidents
 from tests.scripted import flags, read_lines, read_pngs
 from tests.stories import EpisodeBook, logged_episodes, read_datasets, read_endings
+from tests.test_docs import run_example
 
 
 @pytest.mark.parametrize("edits", [(), (without_auto_reset,)], ids=["auto_reset", "by_hand"])
@@ -87,6 +90,23 @@ def test_the_limit_and_the_clipping_of_actions_are_known():
     RslRlVecEnvWrapper(env, clip_actions=2.0)
     assert episode_limit(env) == EPISODE_STEPS
     assert [bound.tolist() for bound in action_bounds(env)] == [[-2], [2]]
+
+
+def test_the_manuals_example_is_captured(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    env = run_example("docs/mjlab.md")["env"]
+    env.step(torch.full((1, 1), torch.nan))
+    env.close()
+    assert incidents(tmp_path / "logs/cartpole")[0]["field"] == "action"
+
+
+def test_the_guard_and_the_checks_work_together(tmp_path):
+    def guarded(cfg):
+        cfg.sim.nan_guard.enabled, cfg.sim.nan_guard.output_dir = True, str(tmp_path)
+
+    play(wrap_sensor_capture(make_env(bugs.nan_blow_up, guarded), tmp_path, {"capture_anomalies": "warn"}), bugs.STEP)
+    assert (tmp_path / "nan_dump_latest.npz").exists()
+    assert [incident["field"] for incident in incidents(tmp_path)] == ["state"]
 
 
 def test_rsl_rls_wrapper_is_pointed_to_the_adapter(tmp_path):
