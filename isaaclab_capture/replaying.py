@@ -62,8 +62,8 @@ def replay(env: Any, recording: StrPath, *, env_id: int | None = None, lead: int
     simulator = find_simulator(env)
     if simulator is None or type(simulator).restore is Simulator.restore:
         raise ConfigError(
-            f"{type(env).__name__} can't be put into a recorded state. Give replay() an env of Isaac Lab, of mjlab or "
-            "of a built-in task, or give its Simulator a restore() method."
+            f"{type(env).__name__} can't be put into a recorded state. Give replay() an env of Isaac Lab, mjlab, "
+            "ManiSkill or a built-in task, or give its Simulator a restore() method."
         )
     env.reset()
     result = _Player(env, simulator, stretch).play()

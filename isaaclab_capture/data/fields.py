@@ -171,6 +171,11 @@ class FieldSpec:
         """Such as `[3]` or `[7, 9, 2]`, or `[elbow]` if the elements have names. Empty for a scalar."""
         return name_index(index, self.element_names)
 
+    @cached_property
+    def counters(self) -> list[int]:
+        """The flattened elements that only count something."""
+        return [element for term, span in self.spans() if term.is_counter for element in range(span.start, span.stop)]
+
     def spans(self) -> Iterator[tuple[Term, slice]]:
         """Each term, and its elements among the flattened ones."""
         start = 0

@@ -15,6 +15,8 @@ class Term(NamedTuple):
     shape: tuple[int, ...] = ()
     element_names: tuple[str, ...] = ()
     """One for each element, such as the joints' names, or none."""
+    is_counter: bool = False
+    """A count of steps or the like, which a trainer may set to anything, and whose size tells nothing."""
 
     @property
     def size(self) -> int:

@@ -66,7 +66,9 @@ class Causes:
         sizes = np.where(np.isnan(values), np.inf, np.abs(values))
         largest = int(sizes.argmax())
         if sizes[largest] >= (_MOST_OF_A_REWARD * abs(reward) if np.isfinite(reward) else np.inf):
-            finding.message = f"is {values[largest]:.6g}, and the reward {finding.message}"
+            has_grown = finding.kind == "spike" and finding.end_step > finding.step
+            own = f"has reached {values[largest]:.3g} as" if has_grown else f"is {values[largest]:.6g}, and"
+            finding.message = f"{own} the reward {finding.message}"
             finding.spec, finding.element, finding.term = terms.spec, (largest,), terms.spec.terms[largest].name
 
     def verdict(self, finding: Finding) -> str:
@@ -128,7 +130,11 @@ class Causes:
                     values[-1] = slots.of_env([last], env)[0]
             if own_rows:
                 compared = slots.extract([row for row in rows if row.has(slots.spec.role)], self._compared_envs)
-                links.append(_Link(slots.spec, own_rows, values.reshape(len(own_rows), -1), usual_magnitudes(compared)))
+                links.append(
+                    _Link(
+                        slots.spec, own_rows, values.reshape(len(own_rows), -1), usual_magnitudes(slots.spec, compared)
+                    )
+                )
         return links
 
     @property

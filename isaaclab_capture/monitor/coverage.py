@@ -39,7 +39,7 @@ def describe_coverage(recorder: FlightRecorder, context: RunContext, steps: int,
         checked += ", from beneath their normalisers"
     for spec in kept:
         if spec.role is Role.REWARD_TERMS:
-            checked += f"; each of {len(spec.terms)} reward terms"
+            checked += "; each of the reward's terms"
         elif spec.name == schema.STATE:
             checked += "; the simulator's state"
     if pictures:

@@ -46,13 +46,13 @@ def _came_from_step(error: Exception) -> bool:
 
 
 def _quoted(error: Exception) -> str:
-    return str(error)[:_LONGEST_QUOTED_ERROR]
+    return str(error)[:_LONGEST_QUOTED_ERROR].rstrip(".")
 
 
 def report_exception(error: Exception, recorder: FlightRecorder, incidents: Incidents) -> None:
     step, all_envs = recorder.global_step, list(range(recorder.ring.num_envs))
     what = f"raised {type(error).__name__}"
-    sentence = f"step() {what} at step {step}: {_quoted(error)}"
+    sentence = f"step() {what} at step {step}: {_quoted(error)}."
     recorded = recorder.envs_that_fit()
     if len(recorded) < len(all_envs):
         sentence += f" (For lack of memory, the recording has the {len(recorded)} envs with the wildest numbers.)"
@@ -75,7 +75,7 @@ def report_crash(
     else:
         evidence = "Nothing was found in the env's data, but not all of it was checked."
     what = f"raised {type(error).__name__}"
-    sentence = f"The program {what} outside step(), after step {step}: {_quoted(error).rstrip('.')}. {evidence}"
+    sentence = f"The program {what} outside step(), after step {step}: {_quoted(error)}. {evidence}"
     culprit = blamed.envs[:1] if blamed else []
     others = [env for env in most_extreme_envs(recorder.ring, RECORDED_ENVS) if env not in culprit]
     envs = [*culprit, *others][:RECORDED_ENVS]

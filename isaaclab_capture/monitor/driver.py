@@ -140,9 +140,10 @@ class Monitor:
     def _wanted(self, findings: list[Finding]) -> list[Finding]:
         """Without the muted ones, and without what a normaliser has only made of the env's own values."""
         own = [finding for finding in findings if not finding.field.startswith(NORMALISED)]
+        normalised = [finding for finding in findings if finding.field.startswith(NORMALISED)]
         self._normalisers_are_poisoned |= any(finding.kind == "nonfinite" for finding in own)
         if not self._normalisers_are_poisoned:
-            own += [finding for finding in findings if finding not in own and finding.severity is Severity.CERTAIN]
+            own += [finding for finding in normalised if finding.severity is Severity.CERTAIN]
         return [finding for finding in own if not self._ignored.covers(finding.kind, finding.path)]
 
     def _report(self, findings: list[Finding]) -> list[str]:

@@ -89,7 +89,10 @@ def cut(
             streams.append(RecordedStream(stream, spec, frames))
     numbers = {slots.spec: slots.extract(rows, env_ids) for slots in ring.fields.values()}
     if schema.STATE_AFTER_RESET in ring.fields and schema.STATE in ring.fields:
-        numbers[ring.fields[schema.STATE_AFTER_RESET].spec] = ring.state_after(rows, env_ids)
+        after = numbers[ring.fields[schema.STATE_AFTER_RESET].spec] = ring.state_after(rows, env_ids)
+        ended = [ring.outcomes[name].extract(rows, env_ids) for name in (schema.TERMINATED, schema.TRUNCATED)]
+        goes_on = ~np.logical_or(*ended)  # so that another env's reset makes no difference to it
+        numbers[ring.fields[schema.STATE].spec][goes_on] = after[goes_on]
     if (rewards := ring.outcomes.get(schema.REWARD)) is not None:
         numbers[rewards.spec] = rewards.extract(rows, env_ids)
     moments = _moments(ring, rows, env_ids, numbers)

@@ -46,9 +46,9 @@ def _is_offending(spec: FieldSpec, incident: Incident) -> bool:
 def _column(recording: Recording, spec: FieldSpec, incident: Incident, positions: list[int]) -> Column:
     """The offending element, or else the one that is furthest from its usual size."""
     values = recording.numbers[spec]
-    usual = usual_magnitudes(values)
+    usual = usual_magnitudes(spec, values)
     shown = values[positions, 0].reshape(len(positions), -1)
-    ratios = excess(shown, usual, _SMALLEST_SCALE * usual.max() or 1.0)
+    ratios = excess(shown, usual, _SMALLEST_SCALE * usual.max(initial=0, where=np.isfinite(usual)) or 1.0)
     element = _offending_element(spec, incident)
     if element is None:
         element = _furthest(ratios)

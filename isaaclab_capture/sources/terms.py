@@ -59,7 +59,7 @@ class _Joiner:
             if array.shape[:1] != (self._num_envs,):
                 self._skip(f"{self._name}/{name}", f"its shape {tuple(array.shape)} doesn't begin with the envs")
             elif 0 not in array.shape:
-                terms.append(self._term(name, tuple(array.shape[1:])))
+                terms.append(self._term(name, array))
         self._form = form
         self._kept = [term.name for term in terms]
         has_doubles = any(dtype_name(arrays[name].dtype) == "float64" for name in self._kept)
@@ -69,9 +69,10 @@ class _Joiner:
         spec = describe_vector(self._name, self._role, (sum(term.size for term in terms),), np.dtype(self._dtype))
         self._spec = replace(spec, terms=tuple(terms)) if terms else None
 
-    def _term(self, name: str, shape: tuple[int, ...]) -> Term:
-        element_names = tuple(self._element_names.get(name, ()))
-        return Term(name, shape, element_names if shape == (len(element_names),) else ())
+    def _term(self, name: str, array: Array) -> Term:
+        shape, element_names = tuple(array.shape[1:]), tuple(self._element_names.get(name, ()))
+        is_counter = self._role is Role.SIMULATOR_STATE and "int" in dtype_name(array.dtype)
+        return Term(name, shape, element_names if shape == (len(element_names),) else (), is_counter)
 
     def _concatenate(self, parts: list[Array]) -> Array:
         """(N,k) parts, side by side."""

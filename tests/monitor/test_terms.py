@@ -183,3 +183,15 @@ def test_a_crash_names_the_term_that_has_crept_up_since_the_start(tmp_path):
     assert "reward term `reward_ctrl` was growing" in crash["message"]
     with h5py.File(tmp_path / "incidents" / crash["recording"]) as file:
         assert file["env_ids"][0] == 3
+
+
+def test_counters_that_a_trainer_sets_are_neither_a_spike_nor_a_cause(tmp_path):
+    task = cartpole(max_episode_length=10**6, inject_fault="nonfinite,step=30")
+
+    def resume(step):
+        if step == 25:
+            task.episode_length_buf += 50_000
+            task.steps = 29
+
+    (incident,) = roll(task, tmp_path, 40, resume)
+    assert "state were ordinary, so look at this term" in incident["message"]

@@ -15,8 +15,9 @@ from isaaclab_capture.data.terms import Term
 
 _MOST_NAMED = 6  # elements; it keeps a notice to a line
 _FOR_REWARD = "Unless it is sparse or only counts steps, look at how it is computed."
+_FOR_TERM = "Unless it is a bonus or a penalty that no env has met yet, look at how it is computed."
 _FOR_OBSERVATION = "Look for a sensor or a term that is not updated."
-_ADVICE = {Role.REWARD_TERMS: _FOR_REWARD, Role.OBSERVATION: _FOR_OBSERVATION, Role.STATE: _FOR_OBSERVATION}
+_ADVICE = {Role.REWARD_TERMS: _FOR_TERM, Role.OBSERVATION: _FOR_OBSERVATION, Role.STATE: _FOR_OBSERVATION}
 
 
 class ConstantCheck(NoticeCheck):

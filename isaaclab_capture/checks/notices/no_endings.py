@@ -4,23 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from isaaclab_capture.checks.base import RunContext
-from isaaclab_capture.checks.episode_totals import EPISODES, EpisodeTotals
-from isaaclab_capture.checks.notices.base import NoticeCheck
-from isaaclab_capture.checks.window import Window
+from isaaclab_capture.checks.episode_totals import EPISODES
+from isaaclab_capture.checks.notices.base import EpisodeNoticeCheck
 from isaaclab_capture.data.finding import Finding
 
 _SLACK = 2  # steps; simulators differ in whether they count the first and the last
 
 
-class NoEndingsCheck(NoticeCheck):
-    def __init__(self, context: RunContext) -> None:
-        super().__init__(context)
-        self._totals = context.shared(EpisodeTotals)
-
-    def follow(self, window: Window) -> None:
-        self._totals.follow(window)
-
+class NoEndingsCheck(EpisodeNoticeCheck):
     def notices(self) -> Iterator[Finding]:
         limit, longest = self.context.episode_limit, int(self._totals.ages.max())
         if limit is None or longest <= limit + _SLACK:

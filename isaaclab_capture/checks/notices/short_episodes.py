@@ -2,24 +2,15 @@
 
 from collections.abc import Iterator
 
-from isaaclab_capture.checks.base import RunContext
-from isaaclab_capture.checks.episode_totals import EPISODES, FEW_STEPS, EpisodeTotals
-from isaaclab_capture.checks.notices.base import NoticeCheck
-from isaaclab_capture.checks.window import Window
+from isaaclab_capture.checks.episode_totals import EPISODES, FEW_STEPS
+from isaaclab_capture.checks.notices.base import EpisodeNoticeCheck
 from isaaclab_capture.data.finding import Finding
 
 _FEWEST_EPISODES = 10
 _NEARLY_ALL = 0.9
 
 
-class ShortEpisodesCheck(NoticeCheck):
-    def __init__(self, context: RunContext) -> None:
-        super().__init__(context)
-        self._totals = context.shared(EpisodeTotals)
-
-    def follow(self, window: Window) -> None:
-        self._totals.follow(window)
-
+class ShortEpisodesCheck(EpisodeNoticeCheck):
     def notices(self) -> Iterator[Finding]:
         totals = self._totals
         count, short = totals.lengths.count, totals.short_terminated + totals.short_truncated

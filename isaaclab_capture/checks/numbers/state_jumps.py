@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from isaaclab_capture.checks.window import Field, Window
-from isaaclab_capture.data.arrays import Array, Floats, index_of, to_host
+from isaaclab_capture.data.arrays import Floats, index_of, to_host
 from isaaclab_capture.data.finding import Finding, Severity
 
 # Times an element's peak or, as a state is in metres and seconds, times 1. A thing that is parked out of the way, or
@@ -13,25 +13,17 @@ from isaaclab_capture.data.finding import Finding, Severity
 _EXPLODED = 2000
 
 
-def _finite_magnitudes(batch: Array) -> Floats:
-    return np.nan_to_num(np.abs(to_host(batch)), posinf=0).astype(np.float64)
-
-
 class StateJumps:
     """Its findings never stop training, since the learner may not be shown any of it."""
 
     def __init__(self) -> None:
         self._peak: Floats | None = None
-        self._has_stepped = False
 
     def follow(self, window: Window, field: Field) -> Iterator[Finding]:
         rows, measured = field.measured
         if self._peak is None or self._peak.shape != field.magnitudes.shape:
-            self._peak = _finite_magnitudes(measured[0]).max(axis=0)
-        if not self._has_stepped and len(steps := np.flatnonzero(window.is_step[rows])):
-            # Between its reset and its first step, a trainer sets counters: at random, or from a checkpoint.
-            self._peak = np.maximum(self._peak, np.median(_finite_magnitudes(measured[steps[0]]), axis=0))
-            self._has_stepped = True
+            self._peak = np.nan_to_num(np.abs(to_host(measured[0])).max(axis=0), posinf=0).astype(np.float64)
+            self._peak[field.spec.counters] = np.inf
         bars = _EXPLODED * np.maximum(self._peak, 1)
         if (field.magnitudes <= bars).all():
             self._peak = np.maximum(self._peak, field.magnitudes)
