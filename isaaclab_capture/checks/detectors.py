@@ -61,14 +61,6 @@ def nonfinite_images(images: HostArray) -> Mask:
     return found
 
 
-def blank_images(images: HostArray) -> Mask:
-    """(N, H, W, C) -> (N,) bool: all pixels have one finite colour, whichever it is."""
-    corner = images[:, :1, :1]
-    found = _all_per_row(_probe(images) == corner) & _all_per_row(np.isfinite(corner))
-    found[found] = _all_per_row(images[found] == corner[found])
-    return found
-
-
 def identical_rows(a: HostArray, b: HostArray) -> Mask:
     """Two (N, ...) of one shape, images or not -> (N,) bool: row i is the same in both. NaN equals NaN."""
     if a.ndim < 4:

@@ -1,6 +1,5 @@
 """The lengths, returns and endings of a run's whole episodes."""
 
-import math
 from collections import Counter
 
 import numpy as np
@@ -9,6 +8,7 @@ from isaaclab_capture.checks.base import RunContext
 from isaaclab_capture.checks.window import Field, Window
 from isaaclab_capture.data.arrays import Floats, HostArray, Integers, Mask, to_host
 from isaaclab_capture.data.describe import describe_vector
+from isaaclab_capture.data.distribution import Distribution
 from isaaclab_capture.data.fields import Role
 
 EPISODES = describe_vector("episodes", Role.OTHER, (), "int64")
@@ -17,30 +17,12 @@ EPISODES = describe_vector("episodes", Role.OTHER, (), "int64")
 FEW_STEPS = 5
 
 
-class Spread:
-    """Of the finite values so far."""
-
-    def __init__(self) -> None:
-        self.count = 0
-        self.total = 0.0
-        self.low = math.inf
-        self.high = -math.inf
-
-    def add(self, values: HostArray) -> None:
-        finite = values[np.isfinite(values)]
-        if len(finite):
-            self.count += len(finite)
-            self.total += finite.sum().item()
-            self.low = min(self.low, finite.min().item())
-            self.high = max(self.high, finite.max().item())
-
-
 class EpisodeTotals:
     """Get it from `RunContext.shared`. `follow` may be given a window any number of times."""
 
     def __init__(self, context: RunContext) -> None:
-        self.lengths = Spread()
-        self.returns = Spread()
+        self.lengths = Distribution()
+        self.returns = Distribution()
         self.terminated = 0
         self.truncated = 0
         """An episode with both flags counts as terminated."""

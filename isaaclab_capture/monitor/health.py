@@ -12,7 +12,7 @@ from isaaclab_capture.base.json_numbers import JsonObject, json_number
 from isaaclab_capture.base.messages import inform
 from isaaclab_capture.base.worker import Worker
 from isaaclab_capture.checks.base import RunContext
-from isaaclab_capture.checks.episode_totals import EpisodeTotals, Spread
+from isaaclab_capture.checks.episode_totals import EpisodeTotals
 from isaaclab_capture.checks.numbers.ranges import Ranges
 from isaaclab_capture.checks.pictures.history import PictureHistory
 from isaaclab_capture.data.arrays import Floats
@@ -32,12 +32,6 @@ _NoticeKey = tuple[str, str, str | None]
 
 def _key(notice: Finding) -> _NoticeKey:
     return notice.kind, notice.field, notice.term
-
-
-def _spread(spread: Spread) -> JsonObject | None:
-    if not spread.count:
-        return None
-    return {"min": spread.low, "mean": json_number(spread.total / spread.count), "max": spread.high}
 
 
 def _range(lows: list[float], highs: list[float]) -> JsonObject:
@@ -119,8 +113,8 @@ class Health:
         ]
         episodes = {
             "count": totals.lengths.count,
-            "lengths": _spread(totals.lengths),
-            "returns": _spread(totals.returns),
+            "lengths": totals.lengths.record(with_percentiles=False),
+            "returns": totals.returns.record(with_percentiles=False),
             "ended_by": {**totals.by_term, "terminated": totals.terminated, "truncated": totals.truncated},
         }
         return {"version": HEALTH_VERSION, "steps": steps, "episodes": episodes, "fields": fields, "notices": notices}

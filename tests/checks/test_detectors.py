@@ -28,20 +28,11 @@ def test_the_first_nonfinite_element_is_named():
     assert d.first_nonfinite(np.zeros(3)) is None
 
 
-def test_any_constant_colour_is_blank_and_one_odd_pixel_is_not():
-    images = np.zeros((3, 40, 40, 3), np.uint8)
-    images[1] = (10, 200, 30)
-    images[2, 13, 17, 1] = 1
-    assert d.blank_images(images).tolist() == [True, True, False]
-    assert d.blank_images(images[:0]).shape == (0,)
-
-
 def test_a_sky_is_healthy_and_a_view_without_a_finite_pixel_is_not():
     depth = np.full((3, 40, 40, 1), np.inf, "f4")
     depth[1] = np.nan
     depth[2, 13, 17] = 2
     assert d.nonfinite_images(depth).tolist() == [True, True, False]
-    assert not d.blank_images(depth).any()
 
 
 def test_images_are_identical_only_to_the_last_pixel():

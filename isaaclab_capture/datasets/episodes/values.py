@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from isaaclab_capture.data.arrays import Mask
+from isaaclab_capture.data.arrays import Mask, index_of
 from isaaclab_capture.data.fields import FieldSpec, Role
 from isaaclab_capture.datasets.episodes.base import EpisodeRule, Extents, Piece, Steps, Tally
 from isaaclab_capture.datasets.findings import Findings
@@ -33,7 +33,7 @@ class _Field:
 
 def _name_elements(spec: FieldSpec, chosen: Mask) -> str:
     elements = np.flatnonzero(chosen)
-    indices = (tuple(map(int, np.unravel_index(element, spec.shape or 1))) for element in elements[:_MOST_NAMED])
+    indices = (index_of(element, spec.shape or (1,)) for element in elements[:_MOST_NAMED])
     names = ", ".join(map(spec.name_element, indices))
     if len(elements) > _MOST_NAMED:
         names += f" and {len(elements) - _MOST_NAMED} more"
