@@ -1,7 +1,7 @@
 """Our capture beside Isaac Lab's, on rendered frames. Run it with the Python of an environment that has Isaac Lab:
 
 python -m benchmarks.frames FOLDER
-ISAAC_LAB_PYTHON -m benchmarks.capture FOLDER [--device cuda]
+ISAAC_LAB_PYTHON -m benchmarks.capture FOLDER [--pictures flat|noisy|rtx] [--device cuda]
 """
 
 import argparse
@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from benchmarks.frames import SIZES, Replay, load
+from benchmarks.frames import PICTURES, SIZES, Replay, load
 from isaaclab_capture import CaptureEnvSensors
 
 
@@ -46,6 +46,7 @@ def measure(wrapper: type, frames: dict[str, torch.Tensor], output_format: str, 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
+    parser.add_argument("--pictures", choices=PICTURES, default="flat")
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--peer", default="isaaclab_rl.entrypoints.common", help="module with the other wrapper")
@@ -57,7 +58,7 @@ def main() -> None:
     print("| Views | Format | Added to step(), ms: Isaac Lab, ours | CPU per step, ms: Isaac Lab, ours | Size |")
     ratios = []
     for count, side in SIZES:
-        frames = load(args.folder, count, side, args.device)
+        frames = load(args.folder, count, side, args.device, args.pictures)
         steps = {120: 95, 128: 47, 256: 23}[side]
         for output_format in ("tensorboard", "file"):
             for wrapper in (peer, CaptureEnvSensors):

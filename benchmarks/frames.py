@@ -13,6 +13,9 @@ import gymnasium as gym
 import numpy as np
 import torch
 
+from benchmarks.pictures import rtx_stills, with_noise
+
+PICTURES = ("flat", "noisy", "rtx")
 SIZES = [(4, 120), (16, 128), (16, 256)]
 STEPS = 12
 
@@ -43,9 +46,15 @@ def normals_of(depth: np.ndarray) -> np.ndarray:
     return normals.round(2) * (depth > 0)  # A renderer's flat faces have none of the noise of differencing.
 
 
-def load(folder: Path, count: int, side: int, device: str = "cpu") -> dict[str, torch.Tensor]:
-    frames = dict(np.load(folder / f"{count}x{side}.npz"))
-    frames["normals"] = normals_of(frames["depth"]).astype(np.float32)
+def load(folder: Path, count: int, side: int, device: str = "cpu", pictures: str = "flat") -> dict[str, torch.Tensor]:
+    """The `flat` renders in `folder`, those made `noisy`, or `rtx` stills, which need Isaac Lab and no folder."""
+    if pictures == "rtx":
+        frames = rtx_stills(count, side)
+    else:
+        frames = dict(np.load(folder / f"{count}x{side}.npz"))
+        frames["normals"] = normals_of(frames["depth"]).astype(np.float32)
+    if pictures == "noisy":
+        frames = with_noise(frames)
     return {name: torch.from_numpy(values).to(device) for name, values in frames.items()}
 
 
