@@ -1,5 +1,6 @@
 """NumPy arrays and torch tensors, treated alike. Nothing here imports torch, so datasets are checked without it."""
 
+import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias, Union
 
@@ -14,6 +15,16 @@ Array: TypeAlias = Union["torch.Tensor", HostArray]
 Mask: TypeAlias = NDArray[np.bool_]
 Integers: TypeAlias = NDArray[np.int64]
 Floats: TypeAlias = NDArray[np.float64]
+
+_CACHE_LINE = 64  # bytes; torch aligns to it, and a large copy takes a third less time if both sides do
+
+
+def aligned_zeros(shape: tuple[int, ...], dtype: np.dtype[Any]) -> HostArray:
+    """A new array that starts at a cache line, which NumPy's own need not."""
+    size = math.prod(shape) * dtype.itemsize
+    memory = np.zeros(size + _CACHE_LINE, np.uint8)
+    start = -memory.ctypes.data % _CACHE_LINE
+    return memory[start : start + size].view(dtype).reshape(shape)
 
 
 def to_host(array: Array) -> HostArray:

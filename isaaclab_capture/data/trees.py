@@ -1,6 +1,5 @@
 """What envs hand over: tensors, arrays, proxies and plain numbers, alone or nested in dicts and tuples."""
 
-import math
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TypeAlias, TypeGuard
@@ -8,14 +7,13 @@ from typing import TypeAlias, TypeGuard
 import numpy as np
 import torch
 
-from isaaclab_capture.data.arrays import Array, HostArray, dtype_name, is_numeric, to_host
+from isaaclab_capture.data.arrays import Array, HostArray, aligned_zeros, dtype_name, is_numeric, to_host
 
 Tree: TypeAlias = object
 
 # The key of an observation that is a bare array, as Isaac Lab names the policy's input.
 BARE_KEY = "policy"
 MOST_VALUES_AS_LIST = 256  # up to here, `tolist()` is done sooner than a first call into NumPy
-_CACHE_LINE = 64  # bytes; torch aligns to it, and a large copy takes a third less time if both sides do
 
 
 def is_warp_array(value: object) -> bool:
@@ -88,10 +86,7 @@ def copy_of(array: Array) -> Array:
 def zeros_like(like: Array, shape: tuple[int, ...]) -> Array:
     """Of the library, dtype and device of `like`."""
     if isinstance(like, np.ndarray):
-        size = math.prod(shape) * like.itemsize
-        memory = np.zeros(size + _CACHE_LINE, np.uint8)
-        start = -memory.ctypes.data % _CACHE_LINE
-        return memory[start : start + size].view(like.dtype).reshape(shape)
+        return aligned_zeros(shape, like.dtype)
     with torch.inference_mode(False):  # or it could not be filled outside that mode
         return torch.zeros(shape, dtype=like.dtype, device=like.device)
 
