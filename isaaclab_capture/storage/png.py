@@ -26,7 +26,7 @@ def _deflate(rows: NDArray[np.uint8]) -> bytes:
     sample = rows[::_SAMPLE_EVERY].tobytes()
     if len(isal_zlib.compress(sample, 1)) * _FLAT_RATIO < len(sample):
         return zlib_ng.compress(rows.data, 2)
-    return isal_zlib.compress(rows.data, 2)
+    return isal_zlib.compress(rows.data, 1)
 
 
 def encode_png(pixels: NDArray[np.uint8]) -> bytes:
