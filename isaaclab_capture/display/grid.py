@@ -2,10 +2,12 @@
 
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
+from numpy.typing import NDArray
 
 from isaaclab_capture.data.arrays import HostArray
 
 BORDER = 2
+_IN_EVERY_BYTE = 0x01010101  # a level times this is a word of four such bytes
 
 
 def grid_shape(count: int) -> tuple[int, int]:
@@ -23,6 +25,25 @@ def grid_cells(count: int, height: int, width: int) -> tuple[tuple[int, int], li
     ]
     size = (border + rows * (height + border), border + columns * (width + border))
     return size, [(slice(top, top + height), slice(left, left + width)) for top, left in corners]
+
+
+class Strip:
+    """Neighbouring views of an (H',W',C) `grid`, which are drawn at once. `first` is the top left one's cell."""
+
+    def __init__(self, grid: NDArray[np.uint8], first: tuple[slice, slice], rows: int, columns: int) -> None:
+        view = grid[first]
+        height, width, _ = view.shape
+        strides = ((height + BORDER) * view.strides[0], (width + BORDER) * view.strides[1], *view.strides)
+        self.pixels = as_strided(view, (rows, columns, *view.shape), strides)
+        """(rows, columns, H, W, C), in the grid's own memory."""
+        self._words = _words(self.pixels)
+
+    def draw_grey(self, levels: HostArray) -> None:
+        """(rows, columns, H, W, 1) `levels` into an RGB grid, a word at a time as in `_copy_as_words`."""
+        grey = levels[..., 0].astype(np.int32).view(np.uint32)  # floats convert faster to a signed type
+        grey *= _IN_EVERY_BYTE
+        self._words[...] = grey[..., :-1]
+        self.pixels[..., -1, :] = levels[..., -1, :]
 
 
 def copy_pixels(target: HostArray, source: HostArray) -> None:

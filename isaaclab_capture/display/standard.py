@@ -4,15 +4,14 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.lib.stride_tricks import as_strided
 from numpy.typing import NDArray
 
-from isaaclab_capture.data.arrays import HostArray
-from isaaclab_capture.display.grid import BORDER, copy_pixels, grid_cells, grid_shape
+from isaaclab_capture.data.arrays import HostArray, aligned_zeros
+from isaaclab_capture.display.grid import Strip, copy_pixels, grid_cells, grid_shape
 from isaaclab_capture.display.tones import DEPTH_TYPES, Tone, ToneChooser, id_colours, to_bytes
 
 MOST_PANELS = 64
-_STRIP_VALUES = 2**16
+_STRIP_VALUES = 2**18  # floats that stay in the cache from one pass over them to the next
 
 
 @dataclass(frozen=True)
@@ -47,6 +46,25 @@ def side_by_side(values: HostArray, per_frame: int) -> HostArray:
     return stacked.transpose(0, 1, 3, 2, 4).reshape(views, height, -1, per_frame)
 
 
+def _extremes(values: HostArray) -> tuple[float, float] | None:
+    """The least and the greatest of (V,H,W,C) `values`, or None as soon as one is found that is not finite."""
+    low, high = math.inf, -math.inf
+    views = max(_STRIP_VALUES // values[0].size, 1)
+    for start in range(0, len(values), views):
+        strip = values[start : start + views]
+        if not math.isfinite(greatest := float(strip.max())) or not math.isfinite(least := float(strip.min())):
+            return None
+        low, high = min(low, least), max(high, greatest)
+    return low, high
+
+
+def _zero_invalid(values: NDArray[np.float32]) -> tuple[HostArray, NDArray[np.bool_]]:
+    """A copy with 0 for what is not finite, and where that is. Multiplying the bits is thrice as fast as a mask."""
+    finite = np.isfinite(values)
+    bits = values.view(np.int32) * finite
+    return bits.view(np.float32), np.logical_not(finite, out=finite)
+
+
 class StandardPainter:
     """Paints one stream. It remembers the stream's range, and reuses its buffers."""
 
@@ -62,14 +80,12 @@ class StandardPainter:
             with np.errstate(over="ignore"):
                 values = values.astype(np.float32)
         invalid = None
-        low, high = 0.0, 255.0
-        if values.dtype != np.uint8 or values.shape[-1] == 1 or self._data_type in DEPTH_TYPES:
-            low, high = float(values.min()), float(values.max())
-        if not math.isfinite(high - low):
-            invalid = ~np.isfinite(values)
-            values = values.copy()
-            np.putmask(values, invalid, 0)
-            low, high = float(values.min()), float(values.max())
+        is_byte_colour = values.dtype == np.uint8 and values.shape[-1] > 1 and self._data_type not in DEPTH_TYPES
+        extremes = (0.0, 255.0) if is_byte_colour else _extremes(values)
+        if extremes is None:
+            values, invalid = _zero_invalid(values)
+            extremes = float(values.min()), float(values.max())
+        low, high = extremes
         return Reading(
             values, invalid, self._tones.choose(values, low, high), low, high, values.shape[2] // raw.shape[2]
         )
@@ -94,31 +110,39 @@ class StandardPainter:
         floor = 0 if tone.kind in ("linear", "depth") else -1
         in_range = tone.scale is not None and floor * tone.scale <= reading.low and reading.high <= tone.scale
         with np.errstate(over="ignore"):
-            for chosen, target in self._strips:
-                views = values[chosen]
+            for chosen, strip, scratch in self._strips:
+                views = values[chosen].reshape(scratch.shape)
                 if tone.kind == "ids":
-                    target[...] = id_colours(combined_ids(views))
+                    strip.pixels[...] = id_colours(combined_ids(views))
                     continue
-                levels = to_bytes(views, tone, self._scratch[: len(views)], in_range)
-                if levels.shape[-1] < 3:
-                    levels = levels.astype(np.uint8, copy=False)
-                copy_pixels(target[..., :2] if tone.kind == "motion" else target, levels)
+                levels = to_bytes(views, tone, scratch, in_range)
+                if levels.shape[-1] == 1:
+                    strip.draw_grey(levels)
+                elif tone.kind == "motion":
+                    copy_pixels(strip.pixels[..., :2], levels.astype(np.uint8))
+                else:
+                    copy_pixels(strip.pixels, levels)
         return self._grid
 
     def _lay_out(self, shape: tuple[int, ...]) -> None:
-        """Split the grid into strips of views, small enough for the several passes over floats to stay in the cache."""
+        """Split the grid into as few strips as fit in the cache: whole rows of views, or else parts of one."""
         self._shape = count, height, width, channels = shape
         size, cells = grid_cells(count, height, width)
         columns = grid_shape(count)[1]
-        most = min(max(_STRIP_VALUES // (height * width * channels), 1), columns)
+        most = min(max(_STRIP_VALUES // (height * width * channels), 1), count)
         self._grid = np.zeros((*size, max(channels, 3)), np.uint8)
-        self._scratch = np.empty((most, height, width, channels), np.float32)
-        self._strips: list[tuple[slice, NDArray[np.uint8]]] = []
-        for row_start in range(0, count, columns):
-            for start in range(row_start, row_end := min(row_start + columns, count), most):
-                length, first = min(most, row_end - start), self._grid[cells[start]]
-                strides = ((width + BORDER) * first.strides[1], *first.strides)
-                self._strips.append((slice(start, start + length), as_strided(first, (length, *first.shape), strides)))
+        floats = aligned_zeros((most, height, width, channels), np.dtype(np.float32))
+        self._strips: list[tuple[slice, Strip, NDArray[np.float32]]] = []
+        start = 0
+        while start < count:
+            room = min(most, count - start)
+            across = min(room, columns - start % columns)
+            down = room // columns if across == columns else 1
+            length = down * across
+            strip = Strip(self._grid, cells[start], down, across)
+            scratch = floats[:length].reshape(down, across, height, width, channels)
+            self._strips.append((slice(start, start + length), strip, scratch))
+            start += length
 
 
 def combined_ids(values: HostArray) -> HostArray:

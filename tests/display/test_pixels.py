@@ -1,4 +1,5 @@
 import io
+import itertools
 import tempfile
 
 import numpy as np
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from isaaclab_capture import make_camera_output_grid, normalize_camera_output_for_display
+from isaaclab_capture.display import standard
 from isaaclab_capture.display.colours import DEPTH_COLOURS, INVALID, NO_HIT
 from isaaclab_capture.display.grid import copy_pixels
 from isaaclab_capture.storage.png import encode_png
@@ -80,6 +82,18 @@ def test_the_fast_path_gives_the_tables_bytes(seed, count, kind, dtype):
     tensor = torch.tensor(values).to(dtype)
     with tempfile.TemporaryDirectory() as folder:
         assert np.array_equal(show(folder, [tensor], data_type)[0], by_the_table(tensor, data_type))
+
+
+@pytest.mark.parametrize(("data_type", "channels"), [("depth", 1), ("normals", 3)])
+@pytest.mark.parametrize("width", [1, 2, 5])
+def test_strips_of_any_size_make_the_same_grid(monkeypatch, data_type, channels, width):
+    generator = np.random.default_rng(0)
+    for count, views_in_strip in itertools.product([1, 3, 7, 11, 16], [1, 2, 3, 5, 9]):
+        values = generator.uniform(0, 1.2, (count, 3, width, channels)).astype(np.float32)
+        values[-1, 0, 0, 0] = [np.nan, -np.inf, 2][views_in_strip % 3]
+        monkeypatch.setattr(standard, "_STRIP_VALUES", views_in_strip * values[0].size)
+        painter = standard.StandardPainter("camera", data_type)
+        assert np.array_equal(painter.paint(painter.read(values)), by_the_table(values, data_type))
 
 
 @pytest.mark.parametrize("key", [key for key in REAL if REAL[key].dtype != np.int32 and "hdr" not in key])
