@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 
-from isaaclab_capture.data.arrays import HostArray, aligned_zeros
+from isaaclab_capture.data.arrays import HostArray, aligned_array
 
 
 class BufferForm(NamedTuple):
@@ -31,7 +31,7 @@ class Buffer:
             with torch.inference_mode(False):
                 dtype = torch.from_numpy(np.empty(0, form.dtype)).dtype
                 self.tensor = torch.empty(form.shape, dtype=dtype, pin_memory=True, device="cpu")
-        self.array: HostArray = aligned_zeros(form.shape, form.dtype) if self.tensor is None else self.tensor.numpy()
+        self.array: HostArray = aligned_array(form.shape, form.dtype) if self.tensor is None else self.tensor.numpy()
 
 
 class Pool:

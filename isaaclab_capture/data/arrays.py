@@ -1,7 +1,7 @@
 """NumPy arrays and torch tensors, treated alike. Nothing here imports torch, so datasets are checked without it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias, Union
 
 import numpy as np
@@ -19,10 +19,10 @@ Floats: TypeAlias = NDArray[np.float64]
 _CACHE_LINE = 64  # bytes; torch aligns to it, and a large copy takes a third less time if both sides do
 
 
-def aligned_zeros(shape: tuple[int, ...], dtype: np.dtype[Any]) -> HostArray:
-    """A new array that starts at a cache line, which NumPy's own need not."""
+def aligned_array(shape: tuple[int, ...], dtype: np.dtype[Any], make: Callable[..., HostArray] = np.empty) -> HostArray:
+    """An array from `make` that starts at a cache line, which NumPy's own need not."""
     size = math.prod(shape) * dtype.itemsize
-    memory = np.zeros(size + _CACHE_LINE, np.uint8)
+    memory = make(size + _CACHE_LINE, np.uint8)
     start = -memory.ctypes.data % _CACHE_LINE
     return memory[start : start + size].view(dtype).reshape(shape)
 

@@ -7,7 +7,7 @@ from typing import TypeAlias, TypeGuard
 import numpy as np
 import torch
 
-from isaaclab_capture.data.arrays import Array, HostArray, aligned_zeros, dtype_name, is_numeric, to_host
+from isaaclab_capture.data.arrays import Array, HostArray, aligned_array, dtype_name, is_numeric, to_host
 
 Tree: TypeAlias = object
 
@@ -86,7 +86,7 @@ def copy_of(array: Array) -> Array:
 def zeros_like(like: Array, shape: tuple[int, ...]) -> Array:
     """Of the library, dtype and device of `like`."""
     if isinstance(like, np.ndarray):
-        return aligned_zeros(shape, like.dtype)
+        return aligned_array(shape, like.dtype, np.zeros)
     with torch.inference_mode(False):  # or it could not be filled outside that mode
         return torch.zeros(shape, dtype=like.dtype, device=like.device)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from isaaclab_capture.data.arrays import HostArray, aligned_zeros
+from isaaclab_capture.data.arrays import HostArray, aligned_array
 from isaaclab_capture.display.grid import Strip, copy_pixels, grid_cells, grid_shape
 from isaaclab_capture.display.tones import DEPTH_TYPES, Tone, ToneChooser, id_colours, to_bytes
 
@@ -131,7 +131,7 @@ class StandardPainter:
         columns = grid_shape(count)[1]
         most = min(max(_STRIP_VALUES // (height * width * channels), 1), count)
         self._grid = np.zeros((*size, max(channels, 3)), np.uint8)
-        floats = aligned_zeros((most, height, width, channels), np.dtype(np.float32))
+        floats = aligned_array((most, height, width, channels), np.dtype(np.float32))
         self._strips: list[tuple[slice, Strip, NDArray[np.float32]]] = []
         start = 0
         while start < count:
