@@ -10,6 +10,7 @@ import torch
 from isaaclab_capture.capture.pool import Buffer, BufferForm
 from isaaclab_capture.data.arrays import Array, HostArray, dtype_name
 from isaaclab_capture.data.views import envs_within
+from isaaclab_capture.display.grid import copy_pixels
 
 
 def _with_alpha(values: Array) -> Array:
@@ -25,6 +26,10 @@ def _with_alpha(values: Array) -> Array:
     if values.stride()[-2:] == (4, 1) and end < values.untyped_storage().nbytes() // values.element_size():
         return values.as_strided(wide, values.stride())
     return values
+
+
+def _copy_plainly(target: HostArray, source: HostArray) -> None:
+    target[...] = source
 
 
 class Copier:
@@ -47,6 +52,8 @@ class Copier:
         strides = source.strides if isinstance(source, np.ndarray) else source.stride()
         order = (0, *sorted(range(1, source.ndim), key=lambda axis: -abs(strides[axis])))
         self.reader = Reader(tuple(order.index(axis) for axis in range(source.ndim)), values.shape[-1], bfloat)
+        has_gaps = source.ndim == 4 and source.shape[-1] == 3 and order[-1] == 3 and strides[-2] != 3 * strides[-1]
+        self._copy = copy_pixels if has_gaps else _copy_plainly
         source = source.transpose(order) if isinstance(source, np.ndarray) else source.permute(order)
         first, count = self.env_ids[0], len(self.env_ids)
         self._is_run = self.env_ids == tuple(range(first, first + count))
@@ -56,8 +63,8 @@ class Copier:
         self.form = BufferForm((count, *source.shape[1:]), dtype, self.cuda_device is not None)
         self.nbytes = self.form.nbytes
         address = source.ctypes.data if isinstance(source, np.ndarray) else source.data_ptr()
-        self.identity = (address, tuple(strides[axis] for axis in order), self.form)
-        """Equal for two copiers that copy the same memory, as `rgb` and `rgba` do."""
+        self.pixels = (address, strides, count, values.shape[1:-1], dtype, self.cuda_device)
+        """Equal for two copiers of the same pixels, as of `rgb` and `rgba`. The larger copy then serves both."""
 
     def fits(self, values: Array) -> bool:
         """Whether `values` is still the same buffer."""
@@ -69,10 +76,10 @@ class Copier:
         source = self._source
         if isinstance(source, np.ndarray):
             if self._is_run:
-                buffer.array[...] = source
+                self._copy(buffer.array, source)
             else:
                 for view, env_id in zip(buffer.array, self.env_ids, strict=True):
-                    view[...] = source[env_id]
+                    self._copy(view, source[env_id])
             return
         # Stacking needs no index tensor, whose upload would wait for the GPU.
         chosen = source if self._is_run else torch.stack([source[env_id] for env_id in self.env_ids])

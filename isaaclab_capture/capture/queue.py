@@ -62,29 +62,26 @@ class FrameQueue:
             return
         copied: dict[object, Buffer] = {}
         devices = set()
-        missing = set(self._seen)
+        given = set()
         for image in images:
-            self._seen.add(name := (image.spec.sensor, image.spec.key))
-            missing.discard(name)
+            spec = image.spec
+            given.add((spec.sensor, spec.key))
             copier, env_ids = self._copier(image, snapshot.moment.env_ids)
             # The sensor is part of the key: one that has been read may hand its memory to the next.
-            buffer = copied.get((image.spec.sensor, copier.identity))
-            if buffer is None:
+            pixels = (spec.sensor, copier.pixels)
+            buffer = copied.get(pixels)
+            if buffer is None or buffer.array.nbytes < copier.nbytes:
                 if not self._admits(image, copier.nbytes, snapshot.nbytes):
                     continue
-                buffer = copied[image.spec.sensor, copier.identity] = self._pool.take(copier.form)
+                buffer = copied[pixels] = self._pool.take(copier.form)
                 copier.copy_into(buffer)
                 snapshot.buffers.append(buffer)
                 snapshot.nbytes += copier.nbytes
                 devices.add(copier.cuda_device)
-            labels = (image.labels or {}).get(image.spec.key) if self._draws_labels else None
-            snapshot.images.append(CopiedImage(image.spec, env_ids, buffer, copier.reader, labels))
-        for sensor, data_type in missing:
-            self._ledger.training.dropped["missing"] += 1
-            self._ledger.warnings.warn(
-                (sensor, data_type),
-                f"{sensor}/{data_type} gave no image at step {snapshot.moment.global_step}; summary.json counts these.",
-            )
+            labels = (image.labels or {}).get(spec.key) if self._draws_labels else None
+            snapshot.images.append(CopiedImage(spec, env_ids, buffer, copier.reader, labels))
+        if given != self._seen:
+            self._count_missing(given, snapshot.moment.global_step)
         if not snapshot.images:
             return
         complete(snapshot)
@@ -94,6 +91,15 @@ class FrameQueue:
         self._last_frames = len(snapshot.images)
         self._last_bytes = snapshot.nbytes = max(snapshot.nbytes, min(_LEAST_BYTES, self._limit))
         self._queue(snapshot)
+
+    def _count_missing(self, given: set[tuple[str, str]], global_step: int) -> None:
+        for sensor, data_type in self._seen - given:
+            self._ledger.training.dropped["missing"] += 1
+            self._ledger.warnings.warn(
+                (sensor, data_type),
+                f"{sensor}/{data_type} gave no image at step {global_step}; summary.json counts these.",
+            )
+        self._seen |= given
 
     def _queue(self, snapshot: Snapshot) -> None:
         if self._ledger.given_up_as is not None and not self.worker.has_stalled():

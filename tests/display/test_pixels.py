@@ -9,12 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from isaaclab_capture import make_camera_output_grid, normalize_camera_output_for_display
+from isaaclab_capture import make_camera_output_grid, normalize_camera_output_for_display, wrap_sensor_capture
 from isaaclab_capture.display import standard
 from isaaclab_capture.display.colours import DEPTH_COLOURS, INVALID, NO_HIT
 from isaaclab_capture.display.grid import copy_pixels
 from isaaclab_capture.storage.png import encode_png
-from tests.scripted import REAL_FRAMES, read_lines, show
+from tests.scripted import REAL_FRAMES, ScriptedEnv, Sensor, flags, read_lines, read_pngs, run, show
 
 REAL = dict(np.load(REAL_FRAMES))
 seeds = st.integers(0, 2**31)
@@ -119,6 +119,19 @@ def test_real_buffers_follow_the_table(tmp_path, key):
 def test_any_strided_view_is_copied_rightly(tmp_path, wrap, cut):
     view = cut(wrap(np.random.default_rng(0).integers(0, 256, (3, 4, 4, 4), np.uint8)))
     assert np.array_equal(show(tmp_path, [view])[0], by_the_table(view, "rgb"))
+
+
+@pytest.mark.parametrize("ids", ["0,1,2", "2,0"])
+@pytest.mark.parametrize(("order", "copies"), [(["rgba", "rgb"], 1), (["rgb", "rgba"], 2), (["rgb"], 1)])
+def test_rgb_whose_storage_ends_before_the_last_alpha_shares_a_copy_of_rgba(tmp_path, order, copies, ids):
+    rgba = np.random.default_rng(0).integers(0, 256, (3, 32, 32, 4), np.uint8)
+    views = {"rgba": torch.from_numpy(rgba), "rgb": torch.from_numpy(rgba[..., :3])}  # as Warp hands them to torch
+    inner = ScriptedEnv(3, sensors={"s": Sensor({name: views[name] for name in order})})
+    chosen = [int(env_id) for env_id in ids.split(",")]
+    run(wrap_sensor_capture(inner, tmp_path, flags(ids=ids, queue_size=copies * rgba[chosen].nbytes)), 0)
+    for name in order:
+        (grid,) = read_pngs(tmp_path / "sensor_frames" / "train" / "s" / name).values()
+        assert np.array_equal(grid, by_the_table(views[name][chosen], name))
 
 
 @pytest.mark.parametrize(
