@@ -2,9 +2,12 @@
 
 import difflib
 import importlib
+import os
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from importlib.metadata import entry_points
+from functools import lru_cache
+from importlib.metadata import EntryPoints, entry_points
 from types import ModuleType
 from typing import Any, TypeVar
 
@@ -66,14 +69,34 @@ def import_optional(module: str, purpose: str) -> ModuleType:
         return importlib.import_module(module)
 
 
+def _changed_at(folder: str) -> int | None:
+    try:
+        return os.stat(folder or ".").st_mtime_ns
+    except OSError:
+        return None
+
+
+@lru_cache(maxsize=1)
+def _scan(search_path: tuple[tuple[str, int | None], ...]) -> Any:
+    """All entry points, in a collection whose type depends on Python's version. The argument only keys the cache."""
+    return entry_points()
+
+
+def _installed(kind: str) -> EntryPoints:
+    """A scan reads a file of every package, so it is repeated only once a folder on the path has changed."""
+    search_path = tuple((folder, _changed_at(folder)) for folder in sys.path)
+    found: EntryPoints = _scan(search_path).select(group=f"isaaclab_capture.{kind}s")
+    return found
+
+
 def plugin_names(kind: str) -> list[str]:
     """The installed names of a kind (`adapter`, `trainer` or `sink`), without importing any."""
-    return sorted(entry_points(group=f"isaaclab_capture.{kind}s").names)
+    return sorted(_installed(kind).names)
 
 
 def load_plugin(kind: str, name: str) -> Any:
     """Import one plugin, and no other of its kind."""
-    found = entry_points(group=f"isaaclab_capture.{kind}s")
+    found = _installed(kind)
     if name not in found.names:
         raise ConfigError(f"No {kind} is named {name!r}. {suggest(name, found.names)}")
     try:
@@ -91,7 +114,7 @@ def load_plugin(kind: str, name: str) -> Any:
 def load_classes(kind: str, base: Callable[..., Plugin]) -> dict[str, type[Plugin]]:
     """Every installed class of a kind (`simulator`, `check` or `dataset`), by name. A broken one costs a warning."""
     assert isinstance(base, type)  # mypy takes no abstract class for a `type[...]`
-    entries = sorted(entry_points(group=f"isaaclab_capture.{kind}s"), key=lambda entry: entry.name)
+    entries = sorted(_installed(kind), key=lambda entry: entry.name)
     if not entries:
         raise CaptureError(f"No {kind} plugin is registered, not even the built-in ones. Reinstall isaaclab-capture.")
     classes: dict[str, Any] = {}
