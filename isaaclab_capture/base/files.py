@@ -1,5 +1,6 @@
 """Writing files so that a kill never leaves a broken one under its final name."""
 
+import io
 import json
 import os
 import re
@@ -75,10 +76,17 @@ def make_parent(path: StrPath) -> None:
     os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
 
 
+def _write_all(file: io.FileIO, data: bytes) -> None:
+    """An unbuffered file costs fewer system calls, but may take only a part at a time."""
+    written = file.write(data)
+    while written < len(data):
+        written += file.write(memoryview(data)[written:])
+
+
 def write_bytes(path: StrPath, data: bytes, *, replace: bool = False) -> None:
     """Write a whole file, atomically."""
-    with atomic_path(path, replace=replace) as partial, open(partial, "wb") as file:
-        file.write(data)
+    with atomic_path(path, replace=replace) as partial, io.FileIO(partial, "w") as file:
+        _write_all(file, data)
 
 
 def write_json(path: StrPath, value: object) -> None:
@@ -88,11 +96,10 @@ def write_json(path: StrPath, value: object) -> None:
 
 def append_whole(path: StrPath, data: bytes) -> None:
     """Append all of `data` or, if the disk refuses part of it, none."""
-    with open(path, "ab", buffering=0) as file:
-        start, rest = file.tell(), memoryview(data)
+    with io.FileIO(path, "a") as file:
+        start = file.tell()
         try:
-            while rest:
-                rest = rest[file.write(rest) :]
+            _write_all(file, data)
         except OSError:
             file.truncate(start)
             raise

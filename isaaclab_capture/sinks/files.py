@@ -17,7 +17,8 @@ class FileSink(Sink):
         self._taken = 0
 
     def write(self, frame: Frame) -> None:
-        path = os.path.join(self._folders.make(frame.stream), f"{stem(frame.moment.episode, frame.moment.step)}.png")
+        folder = self._folders.make(frame.stream)
+        path = f"{folder}{os.sep}{stem(frame.moment.episode, frame.moment.step)}.png"
         write_bytes(path, frame.png)
         self.bytes_written += len(frame.png)
         self._taken += taken_by_file(path)

@@ -15,14 +15,14 @@ class StreamFolders:
     def __init__(self, root: Path) -> None:
         self.taken = 0
         self._root = root
-        self._known: set[str] = set()
+        self._known: dict[str, str] = {}
 
     def make(self, stream: Stream) -> str:
-        folder = os.path.join(self._root, stream.folder)
+        folder = self._known.get(stream.folder) or os.path.join(self._root, stream.folder)
         if not os.path.isdir(folder):
             os.makedirs(folder, exist_ok=True)
             self.taken += _NEW_FOLDERS
-        self._known.add(stream.folder)
+        self._known[stream.folder] = folder
         return folder
 
     def room_needed(self, stream: Stream) -> int:

@@ -1,6 +1,7 @@
 """A PNG encoder for the hot path: the Up filter in NumPy, then ISA-L."""
 
 import struct
+from functools import lru_cache
 
 import numpy as np
 from isal import isal_zlib
@@ -16,6 +17,15 @@ _FLAT_RATIO = 30
 
 def _chunk(kind: bytes, data: bytes) -> tuple[bytes, ...]:
     return struct.pack(">I", len(data)), kind, data, struct.pack(">I", isal_zlib.crc32(data, isal_zlib.crc32(kind)))
+
+
+_END = b"".join(_chunk(b"IEND", b""))
+
+
+@lru_cache
+def _head(height: int, width: int, channels: int) -> bytes:
+    header = struct.pack(">IIBBBBB", width, height, 8, _COLOUR_TYPES[channels], 0, 0, 0)
+    return b"".join((_SIGNATURE, *_chunk(b"IHDR", header)))
 
 
 def _deflate(rows: NDArray[np.uint8]) -> bytes:
@@ -37,6 +47,4 @@ def encode_png(pixels: NDArray[np.uint8]) -> bytes:
     filtered[:, 0] = _UP
     filtered[0, 1:] = rows[0]
     np.subtract(rows[1:], rows[:-1], out=filtered[1:, 1:])
-    header = struct.pack(">IIBBBBB", width, height, 8, _COLOUR_TYPES[channels], 0, 0, 0)
-    data = _deflate(filtered)
-    return b"".join((_SIGNATURE, *_chunk(b"IHDR", header), *_chunk(b"IDAT", data), *_chunk(b"IEND", b"")))
+    return b"".join((_head(height, width, channels), *_chunk(b"IDAT", _deflate(filtered)), _END))
