@@ -1,10 +1,13 @@
 import math
+import os
+import sys
 import threading
 from argparse import Namespace
 
 import numpy as np
 
 from isaaclab_capture import wrap_sensor_capture
+from isaaclab_capture.base.plugins import plugin_names
 from isaaclab_capture.sinks import Sink
 from tests.monitor.robots import Robots, incidents, setting
 from tests.plugins import install_example, register
@@ -74,3 +77,15 @@ def test_hooks_that_raise_cost_one_warning_and_nothing_else(tmp_path, frames, mo
     assert (len(read_pngs(frames)), len(incidents(tmp_path))) == (9, 1)
     assert (read_summary(frames)["errors"], read_summary(frames)["frames_dropped"]) == (3, 0)
     assert caplog.text.count("The failing format failed") == 1
+
+
+def test_a_plugin_that_is_installed_while_the_program_runs_is_found(tmp_path, monkeypatch):
+    site = tmp_path / "site"
+    site.mkdir()
+    os.utime(site, (0, 0))  # or both changes might fall within one tick of the file system's clock
+    monkeypatch.syspath_prepend(site)
+    assert "late" not in plugin_names("sink")
+    search_path = list(sys.path)
+    register(monkeypatch, tmp_path, "sinks", late="outside:LateSink")
+    monkeypatch.setattr(sys, "path", search_path)
+    assert "late" in plugin_names("sink")
