@@ -28,6 +28,12 @@ def _with_alpha(values: Array) -> Array:
     return values
 
 
+def _has_gaps(shape: Sequence[int], strides: Sequence[int]) -> bool:
+    """Whether these are RGB pixels with room between them, of which NumPy's own copy would take one at a time."""
+    is_rgb = len(shape) == 4 and shape[-1] == 3
+    return is_rgb and min(strides[1:3]) > 3 * strides[-1] > 0
+
+
 def _copy_plainly(target: HostArray, source: HostArray) -> None:
     target[...] = source
 
@@ -52,8 +58,7 @@ class Copier:
         strides = source.strides if isinstance(source, np.ndarray) else source.stride()
         order = (0, *sorted(range(1, source.ndim), key=lambda axis: -abs(strides[axis])))
         self.reader = Reader(tuple(order.index(axis) for axis in range(source.ndim)), values.shape[-1], bfloat)
-        has_gaps = source.ndim == 4 and source.shape[-1] == 3 and order[-1] == 3 and strides[-2] != 3 * strides[-1]
-        self._copy = copy_pixels if has_gaps else _copy_plainly
+        self._copy = copy_pixels if _has_gaps(source.shape, strides) else _copy_plainly
         source = source.transpose(order) if isinstance(source, np.ndarray) else source.permute(order)
         first, count = self.env_ids[0], len(self.env_ids)
         self._is_run = self.env_ids == tuple(range(first, first + count))

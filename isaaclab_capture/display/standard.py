@@ -52,14 +52,15 @@ def _extremes(values: HostArray) -> tuple[float, float] | None:
     views = max(_STRIP_VALUES // values[0].size, 1)
     for start in range(0, len(values), views):
         strip = values[start : start + views]
-        if not math.isfinite(greatest := float(strip.max())) or not math.isfinite(least := float(strip.min())):
+        least, greatest = float(strip.min()), float(strip.max())
+        if not math.isfinite(greatest - least):
             return None
         low, high = min(low, least), max(high, greatest)
     return low, high
 
 
 def _zero_invalid(values: NDArray[np.float32]) -> tuple[HostArray, NDArray[np.bool_]]:
-    """A copy with 0 for what is not finite, and where that is. Multiplying the bits is thrice as fast as a mask."""
+    """A copy with 0 for what is not finite, and where that is. Multiplying the bits is faster than a mask."""
     finite = np.isfinite(values)
     bits = values.view(np.int32) * finite
     return bits.view(np.float32), np.logical_not(finite, out=finite)
