@@ -58,6 +58,9 @@ class Ledger:
         """Those of the written frames that can't be read until a clip or an HDF5 file is finished."""
         self.given_up_as: Unwritten | None = None
         """Set while the program may end without the writer. The summary then has the unsettled frames as dropped."""
+        self.is_at_rest = False
+        """No frame has come since the last flush or the close, so the program can end without an uncounted loss."""
+        self._kills: int = earlier.get("kills", 0)
         self.last_error: str | None = earlier.get("last_error")
         self.skipped_outputs: dict[str, str] = dict(earlier.get("skipped_outputs", {}))
         self.warnings = Once()
@@ -108,6 +111,8 @@ class Ledger:
             "last_error": self.last_error,
             "dropped_by_cause": dict(dropped),
             "unsettled": {"queued": queued, "in_open_files": unfinished, "counted_as": counted_as},
+            "at_rest": self.is_at_rest,
+            "kills": self._kills,
             "windows_skipped": self.training.windows_skipped + self.writing.windows_skipped,
             "steps_skipped": self.training.steps_skipped + self.writing.steps_skipped,
             "skipped_outputs": dict(self.skipped_outputs),

@@ -75,6 +75,7 @@ class Recorder:
 
     def write(self, snapshot: Snapshot) -> None:
         """Settle each of the snapshot's frames in the ledger, whatever happens."""
+        self.ledger.is_at_rest = False
         settled_after = self.ledger.frames_settled + len(snapshot.images)
         try:
             self._write(snapshot)
@@ -222,6 +223,7 @@ class Recorder:
         self._end_files()
         self._closed = True
         self._tell_sinks("to close", lambda sink: sink.close())
+        self.ledger.is_at_rest = True
         self.checkpoint()
 
     def _end_files(self) -> None:
@@ -238,6 +240,7 @@ class Recorder:
     def flush(self) -> None:
         """Give everything its final name. An open window goes on in new files."""
         self._end_files()
+        self.ledger.is_at_rest = True
         self.checkpoint()
 
     def checkpoint(self) -> None:

@@ -85,4 +85,7 @@ def settled(folder: Path, summary: JsonObject, unfinished: list[Path]) -> JsonOb
 
     lost = min(_count_lost(folder, summary, unfinished), written)
     dropped[cause or Unwritten.KILLED.value] += lost + max(queued - since.total(), 0)
-    return {**summary, "frames_written": written - lost, "dropped_by_cause": dict(+dropped)}
+    # What such a run had queued since its last summary is in no file, so that it happened is all that can be said.
+    was_killed = cause is None and bool(since or unfinished or not summary.get("at_rest", True))
+    kills = summary.get("kills", 0) + was_killed
+    return {**summary, "frames_written": written - lost, "dropped_by_cause": dict(+dropped), "kills": kills}

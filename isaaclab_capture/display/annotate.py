@@ -27,6 +27,8 @@ _LONGEST_TITLE = 40  # characters that fit on the narrowest picture
 _LONGEST_LABEL = 26
 _SWATCH_WIDTH = 14
 _ROOM_FOR_MORE = 60  # pixels for "+12 more" on the key's last line
+GRID_MARGINS = _GAP, (1 + _KEY_LINES) * _LINE + _GAP
+"""Pixels around each view with its caption, and those of the key under the grid."""
 BACKGROUND: Colour = (22, 24, 28)
 _TEXT: Colour = (232, 234, 238)
 _MUTED: Colour = (160, 166, 176)

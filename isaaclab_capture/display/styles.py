@@ -44,6 +44,8 @@ class Painter:
         """The picture of (V,H,W,C) `raw`, valid until the next call, and what the index says of it."""
         reading = self._standard.read(raw, channels_per_frame)
         facts: JsonObject = {"nonfinite": reading.nonfinite, "tone": reading.tone.kind, "scale": reading.tone.scale}
+        if len(raw) != len(moment.env_ids):  # as when one `render()` stands for all envs
+            facts["views"] = len(raw)
         if self._annotated is None:
             return self._standard.paint(reading), facts
         pixels, shown_range = self._annotated.paint(reading, _captions(moment, env_ids), labels)

@@ -31,8 +31,8 @@ class FrameRing:
         most_pixels = allowance // (frames_needed(every_step) * num_envs * channels * like.itemsize)
         strides = range(1, max(height, width) + 1)
         fitting = (stride for stride in strides if _thinned(height, stride) * _thinned(width, stride) <= most_pixels)
-        self._stride = next(fitting, strides[-1])  # one pixel, if not even that fits
-        sides = _thinned(height, self._stride), _thinned(width, self._stride)
+        self.stride = next(fitting, strides[-1])  # one pixel, if not even that fits
+        sides = _thinned(height, self.stride), _thinned(width, self.stride)
         self._frames = zeros_like(like, (slots, num_envs, *sides, channels))
         self.by_row: dict[int, Array] = {}
         """The ring's own (N,h,w,C) frames, by the number of their row."""
@@ -70,7 +70,7 @@ class FrameRing:
         self._steps += 1
 
     def _store(self, slot: int, number: int, frames: Array) -> None:
-        thumbnails = frames if self._stride == 1 else frames[:, :: self._stride, :: self._stride]
+        thumbnails = frames if self.stride == 1 else frames[:, :: self.stride, :: self.stride]
         target = self._slots[slot]
         if isinstance(target, np.ndarray):
             copy_pixels(target, to_host(thumbnails))

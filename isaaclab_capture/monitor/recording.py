@@ -30,6 +30,8 @@ class RecordedStream:
     spec: FieldSpec
     frames: dict[int, HostArray]
     """(V,h,w,C), by position among the moments."""
+    stride: int
+    """They have every n-th pixel of the stream's."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,8 @@ class Recording:
                 for recorded in self.streams:
                     if position in recorded.frames:
                         file.add_frame(recorded.stream, recorded.spec, recorded.frames[position])
+            for recorded in self.streams:
+                file.mark_stride(recorded.stream, recorded.stride)
             for spec, values in self.numbers.items():
                 if is_joined(spec):
                     file.add_terms(spec, values)
@@ -86,7 +90,7 @@ def cut(
     for stream, spec in zip(names, watched, strict=True):
         kept = watched[spec].ring.extract(env_ids)
         if frames := {positions[number]: frame for number, frame in kept.items() if number in positions}:
-            streams.append(RecordedStream(stream, spec, frames))
+            streams.append(RecordedStream(stream, spec, frames, watched[spec].ring.stride))
     numbers = {slots.spec: slots.extract(rows, env_ids) for slots in ring.fields.values()}
     if schema.STATE_AFTER_RESET in ring.fields and schema.STATE in ring.fields:
         after = numbers[ring.fields[schema.STATE_AFTER_RESET].spec] = ring.state_after(rows, env_ids)

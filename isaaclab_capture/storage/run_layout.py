@@ -25,6 +25,7 @@ PERIODS_FILE = "periods.jsonl"
 ENDINGS_FILE = "endings.jsonl"
 INCIDENT_VERSION = 1
 ENDING_VERSION = 1
+EPISODE_VERSION = 1  # of the lines of episodes and of periods
 _LONGEST_NAME = 200  # bytes; most file systems allow 255, and a prefix and a number are added
 
 RANK_PATTERN = re.compile(r"rank_(\d+)")

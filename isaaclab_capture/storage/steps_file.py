@@ -97,6 +97,10 @@ class StepsFile:
         """The last row is a step that raised. Only its action is the env's, and the rest of it is filler."""
         self._file[schema.HAS_RESULT] = np.arange(self._rows) < self._rows - 1
 
+    def mark_stride(self, stream: Stream, stride: int) -> None:
+        """The stream's frames have only every n-th pixel of each n-th line."""
+        self._images[stream.folder][0].attrs["stride"] = stride
+
     def mark_present(self, name: str, rows: Mask) -> None:
         """Only the (T,) `rows` have a stream or an observation. The others hold zeros."""
         self._file[f"{schema.PRESENT}/{name}"] = rows

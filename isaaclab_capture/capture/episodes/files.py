@@ -6,9 +6,8 @@ from pathlib import Path
 from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.base.messages import Once
 from isaaclab_capture.storage.journal import Journal, encode_lines
-from isaaclab_capture.storage.run_layout import EPISODES_FILE, PERIODS_FILE
+from isaaclab_capture.storage.run_layout import EPISODE_VERSION, EPISODES_FILE, PERIODS_FILE
 
-_VERSION = 1
 _DROPPED_KEY = "episode_lines_dropped"
 
 
@@ -43,7 +42,7 @@ class EpisodeFiles:
         self._write(self._periods, [record], is_draft=is_draft)
 
     def _write(self, journal: Journal, records: list[JsonObject], *, is_draft: bool) -> None:
-        lines = encode_lines({"version": _VERSION, **record} for record in records)
+        lines = encode_lines({"version": EPISODE_VERSION, **record} for record in records)
         at_stake = 0 if is_draft else len(records)
         if journal.room_needed(lines) > max(self._free_space(), 0):
             self._unwritten += at_stake
