@@ -59,18 +59,25 @@ class EventFile:
         return len(record)
 
 
+def span_at(file: BinaryIO, start: int, end: int) -> tuple[int, int] | None:
+    """The offset and size of the record at `start`, if a whole one lies there and before `end`."""
+    if start + _HEAD.size > end:
+        return None
+    file.seek(start)
+    head = file.read(_HEAD.size)
+    length, crc = _HEAD.unpack(head)
+    size = _HEAD.size + length + _TAIL.size
+    if crc != _masked_crc(head[:8]) or start + size > end:
+        return None
+    return start, size
+
+
 def record_spans(file: BinaryIO, start: int = 0) -> Iterator[tuple[int, int]]:
     """The offset and size of each whole record from `start` on. A torn end is left out; no payload is read."""
     end = file.seek(0, os.SEEK_END)
-    while start + _HEAD.size <= end:
-        file.seek(start)
-        head = file.read(_HEAD.size)
-        length, crc = _HEAD.unpack(head)
-        size = _HEAD.size + length + _TAIL.size
-        if crc != _masked_crc(head[:8]) or start + size > end:
-            return
-        yield start, size
-        start += size
+    while span := span_at(file, start, end):
+        yield span
+        start = sum(span)
 
 
 def read_event(file: BinaryIO, span: tuple[int, int]) -> Event | None:

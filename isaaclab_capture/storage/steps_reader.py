@@ -119,4 +119,8 @@ def open_steps(path: Path) -> Iterator[StoredSteps]:
             )
         nodes: dict[str, object] = {}
         file.visititems(nodes.__setitem__)
-        yield StoredSteps({path: node for path, node in nodes.items() if isinstance(node, h5py.Dataset)})
+        datasets = {path: node for path, node in nodes.items() if isinstance(node, h5py.Dataset)}
+        for name, dataset in datasets.items():
+            if dataset.external or dataset.is_virtual:
+                raise BrokenStepsFile(f"{name} is stored in another file, which is not read")
+        yield StoredSteps(datasets)
