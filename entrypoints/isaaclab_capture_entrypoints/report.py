@@ -1,18 +1,22 @@
 """`isaaclab-capture report`."""
 
 import argparse
+import socket
 from collections.abc import Sequence
+from contextlib import suppress
 
+from isaaclab_capture.base.errors import ConfigError
 from isaaclab_capture.base.messages import inform, printable, warn
-from isaaclab_capture.report.find import find_run
+from isaaclab_capture.report.find import Run, find_run
 from isaaclab_capture.report.run import write_run_report
+from isaaclab_capture.report.server import DEFAULT_PORT, HOST, open_server
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="isaaclab-capture report",
-        description="Turn a run's frames and incidents into a page that opens in a browser, with no server.",
-        epilog="The last line of the output is the page's path. Run it again to catch up with a live run.",
+        description="Turn a run's episodes, frames, incidents and endings into a page that opens in a browser.",
+        epilog="The last line of the output is the page's path or address.",
     )
     parser.add_argument(
         "run",
@@ -21,20 +25,63 @@ def _parser() -> argparse.ArgumentParser:
         metavar="RUN",
         help="a run, or a folder of runs for its latest (default: logs)",
     )
-    parser.add_argument("--output", metavar="DIR", help="the report's folder (default: RUN/report)")
+    parser.add_argument("others", nargs="*", default=[], metavar="RUN", help="more runs, to compare on the same page")
+    parser.add_argument("--output", metavar="DIR", help="the report's folder (default for one run: RUN/report)")
+    parser.add_argument(
+        "--serve", action="store_true", help=f"serve the page on {HOST}, and follow the run as it grows"
+    )
+    parser.add_argument("--port", type=int, metavar="N", help=f"for --serve (default: {DEFAULT_PORT}, or a free one)")
     return parser
 
 
-def main(argv: Sequence[str]) -> int:
-    args = _parser().parse_args(argv)
-    run, later = find_run(args.run)
-    if later is not None:
-        inform(f"The latest run, {later.folder}, captured nothing. This is the latest one that did.")
-    report = write_run_report(run, args.output)
+def _check_flags(args: argparse.Namespace) -> None:
+    if args.serve and args.output is not None:
+        raise ConfigError(f"--serve writes nothing, so --output {args.output} has no use. Give only one of them.")
+    if args.port is not None and not args.serve:
+        raise ConfigError(f"--port {args.port} is for a served page. Add --serve.")
+    if args.others and args.output is None and not args.serve:
+        raise ConfigError("The page of several runs belongs in none of their folders. Add --output DIR.")
+
+
+def _find(names: Sequence[str]) -> list[Run]:
+    runs: dict[str, Run] = {}
+    for name in names:
+        run, later = find_run(name)
+        if later is not None:
+            inform(f"The latest run, {later.folder}, captured nothing. This is the latest one that did.")
+        for other_name, other in runs.items():
+            if other.folder == run.folder:
+                raise ConfigError(f"{other_name} and {name} are both the run {run.folder}. Name each run once.")
+        runs[name] = run
+    return list(runs.values())
+
+
+def _serve(runs: list[Run], port: int | None) -> None:
+    with open_server(runs, port) as server, suppress(KeyboardInterrupt):
+        forward = f"ssh -N -L {server.port}:{HOST}:{server.port} {socket.gethostname()}"
+        inform(f"Serving {', '.join(str(run.folder) for run in runs)} until Ctrl-C.")
+        inform(f"From another machine, first run there: {forward}")
+        inform("Open this page in a browser:")
+        print(f"http://{HOST}:{server.port}/", flush=True)
+        server.serve_forever()
+
+
+def _write(runs: list[Run], output: str | None) -> None:
+    report = write_run_report(runs, output)
     for name, reason in (problem for rank in report.ranks for problem in rank.unreadable):
         warn(f"{name} can't be shown in full: {reason}")
     frames = sum(rank.frames for rank in report.ranks)
     incidents = sum(len(rank.incidents) for rank in report.ranks)
     inform(f"Frames: {frames:,}. Incidents: {incidents:,}. Open this page in a browser:")
     print(printable(str(report.page)))
+
+
+def main(argv: Sequence[str]) -> int:
+    args = _parser().parse_intermixed_args(argv)
+    _check_flags(args)
+    runs = _find([args.run, *args.others])
+    if args.serve:
+        _serve(runs, args.port)
+    else:
+        _write(runs, args.output)
     return 0

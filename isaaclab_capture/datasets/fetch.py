@@ -2,7 +2,7 @@
 
 import operator
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing
 from itertools import accumulate
 from typing import Any
@@ -17,6 +17,8 @@ class SampleReader:
     """Reads samples by number. The last file and track stay open, so ascending order is the fastest."""
 
     def __init__(self, result: CheckResult) -> None:
+        self.element_names: Mapping[str, tuple[str, ...]] = {}
+        """Of the fields of the file that was read last, where it has them."""
         self._result = result
         self._formats = Formats()
         self._opened = ExitStack()
@@ -32,13 +34,25 @@ class SampleReader:
 
     def _open(self, file: FileResult) -> None:
         self.close()
-        _, self._tracks = self._opened.enter_context(self._formats.open(file.path, self._result.named_fields))
+        dataset, self._tracks = self._opened.enter_context(self._formats.open(file.path, self._result.named_fields))
+        self.element_names = dataset.element_names
         self._track_starts = [0, *accumulate(track.length for track in self._tracks)]
         if self._track_starts[-1] < file.samples:
             raise DatasetError("it has lost samples since the check. Check it again.")
         self._file = file
 
     def read(self, sample: int) -> Sample:
+        return self._read_in_track(sample, 1)[0]
+
+    def read_range(self, samples: range) -> list[Sample]:
+        """Consecutive ones, which are read together."""
+        rows: list[Sample] = []
+        while len(rows) < len(samples):
+            rows += self._read_in_track(samples[len(rows)], len(samples) - len(rows))
+        return rows
+
+    def _read_in_track(self, sample: int, most: int) -> list[Sample]:
+        """One block from `sample` on."""
         path = self._result.locate(sample).file
         file = next(file for file in self._result.files if sample < file.first_sample + file.samples)
         with reading(path):
@@ -49,7 +63,8 @@ class SampleReader:
             if self._reader is None or self._reader[0] is not track:
                 self._reader = track, track.open()
             offset = sample - file.first_sample - self._track_starts[position]
-            return next(self._reader[1](offset, offset + 1)).sample(0)
+            block = next(self._reader[1](offset, min(offset + most, track.length)))
+            return [block.sample(row) for row in range(len(block))]
 
 
 def read_samples(result: CheckResult, samples: Iterable[int]) -> Iterator[dict[str, Any]]:

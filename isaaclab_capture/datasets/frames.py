@@ -17,7 +17,7 @@ from isaaclab_capture.datasets.fetch import SampleReader
 from isaaclab_capture.datasets.progress import progress_bar
 from isaaclab_capture.datasets.result import CheckResult
 from isaaclab_capture.datasets.tracks import FieldPath, Sample, describe_field, field_name
-from isaaclab_capture.display.standard import StandardPainter
+from isaaclab_capture.display.standard import Reading, StandardPainter
 from isaaclab_capture.storage.png import encode_png
 
 
@@ -28,14 +28,16 @@ class SampleFrame(NamedTuple):
     pixels: NDArray[np.uint8]
 
 
-def _paint(spec: FieldSpec, value: HostArray, bgr: bool, painter: StandardPainter) -> NDArray[np.uint8]:
+def read_picture(spec: FieldSpec, value: HostArray, painter: StandardPainter, *, bgr: bool) -> Reading:
+    """One sample's image, ready for `painter`."""
     images = spec.channels_last(value[None])
     per_frame = spec.frame_channels
     if bgr and per_frame in (3, 4):
         frames = images.reshape(*images.shape[:3], spec.frames, per_frame)
         images, per_frame = frames[..., [2, 1, 0]].reshape(*images.shape[:3], -1), 3
-    is_stack = spec.frames > 1 and per_frame in (3, 4)
-    return painter.paint(painter.read(images, per_frame if is_stack else None)).copy()
+    if spec.frames == 1:
+        return painter.read(images)
+    return painter.read(images, per_frame if per_frame in (3, 4) else 1)
 
 
 def _frames(
@@ -50,7 +52,8 @@ def _frames(
         spec = describe_field(key, value[None])
         if spec.is_picture:
             painter = painters.setdefault(key, StandardPainter("dataset", key[-1]))
-            yield SampleFrame(number, field_name(key), _paint(spec, value, bgr, painter))
+            pixels = painter.paint(read_picture(spec, value, painter, bgr=bgr))
+            yield SampleFrame(number, field_name(key), pixels.copy())
 
 
 def _has_pictures(result: CheckResult) -> bool:

@@ -1,9 +1,7 @@
 """The page of a checked dataset."""
 
-import hashlib
 from collections import Counter
-from contextlib import closing, suppress
-from dataclasses import dataclass, field
+from contextlib import closing
 from datetime import datetime
 from itertools import pairwise
 from pathlib import Path
@@ -12,79 +10,34 @@ import numpy as np
 
 from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.datasets.fetch import SampleReader
-from isaaclab_capture.datasets.format import DatasetError
-from isaaclab_capture.datasets.frames import SampleFrame, frames_around
 from isaaclab_capture.datasets.progress import progress_bar
-from isaaclab_capture.datasets.result import CheckResult, Episode, Place, SampleFinding
-from isaaclab_capture.datasets.text import describe_sample, edge_labels, name_place
+from isaaclab_capture.datasets.result import CheckResult, Episode, SampleFinding
+from isaaclab_capture.datasets.text import edge_labels, name_place
 from isaaclab_capture.datasets.verdict import describe_episodes, episodes_to_drop, has_success_rewards, verdict
-from isaaclab_capture.report.site import Site, save
-from isaaclab_capture.storage.png import encode_png
+from isaaclab_capture.report.evidence import Evidence, Exhibit
+from isaaclab_capture.report.site import Site
 
 MOST_SAMPLES = 500
 _MOST_FINDINGS_OF_A_KIND = 50
 _MOST_EPISODES = 200  # of those to drop, and of the others
 
 
-@dataclass
-class _Sample:
-    number: int
-    reward: float
-    place: Place
-    details: str = "It can't be read again."
-    frames: list[JsonObject] = field(default_factory=list)
-
-
-class _Pictures:
-    """Named by their contents, since neighbouring samples share most of their frames."""
-
-    def __init__(self, site: Site, folder: Path) -> None:
-        self._site, self._folder = site, folder
-
-    def add(self, frame: SampleFrame) -> JsonObject:
-        png = encode_png(frame.pixels)
-        path = self._folder / f"{hashlib.sha256(png).hexdigest()[:16]}.png"
-        if not path.exists():
-            save(path, png)
-        height, width, _ = frame.pixels.shape
-        return {"src": self._site.url(path), "sample": frame.sample, "field": frame.field, "size": (width, height)}
-
-
-def _most_extreme(result: CheckResult) -> list[_Sample]:
-    """In the order of their numbers. A reward that is not finite is the most extreme."""
+def _most_extreme(result: CheckResult) -> list[tuple[int, float]]:
+    """Abnormal samples and their rewards, in the order of their numbers. One that is not finite is the most extreme."""
     middle = 0.0 if result.bounds is None else sum(result.bounds) / 2
     with np.errstate(invalid="ignore", over="ignore"):
         distances = np.nan_to_num(np.abs(result.abnormal_rewards - middle), nan=np.inf, posinf=np.inf)
     chosen = np.sort(np.argsort(-distances, kind="stable")[:MOST_SAMPLES])
-    pairs = zip(result.abnormal[chosen].tolist(), result.abnormal_rewards[chosen].tolist(), strict=True)
-    return [_Sample(number, reward, result.locate(number)) for number, reward in pairs]
+    return list(zip(result.abnormal[chosen].tolist(), result.abnormal_rewards[chosen].tolist(), strict=True))
 
 
-def _fill(samples: list[_Sample], result: CheckResult, pictures: _Pictures, bgr: bool) -> None:
-    # A file that changed since the check costs the rest of the pictures, and not the page.
-    with suppress(DatasetError), closing(SampleReader(result)) as reader:
-        around = frames_around(result, (sample.number for sample in samples), bgr=bgr)
-        with progress_bar("[Save]", len(samples), shown=True) as bar:
-            for sample, (_, frames) in zip(samples, around, strict=True):
-                sample.details = describe_sample(reader.read(sample.number))
-                sample.frames = [pictures.add(frame) for frame in frames]
-                bar.update()
-
-
-def _illustrated(
-    findings: list[SampleFinding], result: CheckResult, pictures: _Pictures, bgr: bool
-) -> list[tuple[SampleFinding, list[JsonObject]]]:
-    """The first of each kind, with a picture of the field if it is an image."""
+def _first_of_each_kind(findings: list[SampleFinding]) -> list[SampleFinding]:
     seen: Counter[str] = Counter()
-    listed: list[tuple[SampleFinding, list[JsonObject]]] = []
+    listed = []
     for finding in findings:
         seen[finding.kind] += 1
         if seen[finding.kind] <= _MOST_FINDINGS_OF_A_KIND:
-            listed.append((finding, []))
-            with suppress(DatasetError):
-                samples = [] if finding.sample is None else [finding.sample]
-                for _, frames in frames_around(result, samples, context=0, bgr=bgr):
-                    listed[-1][1].extend(pictures.add(frame) for frame in frames if frame.field == finding.field)
+            listed.append(finding)
     return listed
 
 
@@ -105,20 +58,38 @@ def _bins(result: CheckResult) -> list[JsonObject]:
     ]
 
 
+def _exhibits(result: CheckResult, site: Site, bgr: bool) -> dict[str, list[Exhibit]]:
+    """Of the findings, the notices and the abnormal samples that the page lists."""
+    listed = {"finding": _first_of_each_kind(result.findings), "notice": _first_of_each_kind(result.notices)}
+    abnormal = _most_extreme(result)
+    exhibits: dict[str, list[Exhibit]] = {"finding": [], "notice": [], "sample": []}
+    count = len(abnormal) + sum(map(len, listed.values()))
+    with closing(SampleReader(result)) as reader, progress_bar("[Save]", count, shown=True) as bar:
+        evidence = Evidence(result, reader, site, bgr=bgr)
+        for group, findings in listed.items():
+            for number, finding in enumerate(findings, 1):
+                exhibits[group].append(evidence.of_finding(f"{group}-{number}", finding))
+                bar.update()
+        for sample, reward in abnormal:
+            exhibits["sample"].append(evidence.of_sample(f"sample-{sample}", sample, reward))
+            bar.update()
+    return exhibits
+
+
 def write_dataset_report(result: CheckResult, folder: Path, *, bgr: bool = False) -> Path:
     """Write the page into a `folder` from `check_folder`, and return its path. The files are read again."""
-    site, made = Site(folder), datetime.now()
-    pictures, samples = _Pictures(site, site.cache(made)), _most_extreme(result)
-    _fill(samples, result, pictures, bgr)
+    site = Site(folder)
+    exhibits = _exhibits(result, site, bgr)
     return site.finish(
         "dataset.html",
         result=result,
         name=Path(result.files[0].path).name,
-        made=f"{made:%Y-%m-%d %H:%M}",
+        made=f"{datetime.now():%Y-%m-%d %H:%M}",
         bins=_bins(result),
-        samples=samples,
-        findings=_illustrated(result.findings, result, pictures, bgr),
-        notices=_illustrated(result.notices, result, pictures, bgr),
+        samples=exhibits["sample"],
+        findings=exhibits["finding"],
+        notices=exhibits["notice"],
+        first_findings={exhibit.place[:2]: exhibit.key for exhibit in reversed(exhibits["finding"])},
         verdict=verdict(result),
         summary=describe_episodes(result),
         episodes=_listed_episodes(result),

@@ -13,34 +13,41 @@ from isaaclab_capture.base.errors import ConfigError
 from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.storage.events import EVENT_GLOB
 from isaaclab_capture.storage.run_layout import (
+    ENDINGS_FILE,
+    ENDINGS_FOLDER,
     FRAMES_FOLDER,
     HEALTH_FILE,
     INCIDENTS_FILE,
     INCIDENTS_FOLDER,
     INDEX_FILE,
+    PERIODS_FILE,
     RANK_PATTERN,
     REPORT_FOLDER,
     RUN_FILE,
     SUMMARY_FILE,
     TRAINING_CAPTURE,
-    CaptureFolders,
     numbered,
 )
 
 _STAMP = re.compile(r"\d{4}-\d\d-\d\d_\d\d-\d\d-\d\d")
-_INCIDENTS = re.compile(rf"{INCIDENTS_FOLDER}(?:_(.+))?")
+_SIDE_FOLDER = re.compile(rf"({INCIDENTS_FOLDER}|{ENDINGS_FOLDER})(?:_(.+))?")
 _DEEPEST = 6  # a run lies three folders under `logs`, and Hydra or a sweep adds a few
 _MOST_FOLDERS = 50_000  # a few seconds of searching
 
 
 @dataclass(frozen=True)
 class Capture:
-    """What one wrapper of one rank wrote. Either folder may be absent."""
+    """What one wrapper of one rank wrote. Any of the folders may be absent."""
 
     rank: int
     name: str
     frames: Path
     incidents: Path
+    endings: Path
+
+    @property
+    def folders(self) -> tuple[Path, Path, Path]:
+        return self.frames, self.incidents, self.endings
 
 
 @dataclass(frozen=True)
@@ -55,7 +62,7 @@ class Run:
         with suppress(ValueError):
             if stamp := _STAMP.search(self.folder.name):
                 return datetime.strptime(stamp[0], "%Y-%m-%d_%H-%M-%S").timestamp()
-        folders = [folder for each in self.captures for folder in (each.frames, each.incidents) if folder.is_dir()]
+        folders = [folder for each in self.captures for folder in each.folders if folder.is_dir()]
         return max(folder.stat().st_mtime for folder in folders or [self.folder])
 
 
@@ -64,52 +71,71 @@ def _subfolders(folder: Path) -> list[str]:
 
 
 def _is_ours(capture: Capture) -> bool:
-    """A project may have a folder of `incidents` too. Ours has their list, the run's health or, at first, nothing."""
+    """A project may have a folder of `incidents` or `endings` too. Ours has our files or, at first, nothing."""
+    our_files = {
+        capture.incidents: (INCIDENTS_FILE, HEALTH_FILE),
+        capture.endings: (ENDINGS_FILE, PERIODS_FILE),
+    }
+    for folder, names in our_files.items():
+        with suppress(OSError):
+            if any((folder / name).is_file() for name in names) or not os.listdir(folder):
+                return True
+    return os.path.isdir(capture.frames) or _has_summary(capture.endings, b'"endings_written"')
+
+
+def _has_summary(folder: Path, key: bytes) -> bool:
     with suppress(OSError):
-        has_our_files = any((capture.incidents / name).is_file() for name in (INCIDENTS_FILE, HEALTH_FILE))
-        return capture.frames.is_dir() or has_our_files or not os.listdir(capture.incidents)
+        return key in (folder / SUMMARY_FILE).read_bytes()
     return False
 
 
-def _incident_folders(home: Path) -> dict[str, Path]:
-    """By what follows `incidents_` in their names, which is "" for the plain one."""
-    matches = filter(None, map(_INCIDENTS.fullmatch, _subfolders(home)))
-    return {match[1] or "": home / match[0] for match in matches}
+def _suffixes(home: Path) -> list[str]:
+    """What follows `incidents` or `endings` in the names of folders, such as "" or "_eval"."""
+    matches = filter(None, map(_SIDE_FOLDER.fullmatch, _subfolders(home)))
+    return sorted({match[0].removeprefix(match[1]) for match in matches})
+
+
+def _capture(rank: int, frames: Path, home: Path, suffix: str) -> Capture:
+    return Capture(rank, frames.name, frames, home / f"{INCIDENTS_FOLDER}{suffix}", home / f"{ENDINGS_FOLDER}{suffix}")
 
 
 def _captures_under(rank: int, home: Path) -> list[Capture]:
     """All that the flags laid out in a rank's folder, with `train` first."""
     with_frames = _subfolders(home / FRAMES_FOLDER)
-    incidents = {name: Path(CaptureFolders.under(home, name).incidents) for name in with_frames}
-    for suffix, folder in sorted(_incident_folders(home).items()):
-        name = suffix or TRAINING_CAPTURE
-        if suffix.isdecimal() and suffix not in with_frames:  # `incidents_2` goes with `train_2`
-            name = f"{TRAINING_CAPTURE}_{suffix}"
-        if name in incidents and incidents[name] != folder and incidents[name].is_dir():
-            name = folder.name  # a user's own `train_2` as well
-        incidents[name] = folder
-    names = sorted(incidents, key=lambda name: (name != TRAINING_CAPTURE, name))
-    captures = [Capture(rank, name, home / FRAMES_FOLDER / name, incidents[name]) for name in names]
+    suffixes = {name: "" if name == TRAINING_CAPTURE else f"_{name}" for name in with_frames}
+    found = _suffixes(home)
+    for suffix in found:
+        name = suffix[1:] or TRAINING_CAPTURE
+        if name.isdecimal() and name not in with_frames:  # `incidents_2` goes with `train_2`
+            name = TRAINING_CAPTURE + suffix
+        if suffixes.get(name, suffix) != suffix and suffixes[name] in found:
+            name = INCIDENTS_FOLDER + suffix  # a user's own `train_2` as well
+        suffixes[name] = suffix
+    names = sorted(suffixes, key=lambda name: (name != TRAINING_CAPTURE, name))
+    captures = [_capture(rank, home / FRAMES_FOLDER / name, home, suffixes[name]) for name in names]
     return list(filter(_is_ours, captures))
 
 
 def _captures_at(folder: Path) -> list[Capture]:
     """Those of `CaptureEnvSensors`, which writes straight into the folder that it is given."""
-    captures = [Capture(0, folder.name, folder, folder / INCIDENTS_FOLDER)]
-    for suffix, incidents in sorted(_incident_folders(folder).items()):
-        if suffix.isdecimal():
-            frames = numbered(folder, int(suffix))
-            captures.append(Capture(0, frames.name, frames, incidents))
+    captures = [_capture(0, folder, folder, "")]
+    for suffix in _suffixes(folder):
+        if suffix[1:].isdecimal():
+            captures.append(_capture(0, numbered(folder, int(suffix[1:])), folder, suffix))
     return captures
 
 
 def _run_in(folder: Path, children: list[str]) -> Run | None:
     homes = [(0, folder)] + [(int(m[1]), folder / name) for name in children if (m := RANK_PATTERN.fullmatch(name))]
     captures = [capture for rank, home in sorted(homes) for capture in _captures_under(rank, home)]
-    with suppress(OSError):
-        if (folder / INDEX_FILE).is_file() and b'"frames_written"' in (folder / SUMMARY_FILE).read_bytes():
-            captures = _captures_at(folder)
+    if os.path.isfile(folder / INDEX_FILE) and _has_summary(folder, b'"frames_written"'):
+        captures = _captures_at(folder)
     return Run(folder, captures) if captures or os.path.isfile(folder / RUN_FILE) else None
+
+
+def as_it_stands(run: Run) -> Run:
+    """With the captures that have begun since `run` was found."""
+    return _run_in(run.folder, _subfolders(run.folder)) or run
 
 
 def _runs_under(top: Path) -> list[Run]:
@@ -131,7 +157,7 @@ def _enclosing_run(folder: Path) -> Path:
     """The run's own folder, if `folder` is one of its parts."""
     if folder.parent.name == FRAMES_FOLDER:
         folder = folder.parent
-    is_part = folder.name in (FRAMES_FOLDER, REPORT_FOLDER) or _INCIDENTS.fullmatch(folder.name)
+    is_part = folder.name in (FRAMES_FOLDER, REPORT_FOLDER) or _SIDE_FOLDER.fullmatch(folder.name)
     if is_part and _run_in(folder.parent, []):
         folder = folder.parent
     return folder.parent if RANK_PATTERN.fullmatch(folder.name) else folder

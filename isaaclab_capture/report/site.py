@@ -1,28 +1,25 @@
 """A report's folder: the page, its scripts, and copies that are kept from one report to the next."""
 
-import hashlib
 import json
 import os
 import shutil
+import time
 import zlib
 from collections.abc import Callable
-from contextlib import suppress
+from itertools import count
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-import jinja2
+from tqdm import tqdm
 
 from isaaclab_capture.base.errors import OutputError
 from isaaclab_capture.base.files import StrPath, write_bytes, writing
-from isaaclab_capture.base.json_numbers import json_number
-from isaaclab_capture.base.sizes import format_size
+from isaaclab_capture.report.outlet import FORMAT_VERSION, Outlet, Page, as_script
+from isaaclab_capture.report.page import render
 
-FORMAT_VERSION = 1
 MARKER_FILE = "isaaclab-capture-report.json"
 _REMEDY = "Check the free space, or name another folder for the report."
-_SHOWN_DIGITS = 6
-_HERE = Path(__file__).parent
 
 
 def check_folder(folder: StrPath) -> Path:
@@ -35,99 +32,87 @@ def check_folder(folder: StrPath) -> Path:
     return path
 
 
-def save(path: Path, data: bytes) -> None:
+def _save(path: Path, data: bytes) -> None:
     with writing(path, _REMEDY):
         write_bytes(path, data, replace=True)
 
 
-def remembered(path: Path, make: Callable[[], Any]) -> Any:
-    """What `make` returned when a report last asked."""
-    with suppress(OSError, ValueError):
-        return json.loads(path.read_bytes())
-    value = make()
-    save(path, as_json(value))
-    return value
+class Site(Outlet):
+    """Every address in it is relative, so the folder can move together with the run. `bar` counts the copies."""
 
+    is_eager = True
 
-def as_json(value: object) -> bytes:
-    return json.dumps(value, separators=(",", ":"), allow_nan=False).encode()
-
-
-def shown_number(value: float) -> float | str:
-    """`value` for a page's data, with no more digits than the page shows."""
-    return json_number(float(f"{value:.{_SHOWN_DIGITS}g}"))
-
-
-def file_identity(path: Path) -> tuple[str, int, int]:
-    """What stays the same when a finished file is moved, and changes when it is replaced."""
-    status = path.stat()
-    return path.name, status.st_size, int(status.st_mtime)
-
-
-def digest(*identity: object) -> str:
-    return hashlib.sha256(ascii((FORMAT_VERSION, identity)).encode()).hexdigest()[:12]
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def _figure(value: float | None) -> str:
-    return "–" if value is None else f"{value:.4g}"
-
-
-class Site:
-    """Every address in it is relative, so the folder can move together with the run."""
-
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, bar: "tqdm[Any] | None" = None) -> None:
         self.folder = folder
-        self._used: set[Path] = set()
-        self._write(folder / MARKER_FILE, as_json({"format_version": FORMAT_VERSION}))
+        self._bar = bar
+        self._written: set[Path] = set()
+        self._cached: dict[str, set[str]] = {}
+        """The names of the files in each folder of the cache that is in use."""
+        self._folder_addresses: dict[Path, str] = {}
+        self._write(folder / MARKER_FILE, json.dumps({"format_version": FORMAT_VERSION}).encode())
 
-    def url(self, path: StrPath) -> str:
-        return quote(os.fsencode(os.path.relpath(path, self.folder).replace(os.sep, "/")))
+    def admit(self, path: Path) -> Path:
+        return path
 
-    def cache(self, *identity: object) -> Path:
-        """A folder for what is made from one source. It lasts while reports ask for the same `identity`."""
-        folder = self.folder / "cache" / digest(*identity)
-        with writing(folder, _REMEDY):
-            folder.mkdir(parents=True, exist_ok=True)
-        self._used.add(folder)
-        return folder
+    def file(self, path: Path) -> str:
+        folder = path.parent
+        if folder not in self._folder_addresses:
+            relative = os.path.relpath(folder, self.folder).replace(os.sep, "/")
+            self._folder_addresses[folder] = quote(os.fsencode(relative))
+        return f"{self._folder_addresses[folder]}/{quote(os.fsencode(path.name))}"
 
-    def data(self, path: Path, value: object) -> str:
-        """Store `value` as a script, which unlike JSON a page may load from disk. Returns its address."""
-        return self._write(path, b"receiveData(" + as_json(value) + b");\n")
+    def picture(self, source: str, name: str, make: Callable[[], bytes]) -> str:
+        return self._keep(source, f"{name}.png", make)
+
+    def kept_data(self, source: str, name: str, make: Callable[[], object]) -> str:
+        return self._keep(source, f"{name}.js", lambda: as_script(make()))
+
+    def data(self, source: str, name: str, make: Callable[[], object]) -> str:
+        return self._write(self.folder / "data" / f"{name}.js", as_script(make()))
+
+    def pages(self, name: str, make: Callable[[int], Page]) -> str:
+        for number in count():
+            page = make(number)
+            self._write(self.folder / "data" / f"{name}_{number}.js", as_script(page._asdict()))
+            if not page.has_more:
+                break
+        return f"data/{name}_*.js?{time.time_ns():x}"
+
+    def _keep(self, source: str, name: str, make: Callable[[], bytes]) -> str:
+        """A file that lasts for as long as reports ask for its source."""
+        if source not in self._cached:
+            folder = self.folder / "cache" / source
+            with writing(folder, _REMEDY):
+                folder.mkdir(parents=True, exist_ok=True)
+                self._cached[source] = set(os.listdir(folder))
+        if name not in self._cached[source]:
+            _save(self.folder / "cache" / source / name, make())
+            self._cached[source].add(name)
+            if self._bar is not None:
+                self._bar.update()
+        return f"cache/{source}/{name}"
 
     def _write(self, path: Path, data: bytes) -> str:
-        self._used.add(path)
+        self._written.add(path)
         with writing(path, _REMEDY):
             path.parent.mkdir(parents=True, exist_ok=True)
-            unchanged = path.is_file() and path.read_bytes() == data
-        if not unchanged:
-            save(path, data)
+            is_unchanged = path.is_file() and path.read_bytes() == data
+        if not is_unchanged:
+            _save(path, data)
         # Where a web server shows the folder, a browser must not reuse the file of an earlier report.
-        return f"{self.url(path)}?{zlib.crc32(data):08x}"
+        return f"{path.relative_to(self.folder).as_posix()}?{zlib.crc32(data):08x}"
 
-    def _asset(self, name: str) -> str:
-        return self._write(self.folder / "assets" / name, (_HERE / "static" / name).read_bytes())
+    def _asset(self, name: str, content: bytes) -> str:
+        return self._write(self.folder / "assets" / name, content)
 
     def finish(self, template: str, **context: object) -> Path:
         """Write the page, remove what only earlier reports needed, and return the page's path."""
-        pages = jinja2.Environment(
-            loader=jinja2.FileSystemLoader(_HERE / "templates"),
-            autoescape=True,
-            undefined=jinja2.StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-        )
-        pages.filters.update(size=format_size, commas="{:,}".format, figure=_figure, counted=_counted)
-        pages.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-        text = pages.get_template(template).render(asset=self._asset, **context)
         page = self.folder / "index.html"
-        self._write(page, text.encode(errors="backslashreplace"))
-        for stale in set(self.folder.glob("cache/*/")) - self._used:
-            shutil.rmtree(stale, ignore_errors=True)
-        for stale in set(self.folder.glob("data/*.js")) - self._used:
-            stale.unlink(missing_ok=True)
+        self._write(page, render(template, self._asset, **context))
+        for folder in self.folder.glob("cache/*/"):
+            if folder.name not in self._cached:
+                shutil.rmtree(folder, ignore_errors=True)
+        for pattern in ("data/*.js", "assets/*.js", "assets/*.css"):
+            for stale in set(self.folder.glob(pattern)) - self._written:
+                stale.unlink(missing_ok=True)
         return page

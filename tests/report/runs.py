@@ -2,11 +2,14 @@
 
 import json
 import re
+import threading
+from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import unquote
 
 import h5py
 import numpy as np
+import torch
 from PIL import Image
 
 from isaaclab_capture import wrap_sensor_capture
@@ -15,8 +18,9 @@ from isaaclab_capture.data.moment import Moment
 from isaaclab_capture.data.stream import Stream
 from isaaclab_capture.report.find import find_run
 from isaaclab_capture.report.run import write_run_report
+from isaaclab_capture.report.server import open_server
 from isaaclab_capture.storage.steps_file import StepsFile
-from tests.scripted import ScriptedEnv, flags, run
+from tests.scripted import ScriptedEnv, flags, read_summary, run
 
 FRAMES = Path("sensor_frames", "train")
 MARKUP = "<img src=x onerror=alert(1)></script>\"'&#%?"
@@ -31,27 +35,27 @@ def capture(folder, steps=12, lengths=(5, 3), sensors=None, close=True, size=8, 
     return env
 
 
-def add_incident(folder, step=7, field="reward", kind="nonfinite", message="reward is NaN", recording=True):
-    """An incident in env 3, whose camera's red is the step. The recording has frames at odd steps only."""
+def add_incident(folder, step=7, field="reward", kind="nonfinite", message="reward is NaN", recording=True, env=3):
+    """An incident as release 0.1.0 stored it. Its camera's red is the step, and it has frames at odd steps only."""
     folder = Path(folder, "incidents")
     folder.mkdir(parents=True, exist_ok=True)
     name = f"{kind}_{step}.hdf5" if recording else None
-    line = {"version": 1, "kind": kind, "field": field, "env_ids": [3], "step": step, "message": message}
+    line = {"version": 1, "kind": kind, "field": field, "env_ids": [env], "step": step, "message": message}
     with (folder / "incidents.jsonl").open("a") as file:
         file.write(json.dumps({**line, "recording": name, "contact_sheet": None}) + "\n")
     if not recording:
         return
-    steps = StepsFile(folder / name, [3])
+    steps = StepsFile(folder / name, [env])
     for now in range(step - 4, step + 3):
         bad = np.nan if now == step else now
-        policy = np.zeros((1, 200))
-        policy[0, 150] = bad
+        policy = np.zeros((1, 600))
+        policy[0, [37, 550]] = 1e3 * now, bad
         count, flag = np.array([now]), np.array([False])
-        moment = Moment(now, 1, now, (3,), np.array([1]), count, np.array([bad], float), flag, flag)
+        moment = Moment(now, 1, now, (env,), np.array([1]), count, np.array([bad], float), flag, flag)
         moment.actions, moment.observations = {"": np.array([[now / 4]])}, {"policy": policy}
         steps.add_row(moment)
         if now % 2:
-            rgb, depth = np.full((1, 8, 8, 3), (now, 0, 0), np.uint8), np.ones((1, 8, 8, 1), np.float32)
+            rgb, depth = np.full((1, 8, 8, 3), (now % 256, 0, 0), np.uint8), np.ones((1, 8, 8, 1), np.float32)
             depth[0, 4:] = bad
             for name, frame in (("rgb", rgb), ("depth", depth)):
                 stream = Stream("camera", name, f"camera/{name}", f"camera/{name}")
@@ -90,10 +94,75 @@ def read_data(page, address):
     return json.loads(local_path(page, address).read_text().removeprefix("receiveData(").removesuffix(");\n"))
 
 
-def read_rows(page, reel=0):
-    return [row for address in read_outline(page)["reels"][reel]["files"] for row in read_data(page, address)]
+def read_pages(page, address):
+    parts = []
+    while not parts or parts[-1]["has_more"]:
+        parts.append(read_data(page, address.replace("*", str(len(parts)))))
+    return [item for part in parts for item in part["items"]]
+
+
+def read_capture(page, capture=0):
+    return read_outline(page)["captures"][capture]
+
+
+def read_rows(page, capture=0, reel=0):
+    return read_pages(page, read_capture(page, capture)["reels"][reel]["rows"])
+
+
+def read_episodes(page, env=0, capture=0):
+    """Of the nth captured env."""
+    return read_pages(page, read_capture(page, capture)["reels"][0]["envs"][env]["episodes"])
+
+
+def left_out(page):
+    """The words of the first capture's account."""
+    account = read_capture(page)["leftOut"]
+    lines = [*account["figures"], *(loss.values() for loss in account["losses"]), account["notes"]]
+    return " ".join(" ".join(line) for line in lines) + " Nothing was dropped." * account["isWhole"]
 
 
 def shown_text(page):
     """The page's words, without its tags."""
     return " ".join(re.sub(r"<script.*?</script>|<[^>]*>", " ", page.read_text(), flags=re.DOTALL).split())
+
+
+def as_released(folder):
+    """Take from a run what release 0.1.0 did not store."""
+    for name in ("episodes.jsonl", "periods.jsonl"):
+        (folder / FRAMES / name).unlink(missing_ok=True)
+    summary = read_summary(folder / FRAMES)
+    for key in ("episode_lines_dropped", "at_rest", "kills", "unsettled"):
+        del summary[key]
+    (folder / FRAMES / "summary.json").write_text(json.dumps(summary))
+
+
+@contextmanager
+def serving(*folders):
+    """Yields the address of a server on a free port."""
+    with open_server([find_run(folder)[0] for folder in folders], 0) as server:
+        thread = threading.Thread(target=server.serve_forever, args=(0.01,))
+        thread.start()
+        try:
+            yield f"http://127.0.0.1:{server.port}/"
+        finally:
+            server.shutdown()
+            thread.join()
+
+
+class Improving(ScriptedEnv):
+    """Each step earns 1. The first env's episodes have the given lengths, and the last of those from then on."""
+
+    def __init__(self, lengths, others=(70,)):
+        super().__init__(1 + len(others), [lengths[0], *others])
+        self.coming = list(lengths[1:])
+
+    def step(self, action):
+        observation, _, done, *rest = super().step(action)
+        if done[0] and self.coming:
+            self.lengths[0] = self.coming.pop(0)
+        return observation, torch.ones(self.num_envs), done, *rest
+
+
+def improve(folder, lengths, **options):
+    """Capture two envs for as long as the first one's episodes take, and a step more."""
+    run(wrap_sensor_capture(Improving(lengths), folder, flags(2, **options)), sum(lengths) + 1)

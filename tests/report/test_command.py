@@ -11,7 +11,7 @@ import pytest
 from isaaclab_capture import CaptureEnvSensors
 from isaaclab_capture.report import find
 from isaaclab_capture_entrypoints.cli import main
-from tests.report.runs import FRAMES, add_incident, capture, local_path, read_rows, shown_text
+from tests.report.runs import FRAMES, add_incident, capture, local_path, read_outline, read_rows, shown_text
 from tests.scripted import ScriptedEnv, run
 
 
@@ -93,7 +93,19 @@ def test_the_wrappers_own_folder_is_a_run(command, tmp_path, records):
 def test_the_page_names_the_task(command, tmp_path):
     capture(tmp_path / "run", 1)
     (tmp_path / "run/run.json").write_text(json.dumps({"version": 1, "task": "Reach-<b>", "library": "sb3"}))
-    assert "Reach-&lt;b&gt; sb3 run 2 frames 1 episode" in shown_text(Path(command("run")[1][-1]))
+    page = Path(command("run")[1][-1])
+    assert read_outline(page)["runs"] == [{"name": "run", "task": "Reach-<b>", "library": "sb3"}]
+    assert "Reach-&lt;b&gt; · run" in shown_text(page)
+
+
+def test_several_runs_share_a_page_under_names_that_tell_them_apart(command, tmp_path):
+    capture(tmp_path / "ppo/seed_1", 1)
+    capture(tmp_path / "sac/seed_1", 2)
+    lines = command("ppo", "--output", "both", "sac")[1]
+    assert "Frames: 5." in lines[0]
+    page = Path(lines[-1])
+    assert [capture["title"] for capture in read_outline(page)["captures"]] == ["ppo/seed_1", "sac/seed_1"]
+    assert [len(read_rows(page, capture)) for capture in (0, 1)] == [2, 3]
 
 
 def test_the_report_can_go_elsewhere(command, tmp_path):
@@ -113,6 +125,11 @@ def test_the_report_can_go_elsewhere(command, tmp_path):
         (["run", "--output", "notes"], "holds files that are not a report"),
         (["run", "--output", "notes/mine.txt"], "is not a folder"),
         (["run", "--output", "notes/mine.txt/under"], "Can't write"),
+        (["run", "notes"], "belongs in none of their folders. Add --output DIR"),
+        (["run", "run/sensor_frames", "--output", "both"], "are both the run"),
+        (["run", "--serve", "--output", "notes"], "--serve writes nothing"),
+        (["run", "--port", "8000"], "Add --serve"),
+        (["run", "--serve", "--port", "70000"], "a port is a number from 0 to 65535"),
     ],
 )
 def test_a_wrong_folder_is_refused_and_left_alone(command, tmp_path, arguments, message):

@@ -10,7 +10,8 @@ import pytest
 
 from isaaclab_capture.report import dataset
 from isaaclab_capture_entrypoints.cli import main
-from tests.report.runs import make_dataset, picture, shown_text
+from tests.datasets.files import d4rl_tree, vectors, write
+from tests.report.runs import make_dataset, picture, read_data, shown_text
 
 REWARDS = [0.0] * 6 + [-10.0, 0.0, 0.0, 2.5]
 
@@ -41,7 +42,7 @@ def test_the_page_has_the_rewards_the_findings_and_the_frames(check, capsys):
     assert "2 abnormal 20.00% of the samples" in text
     assert "-10 to -8.75 1 abnormal" in text
     assert "-1.25 to 0 0 to 1.25 8 1.25 to 2.5 1 abnormal" in text
-    assert re.search(r"blank state : .* sample #2", text)
+    assert re.search(r"blank state .* sample #2", text)
     reds = {sample: [pixel[0] for pixel in pixels] for sample, pixels in sample_frames(page).items()}
     assert reds == {6: [4, 5, 6, 7, 8], 9: [7, 8, 9]}
 
@@ -102,3 +103,23 @@ def test_a_preset_can_ask_for_it_and_torch_is_not_imported(tmp_path):
     command = [sys.executable, "-c", script, "check-buffer", "--config", "presets.yaml"]
     assert subprocess.run(command, capture_output=True, text=True, cwd=tmp_path).stdout.endswith("False\n")
     assert list(sample_frames(tmp_path / "page/index.html")) == [6, 9]
+
+
+def recording_of(page, key):
+    return read_data(page, re.search(rf'id="{key}".*?data-recording="(.*?)"', page.read_text(), re.DOTALL)[1])
+
+
+def test_a_long_finding_is_shown_by_its_two_ends_and_within_its_episode(check):
+    tree = d4rl_tree(200, episode=100)
+    tree["observations"][103:150, 2] = np.nan
+    write("a.hdf5", tree)
+    recording = recording_of(check(rewards=None), "finding-1")
+    assert [row["step"] for row in recording["rows"]] == [*range(100, 111), *range(146, 156)]
+    assert (recording["marked"], recording["lastMarked"], recording["offender"]) == (103, 149, "state[2]")
+
+
+def test_a_discontinuity_plots_both_sides_of_the_element_that_differs(check):
+    tree = d4rl_tree(next_observations=vectors(30, start=1))
+    tree["next_observations"][14, 1] = 2
+    write("a.hdf5", tree)
+    assert recording_of(check(rewards=None), "finding-1")["plotted"][:2] == ["next_state[1]", "state[1]"]

@@ -3,30 +3,38 @@
 import json
 import shutil
 import sys
+from itertools import islice
 
 import numpy as np
 import pytest
+import torch
 from PIL import Image
+from tensorboard.compat.proto.event_pb2 import Event
 
+from isaaclab_capture import wrap_sensor_capture
 from isaaclab_capture.base.errors import MissingDependencyError
+from isaaclab_capture.storage.event_search import tagged_events
+from isaaclab_capture.storage.events import EventFile, add_image, record_spans
 from isaaclab_capture.storage.mp4 import Mp4Clip
 from tests.report.runs import (
     FRAMES,
     MARKUP,
     capture,
+    left_out,
     local_path,
     picture,
+    read_capture,
+    read_episodes,
     read_outline,
     read_rows,
     report,
-    shown_text,
 )
-from tests.scripted import read_summary, view_colours
+from tests.scripted import ScriptedEnv, flags, run, view_colours
 
 
-def colours(page, stream=0, reel=0):
+def colours(page, stream=0, capture=0, reel=0):
     """The first env's (env, calls of step(), step in the episode) in each row, or None without a picture."""
-    frames = [row["frames"][stream] or {} for row in read_rows(page, reel)]
+    frames = [row["frames"][stream] for row in read_rows(page, capture, reel)]
     return [view_colours(picture(page, frame["src"]), 2)[0] if "src" in frame else None for frame in frames]
 
 
@@ -43,8 +51,8 @@ def test_every_step_has_its_exact_picture(tmp_path, formats):
     capture(tmp_path, format=formats)
     made = report(tmp_path)
     assert colours(made.page) == expected(12)
-    assert made.ranks[0].formats == {formats.split(",")[0]: 13}
-    assert "Nothing was dropped or skipped" in shown_text(made.page)
+    assert f"13 frames shown from {formats.split(',')[0]} 0 frames dropped" in left_out(made.page)
+    assert "Nothing was dropped" in left_out(made.page)
 
 
 @pytest.mark.parametrize("formats", ["file,tensorboard,hdf5", "video,tensorboard,hdf5"])
@@ -60,19 +68,6 @@ def test_rows_hold_each_envs_own_episode_and_reward(tmp_path):
     rows = read_rows(page)
     assert rows[0]["views"] == [[0, 1, 0, None, ""], [1, 1, 0, None, ""]]
     assert rows[6]["views"] == [[0, 2, 1, 3.0, ""], [1, 3, 0, 4.0, "terminated"]]
-    # Env 0 earns half the step's number, and the step that ends an episode counts towards that episode.
-    first, second, last = read_outline(page)["reels"][0]["segments"]
-    assert (first, second, last) == ([0, 5, 1, 0, 0, 7.5, 1], [5, 5, 2, 0, 5, 20.0, 1], [10, 3, 3, 0, 10, 11.5, 1])
-
-
-@pytest.mark.parametrize(
-    ("length", "interval", "starts"), [(60, 100, [0, 100, 200]), (1, 10, [0])], ids=["long windows", "single frames"]
-)
-def test_a_long_episode_is_cut_at_its_windows(tmp_path, length, interval, starts):
-    capture(tmp_path, 220, lengths=(999, 999), length=length, interval=interval, format="hdf5")
-    page = report(tmp_path).page
-    assert [segment[3] for segment in read_outline(page)["reels"][0]["segments"]] == starts
-    assert colours(page) == [(0, step, step) for step in range(221) if step % interval < length]
 
 
 def test_a_clip_skips_the_steps_that_were_dropped(tmp_path):
@@ -87,7 +82,7 @@ def test_a_clip_skips_the_steps_that_were_dropped(tmp_path):
     shorter.close()
     page = report(tmp_path).page
     rows = read_rows(page)
-    assert [(row["step"], row["frames"][0]["at"]) for row in rows] == [(0, 0), (1, 1), (3, 2), (4, 3)]
+    assert [(row["global"], row["frames"][0]["at"]) for row in rows] == [(0, 0), (1, 1), (3, 2), (4, 3)]
     assert local_path(page, rows[0]["frames"][0]["src"]).samefile(clip)
 
 
@@ -104,7 +99,7 @@ def test_a_resumed_run_may_change_its_format(tmp_path):
     made = report(tmp_path)
     assert colours(made.page) == expected(6) * 3
     assert [row["global"] for row in read_rows(made.page)] == [*range(7), *range(6, 13), *range(12, 19)]
-    assert made.ranks[0].episodes == 6
+    assert [episode["number"] for episode in read_episodes(made.page)] == [1, 2, 3, 4, 5, 6]
 
 
 def test_ranks_share_one_page(tmp_path, monkeypatch):
@@ -112,45 +107,19 @@ def test_ranks_share_one_page(tmp_path, monkeypatch):
         monkeypatch.setenv("RANK", str(rank))
         capture(tmp_path, steps, format="hdf5")
     page = report(tmp_path).page
-    assert [reel["rank"] for reel in read_outline(page)["reels"]] == [0, 2, 10]
-    assert [colours(page, reel=reel) for reel in range(3)] == [expected(3), expected(4), expected(5)]
-
-
-@pytest.mark.parametrize("formats", ["video", "hdf5"])
-def test_a_live_run_lacks_its_open_window_until_it_ends(tmp_path, formats):
-    env = capture(tmp_path, 7, format=formats, close=False)
-    env.capture_session.frames._queue.worker.wait()  # unlike flush(), this leaves the window's file open
-    live = report(tmp_path)
-    assert (live.ranks[0].frames, live.ranks[0].missing, live.ranks[0].unfinished) == (5, 3, 1)
-    assert "3 frames without a picture" in shown_text(live.page)
-    assert "The run is live, or was killed" in shown_text(live.page)
-    env.close()
-    ended = report(tmp_path)
-    assert (ended.ranks[0].frames, ended.ranks[0].losses) == (8, 0)
+    assert [capture["rank"] for capture in read_outline(page)["captures"]] == [0, 2, 10]
+    assert [colours(page, capture=number) for number in range(3)] == [expected(3), expected(4), expected(5)]
 
 
 def test_a_killed_run_shows_all_that_is_whole(tmp_path):
     capture(tmp_path, format="tensorboard")
     index, events = tmp_path / FRAMES / "index.jsonl", next((tmp_path / FRAMES).glob("events.*"))
     whole = events.read_bytes()
-    index.write_bytes(b"".join(index.read_bytes().splitlines(keepends=True)[:12])[:-30])
+    index.write_bytes(index.read_bytes() + b'{"global_step":13,"epis')
     events.write_bytes(whole[:-10])
-    page = report(tmp_path).page
-    assert colours(page) == expected(11)
-    assert read_rows(page)[-1] | {"frames": None} == {"global": 11, "step": 1, "views": [], "frames": None}
+    assert colours(report(tmp_path).page) == [*expected(11), None]
     events.write_bytes(whole)  # it was only slow
     assert colours(report(tmp_path).page) == expected(12)
-
-
-def test_a_summary_that_is_behind_is_not_taken_at_its_word(tmp_path):
-    capture(tmp_path, 2)
-    early = (tmp_path / FRAMES / "summary.json").read_bytes()
-    capture(tmp_path, 2)
-    (tmp_path / FRAMES / "summary.json").write_bytes(early)
-    text = shown_text(report(tmp_path).page)
-    assert "6 frames shown" in text
-    assert "these counts may be low" in text
-    assert "Nothing was dropped" not in text
 
 
 def test_a_damaged_file_costs_only_its_own_frames(tmp_path):
@@ -161,7 +130,7 @@ def test_a_damaged_file_costs_only_its_own_frames(tmp_path):
     made = report(tmp_path)
     assert colours(made.page) == [None if 5 <= colour[1] < 10 else colour for colour in expected(12)]
     assert [name for name, _ in made.ranks[0].unreadable] == ["index.jsonl", "episode_00002_step_00000000.hdf5"]
-    assert "episode_00002_step_00000000.hdf5 unreadable" in shown_text(made.page)
+    assert "episode_00002_step_00000000.hdf5 unreadable" in left_out(made.page)
 
 
 def test_a_damaged_record_costs_only_its_own_frame(tmp_path):
@@ -172,7 +141,7 @@ def test_a_damaged_record_costs_only_its_own_frame(tmp_path):
     events.write_bytes(data)
     made = report(tmp_path)
     assert colours(made.page) == [None, *expected(12)[1:]]
-    assert "1 of its records fail their checksum" in shown_text(made.page)
+    assert "1 of its records fail their checksum" in left_out(made.page)
 
 
 @pytest.mark.parametrize("formats", ["file", "tensorboard"])
@@ -191,9 +160,73 @@ def test_isaac_labs_own_capture_is_shown(tmp_path, formats):
     page = report(tmp_path).page
     assert colours(page) == steps
     known = [(global_step if formats == "tensorboard" else None, step) for _, step, global_step in steps]
-    assert [(row["global"], row["step"]) for row in read_rows(page)] == known
-    assert read_outline(page)["reels"][0]["tiles"] == [{"stream": "cam/rgb"}]
-    assert "what was left out is not known" in shown_text(page)
+    assert [(row["global"], row["views"][0][2]) for row in read_rows(page)] == known
+    assert [episode["spans"] for episode in read_episodes(page)] == [[[0, 3, 0]], [[0, 2, 3]]]
+    assert read_capture(page)["reels"][0]["streams"] == ["cam/rgb"]
+    assert "what was left out is not known" in left_out(page)
+    capture(tmp_path, 2)  # it goes on in the same folder, now with an index
+    page = report(tmp_path).page
+    assert (colours(page), colours(page, reel=1)) == (expected(2), steps)
+
+
+@pytest.mark.parametrize("formats", ["video", "hdf5"])
+def test_frames_whose_index_is_gone_are_still_found(tmp_path, formats):
+    capture(tmp_path, format=formats)
+    (tmp_path / FRAMES / "index.jsonl").unlink()
+    made = report(tmp_path)
+    assert made.ranks[0].frames == 13
+    assert [episode["spans"][0][1] for episode in read_episodes(made.page)] == [5, 5, 3]
+
+
+def test_a_damaged_line_or_record_head_costs_only_its_own_step(tmp_path):
+    capture(tmp_path, format="tensorboard")
+    index, events = tmp_path / FRAMES / "index.jsonl", next((tmp_path / FRAMES).glob("events.*"))
+    lines = index.read_text().splitlines(keepends=True)
+    lines[9], lines[3] = lines[9][:40] + "\n", json.dumps(json.loads(lines[3])) + "\n"
+    index.write_text("".join(lines))
+    with events.open("r+b") as file:
+        file.seek(list(record_spans(file))[2][0])
+        file.write(b"damage")
+    page = report(tmp_path).page
+    assert [row["global"] for row in read_rows(page) if not any("src" in each for each in row["frames"])] == [1, 9]
+    assert [episode["spans"] for episode in read_episodes(page)] == [[[0, 5, 0]], [[0, 5, 5]], [[0, 3, 10]]]
+
+
+def test_any_step_is_found_in_a_long_event_file(tmp_path):
+    noise = np.random.default_rng(0)
+    events = EventFile(tmp_path)
+    for step in range(0, 600, 2):
+        for name in "ab":
+            event = Event(step=step)
+            # A picture may hold what looks like the head of a record.
+            add_image(event, name, (1, 1, 3), b"\0" * 8 + b"\x09" + noise.bytes(noise.choice([50, 40_000])))
+            events.add(event)
+    with next(tmp_path.iterdir()).open("rb") as file:
+        for step in range(0, 602, 7):
+            first = [event[:2] for event in islice(tagged_events(file, step), 2)]
+            assert first == [(step + step % 2, "a"), (step + step % 2, "b")]
+
+
+class Stacked(ScriptedEnv):
+    """Its observation is four grey frames, and its HDR camera is bright only in the first episode."""
+
+    def observe(self):
+        super().observe()
+        ramp = torch.arange(64.0).reshape(1, 8, 8, 1)
+        self.camera.contents.output = {"rgb_hdr": (ramp / 64 * (100 if self.steps < 2 else 3)).expand(2, 8, 8, 3)}
+        return {"policy": (ramp + 40 * torch.arange(4) + self.steps).to(torch.uint8).expand(2, 8, 8, 4)}
+
+
+def test_raw_values_are_painted_as_the_other_formats_have_them(tmp_path):
+    def pictures(formats):
+        args = flags(2, format=formats, source="scene,observation")
+        run(wrap_sensor_capture(Stacked(2, [3, 3]), tmp_path / formats, args), 7)
+        page = report(tmp_path / formats).page
+        return [picture(page, frame["src"]).tolist() for row in read_rows(page) for frame in row["frames"]]
+
+    saved = pictures("file")
+    assert {np.shape(each) for each in saved} == {(22, 12, 3), (22, 36, 3)}
+    assert pictures("hdf5") == saved
 
 
 @pytest.mark.parametrize("formats", ["tensorboard", "hdf5"])
@@ -228,22 +261,7 @@ def test_odd_names_survive_and_the_run_can_move(tmp_path, formats):
     capture(tmp_path / "before", 3, sensors=names, format=formats)
     report(tmp_path / "before")
     page = (tmp_path / "before").rename(tmp_path / "a #1?") / "report" / "index.html"
-    assert [tile["stream"] for tile in read_outline(page)["reels"][0]["tiles"]] == [
-        f"{name}/rgb" for name in ("camera", *names)
-    ]
+    assert read_capture(page)["reels"][0]["streams"] == [f"{name}/rgb" for name in ("camera", *names)]
     assert all(colours(page, stream) == expected(3) for stream in range(4))
     assert "<img src=x" not in page.read_text()
     assert not any(str(tmp_path).encode() in path.read_bytes() for path in modified(page.parent))
-
-
-def test_what_was_left_out_is_explained(tmp_path):
-    capture(tmp_path, 200, max_size="20kB")
-    summary = read_summary(tmp_path / FRAMES)
-    summary.update(dropped_by_cause={"queue_full": 1200}, frames_dropped=1200, errors=1, last_error="OSError: full")
-    summary["skipped_outputs"] = {"lidar/points": "it is no image"}
-    (tmp_path / FRAMES / "summary.json").write_text(json.dumps(summary))
-    text = shown_text(report(tmp_path).page)
-    assert f"{summary['windows_skipped']} windows skipped budget Once half of the disk budget" in text
-    assert "1,200 frames dropped queue_full The writer was behind" in text
-    assert "lidar/points skipped output it is no image" in text
-    assert "The last was: OSError: full" in text

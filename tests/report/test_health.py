@@ -1,7 +1,7 @@
 import json
 
-from isaaclab_capture_entrypoints.cli import main
 from tests.monitor.robots import Robots, watch
+from tests.report.runs import left_out, read_capture, report
 
 
 class DividedTwice(Robots):
@@ -9,19 +9,14 @@ class DividedTwice(Robots):
         return {"<b>view": self.rgb / 255**2}
 
 
-def page_of(folder):
-    assert main(["report", str(folder)]) == 0
-    return (folder / "report" / "index.html").read_text()
-
-
 def test_the_page_has_the_notices_and_each_range(tmp_path):
     watch(DividedTwice(), tmp_path, 50)
-    page = page_of(tmp_path)
-    assert "observation/&lt;b&gt;view has only had values from 0.00154 to 0.00338" in page
-    assert "<th>camera/rgb</th><td>100</td><td>220</td>" in page
+    health = read_capture(report(tmp_path).page)["health"]
+    assert "observation/<b>view has only had values from 0.00154 to 0.00338" in str(health["notices"])
+    assert ["camera/rgb", 100, 220] in health["ranges"]
 
 
 def test_a_later_version_is_named_and_costs_nothing_else(tmp_path):
     watch(Robots(), tmp_path, 50)
     (tmp_path / "incidents" / "health.json").write_text(json.dumps({"version": 2}))
-    assert "a newer isaaclab-capture may read it" in page_of(tmp_path)
+    assert "health.json unreadable it has version 2; a newer isaaclab-capture" in left_out(report(tmp_path).page)

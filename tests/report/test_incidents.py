@@ -1,34 +1,37 @@
-"""Incidents reach the page with their recordings, and in their place among the frames."""
+"""Incidents reach the page with their recordings."""
 
+import numpy as np
 import pytest
 import torch
 
 from isaaclab_capture import wrap_sensor_capture
 from isaaclab_capture.display.colours import INVALID
-from tests.report.runs import add_incident, capture, picture, read_data, read_outline, report, shown_text
+from isaaclab_capture.report.recordings.series import Kind, Numbers, describe_numbers
+from tests.report.runs import add_incident, left_out, picture, read_capture, read_data, report
 from tests.scripted import ScriptedEnv, flags, run
 
 
 def recorded(folder):
+    """The page, the last incident's recording, and that one's values of its first env by their keys."""
     page = report(folder).page
-    incident = read_outline(page)["incidents"][-1]
-    return page, incident["recording"], read_data(page, incident["recording"]["data"])
+    recording = read_data(page, read_capture(page)["incidents"][-1]["recording"])
+    values = {series["key"]: series["values"][0] for field in recording["fields"] for series in field["series"]}
+    return page, recording, values
 
 
 def test_a_run_with_no_frames_shows_its_incident(tmp_path):
     add_incident(tmp_path)
-    page, recording, rows = recorded(tmp_path)
-    assert read_outline(page)["reels"] == []
-    assert rows[recording["at"]]["global"] == 7
-    assert [row["views"][0][3] for row in rows] == [3, 4, 5, 6, "nan", 8, 9]
-    assert "No frames were captured" in shown_text(page)
+    page, recording, values = recorded(tmp_path)
+    assert read_capture(page)["reels"] == []
+    assert (recording["marked"], recording["offender"], values["reward"]) == (7, "reward", [3, 4, 5, 6, "nan", 8, 9])
+    assert "No frames were captured" in left_out(page)
 
 
 def test_frames_that_were_sampled_in_time_say_which_step_they_are_from(tmp_path):
     add_incident(tmp_path, field="camera/rgb", kind="frozen")
-    page, recording, rows = recorded(tmp_path)
-    assert recording["tiles"][0] == {"stream": "camera/rgb", "env": 3}
-    frames = [row["frames"][0] for row in rows]
+    page, recording, _ = recorded(tmp_path)
+    assert recording["streams"] == ["camera/rgb", "camera/depth"]
+    frames = [row["frames"][0] for row in recording["rows"]]
     assert [picture(page, frame["src"])[0, 0, 0] for frame in frames] == [3, 3, 5, 5, 7, 7, 9]
     assert [frame.get("from") for frame in frames] == [None, 3, None, 5, None, 7, None]
 
@@ -36,27 +39,27 @@ def test_frames_that_were_sampled_in_time_say_which_step_they_are_from(tmp_path)
 @pytest.mark.parametrize(("field", "colour"), [("camera/depth", list(INVALID)), ("reward", [0, 0, 0])])
 def test_nonfinite_pixels_are_coloured_where_they_are_the_incident(tmp_path, field, colour):
     add_incident(tmp_path, field=field)
-    page, recording, rows = recorded(tmp_path)
-    frame = rows[recording["at"]]["frames"][recording["tiles"].index({"stream": "camera/depth", "env": 3})]
-    assert frame["nonfinite"] == 32
+    page, recording, _ = recorded(tmp_path)
+    (frame,) = (frame for frame in recording["rows"][4]["frames"] if frame["stream"] == "camera/depth")
+    assert (frame["nonfinite"], frame["marked"]) == (32, field == "camera/depth")
     assert picture(page, frame["src"])[[0, 7], 0].tolist() == [[255, 255, 255], colour]
 
 
-def test_a_long_vector_keeps_its_offending_element(tmp_path):
-    add_incident(tmp_path, field="observation/policy")
-    _, recording, rows = recorded(tmp_path)
-    field = recording["fields"][0]
-    assert (field["name"], field["size"], len(field["elements"])) == ("observation/policy", 200, 64)
-    assert rows[recording["at"]]["values"][0][0][field["elements"].index(150)] == "nan"
-    assert [row["plotted"] for row in rows[3:6]] == [[6], ["nan"], [8]]
+@pytest.mark.parametrize(("element", "first"), [(550, [3, 4, 5, 6, "nan"]), (599, [0] * 5)])
+def test_an_older_line_names_its_element_in_its_message_and_a_long_vector_keeps_that(tmp_path, element, first):
+    add_incident(tmp_path, field="observation/policy", message=f"observation/policy[{element}] is bad, unlike [37]")
+    _, recording, values = recorded(tmp_path)
+    assert recording["plotted"][0] == recording["offender"] == f"observation/policy[{element}]"
+    assert values[recording["offender"]][:5] == first
+    assert len(values) < 600
 
 
-def test_an_incident_is_placed_at_its_step_or_the_nearest_captured_one(tmp_path):
-    capture(tmp_path, 25, lengths=(99, 99), length=3, interval=10)
-    for step in (11, 14, 19, 500):
-        add_incident(tmp_path, step, recording=False)
-    incidents = read_outline(report(tmp_path).page)["incidents"]
-    assert [(found["row"], found["captured"]) for found in incidents] == [(4, True), (5, False), (6, False), (8, False)]
+@pytest.mark.parametrize("message", ["observation/policy is odd", "observation/policy[600] is odd"])
+def test_no_element_is_blamed_that_the_line_does_not_name(tmp_path, message):
+    add_incident(tmp_path, field="observation/policy", message=message)
+    _, recording, _ = recorded(tmp_path)
+    assert recording["offender"] is None
+    assert "observation/policy[550]" in recording["plotted"]
 
 
 def test_a_lost_recording_or_a_torn_line_hides_no_other_incident(tmp_path):
@@ -66,9 +69,9 @@ def test_a_lost_recording_or_a_torn_line_hides_no_other_incident(tmp_path):
     with (tmp_path / "incidents" / "incidents.jsonl").open("a") as file:
         file.write('{"version": 2}\n{"version": 1, "kind": "sp')
     page = report(tmp_path).page
-    assert [bool(found["recording"]) for found in read_outline(page)["incidents"]] == [False, True]
-    assert "nonfinite_5.hdf5 unreadable" in shown_text(page)
-    assert "a line has version 2" in shown_text(page)
+    assert [bool(found["recording"]) for found in read_capture(page)["incidents"]] == [False, True]
+    assert "nonfinite_5.hdf5 unreadable" in left_out(page)
+    assert "a line has version 2" in left_out(page)
 
 
 def test_a_second_report_keeps_a_recordings_pictures(tmp_path):
@@ -97,23 +100,47 @@ def watched(folder):
 
 def test_an_incident_from_training_shows_the_offending_env(tmp_path):
     run(watched(tmp_path), 12)
-    page, recording, rows = recorded(tmp_path)
-    assert read_outline(page)["incidents"][0]["row"] == 6
-    assert rows[recording["at"]]["views"] == [[2, 1, 6, "nan", ""]]
-    pictured = [(row["global"], row["frames"][0]) for row in rows if row["frames"][0]]
+    page, recording, values = recorded(tmp_path)
+    assert recording["rows"][6]["views"] == [[2, 1, 6, "nan", ""]]
+    assert (values["reward"][0], values["action[0]"][0], values["observation/policy[0]"][0]) == (None, None, 0)
+    pictured = [(row["global"], frame) for row in recording["rows"] for frame in row["frames"]]
     assert pictured
     for step, frame in pictured:
         assert picture(page, frame["src"])[0, 0, :2].tolist() == [2, frame.get("from", step)]
+        assert frame["stride"] == 1
 
 
-def test_of_all_the_envs_in_a_crash_the_wildest_are_shown(tmp_path):
+def test_a_reset_lies_between_two_steps(tmp_path):
+    env = watched(tmp_path)
+    run(env, 3, close=False)
+    run(env, 4)
+    assert [row["step"] for row in recorded(tmp_path)[1]["rows"]] == [0, 1, 2, 3, 3.5, 4, 5, 6, 7]
+
+
+def test_a_step_that_raised_has_only_its_action_and_the_wildest_env_leads(tmp_path):
     env = watched(tmp_path)
     run(env, 3, close=False)
     with pytest.raises(RuntimeError):
         env.step(1e9 * (torch.arange(40) == 17)[:, None])
     env.close()
-    page, recording, rows = recorded(tmp_path)
-    assert read_outline(page)["incidents"][-1]["kind"] == "exception"
-    envs = [view[0] for view in rows[recording["at"]]["views"]]
-    assert len(envs) == 8
-    assert rows[recording["at"]]["values"][0][envs.index(17)] == [1e9]
+    _, recording, values = recorded(tmp_path)
+    assert (len(recording["envs"]), recording["envs"][0]) == (8, 17)
+    assert {key: series[-1] for key, series in values.items()} == {
+        "reward": None,
+        "action[0]": 1e9,
+        "observation/policy[0]": None,
+    }
+    assert (recording["rows"][-1]["views"], recording["rows"][-1]["frames"]) == ([], [])
+
+
+def test_of_a_large_state_those_that_moved_most_are_plotted_and_no_counter():
+    steps = np.arange(40.0)
+    joints = np.sin(steps[:, None, None] + np.arange(30))
+    joints[30:, 0, [4, 9, 17]] += 5
+    fields = [
+        Numbers(f"state/{name}", Kind.STATE, values, np.ones(40, bool))
+        for name, values in (("step_count", steps[:, None]), ("joints", joints))
+    ]
+    plotted = describe_numbers(fields, 39, None)["plotted"]
+    assert {f"state/joints[{element}]" for element in (4, 9, 17)} < set(plotted)
+    assert "state/step_count" not in plotted

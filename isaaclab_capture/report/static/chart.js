@@ -1,41 +1,45 @@
-// What the two timelines share: rows along x, a value along y, incident marks, a cursor, and a pointer that seeks.
+// What all charts share: steps along x, a value along y, marks of incidents, a cursor, and a pointer that picks.
 "use strict";
 
-const PLOT = { left: 48, right: 10, top: 12, bottom: 18 };
+const MARGINS = { left: 56, right: 12, top: 12, bottom: 18 };
+const DIGIT_WIDTH = 6.5; // pixels
+const TICK_SPACING = 90; // pixels, which fit a label of eight digits
 
-/** The range of the finite `values`, but not of a few wild ones that would flatten all the others. */
-function usefulRange(values, keepWild) {
-  const sorted = Float64Array.from(values.filter(isNumber)).sort();
-  if (!sorted.length) return null;
-  const few = keepWild ? 0 : Math.floor(sorted.length / 50);
-  const [usualLow, usualHigh] = [sorted[few], sorted[sorted.length - 1 - few]];
-  const reach = 10 * (usualHigh - usualLow) || Infinity;
-  const low = sorted[0] < usualLow - reach ? usualLow : sorted[0];
-  const high = sorted.at(-1) > usualHigh + reach ? usualHigh : sorted.at(-1);
-  return [low, high];
-}
-
-/** A subclass gives `extent` (rows along x), `paint()` (its SVG nodes), `marks` and `describe(row)`. */
+/**
+ * `extent` is the first and last step, and `range` the lowest and highest value, or null. Each of `marks` has its
+ * `step`, maybe a `last` one, a `text`, and `isFaint`. A subclass gives `paint()`, its SVG nodes, and `describe(step)`.
+ */
 class Chart {
-  constructor(name, seek) {
-    this.extent = 0;
-    this.row = 0;
-    this.svg = svg("svg");
+  extent = null;
+  range = null;
+  /** Values above this size are drawn logarithmically. */
+  unit = null;
+  marks = [];
+  cursorStep = null;
+  margins = MARGINS;
+
+  /** `pick(step, mark)` is told of clicks and drags. */
+  constructor(name, pick = null) {
+    this.pick = pick;
+    this.svg = svg("svg", { class: pick && "picking" });
     this.tip = html("div", { class: "tip", hidden: "" });
-    this.cursor = svg("rect", { class: "cursor", y: PLOT.top - 4, width: 2 });
-    const point = (event) => {
-      if (!this.extent) return;
-      // A mark is wider than a row, and a click anywhere on it means its row.
-      const mark = event.type === "pointerdown" || !event.buttons ? event.target.closest(".mark")?.incident : null;
-      const across = event.clientX - this.svg.getBoundingClientRect().left;
-      const row = mark ? mark.row : clamp(Math.floor((across - PLOT.left) / this.rowWidth), 0, this.extent - 1);
-      if (event.type === "pointerdown") this.svg.setPointerCapture(event.pointerId);
-      if (event.type === "pointerdown" || this.svg.hasPointerCapture(event.pointerId)) seek(row);
-      this.showTip(mark ? describeIncident(mark) : this.describe(row), across);
-    };
+    this.cursor = svg("rect", { class: "cursor", width: 1.5 });
+    const point = (event) => this.point(event);
     fill(this.svg, { pointerdown: point, pointermove: point, pointerleave: () => (this.tip.hidden = true) });
     this.element = html("div", { class: `chart ${name}` }, this.svg, this.tip);
     new ResizeObserver(() => this.draw()).observe(this.element);
+  }
+
+  point(event) {
+    if (!this.extent) return;
+    const isPress = event.type === "pointerdown";
+    // A mark is wider than a step, and a click anywhere on it means its step.
+    const mark = isPress || !event.buttons ? event.target.closest(".mark")?.mark : null;
+    const across = event.clientX - this.svg.getBoundingClientRect().left;
+    const step = mark ? mark.step : this.stepAt(across);
+    if (isPress) this.svg.setPointerCapture(event.pointerId);
+    if (this.svg.hasPointerCapture(event.pointerId)) this.pick?.(step, mark);
+    this.showTip(mark ? mark.text : this.describe(step), across);
   }
 
   showTip(text, across) {
@@ -44,72 +48,90 @@ class Chart {
     this.tip.style.left = `${clamp(across - this.tip.offsetWidth / 2, 0, this.width - this.tip.offsetWidth)}px`;
   }
 
-  get rowWidth() {
-    return (this.width - PLOT.left - PLOT.right) / this.extent;
+  get stepWidth() {
+    return (this.width - this.margins.left - this.margins.right) / (this.extent[1] - this.extent[0] || 1);
   }
 
-  /** The middle of a row. */
-  x(row) {
-    return PLOT.left + (row + 0.5) * this.rowWidth;
+  x(step) {
+    return this.margins.left + (step - this.extent[0]) * this.stepWidth;
+  }
+
+  stepAt(across) {
+    return clamp(this.extent[0] + (across - this.margins.left) / this.stepWidth, ...this.extent);
   }
 
   y(value) {
-    const [low, high] = this.range;
-    const share = high > low ? clamp((value - low) / (high - low), 0, 1) : 0.5;
-    return this.floor - share * (this.floor - PLOT.top);
+    const scaled = (number) => (this.unit ? Math.asinh(number / this.unit) : number);
+    const [low, high] = this.range.map(scaled);
+    const share = high > low ? clamp((scaled(value) - low) / (high - low), 0, 1) : 0.5;
+    return this.floor - share * (this.floor - this.margins.top);
+  }
+
+  /** Set any of the fields, and draw. */
+  update(fields) {
+    Object.assign(this, fields);
+    this.draw();
   }
 
   draw() {
-    [this.width, this.floor] = [this.element.clientWidth, this.element.clientHeight - PLOT.bottom];
+    this.width = this.element.clientWidth;
+    this.floor = this.element.clientHeight - this.margins.bottom;
     if (!this.width || !this.extent) return;
-    const painted = this.paint();
-    this.cursor.setAttribute("height", this.floor - PLOT.top + 8);
-    this.svg.replaceChildren(...this.valueAxis(), ...painted, this.cursor, ...this.markNodes());
-    this.moveCursor(this.row);
+    fill(this.cursor, { y: 0, height: this.floor + 3 });
+    const marks = this.marks.filter((mark) => mark.step >= this.extent[0] && mark.step <= this.extent[1]);
+    const markNodes = marks.map((mark) => this.markNode(mark));
+    setChildren(this.svg, this.valueAxis(), this.stepAxis(), this.paint(), this.cursor, markNodes);
+    this.moveCursor(this.cursorStep);
   }
 
-  moveCursor(row) {
-    this.row = row;
-    if (this.width && this.extent) this.cursor.setAttribute("x", this.x(row) - 1);
+  moveCursor(step) {
+    this.cursorStep = step;
+    const isShown = step !== null && this.width && step >= this.extent?.[0] && step <= this.extent[1];
+    fill(this.cursor, isShown ? { x: this.x(step) - 0.75, visibility: "visible" } : { visibility: "hidden" });
+  }
+
+  labelRange() {
+    return rangeLabels(this.range);
   }
 
   valueAxis() {
-    const rule = (y) => svg("line", { class: "rule", x1: PLOT.left, x2: this.width - PLOT.right, y1: y, y2: y });
-    const labels = [...new Set(this.range ?? [])].map((value) =>
-      svg("text", { x: PLOT.left - 6, y: this.y(value) + 4, "text-anchor": "end" }, figure(value, 3)),
+    const { left, right, top } = this.margins;
+    const rules = [top, this.floor].map((y) =>
+      svg("line", { class: "rule", x1: left, x2: this.width - right, y1: y, y2: y }),
     );
-    return [rule(PLOT.top), rule(this.floor), ...labels];
+    if (!this.range) return rules;
+    const texts = this.labelRange();
+    const labels = [...new Set(this.range)].map((value, end) => {
+      const x = Math.max(left - 6, texts[end].length * DIGIT_WIDTH); // a long one reaches into the plot
+      return svg("text", { class: "value", x, y: this.y(value) + 4, "text-anchor": "end" }, texts[end]);
+    });
+    return [rules, labels];
   }
 
-  /** Labels for the rows in `ticks`, as far as they keep clear of each other. */
-  rowAxis(ticks, label) {
-    const nodes = [];
-    let free = 0;
-    for (const row of ticks) {
-      const x = this.x(row);
-      if (x < free) continue;
-      const text = label(row);
-      if (x + 6.5 * text.length > this.width) break;
-      nodes.push(svg("line", { class: "rule", x1: x, x2: x, y1: this.floor, y2: this.floor + 14 }));
-      nodes.push(svg("text", { x: x + 4, y: this.floor + 14 }, text));
-      free = x + 7 * text.length + 44;
-    }
-    return nodes;
-  }
-
-  markNodes() {
-    return this.marks.map((incident) => {
-      const node = svg(
-        "g",
-        { class: incident.captured ? "mark" : "mark outside", transform: `translate(${this.x(incident.row)})` },
-        svg("line", { y1: 8, y2: this.floor }),
-        svg("path", { d: "M-6 1h12l-6 10z" }),
-      );
-      return Object.assign(node, { incident });
+  stepAxis() {
+    if (this.margins.bottom < MARGINS.bottom) return [];
+    return roundTicks(...this.extent, this.width / TICK_SPACING).map((step) => {
+      const x = this.x(step);
+      const anchor = x > this.width - TICK_SPACING / 3 ? "end" : "middle";
+      const tick = svg("line", { class: "rule", x1: x, x2: x, y1: this.floor, y2: this.floor + 4 });
+      return [tick, svg("text", { x, y: this.floor + 15, "text-anchor": anchor }, commas(step))];
     });
   }
-}
 
-function describeIncident({ kind, field, step, captured }) {
-  return `${kind} in ${field} at step ${commas(step)}${captured ? "" : ", which was not captured"}`;
+  markNode(mark) {
+    const width = (mark.last - mark.step) * this.stepWidth;
+    const node = svg(
+      "g",
+      { class: mark.isFaint ? "mark faint" : "mark", transform: `translate(${this.x(mark.step)})` },
+      width > 0 && svg("rect", { width, height: this.floor }),
+      svg("line", { y2: this.floor }),
+      this.margins.top >= MARGINS.top && svg("path", { d: "M-6 1h12l-6 10z" }),
+    );
+    return Object.assign(node, { mark });
+  }
+
+  centredText(text) {
+    const middle = { x: (this.margins.left + this.width) / 2, y: (this.margins.top + this.floor) / 2 + 4 };
+    return svg("text", { ...middle, "text-anchor": "middle" }, text);
+  }
 }

@@ -1,60 +1,53 @@
-// Enlarges a dataset's frames, and steps through those around one sample.
+// A dataset's page, and the evidence of one of its findings in the player.
 "use strict";
 
-const zoom = new Zoom();
-const stage = new Stage(zoom);
-let images = [];
-let position = 0;
+const SMALL_PICTURE = 160; // pixels across; a narrower one is enlarged in its strip, and should stay crisp
 
-async function showImage(wanted) {
-  position = clamp(wanted, 0, images.length - 1);
-  const image = images[position];
-  back.disabled = position === 0;
-  on.disabled = position === images.length - 1;
-  const tile = new Tile({ stream: image.alt }, zoom);
-  const show = await tile.prepare({ src: image.getAttribute("src") });
-  if (image !== images[position]) return;
-  show();
-  stage.setTiles([tile]);
-  stage.arrange();
+class EvidenceView extends RecordingView {
+  element = document.querySelector("[data-view=evidence]");
+  exhibits = [...document.querySelectorAll(".exhibit[data-recording]")];
+  exhibit = null;
+
+  async open(exhibit, query) {
+    this.exhibit = exhibit;
+    const heading = () => {
+      const own = exhibit.querySelector("header").cloneNode(true);
+      own.querySelector(".facts").append(html("span", {}, html("a", { href: `#${exhibit.id}` }, "Back to the list")));
+      return fill(own, { class: "card summary" });
+    };
+    const text = exhibit.querySelector(".badge").textContent;
+    const marks = ({ marked, lastMarked }) => [{ step: marked, last: lastMarked, text }];
+    const offending = exhibit.dataset.field;
+    await this.showRecording(this.element, heading, exhibit.dataset.recording, { offending, marks });
+    await this.card?.restore(query);
+  }
+
+  remember() {
+    if (!this.element.hidden) addressBar.write("evidence", { of: this.exhibit.id, ...this.card.state });
+  }
+
+  turn(by) {
+    const next = this.exhibits[this.exhibits.indexOf(this.exhibit) + by];
+    if (next) location.hash = addressOf("evidence", { of: next.id });
+  }
 }
 
-const back = button("Previous frame", icon("left"), () => showImage(position - 1));
-const on = button("Next frame", icon("right"), () => showImage(position + 1));
-const leave = button("Close", "Close", () => viewer.close());
-const steps = html("span", { class: "group" }, back, on);
-const viewer = html(
-  "dialog",
-  { class: "card viewer" },
-  html("div", { class: "toolbar" }, steps, zoom.buildButtons(), leave),
-  stage.element,
-);
-document.body.append(viewer);
+const evidence = new EvidenceView();
+const overview = document.querySelector("[data-view=document]");
 
-document.addEventListener("keydown", (event) => {
-  const keys = { ArrowLeft: () => showImage(position - 1), ArrowRight: () => showImage(position + 1), ...zoom.keys };
-  if (!viewer.open || !keys[event.key] || event.ctrlKey || event.metaKey || event.altKey) return;
-  event.preventDefault();
-  keys[event.key]();
-});
-
-for (const strip of document.querySelectorAll(".strip")) {
-  const own = [...strip.querySelectorAll("img")];
-  own.forEach((image, index) => {
-    image.classList.toggle("enlarged", image.getAttribute("width") < 160);
-    image.parentElement.addEventListener("click", () => {
-      images = own;
-      zoom.fit();
-      stage.setTiles([]);
-      viewer.showModal();
-      showImage(index);
-    });
-  });
+async function showView(view, query) {
+  const exhibit = view === "evidence" && evidence.exhibits.find((each) => each.id === query.get("of"));
+  if (view === "evidence" && !exhibit) message.add(`This page has nothing called ${query.get("of")} to play.`);
+  const wasHidden = overview.hidden;
+  evidence.player?.pause();
+  evidence.element.hidden = !exhibit;
+  overview.hidden = Boolean(exhibit);
+  if (exhibit) await evidence.open(exhibit, query);
+  else if (wasHidden) (document.getElementById(view) ?? evidence.exhibit).scrollIntoView();
 }
 
-// Where a strip is too wide for the page, begin at the abnormal sample's own frames.
-const flagged = [...document.querySelectorAll(".strip")].map((strip) => [
-  strip,
-  strip.querySelector(".own")?.offsetLeft,
-]);
-for (const [strip, left] of flagged) if (left) strip.scrollLeft = left - 24;
+for (const image of document.querySelectorAll(".thumb img")) {
+  image.classList.toggle("enlarged", image.getAttribute("width") < SMALL_PICTURE);
+}
+followKeys(() => (evidence.element.hidden ? null : evidence));
+followAddress(showView);

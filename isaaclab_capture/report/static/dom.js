@@ -4,9 +4,10 @@
 function fill(node, attributes, children = []) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") node.addEventListener(name, value);
+    else if (name === "colour") node.style.color = value;
     else if (value !== undefined && value !== false) node.setAttribute(name, value);
   }
-  node.append(...children.flat().filter(Boolean));
+  node.append(...children.flat(Infinity).filter(Boolean));
   return node;
 }
 
@@ -30,38 +31,48 @@ function icon(name) {
   return svg("svg", { class: solid ? "icon solid" : "icon", viewBox: "0 0 16 16" }, svg("path", { d: ICONS[name] }));
 }
 
-/** A click leaves the focus where it was, so that the space bar goes on playing and pausing. */
+/** A click commits what was typed, and takes no focus, so that the space bar goes on playing and pausing. */
 function button(label, content, click, attributes = {}) {
-  const mousedown = (event) => event.preventDefault();
-  return html(
-    "button",
-    { type: "button", title: label, "aria-label": label, click, mousedown, ...attributes },
-    content,
-  );
+  const mousedown = (event) => {
+    event.preventDefault();
+    document.activeElement.blur();
+  };
+  const named = { type: "button", title: label, "aria-label": label };
+  return html("button", { ...named, click, mousedown, ...attributes }, content);
 }
 
-const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
-const commas = (count) => count.toLocaleString("en-US");
-const envColour = (column) => `var(--series-${column % 8})`;
-
-/** Values that are not finite arrive as the texts "nan", "inf" and "-inf", and absent ones as null. */
-const isNumber = (value) => typeof value === "number";
-const isBad = (value) => typeof value === "string";
-
-function figure(value, digits = 4) {
-  if (!isNumber(value)) return value === "nan" ? "NaN" : (value ?? "–");
-  const size = Math.abs(value);
-  const rounded = Number(value.toPrecision(digits));
-  return size && (size >= 1e5 || size < 1e-3) ? rounded.toExponential().replace("+", "") : String(rounded);
+/** A drop-down list of [value, text] pairs. It is hidden while there is no choice. */
+function menu(label, choose) {
+  const change = (event) => {
+    event.target.blur();
+    choose(event.target.value);
+  };
+  const element = html("select", { "aria-label": label, change });
+  let offered;
+  element.offer = (options, chosen) => {
+    if (JSON.stringify(options) !== offered) {
+      offered = JSON.stringify(options);
+      element.replaceChildren(...options.map(([value, text]) => html("option", { value }, text)));
+    }
+    element.hidden = options.length < 2;
+    if (element.value !== String(chosen) && document.activeElement !== element) element.value = chosen;
+  };
+  return element;
 }
 
-/** The last index of `items` that is not past `value`, where `key` ascends. */
-function lastAtMost(items, key, value) {
-  let [low, high] = [0, items.length - 1];
-  while (low < high) {
-    const middle = Math.ceil((low + high) / 2);
-    if (key(items[middle]) <= value) low = middle;
-    else high = middle - 1;
+function setChildren(node, ...children) {
+  node.replaceChildren();
+  fill(node, {}, children);
+}
+
+/** Scroll `container` alone, and only if `node` is out of its sight. */
+function reveal(node, container) {
+  const inner = node.getBoundingClientRect();
+  const outer = container.getBoundingClientRect();
+  if (inner.top < outer.top || inner.bottom > outer.bottom) {
+    container.scrollTop += inner.top - outer.top - (outer.height - inner.height) / 2;
   }
-  return low;
+  if (inner.left < outer.left || inner.right > outer.right) {
+    container.scrollLeft += inner.left - outer.left - (outer.width - inner.width) / 2;
+  }
 }

@@ -1,117 +1,120 @@
-// Keeps one or two panes at the same step: the transport, the zoom, the keys, and the choice of streams.
+// The one player, of frames, incidents, endings and findings. It keeps one pane or two at the same step.
 "use strict";
 
-const RATES = [2, 5, 15, 30, 60];
-
 class Player {
-  /** `element` is marked busy while a step loads. A `continuous` player runs on into the next segment. */
-  constructor(element, { continuous = false, onShow = () => {} } = {}) {
-    Object.assign(this, { element, continuous, onShow, offset: 0, panes: [] });
+  /**
+   * `element` is marked as busy while a step loads. `onShow()` is told of each change of what is shown.
+   * `runOn(direction)` may put the next or previous take into the pane, and says whether it has.
+   */
+  constructor(element, { panes = 1, onShow, runOn = () => false }) {
+    Object.assign(this, { element, onShow, runOn, step: 0, rate: USUAL_RATE, hidden: new Set(), playing: null });
     this.zoom = new Zoom();
-    this.switchedOff = new Set();
-    this.failure = html("span", { class: "badge bad", hidden: "" });
-    this.playButton = button("Play", icon("play"), () => this.toggle(), { class: "primary" });
-    const input = () => this.seek(this.scrubber.valueAsNumber);
-    this.scrubber = html("input", { type: "range", min: 0, value: 0, "aria-label": "Step", input });
-    const rates = RATES.map((rate) => html("option", { value: rate, selected: rate === 15 && "" }, `${rate} fps`));
-    this.rate = html("select", { "aria-label": "Speed", change: () => this.rate.blur() }, rates);
+    this.zoom.addEventListener("change", () => this.panes[0].shown && onShow());
+    this.panes = Array.from({ length: panes }, () => new Pane(this));
+    this.transport = new Transport(this);
   }
 
-  addPane(reels) {
-    this.panes.push(new Pane(this, reels));
-    return this.panes.at(-1);
+  get takes() {
+    return this.panes.map((pane) => pane.take);
   }
 
-  buildTransport(...extras) {
-    const back = button("Step back", icon("back"), () => this.step(-1));
-    const on = button("Step on", icon("on"), () => this.step(1));
-    const help = button("Keys", "?", () => document.querySelector(".keys").showModal(), { class: "help" });
-    const controls = html("div", { class: "controls" }, html("span", { class: "group" }, back, this.playButton, on));
-    fill(controls, {}, [this.rate, ...extras, this.failure, help]);
-    return html("div", { class: "transport" }, this.scrubber, controls);
+  get streams() {
+    return [...new Set(this.takes.flatMap((take) => take.streams))];
   }
 
-  /** The switches for streams, and the zoom. */
-  buildTools() {
-    const streams = new Set(this.panes[0].reels.flatMap((reel) => reel.tiles.map((tile) => tile.stream)));
-    const flip = (stream) => {
-      if (!this.switchedOff.delete(stream)) this.switchedOff.add(stream);
-      this.refresh();
-    };
-    this.chips = new Map([...streams].map((name) => [name, button(name, name, () => flip(name), { class: "chip" })]));
-    const chips = [...this.chips.values()];
-    const switches = html("div", { class: "chips" }, chips.length > 1 && chips);
-    return html("div", { class: "tools", hidden: !chips.length && "" }, switches, this.zoom.buildButtons());
+  get extent() {
+    return wholeRange(this.takes.flatMap((take) => take.extent));
+  }
+
+  /** The first and the last step that some take has. */
+  get ends() {
+    return wholeRange(this.takes.flatMap((take) => [take.first, take.last])) ?? [0, 0];
+  }
+
+  /** For the address. */
+  get state() {
+    const fps = this.rate === USUAL_RATE ? null : this.rate;
+    return { step: this.panes[0].shown?.step, hide: [...this.hidden], zoom: this.zoom.text, fps };
+  }
+
+  /** Show what an address says. Without a step there, show `usualStep`. */
+  restore(query, usualStep) {
+    const rate = numberIn(query, "fps");
+    this.rate = RATES.includes(rate) ? rate : USUAL_RATE;
+    this.hidden = new Set(query.getAll("hide"));
+    this.zoom.text = query.get("zoom");
+    const step = numberIn(query, "step") ?? usualStep;
+    const [first, last] = this.extent;
+    if (step >= first && step <= last) return Number.isInteger(step) ? this.seek(step) : this.seekNear(step);
+    message.add(
+      `There is no step ${commas(step)} here, only ${commas(first)} to ${commas(last)}. This is the nearest.`,
+    );
+    return this.seekNear(step);
+  }
+
+  seek(step) {
+    this.step = step;
+    return this.refresh();
+  }
+
+  /** Go to the nearest step that some take has. */
+  seekNear(step) {
+    const saved = this.takes.flatMap((take) => take.around(step));
+    return this.seek(cheapest(saved, (other) => Math.abs(other - step)) ?? this.extent[0]);
+  }
+
+  /** Move to the next or previous step that some take has, without showing it. Says whether there is one. */
+  move(direction) {
+    const range = wholeRange(
+      this.takes.map((take) => (direction > 0 ? take.after(this.step) : take.before(this.step))),
+    );
+    if (!range && !this.runOn(direction)) return false;
+    this.step = (range ?? this.ends)[direction > 0 ? 0 : 1];
+    return true;
+  }
+
+  stepBy(steps) {
+    this.pause();
+    for (let moved = 0; moved < Math.abs(steps); moved += 1) this.move(Math.sign(steps));
+    this.refresh();
+  }
+
+  setRate(rate) {
+    this.rate = rate;
+    this.refresh();
+  }
+
+  flip(stream) {
+    if (!this.hidden.delete(stream)) this.hidden.add(stream);
+    this.refresh();
   }
 
   /** Show one stream alone or, if it is alone already, all of them. */
   solo(stream) {
-    const others = [...this.chips.keys()].filter((other) => other !== stream);
-    this.switchedOff = new Set(others.every((other) => this.switchedOff.has(other)) ? [] : others);
+    const others = this.streams.filter((other) => other !== stream);
+    this.hidden = new Set(others.every((other) => this.hidden.has(other)) ? [] : others);
     this.refresh();
-  }
-
-  /** Timelines side by side share their scale. */
-  onTimeline() {
-    const timelines = this.panes.map((pane) => pane.timeline);
-    const range = usefulRange(
-      timelines.flatMap((timeline) => timeline.ownRange ?? []),
-      true,
-    );
-    for (const timeline of timelines) Object.assign(timeline, { range }).draw();
-  }
-
-  get extent() {
-    return Math.max(...this.panes.map((pane) => pane.segment.count));
-  }
-
-  /** The first pane's place in its whole reel. */
-  get row() {
-    return this.panes[0].segment.first + this.offset;
-  }
-
-  seek(offset) {
-    this.offset = clamp(offset, 0, this.extent - 1);
-    return this.refresh();
-  }
-
-  goToRow(row, reel = this.panes[0].reel) {
-    const [pane] = this.panes;
-    pane.open(reel, reel.segmentOf(row));
-    return this.seek(row - pane.segment.first);
-  }
-
-  advance(steps) {
-    return this.continuous ? this.goToRow(this.row + steps) : this.seek(this.offset + steps);
-  }
-
-  step(steps) {
-    this.pause();
-    this.advance(steps);
   }
 
   /** Show the wanted step once all its pictures are loaded. Steps that are asked for meanwhile are passed over. */
   refresh() {
-    this.outdated = true;
+    this.isOutdated = true;
     this.refreshing ??= this.catchUp();
     return this.refreshing;
   }
 
   async catchUp() {
     this.element.setAttribute("aria-busy", true);
-    while (this.outdated) {
-      this.outdated = false;
-      const { offset, extent } = this;
-      Object.assign(this.scrubber, { max: extent - 1, value: offset });
-      this.scrubber.style.setProperty("--rows", extent);
-      this.chips.forEach((chip, stream) => chip.setAttribute("aria-pressed", !this.switchedOff.has(stream)));
+    while (this.isOutdated) {
+      this.isOutdated = false;
+      this.transport.update();
       try {
-        const shows = await Promise.all(this.panes.map((pane) => pane.prepare(offset, extent, this.switchedOff)));
+        const shows = await Promise.all(this.panes.map((pane) => pane.prepare(this.step, this.hidden)));
         shows.forEach((show) => show());
-        this.failure.hidden = true;
+        this.transport.showFailure(null);
         this.onShow();
       } catch (error) {
-        Object.assign(this.failure, { hidden: false, textContent: error.message });
+        this.transport.showFailure(error);
         this.pause();
       }
     }
@@ -119,14 +122,9 @@ class Player {
     this.element.setAttribute("aria-busy", false);
   }
 
-  get atEnd() {
-    return this.continuous ? this.row === this.panes[0].reel.length - 1 : this.offset === this.extent - 1;
-  }
-
-  setPlaying(playing) {
-    this.playing = playing;
-    this.playButton.replaceChildren(icon(playing ? "pause" : "play"));
-    fill(this.playButton, { title: playing ? "Pause" : "Play", "aria-label": playing ? "Pause" : "Play" });
+  setPlaying(turn) {
+    this.playing = turn;
+    this.transport.showPlaying(Boolean(turn));
   }
 
   pause() {
@@ -138,34 +136,26 @@ class Player {
     if (this.playing) return this.pause();
     const turn = Symbol();
     this.setPlaying(turn);
-    if (this.atEnd) await this.seek(0);
+    if (!this.move(1)) this.step = this.ends[0];
     let due = performance.now();
-    while (this.playing === turn && !this.atEnd) {
-      due = Math.max(due + 1000 / this.rate.value, performance.now());
+    do {
+      await this.refresh();
+      due = Math.max(due + 1000 / this.rate, performance.now());
       await new Promise((resolve) => setTimeout(resolve, due - performance.now()));
-      if (this.playing === turn) await this.advance(1);
-    }
+    } while (this.playing === turn && this.move(1));
     if (this.playing === turn) this.pause();
   }
 
-  /** `[` and `]` move the last pane, so that in a comparison the first stays as the reference. */
-  turn(by) {
-    const pane = this.panes.at(-1);
-    pane.open(pane.reel, pane.index + by);
-    this.seek(0);
-  }
-
-  /** What a key does, or undefined. */
-  actionOf({ key, shiftKey }) {
+  /** What each key does. */
+  keys(isShifted) {
+    const stride = isShifted ? 10 : 1;
     return {
-      ArrowLeft: () => this.step(shiftKey ? -10 : -1),
-      ArrowRight: () => this.step(shiftKey ? 10 : 1),
-      Home: () => this.seek(0),
-      End: () => this.seek(Infinity),
+      ArrowLeft: () => this.stepBy(-stride),
+      ArrowRight: () => this.stepBy(stride),
+      Home: () => this.seek(this.ends[0]),
+      End: () => this.seek(this.ends[1]),
       " ": () => this.toggle(),
-      "[": () => this.turn(-1),
-      "]": () => this.turn(1),
       ...this.zoom.keys,
-    }[key];
+    };
   }
 }

@@ -1,75 +1,103 @@
-// What the player plays. A page on disk can't fetch(), so rows arrive as scripts, when they are first shown.
+// The captured frames of one capture, as the episodes of each of its envs.
 "use strict";
 
-const KEPT_FILES = 12;
-const dataFiles = new Map();
+/** What an episode may lack, from the least to the most, in the words of its badge. */
+const FLAWS = { none: "", end: "no end on record", start: "fragment" };
 
-function receiveData(value) {
-  document.currentScript.deliver(value);
-}
-
-function loadData(address) {
-  const loading =
-    dataFiles.get(address) ??
-    new Promise((resolve, reject) => {
-      const script = html("script", { src: address, load: () => script.remove() });
-      script.deliver = resolve;
-      script.onerror = () => {
-        dataFiles.delete(address);
-        reject(new Error("Part of this report is missing. Run isaaclab-capture report again, and reload."));
-      };
-      document.head.append(script);
-    });
-  dataFiles.delete(address);
-  dataFiles.set(address, loading);
-  if (dataFiles.size > KEPT_FILES) dataFiles.delete(dataFiles.keys().next().value);
-  return loading;
-}
-
-/** Rows in order of time, cut into segments; `marks` are the incidents among them. */
 class Reel {
-  static ofRank(outline, incidents) {
-    const segments = outline.segments.map(([first, count, episode, step, global, reward, pictured]) => ({
-      first,
-      count,
-      episode,
-      step,
-      global,
-      reward,
-      pictured,
-    }));
-    const marks = incidents.filter((incident) => incident.rank === outline.rank && "row" in incident);
-    return Object.assign(new Reel(), outline, { segments, marks, plotted: "Reward" });
+  constructor(key) {
+    this.key = key;
+    this.lists = new Map();
   }
 
-  static ofRecording(incident) {
-    const { data, count, at, tiles, plotted } = incident.recording;
-    const marks = [{ ...incident, row: at, captured: true }];
-    const segments = [{ first: 0, count }];
-    return Object.assign(new Reel(), { files: [data], rowsPerFile: count, tiles, segments, marks, plotted });
+  /** Take what the outline says now. */
+  update(outline, capture, title) {
+    Object.assign(this, { outline, capture, title, envs: outline.envs.map(({ env }) => env) });
+    this.episodesByEnv = new Map();
+    for (const list of this.lists.values()) list.outdate();
   }
 
-  get length() {
-    return this.segments.at(-1).first + this.segments.at(-1).count;
+  list(address) {
+    if (!this.lists.has(address)) this.lists.set(address, new PagedList(address));
+    return this.lists.get(address);
   }
 
-  segmentOf(row) {
-    return lastAtMost(this.segments, (segment) => segment.first, row);
+  /** Those of `env` in order of time, captured or not. */
+  async episodes(env) {
+    const known = this.episodesByEnv;
+    if (!known.has(env)) {
+      const { episodes } = this.outline.envs.find((each) => each.env === env);
+      known.set(env, new Episodes(this, env, await this.list(episodes).all()));
+    }
+    return known.get(env);
   }
 
-  /** The latest segment that is worth opening: a run's very last one is usually cut short. */
-  get latest() {
-    const [last, before] = this.segments.flatMap((segment, index) => (segment.pictured ? [index] : [])).reverse();
-    if (last === undefined) return 0;
-    return before > 0 && this.segments[before].count > this.segments[last].count ? before : last;
+  /** The rows from `start` up to `stop`, or as many of them as there are. */
+  async rows(start, stop) {
+    const { rows, rowsPerPage, count } = this.outline;
+    const first = Math.floor(start / rowsPerPage);
+    const length = Math.ceil(Math.min(stop, count) / rowsPerPage) - first;
+    const pages = await Promise.all(Array.from({ length }, (_, index) => this.list(rows).page(first + index)));
+    const skipped = first * rowsPerPage;
+    return pages.flatMap((page) => page.items).slice(start - skipped, stop - skipped);
+  }
+}
+
+/** One env's. Each has its `number`, the training step at which it `began`, and its captured `spans`. */
+class Episodes {
+  constructor(reel, env, items) {
+    Object.assign(this, { reel, env });
+    // Where an episode's end was not recorded, the next one's start may still tell it.
+    this.all = items.map((episode, index) => {
+      const next = items[index + 1];
+      const isFollowed = reel.outline.isTimed && next?.number === episode.number + 1;
+      const length = episode.length ?? (isFollowed ? next.began - episode.began : null);
+      const own = { ...episode, length, isLast: !next };
+      return { ...own, flaw: flawOf(own, env) };
+    });
+    this.hasUnknownReturns = this.all.some((episode) => !("return" in episode) && !episode.isLast);
+    this.captured = this.all.filter((episode) => episode.spans.length);
   }
 
-  async rows({ first, count }) {
-    const start = Math.floor(first / this.rowsPerFile);
-    const parts = await Promise.all(
-      this.files.slice(start, Math.ceil((first + count) / this.rowsPerFile)).map(loadData),
-    );
-    const skipped = first - start * this.rowsPerFile;
-    return parts.flat().slice(skipped, skipped + count);
+  /** Those that were captured from their start to their end, or failing any, the next best. */
+  get best() {
+    const rank = (episode) => Object.values(FLAWS).indexOf(episode.flaw);
+    const top = rank(cheapest(this.captured, rank));
+    return this.captured.filter((episode) => rank(episode) === top);
   }
+
+  /** A resumed run may use a number twice, and `began` then tells which is meant. */
+  numbered(number, began = null) {
+    const same = this.all.filter((episode) => episode.number === number);
+    return same.find((episode) => episode.began === began) ?? same.find(({ spans }) => spans.length) ?? same[0];
+  }
+
+  /** The captured episode that has the step nearest to a training step, and that step of it. */
+  nearest(trainingStep) {
+    const index = lastAtMost(this.captured, (episode) => episode.began, trainingStep);
+    const near = [index, index - 1, index + 1].map((each) => this.captured[each]).filter(Boolean);
+    const candidates = near.flatMap((episode) => {
+      const steps = new Take(episode.spans).around(trainingStep - episode.began);
+      return steps.map((step) => ({ episode, step }));
+    });
+    return cheapest(candidates, ({ episode, step }) => Math.abs(episode.began + step - trainingStep));
+  }
+
+  /** The next or previous captured episode, or undefined. */
+  beside(episode, direction) {
+    const position = this.all.indexOf(episode);
+    for (let index = position + direction; this.all[index]; index += direction) {
+      if (this.all[index].spans.length) return this.all[index];
+    }
+    return undefined;
+  }
+}
+
+/** If all of an episode was captured and it still has no return, it was cut off. Without envs, no returns are known. */
+function flawOf(episode, env) {
+  const { spans, length, isLast } = episode;
+  if (spans[0]?.[0] !== 0) return FLAWS.start;
+  if ("return" in episode) return FLAWS.none;
+  const isCutOff = env !== null && length !== null && spans[0][1] >= length;
+  return isLast || isCutOff ? FLAWS.end : FLAWS.none;
 }

@@ -1,0 +1,97 @@
+"""The files in a folder of frames."""
+
+import os
+import time
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+from fnmatch import fnmatch
+from functools import cached_property
+from pathlib import Path
+
+from isaaclab_capture.base.files import final_name
+from isaaclab_capture.report.frames.rows import GridStep
+from isaaclab_capture.report.outlet import file_version
+from isaaclab_capture.report.reading import Reading
+from isaaclab_capture.storage.events import EVENT_GLOB
+from isaaclab_capture.storage.run_layout import STEM_PATTERN
+
+_WINDOW_SUFFIXES = (".hdf5", ".mp4")
+_CLOCK_TICK = 20_000_000  # nanoseconds, within which a folder may change again and keep its time
+
+
+@dataclass
+class Listing:
+    """The names in one folder."""
+
+    names: list[str] = field(default_factory=list)
+    _starts: dict[str, list[GridStep]] = field(default_factory=dict)
+
+    def starts(self, suffix: str) -> list[GridStep]:
+        """Where the finished files of a kind begin, in order."""
+        if suffix not in self._starts:
+            self._starts[suffix] = _starts_of(self.names, (suffix,))
+        return self._starts[suffix]
+
+    @cached_property
+    def unfinished(self) -> list[GridStep]:
+        """Where the clips and steps files begin that are being written, or that a kill left behind."""
+        hidden = [name for name in self.names if name.startswith(".")]
+        return _starts_of(list(filter(None, map(final_name, hidden))), _WINDOW_SUFFIXES)
+
+
+def _starts_of(names: list[str], suffixes: tuple[str, ...]) -> list[GridStep]:
+    matches = (STEM_PATTERN.fullmatch(name.rpartition(".")[0]) for name in names if name.endswith(suffixes))
+    return sorted((int(match[1]), int(match[2])) for match in matches if match)
+
+
+class FrameFolder:
+    def __init__(self, path: Path, reading: Reading) -> None:
+        self.path = path
+        self.reading = reading
+        self.homes: dict[str, str] = {}
+        """The streams' folders by their names, as far as the summary has them."""
+        self._listings: dict[Path, tuple[object, Listing]] = {}
+
+    def tolerating(self, path: Path) -> AbstractContextManager[None]:
+        return self.reading.tolerating(os.fspath(path).removeprefix(f"{self.path}{os.sep}"))
+
+    def home_of(self, stream: str) -> Path:
+        return self.path / self.homes.get(stream, stream)
+
+    def stream_homes(self) -> Iterator[tuple[str, Path]]:
+        """The name and the folder of each stream that has one."""
+        names = {home: stream for stream, home in self.homes.items()}
+        for home in sorted(self.path.glob("*/*/")):
+            relative = home.relative_to(self.path).as_posix()
+            yield names.get(relative, relative), home
+
+    def listing(self, folder: Path) -> Listing:
+        """It is read again only once the folder has changed."""
+        version = file_version(folder)
+        if folder not in self._listings or self._listings[folder][0] != version:
+            listing = Listing()
+            with self.tolerating(folder):
+                if folder.is_dir():
+                    listing = Listing(os.listdir(self.reading.outlet.admit(folder)))
+            is_at_rest = not version or time.time_ns() - version[-1] > _CLOCK_TICK
+            self._listings[folder] = (version if is_at_rest else None), listing
+        return self._listings[folder][1]
+
+    def event_files(self) -> list[Path]:
+        return sorted(self.path / name for name in self.listing(self.path).names if fnmatch(name, EVENT_GLOB))
+
+    def is_unfinished(self, stream: str, place: GridStep) -> bool:
+        """Whether a frame lies in a clip or a steps file that has not been finished."""
+        for folder, suffix in ((self.path, ".hdf5"), (self.home_of(stream), ".mp4")):
+            listing = self.listing(folder)
+            for start in listing.unfinished:
+                is_within = start <= place and start[0] == place[0]
+                if is_within and not any(start < finished <= place for finished in listing.starts(suffix)):
+                    return True
+        return False
+
+    def version(self) -> object:
+        """It changes when any frame is added."""
+        paths = [self.path, *self.event_files(), *(home for _, home in self.stream_homes())]
+        return list(map(file_version, paths))

@@ -1,0 +1,146 @@
+"""What the player needs of some rows: each env's episodes, and the rows with their pictures, a page at a time."""
+
+from collections import Counter
+from functools import partial
+
+from isaaclab_capture.base.json_numbers import JsonObject
+from isaaclab_capture.display.annotate import GRID_MARGINS
+from isaaclab_capture.display.grid import BORDER
+from isaaclab_capture.report.frames.episodes import EnvEpisodes
+from isaaclab_capture.report.frames.folder import FrameFolder
+from isaaclab_capture.report.frames.formats import FORMATS, StepsFiles, Wanted
+from isaaclab_capture.report.frames.returns import Outcomes
+from isaaclab_capture.report.frames.rows import Row, Rows, View
+from isaaclab_capture.report.outlet import Page, shown_number
+from isaaclab_capture.storage.index import INCOMPLETE
+
+ROWS_PER_PAGE = 250
+# Why a frame that the index lists has no picture.
+UNFINISHED = "unfinished"
+UNWRITTEN = "unwritten"
+OTHER_FORMAT = "other_format"
+GONE = "gone"
+_RENDER = "render/rgb"
+_SAMPLED_ROWS = 32  # from which the envs and streams are gathered, which a resumed run may change
+
+
+def shown_view(view: View) -> list[object]:
+    reward = None if view.reward is None else shown_number(view.reward)
+    return [view.env, view.episode, view.step, reward, view.ending]
+
+
+def is_logged(summary: JsonObject) -> bool:
+    """Whether a folder's last run kept `episodes.jsonl`, which release 0.1.0 did not."""
+    return "episode_lines_dropped" in summary
+
+
+class Reel:
+    """`name` sets its addresses apart."""
+
+    def __init__(self, name: str, rows: Rows, folder: FrameFolder, outcomes: Outcomes) -> None:
+        self.rows = rows
+        self._name = name
+        self._folder = folder
+        self._outcomes = outcomes
+        self._formats = [kind(folder) for kind in FORMATS]
+        self._summary: JsonObject = {}
+        self._episodes: dict[int | None, EnvEpisodes] = {}
+        self._streams: dict[str, None] = {}
+        self._tallies: dict[int, Counter[str]] = {}
+
+    @property
+    def tally(self) -> Counter[str]:
+        """The frames of the pages that have been made: by the format that has them, or by why none does."""
+        return sum(self._tallies.values(), Counter())
+
+    def outline(self, summary: JsonObject) -> JsonObject:
+        self._summary = summary
+        outlet = self._folder.reading.outlet
+        for number in self._pages_in_doubt():
+            self._page_of_rows(number)
+        rows = outlet.pages(f"{self._name}_rows", self._page_of_rows)
+        last = len(self.rows) - 1
+        with self.rows.opened() as row_at:
+            for position in [*range(0, last, last // _SAMPLED_ROWS + 1), last]:
+                self._note(row_at(position))
+        envs = [
+            {"env": env, "episodes": outlet.pages(f"{self._name}_env{env}", partial(self._page_of_episodes, env))}
+            for env in self._episodes
+        ]
+        return {
+            "rows": rows,
+            "rowsPerPage": ROWS_PER_PAGE,
+            "count": len(self.rows),
+            "envs": envs,
+            "streams": list(self._streams),
+            "isTimed": self.rows.is_timed,
+        }
+
+    def _pages_in_doubt(self) -> list[int]:
+        """Those that lacked a file which may have been finished since, or just as it was looked for."""
+        newest = max(self._tallies, default=0)
+        return [
+            number
+            for number, tally in self._tallies.items()
+            if tally[UNFINISHED] or (tally[GONE] and number >= newest - 1)
+        ]
+
+    def _note(self, row: Row) -> None:
+        self._streams.update(dict.fromkeys(row.streams))
+        for view in row.views:
+            if view.env not in self._episodes:
+                self._episodes[view.env] = EnvEpisodes(view.env, self.rows, self._outcomes.of_env[view.env])
+
+    def _page_of_episodes(self, env: int | None, number: int) -> Page:
+        return self._episodes[env].page(number)
+
+    def _page_of_rows(self, number: int) -> Page:
+        start = number * ROWS_PER_PAGE
+        rows = list(self.rows.read(start, start + ROWS_PER_PAGE))
+        wanted = [Wanted(start + offset, row, stream) for offset, row in enumerate(rows) for stream in row.streams]
+        frames: list[list[JsonObject]] = [[] for _ in rows]
+        tally = self._tallies[number] = Counter()
+        lacking = wanted
+        for form in self._formats:
+            if lacking:
+                form.find(lacking, self.rows)
+            for frame in lacking:
+                if frame.found is not None:
+                    frame.found |= self._caption(frame, is_repainted=isinstance(form, StepsFiles))
+                    tally[form.name] += 1
+            lacking = [frame for frame in lacking if frame.found is None]
+        for frame in lacking:
+            frame.found = {"missing": self._why_missing(frame)}
+            tally[frame.found["missing"]] += 1
+        for frame in wanted:
+            frames[frame.position - start].append({"stream": frame.stream, **(frame.found or {})})
+        items: list[object] = []
+        for row, own in zip(rows, frames, strict=True):
+            self._note(row)
+            items.append({"global": row.global_step, "views": list(map(shown_view, row.views)), "frames": own})
+        has_more = start + ROWS_PER_PAGE < len(self.rows)
+        return Page(items, has_more, is_settled=has_more and not lacking)
+
+    def _caption(self, frame: Wanted, *, is_repainted: bool) -> JsonObject:
+        facts = frame.row.streams[frame.stream]
+        caption: JsonObject = {}
+        if facts.get("nonfinite"):
+            caption["nonfinite"] = facts["nonfinite"]
+        if facts.get("tone") == "depth" and "range" not in facts:  # the annotated style draws its own key
+            caption["white"] = shown_number(facts["scale"])
+        # One `render()` may stand for all envs, which release 0.1.0 did not note.
+        may_be_single = "views" in facts or (frame.stream == _RENDER and not is_logged(self._summary))
+        if len(frame.row.views) > 1 and not may_be_single:
+            is_annotated = self._summary.get("style") == "annotated" and not is_repainted
+            caption["margins"] = GRID_MARGINS if is_annotated else (BORDER, 0)
+        return caption
+
+    def _why_missing(self, frame: Wanted) -> str:
+        if self._folder.is_unfinished(frame.stream, frame.row.place):
+            return UNFINISHED
+        if frame.row.streams[frame.stream].get(INCOMPLETE):
+            return UNWRITTEN
+        formats = self._summary.get("formats")
+        if formats and not any(form.name in formats for form in self._formats):
+            return OTHER_FORMAT
+        return GONE

@@ -1,0 +1,173 @@
+"""A recording's numbers as series over time, one for each element, and the choice of those to plot at first."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+from isaaclab_capture.base.json_numbers import JsonObject
+from isaaclab_capture.data.arrays import Floats, Mask
+from isaaclab_capture.report.outlet import shown_number
+from isaaclab_capture.storage import steps_schema as schema
+
+_MOST_ELEMENTS = 512  # of one field; twice a large humanoid's observation, and still quick to load
+_INDEX_IN_MESSAGE = re.compile(r"\[(\d+(?:, \d+)*)\]")
+_TERM_GROUPS = {
+    schema.REWARD_TERMS: "reward term",
+    schema.ACTION_TERMS: "applied action",
+    schema.TERMINATION_TERMS: "termination term",
+}
+_LEAST_SCALE = 1e-3  # below it, a resting value's noise would pass for a leap
+
+
+class Kind(IntEnum):
+    """In the order in which they are listed."""
+
+    REWARD = 0
+    REWARD_TERM = 1
+    APPLIED_ACTION = 2
+    ACTION = 3
+    STATE = 4
+    OBSERVATION = 5
+    OTHER = 6
+
+
+# How many of a kind are plotted at first, so that all fit on a screen, and the kind whose presence makes it needless.
+_PLOTTED = {
+    Kind.REWARD: (1, None),
+    Kind.REWARD_TERM: (5, None),
+    Kind.APPLIED_ACTION: (2, None),
+    Kind.ACTION: (2, Kind.APPLIED_ACTION),
+    Kind.STATE: (4, None),
+    Kind.OBSERVATION: (4, Kind.STATE),
+}
+
+
+@dataclass(frozen=True)
+class Numbers:
+    """One field of T rows and V envs. The arrays are only read."""
+
+    path: str
+    kind: Kind
+    values: Floats
+    """(T,V,...)."""
+    present: Mask
+    """(T,): the rows that have it. The others hold filler."""
+    names: Sequence[str] = ()
+    """Of its flattened elements, if they have any."""
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return tuple(self.values.shape[2:])
+
+    @property
+    def flat(self) -> Floats:
+        """(T,V,D)."""
+        return self.values.reshape(*self.values.shape[:2], -1)
+
+    def index_text(self, element: int) -> str:
+        """As in an incident's message: `[3, 1]`, or nothing for a scalar."""
+        return str([int(index) for index in np.unravel_index(element, self.shape)]) if self.shape else ""
+
+    def key(self, element: int) -> str:
+        return self.path + self.index_text(element)
+
+    def name(self, element: int) -> str:
+        return self.names[element] if len(self.names) == self.flat.shape[2] else ""
+
+    def title(self, element: int) -> str:
+        """In the words of an incident's message."""
+        name = self.name(element)
+        if self.kind in (Kind.ACTION, Kind.OBSERVATION):  # whose elements are named after their terms
+            return f"{self.key(element)} {name}".rstrip()
+        return in_words(self.path) + (f"[{name}]" if name else self.index_text(element))
+
+    def departures(self, row: int) -> Floats:
+        """(D,): how far each element of the first env has got by `row`, in units of its usual change before."""
+        values = self.flat[: row + 1, 0][self.present[: row + 1]]
+        if not len(values):
+            return np.zeros(self.flat.shape[2])
+        finite = np.nan_to_num(values, posinf=0, neginf=0)
+        early = finite[: max(len(values) // 2, 1)]
+        with np.errstate(all="ignore"):
+            distances = np.abs(finite - np.median(early, axis=0)).max(axis=0)
+            scores = distances / np.maximum(np.ptp(early, axis=0), _LEAST_SCALE)
+            counts_steps = (np.diff(finite, axis=0) == 1).sum(axis=0) > len(values) / 2
+        scores[counts_steps] = 0  # a counter always moves, and tells nothing
+        return np.where(np.isfinite(values).all(axis=0), np.nan_to_num(scores), np.inf)
+
+
+def in_words(path: str) -> str:
+    """Such as "reward term alive" for `terms/reward/alive`."""
+    for group, words in _TERM_GROUPS.items():
+        if path.startswith(f"{group}/"):
+            return f"{words} {path.removeprefix(f'{group}/')}"
+    return path
+
+
+def index_in(message: str) -> list[int] | None:
+    """The element that the start of a message names, such as `[3, 1]`."""
+    match = _INDEX_IN_MESSAGE.match(message)
+    return [int(index) for index in match[1].split(", ")] if match else None
+
+
+def flat_element(field: Numbers, index: Sequence[int] | None) -> int | None:
+    """None if `index` names none of the field's elements."""
+    if field.flat.shape[2] == 1:
+        return 0
+    if index and len(index) == len(field.shape) and all(0 <= i < n for i, n in zip(index, field.shape, strict=True)):
+        return int(np.ravel_multi_index(tuple(index), field.shape))
+    return None
+
+
+def _series(field: Numbers, element: int) -> JsonObject:
+    present = field.present.tolist()
+    values = [
+        [shown_number(value) if is_there else None for value, is_there in zip(of_env, present, strict=True)]
+        for of_env in field.flat[:, :, element].T.tolist()
+    ]
+    label = f"{field.index_text(element)} {field.name(element)}".strip() or field.path.rpartition("/")[2]
+    return {"key": field.key(element), "title": field.title(element), "label": label, "values": values}
+
+
+def _group(field: Numbers, shown: int) -> str:
+    """The heading of a field's values. Scalars share that of their folder."""
+    if not field.shape:
+        folder = field.path.rpartition("/")[0]
+        return f"{_TERM_GROUPS[folder]}s" if folder in _TERM_GROUPS else folder
+    size = field.flat.shape[2]
+    return in_words(field.path) + (f" (the {shown} of {size:,} that moved most)" if shown < size else "")
+
+
+def _first_plotted(fields: list[Numbers], departures: dict[str, Floats]) -> Iterator[str]:
+    """Of each kind, the elements that have moved most, in their stored order."""
+    kinds = {field.kind for field in fields}
+    for kind, (count, better) in _PLOTTED.items():
+        if better in kinds:
+            continue
+        candidates = [
+            (-float(departures[field.path][element]), place, element)
+            for place, field in enumerate(fields)
+            if field.kind is kind
+            for element in np.argsort(-departures[field.path], kind="stable")[:count].tolist()
+        ]
+        for place, element in sorted(candidate[1:] for candidate in sorted(candidates)[:count]):
+            yield fields[place].key(element)
+
+
+def describe_numbers(fields: list[Numbers], row: int, offender: tuple[Numbers, int] | None) -> JsonObject:
+    """`row` is where the fault shows, or the last one. `offender` is the field and the element that went bad."""
+    fields = sorted(fields, key=lambda field: field.kind)
+    departures = {field.path: field.departures(row) for field in fields}
+    described = []
+    for field in fields:
+        kept = set(np.argsort(-departures[field.path], kind="stable")[:_MOST_ELEMENTS].tolist())
+        if offender is not None and offender[0] is field:
+            kept.add(offender[1])
+        series = [_series(field, element) for element in sorted(kept)]
+        described.append({"group": _group(field, len(series)), "series": series})
+    offending = [offender[0].key(offender[1])] if offender else []
+    plotted = dict.fromkeys([*offending, *_first_plotted(fields, departures)])
+    return {"fields": described, "offender": next(iter(offending), None), "plotted": list(plotted)}

@@ -1,0 +1,150 @@
+"""Serving the page of live runs, to this machine alone."""
+
+import io
+import os
+import re
+import socketserver
+import sys
+import threading
+import uuid
+from collections.abc import Sequence
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler
+from pathlib import Path, PurePosixPath
+from typing import BinaryIO
+
+from isaaclab_capture.base.errors import ConfigError
+from isaaclab_capture.base.json_numbers import JsonObject
+from isaaclab_capture.report.find import Run
+from isaaclab_capture.report.outlet import as_script, digest
+from isaaclab_capture.report.page import render
+from isaaclab_capture.report.run import TEMPLATE, Runs
+from isaaclab_capture.report.served import Served
+
+HOST = "127.0.0.1"
+DEFAULT_PORT = 6007  # beside TensorBoard's
+_PAGE = "index.html"
+_OUTLINE = "outline.js"
+# With any port, since ssh may forward another. Another name may be a site's own, which it has pointed here.
+_OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?", re.IGNORECASE)
+_RANGE = re.compile(r"bytes=(\d{1,18})-(\d{0,18})")
+_TYPES = {
+    ".html": "text/html; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".css": "text/css; charset=utf-8",
+    ".svg": "image/svg+xml",
+    ".png": "image/png",
+    ".mp4": "video/mp4",
+}
+# So that no other site in the user's browser can load the data as a script, or frame the page.
+_HEADERS = {
+    "Cache-Control": "no-store",
+    "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+class ReportServer(socketserver.ThreadingTCPServer):
+    """It listens once it is made, and answers in `serve_forever`. It writes nothing."""
+
+    daemon_threads = True
+    allow_reuse_address = sys.platform != "win32"  # where it would let two servers share a port
+    request_queue_size = 64  # a page asks for many pictures at once
+
+    def __init__(self, runs: Sequence[Run], port: int) -> None:
+        self._outlet = Served([run.folder for run in runs])
+        self._runs = Runs(runs, self._outlet)
+        self._lock = threading.Lock()
+        self._identity = uuid.uuid4().hex
+        self.is_closed = False
+        super().__init__((HOST, port), _Handler)
+
+    @property
+    def port(self) -> int:
+        return self.server_address[1]
+
+    def server_close(self) -> None:
+        super().server_close()
+        with self._lock:
+            self.is_closed = True
+            self._runs.close()
+
+    def handle_error(self, request: object, client_address: object) -> None:
+        if not isinstance(sys.exc_info()[1], ConnectionError):  # a browser drops what it no longer needs
+            super().handle_error(request, client_address)  # type: ignore[arg-type]
+
+    def content(self, address: str, query: str) -> bytes | Path | None:
+        """What lies at an address of the page, or the file that has it."""
+        with self._lock:
+            if address == _PAGE:
+                return render(TEMPLATE, self._outlet.asset, outline=self._outline())
+            if address == _OUTLINE:  # the query is the version that the page has
+                outline = self._outline()
+                return as_script(None if query == outline["version"] else outline)
+            resource = self._outlet.resource(address)
+            return None if resource is None else resource()
+
+    def _outline(self) -> JsonObject:
+        outline = self._runs.outline()
+        return outline | {"server": self._identity, "version": digest(self._identity, outline)}
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: ReportServer
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True  # or each small reply waits 40 ms
+
+    def log_message(self, format: str, *args: object) -> None:
+        pass
+
+    def do_GET(self) -> None:
+        if self.server.is_closed:  # a browser's open connection outlives the listening
+            self.close_connection = True
+            return
+        if not _OWN_HOST.fullmatch(self.headers.get("Host", "")):
+            self.send_error(HTTPStatus.FORBIDDEN, explain=f"Only requests to {HOST} or localhost are answered")
+            return
+        path, _, query = self.path.partition("?")
+        address = path.removeprefix("/") or _PAGE
+        try:
+            content = self.server.content(address, query)
+            body = content.open("rb") if isinstance(content, Path) else content
+        except Exception as error:
+            self.send_error(HTTPStatus.NOT_FOUND, explain=f"It can't be read: {error}")
+            return
+        if body is None:
+            self.send_error(HTTPStatus.NOT_FOUND, explain="The report has no such address")
+            return
+        with io.BytesIO(body) if isinstance(body, bytes) else body as file:
+            self._send(file, _TYPES[PurePosixPath(address).suffix])
+
+    def _send(self, file: BinaryIO, content_type: str) -> None:
+        """All of it, or the range that a browser asks for to seek in a clip."""
+        size = file.seek(0, os.SEEK_END)
+        start, stop = 0, size
+        wanted = _RANGE.fullmatch(self.headers.get("Range", ""))
+        if wanted and int(wanted[1]) <= min(int(wanted[2] or size), size - 1):
+            start, stop = int(wanted[1]), min(int(wanted[2] or size) + 1, size)
+            self.send_response(HTTPStatus.PARTIAL_CONTENT)
+            self.send_header("Content-Range", f"bytes {start}-{stop - 1}/{size}")
+        else:
+            self.send_response(HTTPStatus.OK)
+        own = {"Content-Type": content_type, "Content-Length": str(stop - start), "Accept-Ranges": "bytes"}
+        for name, value in (_HEADERS | own).items():
+            self.send_header(name, value)
+        self.end_headers()
+        file.seek(start)
+        if stop > start:
+            self.connection.sendfile(file, start, stop - start)
+
+
+def open_server(runs: Sequence[Run], port: int | None) -> ReportServer:
+    """Without a `port`, on the default one or, if that is taken, on any."""
+    try:
+        return ReportServer(runs, DEFAULT_PORT if port is None else port)
+    except (OSError, OverflowError) as error:
+        if port is None:
+            return open_server(runs, 0)
+        cause = getattr(error, "strerror", None) or "a port is a number from 0 to 65535"
+        raise ConfigError(f"Can't listen on port {port} of {HOST}: {cause}. Give another --port.") from error

@@ -1,0 +1,135 @@
+// The list of incidents, and one of them: what was seen, in which envs since when, and its recording.
+"use strict";
+
+const MOST_LISTED_ENVS = 12;
+
+/** Each offending env with its own onset, where that is known, and whether the recording has it. */
+function onsets(incident, recording) {
+  const { envs, firstSteps } = incident;
+  const entries = envs.map((env, index) => ({ env, step: firstSteps?.[index], kept: recording?.envs.includes(env) }));
+  entries.sort((one, other) => other.kept - one.kept || one.step - other.step);
+  const items = entries.slice(0, MOST_LISTED_ENVS).map(({ env, step, kept }) => {
+    const since = isNumber(step) ? ` from step ${commas(step)}` : "";
+    return html("li", { class: kept && "kept" }, `env ${env}${since}${recording && !kept ? ", not recorded" : ""}`);
+  });
+  const more = envs.length - items.length;
+  const unknown = envs.length > 1 && !firstSteps && "when each env got it was not recorded";
+  const notes = [more > 0 && `and ${commas(more)} more`, unknown].filter(Boolean);
+  const asides = notes.map((text) => html("li", { class: "aside" }, text));
+  return html("ul", { class: "onsets" }, items, asides);
+}
+
+/** A link to the captured frames of an offending env, or why there is none. */
+function linkToFrames(capture, incident) {
+  const reel = [...report.reels.values()].find((each) => each.capture === capture && each.envs[0] !== null);
+  if (!reel) return null;
+  const place = incident.envs.findIndex((env) => reel.envs.includes(env));
+  if (place < 0 && incident.envs.length) return `Frames does not have ${nameEnvs(incident.envs)}`;
+  const at = incident.firstSteps?.[place] ?? incident.step;
+  const href = addressOf("frames", { capture: report.reels.size > 1 ? reel.key : null, env: incident.envs[place], at });
+  return html("a", { href }, "Show in Frames");
+}
+
+function incidentHeading({ capture, incident }, recording) {
+  const { kind, message, step, file, muting } = incident;
+  return html(
+    "header",
+    { class: "card summary" },
+    html("h2", {}, badge(kind, "bad"), incidentSubject(incident)),
+    html("p", { class: "said" }, message),
+    onsets(incident, recording),
+    facts(capture.title, `first seen at training step ${commas(step)}`, file, muting, linkToFrames(capture, incident)),
+  );
+}
+
+class IncidentsView extends RecordingView {
+  static title = "Incidents";
+  static isOffered = () => true;
+  static count = () => [allIncidents().length, "bad"];
+
+  element = html("main", { class: "screen split" });
+  list = html("nav", { class: "card incident-list", "aria-label": "Incidents" });
+  detail = html("div", { class: "incident" });
+  entry = null;
+
+  async open(query) {
+    const entries = allIncidents();
+    if (!entries.length) return this.showNone();
+    if (!query.size && this.entry) return this.catchUp();
+    const number = numberIn(query, "number");
+    const key = query.get("capture") ?? report.captures[0].key;
+    const found = entries.find(({ capture, incident }) => capture.key === key && incident.number === number);
+    if (number !== null && !found) message.add(`There is no incident ${number}. This is the first.`);
+    this.entry = found ?? entries[0];
+    this.element.replaceChildren(this.list, this.detail);
+    this.showList();
+    return this.showIncident(found ? query : new URLSearchParams());
+  }
+
+  async catchUp() {
+    const current = allIncidents()[this.position()];
+    if (!current) {
+      this.entry = null;
+      return this.open(new URLSearchParams());
+    }
+    const hasChanged = JSON.stringify(current.incident) !== JSON.stringify(this.entry.incident);
+    this.entry = current;
+    this.showList();
+    return hasChanged ? this.showIncident(readAddress().query) : this.remember();
+  }
+
+  position() {
+    const isOwn = ({ capture, incident }) =>
+      capture.key === this.entry?.capture.key && incident.number === this.entry.incident.number;
+    return allIncidents().findIndex(isOwn);
+  }
+
+  showNone() {
+    const [, headline, detail] = verdict();
+    this.element.replaceChildren(
+      html("section", { class: "card empty" }, html("h2", {}, headline), html("p", {}, detail)),
+    );
+  }
+
+  showList() {
+    const position = this.position();
+    const listed = `${position} of ${allIncidents().length}`;
+    if (listed === this.listed) return; // or a live run would keep moving the list under the pointer
+    this.listed = listed;
+    const links = allIncidents().map(({ capture, incident }, index) =>
+      html(
+        "a",
+        { href: incidentAddress(capture, incident), "aria-current": String(index === position) },
+        badge(incident.kind, "bad"),
+        muted(capture.title, `step ${commas(incident.step)}`),
+        html("span", { class: "name" }, breakable(incidentSubject(incident))),
+      ),
+    );
+    this.list.replaceChildren(...links);
+    reveal(links[position], this.list);
+  }
+
+  async showIncident(query) {
+    const { incident } = this.entry;
+    const heading = (recording) => incidentHeading(this.entry, recording);
+    const absence = incident.file ? UNREADABLE : "It has no recording.";
+    const marks = (recording, env) => {
+      const step = incident.firstSteps?.[incident.envs.indexOf(env)] ?? incident.step;
+      return [{ step, text: incidentText({ ...incident, step }) }];
+    };
+    await this.showRecording(this.detail, heading, incident.recording, { offending: incident.field, marks, absence });
+    await this.card?.restore(query);
+    this.remember();
+  }
+
+  remember() {
+    const { capture, incident } = this.entry;
+    const values = { capture: captureInAddress(capture), number: incident.number, ...this.card?.state };
+    if (!this.element.hidden) addressBar.write("incidents", values);
+  }
+
+  turn(by) {
+    const next = allIncidents()[this.position() + by];
+    if (next) location.hash = incidentAddress(next.capture, next.incident);
+  }
+}

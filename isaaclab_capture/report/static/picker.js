@@ -1,0 +1,137 @@
+// Chooses what a pane shows: a capture, an env of it, and an episode of that env.
+"use strict";
+
+class Picker {
+  /** In the address, `suffix` follows the names of its values. With `offersEnvs`, it has a menu of envs. */
+  constructor(player, pane, { suffix = "", offersEnvs = false } = {}) {
+    Object.assign(this, { player, pane, suffix, offersEnvs });
+    this.captures = menu("Capture", (key) => this.chooseReel(report.reels.get(key)));
+    this.envs = menu("Env", (env) => this.chooseEnv(Number(env)));
+    const keydown = (event) => event.key === "Enter" && this.number.blur();
+    this.number = html("input", { type: "number", "aria-label": "Episode", change: () => this.chooseTyped(), keydown });
+    this.earlier = button("Previous episode", icon("left"), () => this.turn(-1));
+    this.later = button("Next episode", icon("right"), () => this.turn(1));
+    this.summary = html("span", { class: "muted span" });
+    const stepper = html("span", { class: "group" }, this.earlier, this.number, this.later);
+    const label = html("b", {}, "Episode");
+    this.element = html("div", { class: "picker" }, this.captures, this.envs, label, stepper, this.summary);
+    pane.parts.push(this);
+  }
+
+  get take() {
+    return this.pane.take;
+  }
+
+  /** For the address. */
+  get state() {
+    const { take } = this.pane.shown;
+    const values = { capture: report.reels.size > 1 ? take.reel.key : null, ...take.state };
+    return Object.fromEntries(Object.entries(values).map(([name, value]) => [name + this.suffix, value]));
+  }
+
+  /** Open what an address says, and return a step to begin at. `usual(episodes)` chooses where it names none. */
+  async restore(query, usualReel, usual) {
+    const key = query.get(`capture${this.suffix}`);
+    if (key !== null && !report.reels.has(key)) message.add(`There is no capture ${key} with frames.`);
+    const reel = report.reels.get(key) ?? usualReel;
+    const env = numberIn(query, `env${this.suffix}`) ?? reel.envs[0];
+    if (!reel.envs.includes(env)) message.add(`Env ${env} was not captured.`);
+    const episodes = await reel.episodes(reel.envs.includes(env) ? env : reel.envs[0]);
+    const at = numberIn(query, `at${this.suffix}`);
+    if (at !== null) return this.openAt(episodes, at, { explains: true });
+    const number = numberIn(query, `episode${this.suffix}`);
+    const began = numberIn(query, `began${this.suffix}`);
+    this.open(episodes, number === null ? usual(episodes) : this.find(episodes, number, began));
+    return this.take.first ?? 0;
+  }
+
+  /** A live run has gone on. */
+  async catchUp() {
+    const { reel, env } = this.take;
+    const episodes = await (report.reels.get(reel.key) ?? [...report.reels.values()][0]).episodes(env);
+    const { number, began } = this.take.episode;
+    this.open(episodes, episodes.numbered(number, began) ?? episodes.best.at(-1));
+  }
+
+  open(episodes, episode) {
+    this.pane.take = new EpisodeTake(episodes, episode);
+  }
+
+  /** Open the episode of the captured step that is nearest to a training step, and return that step. */
+  openAt(episodes, trainingStep, { explains = false } = {}) {
+    const { episode, step } = episodes.nearest(trainingStep);
+    if (explains && episode.began + step !== trainingStep) {
+      message.add(`Training step ${commas(trainingStep)} was not captured. This is the nearest that was.`);
+    }
+    if (this.take?.episode !== episode) this.open(episodes, episode);
+    return step;
+  }
+
+  find(episodes, number, began = null) {
+    const found = episodes.numbered(number, began);
+    if (found) return found;
+    const nearest = cheapest(episodes.captured, (episode) => Math.abs(episode.number - number));
+    message.add(`Nothing was captured of an episode ${commas(number)}. The nearest is ${commas(nearest.number)}.`);
+    return nearest;
+  }
+
+  chooseTyped() {
+    const { episodes, episode } = this.take;
+    const typed = this.number.valueAsNumber;
+    message.clear();
+    this.begin(episodes, Number.isNaN(typed) ? episode : this.find(episodes, typed));
+    this.number.value = this.take.episode.number;
+  }
+
+  /** Open the next or previous captured episode, and say whether there is one. */
+  openBeside(direction) {
+    const { episodes, episode } = this.take;
+    const next = episodes.beside(episode, direction);
+    if (next) this.open(episodes, next);
+    return Boolean(next);
+  }
+
+  turn(direction) {
+    message.clear();
+    if (this.openBeside(direction)) this.player.seek(this.take.first);
+  }
+
+  begin(episodes, episode) {
+    this.open(episodes, episode);
+    this.player.seek(this.take.first ?? 0);
+  }
+
+  chooseEnv(env) {
+    this.moveTo(this.take.reel, env);
+  }
+
+  chooseReel(reel) {
+    this.moveTo(reel, reel.envs.includes(this.take.env) ? this.take.env : reel.envs[0]);
+  }
+
+  /** A lone pane stays at its step of training. One of two starts the episode that was under way then. */
+  moveTo(reel, env) {
+    changes.run(async () => {
+      const episodes = await reel.episodes(env);
+      message.clear();
+      const step = this.openAt(episodes, this.take.episode.began + this.player.step);
+      await this.player.seek(this.player.panes.length > 1 ? this.take.first : step);
+    });
+  }
+
+  show({ take }) {
+    if (take === this.shownTake) return;
+    this.shownTake = take;
+    const { reel, env, episodes, episode } = take;
+    const captures = [...report.reels.values()].map((each) => [each.key, each.title]);
+    const envs = this.offersEnvs ? reel.envs.map((each) => [each, `Env ${each}`]) : [];
+    this.captures.offer(captures, reel.key);
+    this.envs.offer(envs, env);
+    if (document.activeElement !== this.number) this.number.value = episode.number;
+    this.earlier.disabled = !episodes.beside(episode, -1);
+    this.later.disabled = !episodes.beside(episode, 1);
+    const owner = env === null || this.offersEnvs ? "" : `of env ${env} · `;
+    const flaw = episode.spans.length && badge(episode.flaw, "warn");
+    setChildren(this.summary, owner + take.summary().join(" · "), flaw);
+  }
+}

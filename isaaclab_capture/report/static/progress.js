@@ -1,0 +1,84 @@
+// How one capture's episodes went over training, in figures.
+"use strict";
+
+const FLAGS = ["terminated", "truncated"];
+const RECENT_SHARE = 0.1; // of a run's periods, which stand for its start and for how it does lately
+
+const episodesIn = (periods) => sum(periods.map((period) => period.episodes));
+
+/** The mean `quantity`, "return" or "length", of the episodes of some periods, or null. */
+function meanOver(periods, quantity) {
+  const known = periods.filter((period) => isNumber(period[quantity]?.mean));
+  const weight = (period) => period.episodes - (quantity === "return" ? period.nonfinite : 0);
+  const total = sum(known.map(weight));
+  return total ? sum(known.map((period) => period[quantity].mean * weight(period))) / total : null;
+}
+
+/** Of [name, count] pairs, the termination terms or, where the task names none, the two flags. */
+function causesAmong(pairs) {
+  const terms = pairs.filter(([name]) => !FLAGS.includes(name));
+  return terms.length ? terms : pairs;
+}
+
+/** How many of the episodes of some periods each cause ended. */
+function causesIn(periods) {
+  const counts = new Map();
+  for (const [name, count] of periods.flatMap((period) => causesAmong(period.endedBy))) {
+    counts.set(name, (counts.get(name) ?? 0) + count);
+  }
+  return counts;
+}
+
+/** `periods` are of all envs, and `sample` has episodes of the captured ones. Without periods, the totals stand in. */
+class Progress {
+  static async load(capture, index) {
+    const [periods, sample] = await Promise.all([loadData(capture.periods), loadData(capture.episodes)]);
+    return new Progress(capture, periods, sample, seriesColour(index));
+  }
+
+  constructor(capture, periods, sample, colour) {
+    Object.assign(this, { capture, periods, sample, colour, totals: capture.health?.episodes });
+    const few = Math.ceil(periods.length * RECENT_SHARE);
+    this.earliest = periods.slice(0, few);
+    this.latest = periods.slice(-few);
+  }
+
+  /** How many have ended, or null if that is not known. */
+  get episodes() {
+    return this.periods.length ? episodesIn(this.periods) : (this.totals?.count ?? null);
+  }
+
+  get causes() {
+    if (this.periods.length) return causesIn(this.periods);
+    return new Map(causesAmong(Object.entries(this.totals?.ended_by ?? {})));
+  }
+
+  figureCards() {
+    const envs = this.periods.length && `in ${counted(this.periods[0].envs, "env")}`;
+    const steps = figureCard(commas(this.capture.steps), "training steps", envs);
+    if (!this.episodes) return [steps];
+    const episodes = figureCard(commas(this.episodes), "episodes ended", "in all envs");
+    return [steps, episodes, this.meanCard("return"), this.meanCard("length")];
+  }
+
+  meanCard(quantity) {
+    const what = `mean ${quantity}`;
+    if (!this.periods.length) return figureCard(figure(this.totals[`${quantity}s`]?.mean), what, "over the whole run");
+    let detail = `since step ${commas(this.latest[0].first - 1)}`;
+    if (this.periods.length > 1) detail += `; ${figure(meanOver(this.earliest, quantity))} at first`;
+    return figureCard(figure(meanOver(this.latest, quantity)), what, detail);
+  }
+
+  /** For a table of several, by the heading of their column. */
+  figures() {
+    const { capture, earliest, latest, episodes } = this;
+    return {
+      Steps: commas(capture.steps),
+      Episodes: episodes === null ? "–" : commas(episodes),
+      "Return at first": figure(meanOver(earliest, "return")),
+      "Return lately": figure(meanOver(latest, "return")),
+      "Length lately": figure(meanOver(latest, "length")),
+      Incidents: capture.isChecked ? commas(capture.incidents.length) : "not checked",
+    };
+  }
+}

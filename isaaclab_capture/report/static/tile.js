@@ -1,0 +1,135 @@
+// One picture, with its name above and its details below.
+"use strict";
+
+const CLIP_RATE = 30;
+const WHY_MISSING = {
+  unfinished: "Its file is not finished",
+  unwritten: "Its file could not be written",
+  other_format: "It was saved only in a format that this page can't show",
+  gone: "It was saved, but its file is gone or damaged",
+};
+
+function settled(media, event) {
+  return new Promise((resolve, reject) => {
+    media[`on${event}`] = resolve;
+    media.onerror = reject;
+  });
+}
+
+/** The left, top, width and height of a view in a grid, as shares of the picture's size. */
+function cellOf({ column, count }, [gap, footer], { width, height }) {
+  const columns = Math.round(Math.sqrt(count));
+  const rows = Math.ceil(count / columns);
+  const across = (width - gap) / columns;
+  const down = (height - gap - footer) / rows;
+  const left = gap / 2 + (column % columns) * across;
+  const top = gap / 2 + Math.floor(column / columns) * down;
+  return [left / width, top / height, across / width, down / height];
+}
+
+/** Each a text and its tone. Values that are not finite are mostly sky, and an alarm only where a check says so. */
+function frameDetails(frame) {
+  return [
+    "from" in frame && [`from step ${commas(frame.from)}`, "held"],
+    frame.nonfinite > 0 && frame.marked && [`${commas(frame.nonfinite)} non-finite, in pink`, "bad"],
+    frame.stride > 1 && [`shrunk to 1/${frame.stride}`, "held"],
+    frame.stride === 0 && ["may be shrunk"],
+    "white" in frame && [`white = ${figure(frame.white, 3)}`],
+    frame.nonfinite > 0 && !frame.marked && [`${commas(frame.nonfinite)} not finite, drawn as 0`],
+    "at" in frame && ["lossy video"],
+  ].filter(Boolean);
+}
+
+class Tile {
+  /** `solo` is called on a click on the name. */
+  constructor(stream, zoom, solo) {
+    this.stream = stream;
+    this.zoom = zoom;
+    this.canvas = html("canvas", { width: 4, height: 3, role: "img", "aria-label": stream });
+    this.cell = html("div", { class: "cell", hidden: "" });
+    this.picture = html("div", { class: "picture" }, this.canvas, this.cell);
+    this.notice = html("p", { class: "notice" });
+    this.window = html("div", { class: "window" }, this.picture, this.notice);
+    /** In letters. Room is kept for it, so that the picture keeps its size while details come and go. */
+    this.longestDetails = 0;
+    this.details = html("span");
+    this.reduction = html("span");
+    const title = "Click to show this stream alone, and again to show all";
+    this.name = html("figcaption", { class: "name", title, click: solo }, html("span", {}, breakable(stream)));
+    const below = html("p", { class: "detail" }, this.details, this.reduction);
+    this.element = html("figure", { class: "tile" }, this.name, this.window, below);
+    zoom.follow(this.window);
+  }
+
+  async fromClip({ src, at }) {
+    this.video ??= Object.assign(html("video", { preload: "auto" }), { muted: true });
+    if (this.video.getAttribute("src") !== src || this.video.error) {
+      this.video.src = src;
+      await settled(this.video, "loadeddata");
+    }
+    this.video.currentTime = (at + 0.5) / CLIP_RATE;
+    await settled(this.video, "seeked");
+    return [this.video, 0, 0, this.video.videoWidth, this.video.videoHeight];
+  }
+
+  async fromImage({ src, crop }) {
+    const image = html("img", { src });
+    await settled(image, "load");
+    return [image, ...(crop ?? [0, 0, image.naturalWidth, image.naturalHeight])];
+  }
+
+  /**
+   * Load a slot's `frame`, and return a function that shows it. Without one, `why` is said in its place.
+   * `env` is named under the picture, and `chosen` is the view to mark in its grid.
+   */
+  async prepare(slot) {
+    const { frame, why } = slot;
+    if (!frame) return () => this.show(slot, null, why);
+    if (frame.missing) return () => this.show(slot, null, WHY_MISSING[frame.missing]);
+    try {
+      const picture = await ("at" in frame ? this.fromClip(frame) : this.fromImage(frame));
+      return () => this.show(slot, picture, "");
+    } catch {
+      return () => this.show(slot, null, "Its file is gone, or this browser can't read it");
+    }
+  }
+
+  show({ frame, env, chosen }, picture, notice) {
+    const [width, height] = picture ? picture.slice(3) : [this.canvas.width, this.canvas.height];
+    Object.assign(this.canvas, { width, height }); // also clears it
+    if (picture) this.canvas.getContext("2d").drawImage(...picture, 0, 0, width, height);
+    this.notice.textContent = notice;
+    const details = [...(isNumber(env) ? [[`env ${env}`]] : []), ...(picture ? frameDetails(frame) : [])];
+    this.details.replaceChildren(...details.map(([text, tone]) => html("span", { class: tone }, text)));
+    this.cell.hidden = !(picture && frame.margins && chosen);
+    if (!this.cell.hidden) this.markCell(chosen, frame.margins);
+    this.longestDetails = Math.max(this.longestDetails, this.details.textContent.length);
+  }
+
+  markCell(chosen, margins) {
+    const [left, top, width, height] = cellOf(chosen, margins, this.canvas).map((share) => `${100 * share}%`);
+    Object.assign(this.cell.style, { left, top, width, height, color: chosen.colour });
+    this.details.prepend(html("span", { class: "outlined", colour: chosen.colour }, `env ${chosen.env}`));
+  }
+
+  get aspect() {
+    return this.canvas.width / this.canvas.height;
+  }
+
+  widthAt(height, widest) {
+    return Math.max(Math.floor(Math.min(height * this.aspect, widest)), 1);
+  }
+
+  place(width) {
+    const { scale, x, y } = this.zoom;
+    this.element.style.width = `${width}px`;
+    this.window.style.height = `${Math.floor(width / this.aspect)}px`;
+    this.window.classList.toggle("zoomed", scale > 1);
+    this.picture.style.transform = `scale(${scale}) translate(${-100 * x}%, ${-100 * y}%)`;
+    this.picture.style.setProperty("--zoom", scale);
+    const shownShare = (width * scale * devicePixelRatio) / this.canvas.width;
+    // Nearest-neighbour sampling keeps enlarged pixels sharp, but would drop detail from a shrunken picture.
+    this.canvas.style.imageRendering = shownShare >= 1 ? "pixelated" : "auto";
+    this.reduction.textContent = shownShare < 1 ? `shown at ${percent(shownShare)}` : "";
+  }
+}

@@ -1,0 +1,56 @@
+// A player's controls: the slider, the buttons that step and play, the switches of streams, and the zoom.
+"use strict";
+
+const RATES = [2, 5, 15, 30, 60];
+const USUAL_RATE = 15;
+
+class Transport {
+  constructor(player) {
+    this.player = player;
+    const input = () => player.seekNear(this.slider.valueAsNumber);
+    this.slider = html("input", { type: "range", step: "any", "aria-label": "Step", input });
+    this.playButton = button("Play", icon("play"), () => player.toggle(), { class: "primary" });
+    this.rate = menu("Speed", (rate) => player.setRate(Number(rate)));
+    this.failure = html("span", { class: "badge bad", hidden: "" });
+    this.chips = html("div", { class: "chips" });
+    this.tools = html("div", { class: "tools" }, this.chips, player.zoom.buildButtons());
+  }
+
+  /** `extras` stand beside the buttons. */
+  build(...extras) {
+    const back = button("Step back", icon("back"), () => this.player.stepBy(-1));
+    const on = button("Step on", icon("on"), () => this.player.stepBy(1));
+    const buttons = html("span", { class: "group" }, back, this.playButton, on);
+    const help = button("Keys", "?", showKeys, { class: "help" });
+    const controls = html("div", { class: "controls" }, buttons, this.rate, extras, this.failure, help);
+    return html("div", { class: "transport" }, this.slider, controls);
+  }
+
+  update() {
+    const { extent, step, rate, streams } = this.player;
+    Object.assign(this.slider, { min: extent[0], max: extent[1], value: step });
+    const rates = RATES.map((each) => [each, `${each} fps`]);
+    this.rate.offer(rates, rate);
+    this.tools.hidden = !streams.length;
+    this.updateChips(streams.length > 1 ? streams : []);
+  }
+
+  updateChips(streams) {
+    const { player, chips } = this;
+    if (String(streams) !== String([...chips.children].map((chip) => chip.textContent))) {
+      chips.replaceChildren(...streams.map((name) => button(name, name, () => player.flip(name), { class: "chip" })));
+    }
+    for (const chip of chips.children) chip.setAttribute("aria-pressed", !player.hidden.has(chip.textContent));
+  }
+
+  showPlaying(isPlaying) {
+    const label = isPlaying ? "Pause" : "Play";
+    fill(this.playButton, { title: label, "aria-label": label });
+    this.playButton.replaceChildren(icon(isPlaying ? "pause" : "play"));
+  }
+
+  showFailure(error) {
+    this.failure.hidden = !error;
+    this.failure.textContent = error?.message ?? "";
+  }
+}

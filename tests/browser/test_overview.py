@@ -1,0 +1,130 @@
+"""The overview, the gallery of endings, and how every view fits a window."""
+
+import pytest
+import torch
+
+from isaaclab_capture import wrap_sensor_capture
+from tests.browser.arms import train
+from tests.browser.viewing import (
+    address,
+    click,
+    colours,
+    fits_the_width,
+    is_in_sight,
+    lanes,
+    press,
+    screen,
+    settle,
+    strokes,
+    text,
+    visit,
+)
+from tests.monitor.robots import setting
+from tests.report.runs import Improving, capture
+from tests.scripted import ScriptedEnv, Sensor, flags, run
+
+EVERYTHING = {"capture_env_sensors": 4, "capture_endings": "worst,fell", "capture_endings_every": 100}
+
+
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("trained")
+    train(folder, setting("closeness", 2, torch.nan, [150]), 300, **EVERYTHING)
+    return folder
+
+
+def test_it_opens_on_curves_over_all_envs_and_not_only_the_captured_ones(page, tmp_path):
+    args = {"capture_env_sensors": 1, "capture_env_sensors_ids": "1", "capture_endings_every": 100}
+    run(wrap_sensor_capture(Improving([25] * 4 + [50] * 2 + [100], others=(100,)), tmp_path, args), 300)
+    visit(page, tmp_path)
+    assert "The data was not checked" in text(page, ".verdict")
+    assert "10 episodes ended in all envs 100 mean return since step 200; 40 at first" in text(page, ".figures")
+    (means,) = strokes(page, ".curves .mean")
+    assert (means[1] - means[0]) / (means[2] - means[0]) == pytest.approx((200 / 3 - 40) / (100 - 40))
+    assert text(page, ".causes") == "terminated 100% truncated 0% of 10 episodes"
+
+
+def test_it_has_the_incidents_the_causes_the_notices_and_the_ranges(page, trained):
+    visit(page, trained)
+    assert text(page, ".verdict").startswith("1 incident and ")
+    assert text(page, ".causes").startswith("fell 100% of")
+    assert "Not finite, and so not drawn: 1 return." in text(page, ".charts")
+    assert "reward · alive constant" in text(page, ".reasons")
+    page.get_by_text("The range of each field").click()
+    assert "reward/alive 0.25 0.25" in text(page, ".ranges")
+    page.locator(".curves .mark path").first.click()
+    settle(page)
+    assert address(page).startswith("incidents?number=1")
+
+
+def test_a_run_of_the_checks_alone_has_its_totals(page, tmp_path):
+    train(tmp_path, steps=100)
+    visit(page, tmp_path)
+    assert text(page, ".verdict").startswith("No incident, but")
+    assert "16 episodes ended in all envs" in text(page, ".figures")
+    assert "42.63 mean length over the whole run" in text(page, ".figures")
+
+
+def test_endings_lie_in_a_row_for_each_rule_and_each_plays(page, tmp_path):
+    args = {"capture_endings": "worst,best", "capture_endings_every": 10}
+    run(wrap_sensor_capture(ScriptedEnv(2, [4, 5]), tmp_path, args), 20)
+    visit(page, tmp_path, "endings")
+    assert [title.split()[0] for title in text(page, ".stack h2").split("period ")] == ["worstthe", "bestthe"]
+    page.wait_for_function("() => [...document.querySelectorAll('.poster img')].filter(i => i.complete).length == 4")
+    assert [poster[9, 9].tolist() for poster in screen(page, ".poster")] == [
+        [0, 3, 3],
+        [0, 11, 3],
+        [1, 9, 4],
+        [1, 19, 4],
+    ]
+    click(page, "step 10", "link")
+    assert "Return 25 in 5 steps, ended by terminated" in text(page, ".summary")
+    press(page, "]")
+    press(page, "ArrowRight")
+    assert (colours(page), lanes(page)["reward"]) == ([(1, 16, 1)], "9")
+    assert address(page) == "endings?rule=best&end=20&step=1"
+    click(page, "Play")
+    page.get_by_text("from step 4").wait_for()  # the last step's own frame is of the next episode
+    assert (lanes(page)["reward"], lanes(page)["observation/policy[0]"]) == ("11", "–")
+
+
+@pytest.mark.parametrize(("width", "height", "scheme"), [(1366, 768, "light"), (360, 640, "dark")])
+def test_every_view_fits_the_window_with_play_in_sight(page, trained, width, height, scheme):
+    page.set_viewport_size({"width": width, "height": height})
+    page.emulate_media(color_scheme=scheme)
+    visit(page, trained)
+    for link in ("Frames", "Compare", "Incidents", "Endings", "return", "Left out", "Overview"):
+        click(page, link, "link")
+        assert fits_the_width(page)
+        assert (screen(page, ".top")[0].mean() > 128) == (scheme == "light")
+        if link in ("Frames", "Compare", "Incidents", "return"):
+            assert is_in_sight(page, ".primary")
+            assert width < 760 or page.evaluate("document.documentElement.scrollHeight <= innerHeight")
+
+
+@pytest.mark.parametrize("width", [1366, 360])
+def test_long_names_are_shown_whole(page, tmp_path, width):
+    page.set_viewport_size({"width": width, "height": 768})
+    outputs = {name: torch.ones(1, 8, 8, 1) for name in ("distance_to_image_plane", "distance_to_camera")}
+    sensors = {f"robot0_agentview_{side}_image": Sensor(outputs) for side in ("left", "right")}
+    run(wrap_sensor_capture(ScriptedEnv(1, sensors=sensors), tmp_path, flags(1)), 2)
+    for view in ("frames", "compare"):
+        visit(page, tmp_path, view)
+        names = page.locator(".tile .name:visible, .chip:visible")
+        assert len(set(names.all_text_contents())) == 4
+        assert names.evaluate_all("all => all.every(n => n.scrollWidth <= n.clientWidth)")
+        assert names.evaluate_all("all => all.every(n => n.scrollHeight <= n.clientHeight + 1)")
+
+
+def test_left_out_shows_each_captures_account(page, tmp_path):
+    capture(tmp_path)
+    visit(page, tmp_path, "left-out")
+    assert "13 frames shown from file" in text(page, ".figures")
+    assert text(page, ".note") == "Nothing was dropped or skipped."
+
+
+def test_incidents_that_cannot_be_read_are_not_taken_for_none(page, tmp_path):
+    (tmp_path / "incidents").mkdir()
+    (tmp_path / "incidents" / "incidents.jsonl").write_text('{"version": 2}\n')
+    visit(page, tmp_path)
+    assert text(page, ".verdict h2") == "The incidents can't be read"
