@@ -16,7 +16,7 @@ from isaaclab_capture.data.fields import CHAIN, Role
 from isaaclab_capture.data.finding import Finding, Severity
 from isaaclab_capture.data.places import place_of
 
-_JUDGED_ROLES = (Role.ACTION, Role.OBSERVATION, Role.STATE, Role.REWARD_TERMS, Role.REWARD)
+_JUDGED_ROLES = tuple(role for role in CHAIN if role is not Role.SIMULATOR_STATE)  # which has `StateJumps`
 _DIVERGING_FOR = 64  # steps after its last large value, in which all else in an env belongs to its divergence
 _LEAST_RISE = 8  # times, for another field to be where a divergence began
 _SAME_START = 2  # steps; within these the order of events decides, since an observation may echo the action

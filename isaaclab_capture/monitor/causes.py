@@ -16,6 +16,7 @@ _CAUSES = (Role.ACTION, Role.APPLIED_ACTION, Role.SIMULATOR_STATE)  # which all 
 _COMPARED_ENVS = 64
 _FAR_OUT = 30  # times the usual magnitude; a fall or an impact stays below
 _LEAVING = 4  # times; from here on, a value that ends far out counts as on its way
+_LONGEST_DELAY = 8  # rows from a cause to its effect, as with a delayed actuator
 _MOST_OF_A_REWARD = 0.5
 _MOST_NAMED = 4  # keeps a message short
 
@@ -30,10 +31,11 @@ class _Link:
     """(R,D)."""
     usual: Floats
 
-    def onset(self) -> int | None:
-        """The position at which it began to go far out, if it has lately been there."""
+    def onset(self, effect: int) -> int | None:
+        """The position at which it began to go far out, if it was there about when row `effect` went wrong."""
         worst = excess(self.values, self.usual).max(axis=1)
-        far_out = np.flatnonzero(worst > _FAR_OUT)
+        is_lately = np.array([row.number >= effect - _LONGEST_DELAY for row in self.rows])
+        far_out = np.flatnonzero((worst > _FAR_OUT) & is_lately)
         if not len(far_out):
             return None
         start = int(far_out[0])
@@ -81,10 +83,9 @@ class Causes:
         links = self._links(finding, row)
         if not any(link.spec.role is not Role.ACTION for link in links) and finding.spec.role not in _CAUSES:
             return ""
-        onsets = [(link, onset) for link in links if (onset := link.onset()) is not None]
-        if not onsets:
+        if (found := _first_cause(links, row.number)) is None:
             return self._own_fault(finding, links)
-        first, onset = min(onsets, key=lambda found: found[0].rows[found[1]].number)  # the links are in order
+        first, onset = found
         return f"{_describe_onset(first, onset)} {_advice(first, onset, links, finding.envs[0])}"
 
     def circumstances(self, finding: Finding) -> list[str]:
@@ -170,6 +171,16 @@ class Causes:
         others = [label for label in dict.fromkeys(labels) if label != own]
         more = f" and {len(others) - _MOST_NAMED} more" if len(others) > _MOST_NAMED else ""
         return [f"Also not finite there: {', '.join(others[:_MOST_NAMED])}{more}."] if others else []
+
+
+def _first_cause(links: list[_Link], effect: int) -> tuple[_Link, int] | None:
+    """Walk back along the chain from row `effect`, to the link that went wrong first, and where it did."""
+    found = None
+    for link in reversed(links):
+        onset = link.onset(effect)
+        if onset is not None and link.rows[onset].number <= effect:
+            found, effect = (link, onset), link.rows[onset].number
+    return found
 
 
 def _starts_episode(row: Row, env: int) -> bool:

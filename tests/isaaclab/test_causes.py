@@ -167,17 +167,18 @@ def test_a_reset_that_gives_nan(task, tmp_path):
     assert "look at how the env is reset" in incident["message"]
 
 
-def test_an_action_term_that_gives_nan_for_a_finite_action(task, tmp_path, monkeypatch):
+@pytest.mark.parametrize(("bad_scale", "kind"), [(math.nan, "nonfinite"), (1e6, "spike")])
+def test_an_action_term_that_spoils_an_ordinary_action(task, tmp_path, monkeypatch, bad_scale, kind):
     term = task.unwrapped.action_manager.get_term("joint_effort")
 
     def spoil(step, action):
         scale = torch.full((ENVS, 1), 100.0)
-        scale[CULPRIT] = math.nan if step == ONSET else 100
+        scale[CULPRIT] = bad_scale if step == ONSET else 100
         monkeypatch.setattr(term, "_scale", scale)
 
     (incident, *_) = watch(task, tmp_path, before_step=spoil)
-    assert (incident["field"], incident["term"]) == ("action", "joint_effort")
-    assert incident["message"].startswith("applied action `joint_effort[slider_to_cart]` is nan in env 11")
+    assert (incident["kind"], incident["field"], incident["term"]) == (kind, "action", "joint_effort")
+    assert incident["message"].startswith("applied action `joint_effort[slider_to_cart]` is ")
     assert "The raw action was ordinary" in incident["message"]
 
 

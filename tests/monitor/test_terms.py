@@ -195,3 +195,15 @@ def test_counters_that_a_trainer_sets_are_neither_a_spike_nor_a_cause(tmp_path):
 
     (incident,) = roll(task, tmp_path, 40, resume)
     assert "state were ordinary, so look at this term" in incident["message"]
+
+
+def test_a_wild_action_long_before_is_not_blamed_for_a_term(tmp_path):
+    task = cartpole(inject_fault="nonfinite,step=30,env=5")
+    task.physics.step = lambda: None  # so that the episode goes on
+    env = wrap_sensor_capture(task, tmp_path, WARN)
+    env.reset(seed=0)
+    for step in range(1, 41):
+        env.step(torch.full((8, 1), 0.5).index_fill(0, torch.tensor(5), 40 if step == 5 else 0.5))
+    env.close()
+    (incident,) = incidents(tmp_path)
+    assert "look at this term" in incident["message"]
