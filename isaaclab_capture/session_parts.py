@@ -102,10 +102,11 @@ def _watch_episodes(
 ) -> EpisodeWatch | None:
     """Their log lies with the frames or, in a run without, with the endings."""
     if frames is not None:
-        log = frames.episode_log()
+        log = frames.episode_log(config.endings_every)
     elif endings is not None:
         writer = endings.writer
-        log = EpisodeLog(writer.store.episode_files, writer.worker, (), target.num_envs, start.global_step)
+        files = writer.store.episode_files
+        log = EpisodeLog(files, writer.worker, (), target.num_envs, start.global_step, config.endings_every)
     else:
         return None
     return EpisodeWatch(target, config.endings_every, start, log, endings)

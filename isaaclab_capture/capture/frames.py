@@ -220,10 +220,11 @@ class FrameCapture:
     def announce_ending(self, ending: Ending) -> None:
         self._queue.worker.submit(partial(self.recorder.announce_ending, ending))
 
-    def episode_log(self) -> EpisodeLog:
+    def episode_log(self, period: int) -> EpisodeLog:
         """One that writes beside the frames, with their thread and within their budget."""
         start = self.recorder.earlier.global_step
-        return EpisodeLog(self.recorder.episode_files, self._queue.worker, self._env_ids, self._num_envs, start)
+        files = self.recorder.episode_files
+        return EpisodeLog(files, self._queue.worker, self._env_ids, self._num_envs, start, period)
 
     def failed(self, error: Exception) -> None:
         self._ledger.note_error(

@@ -1,4 +1,4 @@
-"""How the episodes of one period are spread, in bounded memory."""
+"""How the episodes of one period, or of a part of one, are spread, in bounded memory."""
 
 from collections import Counter
 
@@ -19,11 +19,11 @@ class Spread:
     def episodes(self) -> int:
         return self._lengths.count
 
-    def add(self, ended: Ended) -> None:
-        self._returns.add(ended.returns)
-        self._lengths.add(ended.lengths)
+    def add(self, ended: Ended, chosen: slice) -> None:
+        self._returns.add(ended.returns[chosen])
+        self._lengths.add(ended.lengths[chosen])
         for cause, flags in ended.causes().items():
-            self._causes[cause] += int(np.count_nonzero(flags))
+            self._causes[cause] += int(np.count_nonzero(flags[chosen]))
 
     def record(self) -> JsonObject:
         return {

@@ -2,7 +2,7 @@
 "use strict";
 
 const FLAGS = ["terminated", "truncated"];
-const RECENT_SHARE = 0.1; // of a run's periods, which stand for its start and for how it does lately
+const RECENT_SHARE = 0.1; // of a run's steps, which stand for its start and for how it does lately
 
 const episodesIn = (periods) => sum(periods.map((period) => period.episodes));
 
@@ -38,9 +38,11 @@ class Progress {
 
   constructor(capture, periods, sample, colour) {
     Object.assign(this, { capture, periods, sample, colour, totals: capture.health?.episodes });
-    const few = Math.ceil(periods.length * RECENT_SHARE);
-    this.earliest = periods.slice(0, few);
-    this.latest = periods.slice(-few);
+    const start = periods[0]?.first;
+    const end = periods.at(-1)?.last;
+    const few = (end - start) * RECENT_SHARE;
+    this.earliest = periods.filter((period) => period.first <= start + few);
+    this.latest = periods.filter((period) => period.last >= end - few);
   }
 
   /** How many have ended, or null if that is not known. */
