@@ -44,6 +44,16 @@ def test_it_opens_on_curves_over_all_envs_and_not_only_the_captured_ones(page, t
     assert text(page, ".causes") == "terminated 100% truncated 0% of 10 episodes"
 
 
+def test_a_short_run_has_a_curve_which_one_last_episode_does_not_bend(page, tmp_path):
+    lengths = [5] * 25 + [10] * 25 + [3]
+    run(wrap_sensor_capture(Improving(lengths, others=(1000,)), tmp_path, flags(1, length=0)), sum(lengths))
+    visit(page, tmp_path)
+    (means,) = strokes(page, ".curves .mean")
+    assert len(means) == 3
+    assert means[0] < means[2] < means[1]
+    assert means[2] - means[0] > 0.8 * (means[1] - means[0])
+
+
 def test_it_has_the_incidents_the_causes_the_notices_and_the_ranges(page, trained):
     visit(page, trained)
     assert text(page, ".verdict").startswith("1 incident and ")

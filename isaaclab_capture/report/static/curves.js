@@ -2,8 +2,8 @@
 "use strict";
 
 /**
- * Each of `curves` has a `name`, a `colour`, and `periods`: { first, last, value } and maybe a `spread` to shade.
- * It may have `dots`: [training step, value] for single episodes.
+ * Each of `curves` has a `name`, a `colour`, and `points`: { first, last, value } for stretches of training steps.
+ * It may have `spreads` to shade: { first, last } and percentiles; and `dots`: [training step, value] for episodes.
  */
 class Curves extends Chart {
   curves = [];
@@ -22,11 +22,11 @@ class Curves extends Chart {
   }
 
   /** As wide as each period, since its figures are of all of it. */
-  bands({ periods }) {
+  bands({ spreads = [] }) {
     const band = (low, high) => {
-      const boxes = periods
-        .filter(({ spread }) => isNumber(spread?.[low]) && isNumber(spread[high]))
-        .map(({ first, last, spread }) => {
+      const boxes = spreads
+        .filter((spread) => isNumber(spread[low]) && isNumber(spread[high]))
+        .map(({ first, last, ...spread }) => {
           const left = this.x(first - 1);
           return `M${left} ${this.y(spread[low])}H${this.x(last)}V${this.y(spread[high])}H${left}z`;
         });
@@ -43,18 +43,18 @@ class Curves extends Chart {
     });
   }
 
-  /** Through the middles of the periods. That of a lone period is level across it. */
-  line({ periods }) {
-    const finite = periods.filter(({ value }) => isNumber(value));
+  /** Through the middles of the stretches. That of a lone one is level across it. */
+  line({ points }) {
+    const finite = points.filter(({ value }) => isNumber(value));
     const steps = ({ first, last }) => (finite.length > 1 ? [(first + last) / 2] : [first - 1, last]);
-    const points = finite.flatMap((period) => steps(period).map((step) => `${this.x(step)} ${this.y(period.value)}`));
-    return points.length && svg("path", { class: "mean", d: `M${points.join("L")}` });
+    const corners = finite.flatMap((point) => steps(point).map((step) => `${this.x(step)} ${this.y(point.value)}`));
+    return corners.length && svg("path", { class: "mean", d: `M${corners.join("L")}` });
   }
 
   describe(step) {
-    const parts = this.curves.flatMap(({ name, periods }) => {
-      const period = periods.find(({ first, last }) => first - 1 <= step && step <= last);
-      return period ? [`${name} ${this.format(period.value)}`] : [];
+    const parts = this.curves.flatMap(({ name, points }) => {
+      const point = points.find(({ first, last }) => first - 1 <= step && step <= last);
+      return point ? [`${name} ${this.format(point.value)}`] : [];
     });
     return [`step ${commas(Math.round(step))}`, ...parts].join(" · ");
   }

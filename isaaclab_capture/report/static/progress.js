@@ -4,6 +4,10 @@
 const FLAGS = ["terminated", "truncated"];
 const RECENT_SHARE = 0.1; // of a run's steps, which stand for its start and for how it does lately
 
+const MOST_POINTS = 200; // on a curve; more would be noise
+const ENOUGH_EPISODES = 8; // for a point of a curve; the mean of fewer would leap about
+const FEWEST_POINTS = 10; // that a run of few episodes has all the same
+
 const episodesIn = (periods) => sum(periods.map((period) => period.episodes));
 
 /** The mean `quantity`, "return" or "length", of the episodes of some periods, or null. */
@@ -12,6 +16,19 @@ function meanOver(periods, quantity) {
   const weight = (period) => period.episodes - (quantity === "return" ? period.nonfinite : 0);
   const total = sum(known.map(weight));
   return total ? sum(known.map((period) => period[quantity].mean * weight(period))) / total : null;
+}
+
+/** The points of a curve: { first, last, value }, where `valueOf` is given each run of periods that makes one. */
+function pointsOver(periods, valueOf) {
+  const enough = Math.min(ENOUGH_EPISODES, episodesIn(periods) / FEWEST_POINTS);
+  const isFull = (group) => episodesIn(group) >= enough && group.length >= periods.length / MOST_POINTS;
+  const groups = [];
+  for (const period of periods) {
+    if (!groups.length || isFull(groups.at(-1))) groups.push([]);
+    groups.at(-1).push(period);
+  }
+  if (groups.length > 1 && !isFull(groups.at(-1))) groups.push(groups.splice(-2).flat());
+  return groups.map((group) => ({ first: group[0].first, last: group.at(-1).last, value: valueOf(group) }));
 }
 
 /** Of [name, count] pairs, the termination terms or, where the task names none, the two flags. */

@@ -1,8 +1,6 @@
 // The overview's charts: returns, lengths, and what ends episodes.
 "use strict";
 
-const MOST_POINTS = 200; // on a curve of causes; more would be noise
-
 /** A chart along the training steps of `all`, with a mark for each of their incidents. */
 function trainingChart(all, fields) {
   const [, last] = wholeRange(all.flatMap(({ capture, periods }) => [capture.steps, periods.at(-1)?.last]));
@@ -20,21 +18,19 @@ function trainingChart(all, fields) {
 
 /** Only the chosen capture's curve has its spread and its single episodes. */
 function curveOf(progress, quantity, isChosen) {
-  const periods = progress.periods.map(({ first, last, [quantity]: spread }) => ({
-    first,
-    last,
-    value: spread?.mean,
-    spread: isChosen ? spread : null,
-  }));
+  const { periods, capture, colour } = progress;
+  const points = pointsOver(periods, (group) => meanOver(group, quantity));
+  const spreads = (isChosen ? periods : []).map(({ first, last, [quantity]: spread }) => ({ first, last, ...spread }));
   const episodes = isChosen || !periods.length ? progress.sample.episodes : [];
   const dots = episodes.map((episode) => [episode.last, episode[quantity]]);
-  return { name: progress.capture.title || "mean", colour: progress.colour, periods, dots };
+  return { name: capture.title || "mean", colour, points, spreads, dots };
 }
 
 function quantityCard(title, quantity, all, chosen) {
   const curves = all.map((progress) => curveOf(progress, quantity, progress === chosen));
-  const values = curves.flatMap(({ periods, dots }) => [
-    ...periods.flatMap(({ value, spread }) => [value, spread?.p5, spread?.p95]),
+  const values = curves.flatMap(({ points, spreads, dots }) => [
+    ...points.map(({ value }) => value),
+    ...spreads.flatMap(({ p5, p95 }) => [p5, p95]),
     ...dots.map(([, value]) => value),
   ]);
   const range = withZero(usualRange(values));
@@ -52,23 +48,11 @@ function quantityCard(title, quantity, all, chosen) {
 function curvesKey({ periods, sample }) {
   const each = sample.stride > 1 ? `one in ${commas(sample.stride)} episodes` : "each episode";
   const ofAll = periods.length && [
-    chartKey("mean", "mean of all envs, by period"),
+    chartKey("mean", "mean of all envs"),
     chartKey("band", "middle 50% and 90%"),
   ];
   const ofCaptured = sample.count && chartKey("dots", `${each} of the captured envs`);
   return html("p", { class: "curves-key" }, ofAll, ofCaptured);
-}
-
-/** The share of the episodes that one cause ended, over training. */
-function sharesOf(cause, periods) {
-  const size = Math.ceil(periods.length / MOST_POINTS);
-  const shares = [];
-  for (let start = 0; start < periods.length; start += size) {
-    const group = periods.slice(start, start + size);
-    const value = (causesIn(group).get(cause) ?? 0) / episodesIn(group);
-    shares.push({ first: group[0].first, last: group.at(-1).last, value });
-  }
-  return shares;
 }
 
 function causesCard(progress) {
@@ -77,7 +61,7 @@ function causesCard(progress) {
   const curves = [...causes.keys()].map((name, index) => ({
     name,
     colour: seriesColour(index + 1),
-    periods: sharesOf(name, periods),
+    points: pointsOver(periods, (group) => (causesIn(group).get(name) ?? 0) / episodesIn(group)),
   }));
   const item = ({ name, colour }) =>
     html("li", {}, dot(colour), `${name} `, html("b", {}, percent(causes.get(name) / episodes)));
