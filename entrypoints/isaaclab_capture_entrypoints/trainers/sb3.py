@@ -1,5 +1,6 @@
 """Stable-Baselines3's PPO."""
 
+import io
 import json
 import zipfile
 from collections.abc import Callable
@@ -8,9 +9,9 @@ from typing import Any, BinaryIO
 
 import gymnasium as gym
 import numpy as np
+import torch
 from stable_baselines3 import PPO
 from stable_baselines3.common.logger import configure
-from stable_baselines3.common.save_util import load_from_zip_file
 
 from isaaclab_capture.base.errors import ConfigError
 from isaaclab_capture_adapters._observations import describe_box
@@ -70,10 +71,14 @@ class Trainer(BaseTrainer):
         self._model.save(file)  # type: ignore[arg-type]
 
     def load(self, path: Path) -> None:
-        # `PPO.load` would unpickle parts of the entry `data`, so the counters are read from it as plain JSON.
+        # SB3's own loaders unpickle parts of the entry `data` and, in some versions, the weights too.
+        state = {}
         with zipfile.ZipFile(path) as archive:
             data = json.loads(archive.read("data"))
-        self.restore(load_from_zip_file(path, load_data=False, device="cpu")[1])
+            for name in self.state():
+                stored = io.BytesIO(archive.read(f"{name}.pth"))
+                state[name] = torch.load(stored, map_location="cpu", weights_only=True)
+        self.restore(state)
         self._model.num_timesteps = int(data["num_timesteps"])
         self.iteration = int(data.get("iteration", 0))
 

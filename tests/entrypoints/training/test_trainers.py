@@ -1,6 +1,7 @@
 """What holds for each of the four libraries."""
 
 import json
+import zipfile
 
 import numpy as np
 import pytest
@@ -138,9 +139,15 @@ def test_a_checkpoint_that_holds_objects_is_not_unpickled(tmp_path, capsys, libr
         def __reduce__(self):
             return marker.mkdir, ()
 
-    torch.save({"policy": Object()}, tmp_path / "objects.pt")
-    train(tmp_path, library, toy(), "--checkpoint", tmp_path / "objects.pt", status=1)
-    assert "can't be resumed" in capsys.readouterr().err
+    checkpoint = tmp_path / "objects.pt"
+    torch.save({"policy": Object()}, checkpoint)
+    if library == "sb3":
+        with zipfile.ZipFile(tmp_path / "objects.zip", "w") as archive:
+            archive.writestr("data", "{}")
+            archive.write(checkpoint, "policy.pth")
+        checkpoint = tmp_path / "objects.zip"
+    train(tmp_path, library, toy(), "--checkpoint", checkpoint, status=1)
+    assert "loading that could run code" in capsys.readouterr().err
     assert not marker.exists()
 
 
