@@ -43,9 +43,9 @@ def _make_parser() -> argparse.ArgumentParser:
     )
     add(
         "--inject_fault",
-        metavar="KIND[,env=N][,step=N]",
+        metavar="KIND[,env=N][,step=N][,field=NAME]",
         help="make a built-in task go wrong, to see --capture_anomalies catch it: nonfinite, spike, blank, frozen, "
-        "duplicate, outlier or stale_reset",
+        "duplicate, outlier, stale_reset, flicker or shift",
     )
     add_common_train_args(parser, agent_help="YAML file of settings to change; a run's agent.yaml lists them all")
     return parser
@@ -76,6 +76,8 @@ def _check(parser: argparse.ArgumentParser, args: argparse.Namespace) -> None:
             warn(f"{flag} means something only to Isaac Lab's tasks, and is ignored for {args.task}.")
     if not args.video and (args.video_length or args.video_interval):
         warn("--video_length and --video_interval are ignored without --video.")
+    if not args.check_buffer and args.check_buffer_threshold is not None:
+        warn("--check_buffer_threshold is ignored without --check_buffer.")
 
 
 def main(argv: Sequence[str]) -> int:

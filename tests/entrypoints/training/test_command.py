@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 
 from isaaclab_capture_entrypoints import cli, isaaclab_handover
+from isaaclab_capture_entrypoints.tasks.faults import FAULT_FIELDS
 from isaaclab_capture_entrypoints.trainers import sb3
 from tests.entrypoints.training.runs import CAPTURE, STATE, checkpoints, same_tensors, saved_iterations, toy, train
 from tests.scripted import read_events, read_pngs
@@ -87,8 +88,17 @@ def test_an_isaac_lab_task_is_handed_over_with_its_arguments_unread(monkeypatch,
     assert received == [argv]
 
 
-def test_flags_of_isaac_lab_say_that_they_are_ignored(tmp_path, caplog):
-    train(tmp_path, "sb3", toy(), "--frontend", "warp", "--export_io_descriptors", "-rid", 0)
+def test_the_help_names_every_fault_that_can_be_injected(capsys):
+    with pytest.raises(SystemExit):
+        cli.main(["train", "--help"])
+    described = capsys.readouterr().out.split("--inject_fault")[1].split("\n  -")[0]
+    assert [word for word in (*FAULT_FIELDS, "field=NAME") if word not in described] == []
+
+
+def test_flags_without_an_effect_say_that_they_are_ignored(tmp_path, caplog):
+    of_isaac_lab = "--frontend", "warp", "--export_io_descriptors", "-rid", 0
+    train(tmp_path, "sb3", toy(), *of_isaac_lab, "--check_buffer_threshold", "auto")
+    assert "--check_buffer_threshold is ignored without --check_buffer" in caplog.text
     for flag in ("--frontend", "--export_io_descriptors", "--ray-proc-id"):
         assert f"{flag} means something only to Isaac Lab" in caplog.text
 
