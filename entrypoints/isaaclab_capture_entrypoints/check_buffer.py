@@ -18,6 +18,8 @@ from isaaclab_capture.datasets.settings import SETTINGS, SETTINGS_BY_TOPIC
 from isaaclab_capture.report.dataset import write_dataset_report
 from isaaclab_capture.report.site import check_folder
 
+_REPORT_HEAD_BYTES = 64  # a report names its format in its first key
+
 
 def _parser() -> argparse.ArgumentParser:
     # No defaults here: a flag that was not typed must not hide a preset's setting.
@@ -69,7 +71,7 @@ def _is_earlier_report(path: str) -> bool:
     if not os.path.isfile(path):
         return False
     with writing(path), open(path, "rb") as file:
-        return JSON_FORMAT.encode() in file.read(64)
+        return JSON_FORMAT.encode() in file.read(_REPORT_HEAD_BYTES)
 
 
 def _run(args: argparse.Namespace) -> CheckResult:

@@ -10,6 +10,8 @@ from isaaclab_capture.data.arrays import HostArray, Mask
 from isaaclab_capture.datasets.images import Flag, ImageDecoder, first_picture
 from isaaclab_capture.datasets.tables import padded
 
+ARROW_ERRORS = (pa.ArrowException, OSError)
+"""What reading a damaged parquet or Arrow file raises."""
 _PROBED_ROWS = 8  # in which a picture that can be decoded is looked for
 
 

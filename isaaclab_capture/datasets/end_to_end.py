@@ -9,14 +9,14 @@ import numpy as np
 from isaaclab_capture.data.arrays import HostArray, Mask
 from isaaclab_capture.datasets.format import DatasetError, DatasetFormat
 from isaaclab_capture.datasets.limits import check_sample_size
-from isaaclab_capture.datasets.named_fields import ROLES
+from isaaclab_capture.datasets.named_fields import COUNTING_ROLES, ROLES
 from isaaclab_capture.datasets.schema import Schema
+from isaaclab_capture.datasets.slab_cache import SlabCache, joined
 from isaaclab_capture.datasets.stored_array import StoredArray, row_bytes
 from isaaclab_capture.datasets.tables import Table, padded
 from isaaclab_capture.datasets.tracks import BlockReader, FieldPath, Track, field_name
 from isaaclab_capture.datasets.unwritten import cut_unwritten
 
-_MIN_SLAB_BYTES = 2**18  # a smaller read costs mostly the library's own time
 _MAX_SLAB_BYTES = 128 * 2**20  # for each field, so that memory stays flat
 _LISTED = 40  # lines, about a screenful
 
@@ -37,37 +37,29 @@ class Slabs:
         self.array = array
         self.row_bytes = row_bytes(array)
         check_sample_size(name, self.row_bytes)
-        size = max(1, self.row_bytes)
-        chunks = max(1, _MIN_SLAB_BYTES // (chunk_rows * size))
-        self._rows = max(1, min(chunks * chunk_rows, _MAX_SLAB_BYTES // size))
+        self._cache = SlabCache(len(self), row_bytes=self.row_bytes, chunk_rows=chunk_rows, most_bytes=_MAX_SLAB_BYTES)
         self._chunk_rows = chunk_rows
-        self._start = -1
-        self._values: HostArray | None = None
         self._losses: dict[range, UnreadableRows] = {}
+        """In the slab that is held."""
 
     def __len__(self) -> int:
         return self.array.shape[0]
 
     def read(self, start: int, stop: int) -> tuple[HostArray, dict[range, UnreadableRows]]:
         """A new array of rows that all exist, and why some of them are only filler."""
-        values = np.empty((stop - start, *self.array.shape[1:]), self.array.dtype)
+        pieces = []
         losses: dict[range, UnreadableRows] = {}
-        for at in range(start - start % self._rows, stop, self._rows):
-            low, high = max(start, at), min(stop, at + self._rows)
-            values[low - start : high - start] = self._slab(at)[low - at : high - at]
-            losses |= {rows: why for rows, why in self._losses.items() if rows.start < high and low < rows.stop}
-        return values, losses
+        for piece in self._cache.pieces(start, stop, self._load):
+            pieces.append(piece)
+            losses |= {rows: why for rows, why in self._losses.items() if rows.start < stop and start < rows.stop}
+        return joined(pieces), losses
 
-    def _slab(self, start: int) -> HostArray:
-        if self._values is None or start != self._start:
-            self._values = None  # freed before the next is read
-            self._start, self._losses = start, {}
-            rows = range(start, min(start + self._rows, len(self)))
-            try:
-                self._values = self.array[rows.start : rows.stop]
-            except UnreadableRows:
-                self._values = self._salvage(rows)
-        return self._values
+    def _load(self, rows: range) -> HostArray:
+        self._losses = {}
+        try:
+            return self.array[rows.start : rows.stop]
+        except UnreadableRows:
+            return self._salvage(rows)
 
     def _salvage(self, rows: range) -> HostArray:
         values = np.zeros((len(rows), *self.array.shape[1:]), self.array.dtype)
@@ -117,7 +109,7 @@ class Columns:
 
     def counter(self) -> Slabs:
         """The array whose rows count the samples: the actions, if there are any."""
-        for role in ("action", "reward", "done", "terminated", "state"):
+        for role in COUNTING_ROLES:
             for key, slabs in self.by_field.items():
                 if key[0] == role:
                     return slabs

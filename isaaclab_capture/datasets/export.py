@@ -26,6 +26,7 @@ FORMAT_VERSION = 1
 _GZIP_ABOVE = 1000  # elements; a smaller array lies in its dataset's header, which is faster
 _STRIP_LINES = 16  # of an image, which tell how the whole will pack
 _LEVEL = 2  # of ISA-L's 0 to 3
+_DECLARED_LEVEL = 4  # h5py's default, at which HDF5 packs a chunk again if someone edits it
 _WRITE_ERRORS = (OSError, RuntimeError, ValueError, KeyError)  # h5py raises any of these for a full disk
 
 
@@ -139,7 +140,7 @@ class Export:
             plist = h5py.h5p.create(h5py.h5p.DATASET_CREATE)
             chunks = _chunks(array)
             plist.set_chunk(chunks[0].shape)
-            plist.set_deflate(4)
+            plist.set_deflate(_DECLARED_LEVEL)
             plist.set_obj_track_times(False)
             dataset = self._create(group, name, array, plist)
             for channel, chunk in enumerate(chunks):

@@ -11,12 +11,7 @@ from isaaclab_capture.data.arrays import Mask
 from isaaclab_capture.data.ignored import Ignored
 from isaaclab_capture.datasets.kinds import is_ignored
 from isaaclab_capture.datasets.result import SampleFinding, SampleIndex, episode_title
-
-
-def _stretches(mask: Mask) -> list[tuple[int, int]]:
-    """The first and the last position of each stretch of True."""
-    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False))
-    return list(zip(edges[::2].tolist(), (edges[1::2] - 1).tolist(), strict=True))
+from isaaclab_capture.datasets.stretches import stretches_of
 
 
 class Findings:
@@ -61,8 +56,8 @@ class Findings:
 
     def add_mask(self, kind: str, field: str, first: int, mask: Mask, describe: Callable[[int], str]) -> None:
         """Flag some rows of a block that starts at sample `first`. `describe` is asked about a stretch's first row."""
-        for start, end in _stretches(mask) if mask.any() else ():
-            self.add_span(kind, field, first + start, first + end, describe(start))
+        for start, stop in stretches_of(mask) if mask.any() else ():
+            self.add_span(kind, field, first + start, first + stop - 1, describe(start))
 
     def _continues(self, span: tuple[int, int, str], sample: int) -> bool:
         first, last, _ = span

@@ -42,7 +42,6 @@ class ImageDecoder:
     """Decodes the rows of one field of one track, and flags those that give no picture like `like`."""
 
     def __init__(self, name: str, like: HostArray, flag: Flag) -> None:
-        self.row_bytes = like.nbytes
         self._name = name
         self._like = like
         self._flag = flag

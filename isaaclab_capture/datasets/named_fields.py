@@ -6,6 +6,8 @@ from isaaclab_capture.base.errors import ConfigError
 from isaaclab_capture.base.plugins import suggest
 
 ROLES = ("state", "action", "reward", "next_state", "done", "terminated", "truncated")
+COUNTING_ROLES = ("action", "reward", "done", "terminated", "state")
+"""The first of these that a dataset has counts its samples. States come last, since they may have a row more."""
 _GROUPINGS = ("episodes", "samples")
 
 

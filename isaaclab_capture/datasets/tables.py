@@ -60,14 +60,12 @@ def episode_track(name: str, length: int, load: Callable[[], Mapping[str, ArrayL
         table = Table(length)
         arrays = {tuple(field.split("/")): np.asarray(values) for field, values in load().items()}
         for path, values in arrays.items():
-            is_shifted = path[0] == "state" and next_of(path) not in arrays
-            if not values.ndim or len(values) not in (length, length + is_shifted):
+            if values.ndim:
+                table.add(path, ArrayColumn(values), stored=arrays)
+            if not values.ndim or len(values) not in (length, length + (path in table.shifted)):
                 raise DatasetError(
                     f"{name} has {length:,} steps, but its {'/'.join(path)} has the shape {values.shape}."
                 )
-            table.columns[path] = ArrayColumn(values)
-            if is_shifted:
-                table.shifted.add(path)
         return table.blocks
 
     return Track(length, open_track, partial("{}, step {}".format, name), name)
@@ -107,6 +105,12 @@ class Table:
         self.columns[key] = column
         if key[0] == "state" and next_of(key) not in stored:
             self.shifted.add(key)
+
+    def add_end_flags(self, *, is_terminated: bool) -> None:
+        """For one episode, of which it is only stored how it ended."""
+        is_last = np.arange(self.length) == self.length - 1
+        self.add(("terminated",), ArrayColumn(is_last & is_terminated))
+        self.add(("truncated",), ArrayColumn(is_last & (not is_terminated)))
 
     def blocks(self, start: int, stop: int) -> Iterator[Block]:
         rows = rows_per_block(sum(column.row_bytes for column in self.columns.values()), self.block_bytes)

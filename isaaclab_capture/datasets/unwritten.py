@@ -11,7 +11,7 @@ from isaaclab_capture.datasets.limits import MAX_SAMPLE_BYTES, MAX_SAMPLES
 from isaaclab_capture.datasets.stored_array import StoredArray, row_bytes
 from isaaclab_capture.datasets.tables import rows_per_block
 
-_FEWEST_ROWS = 8  # a last row or two of zeros is padding
+_FEWEST_ROWS = 8  # fewer rows of zeros at the end are padding
 _FEWEST_ROWS_IF_ALL = 1000  # a short table of nothing but zeros is left to the other rules
 _WIDEST_SEARCHED = 1024  # bytes in a row. Wider arrays, such as pictures, are only probed
 

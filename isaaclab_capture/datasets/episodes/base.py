@@ -1,7 +1,7 @@
 """What the rules of episodes share. They follow the blocks, keep a little of each, and judge at the end."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -145,11 +145,3 @@ class Steps:
         self._last = rows[-1:].copy()
         self._last_episode = int(owners[-1])
         return earlier, is_step
-
-
-def stretches_of(mask: Mask, fewest: int) -> Iterator[tuple[int, int]]:
-    """The start and the stop of each stretch of at least `fewest` True."""
-    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False))
-    starts, stops = edges[::2], edges[1::2]
-    is_long = stops - starts >= fewest
-    return zip(starts[is_long].tolist(), stops[is_long].tolist(), strict=True)

@@ -13,7 +13,7 @@ from isaaclab_capture.datasets.findings import Findings
 from isaaclab_capture.datasets.tracks import FieldPath, field_name
 
 _FEWEST_EPISODES = 3  # so that two can outvote one
-_FEWEST_FRAMES = 3  # fewer may all belong to a renderer's warm-up
+_WARM_UP_FRAMES = 3  # so many may be black while a renderer starts
 _TELLING = 3  # times a cell's spread over the episodes: a fault must change it by more for it to have a vote
 _FEWEST_CELLS = 0.2  # of the picture must have a vote, so that no object's place decides
 _NEAR = 1 / 3  # of that change: so near to the usual view must a cell come, once the fault is undone
@@ -94,7 +94,7 @@ class CameraRule(EpisodeRule):
         levels = np.quantile(np.abs(views.means).max(axis=3), _BUT_FOR_A_SPECK, axis=(1, 2))
         usual = np.quantile(levels, 0.5, method="higher")
         is_dark = (levels < _DARK) & (_DARKER * levels < usual) & (usual > _DARK)
-        is_dark &= views.counts.result()[1] > _FEWEST_FRAMES
+        is_dark &= views.counts.result()[1] > _WARM_UP_FRAMES
         dark = {views.episodes[position] for position in np.flatnonzero(is_dark)}
         for episode in sorted(dark):
             message = "is nearly all black throughout, though this camera is lit in other episodes"

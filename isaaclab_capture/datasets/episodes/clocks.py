@@ -11,7 +11,7 @@ from isaaclab_capture.datasets.findings import Findings
 from isaaclab_capture.datasets.tracks import FieldPath, field_name, is_clock
 
 _JUMP = 5  # times the usual step; a wall clock on a busy machine is late by a step or two now and then
-_OFF_RATE = 0.5  # of a stated period: from there on, a neighbouring frame is the nearer one
+OFF_RATE = 0.5  # of a stated period: from there on, a neighbouring frame is the nearer one
 
 
 class _Clock:
@@ -52,7 +52,7 @@ class ClockRule(EpisodeRule):
             if period is None:
                 faults[f"jumps by {{:.4g}}, where a step usually takes {usual:.4g}"] = ticks > _JUMP * usual
             else:
-                is_off = (ticks > 0) & (np.abs(ticks - period) >= _OFF_RATE * period)
+                is_off = (ticks > 0) & (np.abs(ticks - period) >= OFF_RATE * period)
                 faults[f"jumps by {{:.4g}}, where the frame rate makes a step {period:.4g}"] = is_off
             self._report(field_name(key), ticks, faults, extents)
 

@@ -9,7 +9,7 @@ from isaaclab_capture.datasets.episodes.base import Extents, Steps, Tally
 from isaaclab_capture.datasets.episodes.thumbnails import NOTICEABLE, SPOILINGS, Spoiling, distance
 from isaaclab_capture.datasets.findings import Findings
 
-_CUT = 4 * NOTICEABLE
+_CUT = 4 * NOTICEABLE  # a smaller change of the whole picture may be motion, or a change of exposure
 _BETTER = 6  # times closer to the frame before, once a fault is undone
 # The change into a stale episode's second frame is so many times that into its first, and any later one.
 _BEYOND_FIRST = 4

@@ -6,8 +6,9 @@ from collections import defaultdict
 import numpy as np
 
 from isaaclab_capture.data.arrays import HostArray, Mask
-from isaaclab_capture.datasets.episodes.base import EpisodeRule, Extents, Piece, Steps, stretches_of
+from isaaclab_capture.datasets.episodes.base import EpisodeRule, Extents, Piece, Steps
 from isaaclab_capture.datasets.findings import Findings
+from isaaclab_capture.datasets.stretches import stretches_of
 from isaaclab_capture.datasets.tracks import FieldPath, field_name
 
 _BRISK = 0.9  # the quantile of the speeds that stands for real motion

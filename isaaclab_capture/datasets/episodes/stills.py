@@ -11,7 +11,7 @@ from isaaclab_capture.datasets.findings import Findings
 from isaaclab_capture.datasets.tracks import FieldPath, field_name
 
 _REDRAWN = 0.04  # how far a cell of a still picture's thumbnail wanders in H.264 at LeRobot's quality
-_FEWEST_STEPS = 20
+_FEWEST_STEPS = 20  # in fewer, a slow arm changes the picture no more than the encoder does
 _FEWEST_CHANGES = 20  # that show how far the state moves before this camera sees it
 _FAR = 4  # times that far
 _MOST_ELEMENTS = 0.6  # more than half, since one of two arms may be out of view

@@ -10,9 +10,9 @@ from isaaclab_capture.datasets.hdf5.file import Hdf5File, check_stored
 from isaaclab_capture.datasets.hdf5.values import read_rows
 from isaaclab_capture.datasets.images import ImageDecoder, first_picture
 from isaaclab_capture.datasets.limits import check_sample_size
+from isaaclab_capture.datasets.slab_cache import SlabCache, joined
 from isaaclab_capture.datasets.tracks import FieldPath, field_name
 
-_MIN_SLAB_BYTES = 2**18  # a smaller read costs mostly h5py's own time
 _MAX_SLAB_BYTES = 32 * 2**20  # for each field, so that memory stays flat
 # Rows of varying length declare no size; this stands in for it.
 _RAGGED_ROW_BYTES = 2**12
@@ -39,10 +39,10 @@ class Hdf5Column:
         self.row_bytes: int = elements * (_RAGGED_ROW_BYTES if ragged else dataset.dtype.itemsize)
         check_sample_size(dataset.name, self.row_bytes)
         check_stored(dataset, written)
-        # Reading part of a chunk costs as much as all of it, so whole chunks are read and kept, if they fit.
-        depth, size = dataset.chunks[0] if dataset.chunks else 1, max(1, self.row_bytes)
-        self._slab_rows = max(1, min(math.ceil(_MIN_SLAB_BYTES / (depth * size)) * depth, _MAX_SLAB_BYTES // size))
-        self._slab: tuple[int, HostArray] | None = None
+        chunk_rows = dataset.chunks[0] if dataset.chunks else 1
+        self._cache = SlabCache(
+            len(dataset), row_bytes=self.row_bytes, chunk_rows=chunk_rows, most_bytes=_MAX_SLAB_BYTES
+        )
         self._decoder: ImageDecoder | None = None
         if (picture := self._first_picture()) is not None:
             self._decoder = ImageDecoder(field_name(key), picture, hdf5.flag)
@@ -57,19 +57,10 @@ class Hdf5Column:
             return first_picture((dataset[i] for i in probes), dataset.name)
         return None
 
-    def _rows(self, start: int, stop: int) -> HostArray:
-        pieces = []
-        for at in range(start - start % self._slab_rows, stop, self._slab_rows):
-            if self._slab is None or self._slab[0] != at:
-                self._slab = None  # freed before the next is read
-                end = min(at + self._slab_rows, len(self._dataset))
-                if self._env is None:
-                    self._slab = (at, read_rows(self._dataset, at, end, text=self._decoder is None))
-                else:
-                    self._slab = (at, self._dataset[at:end, self._env])
-            # A copy, since a view would keep its slab alive.
-            pieces.append(self._slab[1][max(0, start - at) : stop - at].copy())
-        return pieces[0] if len(pieces) == 1 else np.concatenate(pieces)
+    def _load(self, rows: range) -> HostArray:
+        if self._env is None:
+            return read_rows(self._dataset, rows.start, rows.stop, text=self._decoder is None)
+        return np.asarray(self._dataset[rows.start : rows.stop, self._env])
 
     def read(self, start: int, stop: int) -> tuple[HostArray, Mask]:
         """The values of some samples, (n, ...), and which samples have one, (n,)."""
@@ -80,7 +71,7 @@ class Hdf5Column:
             return present, present
         inside = slice(low - start, high - start)
         present[inside] = True if self._stored is None else self._stored[low:high]
-        values = self._rows(low, high)
+        values = joined(list(self._cache.pieces(low, high, self._load)))
         if self._decoder is not None:
             values = self._decoder.decode(values, low - self._first, present[inside])
         if len(values) < len(present):

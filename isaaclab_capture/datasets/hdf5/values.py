@@ -13,6 +13,7 @@ from isaaclab_capture.datasets.limits import check_sample_size
 
 # Below this, Python's work per chunk outweighs the faster inflation.
 _MIN_CHUNK_BYTES = 2048
+_REMEMBERED = 4  # enough to find a `state` among the pictures of the sample before it, with two cameras
 
 Chunks = list[tuple[tuple[int, ...], bytes]]
 
@@ -105,5 +106,5 @@ class WholeReader:
         values = next((values for seen, values in self._recent if seen == stored), None)
         if values is None:
             values = _inflate(dataset, chunks, 0, len(dataset))[None]
-            self._recent = [(stored, values), *self._recent[:3]]
+            self._recent = [(stored, values), *self._recent][:_REMEMBERED]
         return values

@@ -6,12 +6,11 @@ from collections.abc import Mapping
 import numpy as np
 
 from isaaclab_capture.data.arrays import HostArray, is_numeric
+from isaaclab_capture.datasets.episodes.clocks import OFF_RATE
 from isaaclab_capture.datasets.format import DatasetFormat
 from isaaclab_capture.datasets.lerobot.catalogue import Entry
 from isaaclab_capture.datasets.lerobot.info import INFO_FILE, Info
 from isaaclab_capture.datasets.tracks import field_name
-
-_OFF_RATE = 0.5  # of a frame: from there on, a timestamp finds a neighbouring frame of the video
 
 
 def check_table(
@@ -52,8 +51,8 @@ def _check_numbering(dataset: DatasetFormat, entry: Entry, scalars: Mapping[str,
 def _check_drift(dataset: DatasetFormat, info: Info, times: HostArray) -> None:
     """A single step that is off is found in every format. Here small errors, or a wrong start, add up."""
     errors = times.astype(np.float64) * info.fps - np.arange(len(times))
-    if (np.abs(np.diff(errors)) >= _OFF_RATE).any():
+    if (np.abs(np.diff(errors)) >= OFF_RATE).any():
         return
-    for row in np.flatnonzero(np.abs(errors) >= _OFF_RATE)[:1].tolist():
+    for row in np.flatnonzero(np.abs(errors) >= OFF_RATE)[:1].tolist():
         message = f"is {times[row]:.4f}, but at {info.fps:g} frames a second this step is at {row / info.fps:.4f}"
         dataset.flag("time", "timestamp", message, row)

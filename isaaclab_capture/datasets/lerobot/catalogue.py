@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-import pyarrow as pa
 import pyarrow.parquet as pq
 
 from isaaclab_capture.base.json_numbers import JsonObject
+from isaaclab_capture.datasets.arrow import ARROW_ERRORS
 from isaaclab_capture.datasets.format import DatasetError, DatasetFormat
 from isaaclab_capture.datasets.lerobot.info import INFO_FILE, Info, fill_path
-from isaaclab_capture.datasets.limits import MAX_EPISODES
+from isaaclab_capture.datasets.limits import check_episode_count
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ def parquet_rows(dataset: DatasetFormat, path: Path, *, without: str) -> list[Js
         with pq.ParquetFile(path) as file:
             columns = [name for name in file.schema_arrow.names if not name.startswith(without)]
             return list(file.read(columns).to_pylist())
-    except (pa.ArrowException, OSError):
+    except ARROW_ERRORS:
         kind, state = ("corrupt", "damaged") if path.exists() else ("missing", "missing")
         dataset.flag_overall(kind, path.relative_to(dataset.path).as_posix(), f"is {state}. Download it again")
         return []
@@ -117,10 +117,7 @@ def _shared_entries(dataset: DatasetFormat, info: Info) -> list[Entry]:
 
 
 def read_entries(dataset: DatasetFormat, info: Info) -> list[Entry]:
-    if info.total_episodes > MAX_EPISODES:
-        raise DatasetError(
-            f"{INFO_FILE} declares {info.total_episodes:,} episodes, past the limit of {MAX_EPISODES:,}. Split it."
-        )
+    check_episode_count(INFO_FILE, info.total_episodes)
     return _shared_entries(dataset, info) if info.shares_files else _separate_entries(dataset, info)
 
 

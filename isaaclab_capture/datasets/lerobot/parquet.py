@@ -10,7 +10,6 @@ import pyarrow.parquet as pq
 
 from isaaclab_capture.datasets.arrow import to_numpy
 
-PARQUET_ERRORS = (pa.ArrowException, OSError)
 _BUFFER_BYTES = 2**20  # without one, a column is read a whole row group at a time
 
 

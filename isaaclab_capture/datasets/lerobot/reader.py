@@ -8,12 +8,12 @@ import numpy as np
 import pyarrow as pa
 
 from isaaclab_capture.data.arrays import HostArray
-from isaaclab_capture.datasets.arrow import EncodedColumn, to_numpy
+from isaaclab_capture.datasets.arrow import ARROW_ERRORS, EncodedColumn, to_numpy
 from isaaclab_capture.datasets.format import DatasetError, DatasetFormat
 from isaaclab_capture.datasets.lerobot.bookkeeping import check_table
 from isaaclab_capture.datasets.lerobot.catalogue import Entry, read_entries, read_task_numbers
 from isaaclab_capture.datasets.lerobot.info import INFO_FILE, Info
-from isaaclab_capture.datasets.lerobot.parquet import PARQUET_ERRORS, Cursor, open_parquet, rows_by_episode
+from isaaclab_capture.datasets.lerobot.parquet import Cursor, open_parquet, rows_by_episode
 from isaaclab_capture.datasets.lerobot.statistics import Statistics
 from isaaclab_capture.datasets.tables import ArrayColumn, Table, lost_episode
 from isaaclab_capture.datasets.tracks import Block, BlockReader, Track, field_name
@@ -43,7 +43,7 @@ class _TableFile:
         wanted = rows[start:stop]
         try:
             column = self.pictures[name].read(wanted.start, wanted.stop)[name].combine_chunks()
-        except PARQUET_ERRORS:
+        except ARROW_ERRORS:
             return np.full(len(wanted), None)
         return to_numpy(column.field("bytes") if pa.types.is_struct(column.type) else column)
 
@@ -91,7 +91,7 @@ class Reader:
                 return dict(rows_by_episode(path).items())
             with open_parquet(path) as file:
                 return {None: range(file.metadata.num_rows)}
-        except (*PARQUET_ERRORS, KeyError, ValueError):
+        except (*ARROW_ERRORS, KeyError, ValueError):
             return None
 
     def _unlisted(self, located: dict[str, dict[int | None, range] | None]) -> list[Entry]:
@@ -141,7 +141,7 @@ class Reader:
             self._dataset.flag("length", "episode", message)
         try:
             self._add_table(table, entry, rows)
-        except PARQUET_ERRORS:
+        except ARROW_ERRORS:
             self._dataset.flag("corrupt", "episode", f"{entry.table} is damaged. Download it again")
         for name, clip in entry.clips.items():
             if (column := self._cameras[name].column(clip, len(rows))) is not None:

@@ -11,10 +11,10 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from isaaclab_capture.base.json_numbers import JsonObject
+from isaaclab_capture.datasets.arrow import ARROW_ERRORS
 from isaaclab_capture.datasets.format import DatasetFormat
 from isaaclab_capture.datasets.lerobot.catalogue import episode_tables, json_lines
 from isaaclab_capture.datasets.lerobot.info import Info
-from isaaclab_capture.datasets.lerobot.parquet import PARQUET_ERRORS
 
 _OF_EPISODES = "meta/episodes_stats.jsonl"
 _OF_ALL = "meta/stats.json"
@@ -42,7 +42,7 @@ class StoredStatistics:
             lines = json_lines(dataset, _OF_EPISODES)
             self._offsets = {record["episode_index"]: at for at, record in lines if "episode_index" in record}
         for path in episode_tables(dataset.path):
-            with suppress(*PARQUET_ERRORS, KeyError), pq.ParquetFile(path) as file:  # the catalogue flags it
+            with suppress(*ARROW_ERRORS, KeyError), pq.ParquetFile(path) as file:  # the catalogue flags it
                 self._tables |= dict.fromkeys(file.read(["episode_index"])["episode_index"].to_pylist(), path)
 
     def of_episode(self, number: int) -> Figures:
@@ -62,7 +62,7 @@ class StoredStatistics:
             try:
                 with pq.ParquetFile(path) as file:
                     self._last_table = path, file.read()
-            except PARQUET_ERRORS:
+            except ARROW_ERRORS:
                 self._dataset.flag_overall("corrupt", name, "has damaged statistics. Download it again")
                 self._tables = {other: table for other, table in self._tables.items() if table != path}
                 return _NONE

@@ -11,9 +11,9 @@ import pyarrow.parquet as pq
 
 from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.data.arrays import HostArray
-from isaaclab_capture.datasets.arrow import EncodedColumn, to_numpy
-from isaaclab_capture.datasets.format import DatasetError, DatasetFormat
-from isaaclab_capture.datasets.limits import MAX_EPISODES
+from isaaclab_capture.datasets.arrow import ARROW_ERRORS, EncodedColumn, to_numpy
+from isaaclab_capture.datasets.format import DatasetFormat
+from isaaclab_capture.datasets.limits import check_episode_count
 from isaaclab_capture.datasets.tables import ArrayColumn, Table, lost_episode
 from isaaclab_capture.datasets.tracks import BlockReader, FieldPath, Track, field_name
 
@@ -67,8 +67,7 @@ class Episodes:
 
     def tracks(self) -> list[Track]:
         declared = self._metadata.get("total_episodes", 0)
-        if declared > MAX_EPISODES:
-            raise DatasetError(f"it declares {declared:,} episodes, past the limit of {MAX_EPISODES:,}. Split it.")
+        check_episode_count("it", declared)
         stored = {int(folder.name) for folder in self._folder.iterdir() if folder.name.isdecimal()}
         numbers = sorted(stored.union(range(declared)))
         tracks = list(map(self._track, numbers))
@@ -88,7 +87,7 @@ class Episodes:
             return lost_episode(self._dataset, str(number), "missing", f"{name} is missing. Download it again")
         try:
             length = max(0, _read_table(path).num_rows - 1)
-        except (pa.ArrowException, OSError):
+        except ARROW_ERRORS:
             return lost_episode(self._dataset, str(number), "corrupt", f"{name} is damaged. Download it again")
         return Track(length, partial(self._open, path, length), "step {}".format, str(number), startup=number == 0)
 

@@ -10,7 +10,7 @@ import numpy as np
 from isaaclab_capture.datasets.end_to_end import Columns, Slabs, by_roles, contents, named_roles
 from isaaclab_capture.datasets.format import DatasetError, DatasetFormat, NotReadError
 from isaaclab_capture.datasets.npz.members import Member
-from isaaclab_capture.datasets.tables import ArrayColumn, Table
+from isaaclab_capture.datasets.tables import Table
 from isaaclab_capture.datasets.tracks import FieldPath, Track
 
 # The usual names for each field. The first that a file has gets the role.
@@ -91,9 +91,7 @@ class NpzFormat(DatasetFormat):
         for number, (start, stop) in enumerate(pairwise(edges)):
             table = Table(stop - start)
             if number < len(terminal):
-                is_last = np.arange(start, stop) == stop - 1
-                table.add(("terminated",), ArrayColumn(is_last & bool(terminal[number])))
-                table.add(("truncated",), ArrayColumn(is_last & (not terminal[number])))
+                table.add_end_flags(is_terminated=bool(terminal[number]))
             tracks.append(columns.episode(number, table, start, range(start + number, stop + number + 1)))
         return tracks
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from isaaclab_capture.base.plugins import explaining_missing_extras
 from isaaclab_capture.datasets.end_to_end import Columns, Slabs, by_roles, contents, named_roles
 from isaaclab_capture.datasets.format import DatasetError, DatasetFormat, NotReadError
-from isaaclab_capture.datasets.limits import MAX_EPISODES
+from isaaclab_capture.datasets.limits import check_episode_count
 from isaaclab_capture.datasets.tables import Table
 from isaaclab_capture.datasets.tracks import FieldPath, Track, is_action, is_clock
 
@@ -84,8 +84,7 @@ class ZarrFormat(DatasetFormat):
         return arrays
 
     def _episodes(self, columns: Columns, ends: Slabs) -> list[Track]:
-        if len(ends) > MAX_EPISODES:
-            raise DatasetError(f"it declares {len(ends):,} episodes, past the limit of {MAX_EPISODES:,}. Split it.")
+        check_episode_count("it", len(ends))
         edges = [0, *map(int, ends.array[:])]
         if edges != sorted(edges):
             wrong = next(number for number, (start, stop) in enumerate(pairwise(edges)) if stop < start)

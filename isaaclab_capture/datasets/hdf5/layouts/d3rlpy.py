@@ -5,12 +5,11 @@ from collections import defaultdict
 from functools import partial
 
 import h5py
-import numpy as np
 
 from isaaclab_capture.datasets.hdf5.columns import Hdf5Column
 from isaaclab_capture.datasets.hdf5.file import Hdf5File, gaps, names_in, resolve
 from isaaclab_capture.datasets.hdf5.layouts.base import Layout
-from isaaclab_capture.datasets.tables import ArrayColumn, Table
+from isaaclab_capture.datasets.tables import Table
 from isaaclab_capture.datasets.tracks import BlockReader, FieldPath, Track
 
 _ROLES = {"observations": "state", "actions": "action", "rewards": "reward"}
@@ -42,9 +41,7 @@ def _open(hdf5: Hdf5File, number: int, names: dict[FieldPath, str], length: int,
                 hdf5.flag("length", name, f"has {len(dataset):,} rows, but the episode has {length:,}")
             table.add(key, Hdf5Column(hdf5, key, dataset))
     if (terminated := _scalar(hdf5, f"terminated_{number}")) is not None:
-        is_last = np.arange(length) == length - 1
-        table.add(("terminated",), ArrayColumn(is_last & bool(terminated)))
-        table.add(("truncated",), ArrayColumn(is_last & (not terminated)))
+        table.add_end_flags(is_terminated=bool(terminated))
     return table.blocks
 
 

@@ -18,6 +18,7 @@ from isaaclab_capture.datasets.tracks import REWARD, Block, FieldPath, Track, is
 
 Fields = dict[FieldPath, HostArray]
 _IMAGE, _EXTRA, _STATE, _NEXT = ("image",), ("reward_extra",), ("state",), ("next_state",)
+_PROBED_FRAMES = 3  # from the start, beside the last one, so that a damaged frame does not decide the layout
 
 
 def _is_done(fields: Fields) -> bool:
@@ -132,7 +133,7 @@ def read_frames(hdf5: Hdf5File) -> Layout | None:
         check_version(hdf5, FORMAT_VERSION)
     if declared not in (None, len(entries)):
         hdf5.flag("length", "num_frames", f"this attribute is {declared}, but the file has {len(entries):,} frames")
-    groups = (subgroup(hdf5.file, name) for _, name in entries[:3] + entries[-1:])
+    groups = (subgroup(hdf5.file, name) for _, name in entries[:_PROBED_FRAMES] + entries[-1:])
     held = {name for group in groups if group is not None for name in names_in(group)}
     if ours or "image" not in held or held & {"state", "next_state"}:
         whole = attribute(hdf5.file, "selection") is None

@@ -15,7 +15,8 @@ from isaaclab_capture.datasets.named_fields import ROLES
 from isaaclab_capture.datasets.schema import Schema
 
 _LISTED = 40  # lines, about a screenful
-
+_MOST_ALIKE = 3  # names that differ only in a number are all shown up to so many, as they may be cameras
+_DEEPEST_SHOWN = 4  # groups within groups; known layouts keep their fields no deeper
 _DIGITS_OF_A_DATE = 8  # a number so long is a timestamp, and no episode's
 
 
@@ -57,18 +58,20 @@ def contents(hdf5: Hdf5File) -> str:
         for name in names_in(group):
             alike.setdefault(re.sub(r"[0-9]+$", "*", name), []).append(name)
         for pattern, names in alike.items():
-            for name in names[:1] if len(names) > 3 else names:
+            are_many = len(names) > _MOST_ALIKE
+            for name in names[:1] if are_many else names:
                 if len(lines) > _LISTED:
                     return
                 found, path = resolve(group, name), prefix + name
-                more = f"  (and {len(names) - 1:,} more like {prefix}{pattern})" if len(names) > 3 else ""
+                more = f"  (and {len(names) - 1:,} more like {prefix}{pattern})" if are_many else ""
                 what = f"  {found.shape} {found.dtype}" if isinstance(found, h5py.Dataset) else "/"
                 lines.append(f"  {path}{f' {found}' if isinstance(found, str) else what}{more}".replace("\n", "\\n"))
-                if isinstance(found, h5py.Group) and depth < 4:
+                if isinstance(found, h5py.Group) and depth < _DEEPEST_SHOWN:
                     show(found, f"{path}/", depth + 1)
 
     show(hdf5.file, "", 0)
-    lines[_LISTED:] = ["  ..."] * (len(lines) > _LISTED)
+    if len(lines) > _LISTED:
+        lines[_LISTED:] = ["  ..."]
     return "\n".join(
         [
             "It holds:",

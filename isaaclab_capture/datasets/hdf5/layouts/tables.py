@@ -10,9 +10,10 @@ from isaaclab_capture.datasets.format import DatasetError
 from isaaclab_capture.datasets.hdf5.columns import Hdf5Column
 from isaaclab_capture.datasets.hdf5.file import Hdf5File, Node, attribute, check_stored, gaps, names_in, resolve
 from isaaclab_capture.datasets.hdf5.values import WholeReader
+from isaaclab_capture.datasets.named_fields import COUNTING_ROLES
 from isaaclab_capture.datasets.schema import Schema
 from isaaclab_capture.datasets.tables import Table
-from isaaclab_capture.datasets.tracks import BlockReader, Track, field_name, next_of
+from isaaclab_capture.datasets.tracks import BlockReader, FieldPath, Track, field_name
 from isaaclab_capture.datasets.unwritten import cut_unwritten, ends_in_zeros
 
 
@@ -33,7 +34,7 @@ def _leaves(hdf5: Hdf5File, node: Node | str) -> list[h5py.Dataset]:
 
 def _count(hdf5: Hdf5File, group: h5py.Group, schema: Schema) -> _Count:
     paths = {role: path for path, role in schema.roles.items()}
-    for path in (paths[role] for role in ("action", "reward", "done", "terminated", "state") if role in paths):
+    for path in (paths[role] for role in COUNTING_ROLES if role in paths):
         lengths = Counter(len(leaf) for leaf in _leaves(hdf5, resolve(group, path)) if leaf.shape)
         if lengths:
             surplus = min(schema.surplus) if path == paths.get("state") else 0
@@ -55,6 +56,15 @@ def _written(hdf5: Hdf5File, group: h5py.Group, length: int, counted_by: str) ->
     return cut_unwritten(datasets, length, group.name.lstrip("/") or counted_by, hdf5.flag_overall)
 
 
+def _allowed_surplus(schema: Schema, key: FieldPath) -> tuple[int, ...]:
+    """How many more rows than samples a field may have."""
+    if key[0] == "state":
+        return schema.surplus
+    if key[0] in schema.roles.values():
+        return (0,)
+    return (0, *schema.surplus)  # it may be stored with the actions, or with the observations
+
+
 def _open_table(hdf5: Hdf5File, group: h5py.Group, schema: Schema, table: Table, count: _Count) -> BlockReader:
     leaves = {path: leaf for path, leaf in hdf5.walk(group).items() if isinstance(leaf, h5py.Dataset)}
     schema = schema.fitted(names_in(group))
@@ -70,7 +80,7 @@ def _open_table(hdf5: Hdf5File, group: h5py.Group, schema: Schema, table: Table,
             hdf5.note(f"{path[0] if path[0] in schema.constants else name} is checked, but belongs to no sample.")
             table.constants[key] = WholeReader().read(dataset)
             continue
-        allowed = schema.surplus if key[0] == "state" else (0,) if has_role else (0, *schema.surplus)
+        allowed = _allowed_surplus(schema, key)
         surplus = len(dataset) - count.rows if dataset.shape else None
         if surplus not in allowed:
             rows = f"has {len(dataset):,} rows" if dataset.shape else "is a single value"
@@ -78,10 +88,8 @@ def _open_table(hdf5: Hdf5File, group: h5py.Group, schema: Schema, table: Table,
             hdf5.flag("length", name, f"{rows}, but {count.counted_by} has {count.rows:,}{expected}")
         if surplus is None:
             continue
-        table.columns[key] = Hdf5Column(hdf5, key, dataset, written=written)
-        if key[0] == "state" and next_of(key) not in keys.values():
-            table.shifted.add(key)
-        elif surplus > 0:
+        table.add(key, Hdf5Column(hdf5, key, dataset, written=written), stored=keys.values())
+        if surplus > 0 and key not in table.shifted:
             table.longer.add(key)
     return table.blocks
 
