@@ -44,8 +44,11 @@ def _datasets_under(top: str, formats: Formats) -> list[str]:
 
 
 def expand(paths: StrPath | Iterable[StrPath], formats: Formats) -> list[Input]:
-    """Replace folders and patterns by their datasets. One that matches nothing stays, for opening it to say so."""
-    datasets: list[Input] = []
+    """Replace folders and patterns by their datasets. One that matches nothing stays, for opening it to say so.
+
+    A dataset counts once, however many paths lead to it, or it would be found to be a copy of itself.
+    """
+    datasets: dict[str, Input] = {}
     for typed in [paths] if isinstance(paths, str | os.PathLike) else paths:
         path = os.path.expanduser(typed)
         matches = [path] if os.path.lexists(path) else sorted(glob.glob(path, recursive=True), key=_by_number)
@@ -53,8 +56,11 @@ def expand(paths: StrPath | Iterable[StrPath], formats: Formats) -> list[Input]:
         found: list[str] = []
         for match in matches:
             found += _datasets_under(match, formats) if os.path.isdir(match) else [match]
-        datasets += [Input(each, is_named=each in named) for each in dict.fromkeys(found or [path])]
-    return datasets
+        for each in found or [path]:
+            real = os.path.realpath(each)
+            first = datasets.get(real, Input(each, is_named=False))
+            datasets[real] = Input(first.path, is_named=first.is_named or each in named)
+    return list(datasets.values())
 
 
 def default_export_path() -> str:

@@ -120,6 +120,14 @@ def test_link_cycles_end():
     assert sorted(found(result)) == [("link", name, 1, 1) for name in ("root", "self", "soft")]
 
 
+def test_a_dataset_that_several_paths_lead_to_counts_once():
+    Path("runs").mkdir()
+    write("runs/a.hdf5", d4rl_tree())
+    Path("latest").symlink_to("runs")
+    result = check_buffer(["runs", "runs/a.hdf5", "./runs/*.hdf5", "latest"])
+    assert ([file.path for file in result.files], result.findings) == (["runs/a.hdf5"], [])
+
+
 def test_folders_patterns_spaces_and_other_scripts_work():
     Path("données [v2]/sub").mkdir(parents=True)
     paths = [f"données [v2]/{name}" for name in ("ep 2.hdf5", "ep 10.hdf5", "sub/回合.h5")]
