@@ -19,6 +19,16 @@ from isaaclab_capture.datasets.unwritten import cut_unwritten
 
 _MAX_SLAB_BYTES = 128 * 2**20  # for each field, so that memory stays flat
 _LISTED = 40  # lines, about a screenful
+# The first of these that a dataset has gets the role.
+_USUAL_NAMES = {
+    "state": ("observation", "observations", "obs", "state", "states"),
+    "next_state": ("next_observation", "next_observations", "next_obs"),
+    "action": ("action", "actions", "acts"),
+    "reward": ("reward", "rewards", "rews"),
+    "done": ("done", "dones"),
+    "terminated": ("terminated", "terminals", "terminations", "is_terminal"),
+    "truncated": ("truncated", "timeouts", "truncations"),
+}
 
 
 class UnreadableRows(DatasetError):
@@ -158,17 +168,38 @@ class Columns:
     def flat(self) -> list[Track]:
         """One track, whose episodes are parted by done flags."""
         counter = self.counter()
-        self.check_lengths(len(counter), f"{counter.name} has", state_surplus=(0, 1))
-        length = self.written(len(counter))
+        columns = self._without_side_arrays(len(counter))
+        columns.check_lengths(len(counter), f"{counter.name} has", state_surplus=(0, 1))
+        length = columns.written(len(counter))
         rows = range(length + (length == len(counter)))
-        opener = partial(self.open, Table(length, many_episodes=True), lambda _: rows)
+        opener = partial(columns.open, Table(length, many_episodes=True), lambda _: rows)
         return [Track(length, opener, "row {}".format, startup=True)]
+
+    def _without_side_arrays(self, rows: int) -> "Columns":
+        """An array with no role and another length, such as `obs_mean`, describes the dataset and not its steps."""
+        kept = {}
+        for key, slabs in self.by_field.items():
+            if key[0] in ROLES or len(slabs) == rows:
+                kept[key] = slabs
+            else:
+                self.dataset.note(f"{slabs.name} has {len(slabs):,} rows for {rows:,} steps, and is not read.")
+        return Columns(self.dataset, kept)
 
 
 def by_roles(dataset: DatasetFormat, arrays: Mapping[str, Slabs], roles: Mapping[str, str]) -> Columns:
     """`roles` gives the field for a stored name, or for all names beneath it. The others keep theirs."""
     schema = Schema(roles)
     return Columns(dataset, {schema.rename(tuple(name.split("/"))): slabs for name, slabs in arrays.items()})
+
+
+def usual_roles(arrays: Mapping[str, Slabs]) -> dict[str, str]:
+    """The roles that go by their usual names."""
+    tops = {name.split("/")[0] for name in arrays}
+    roles = {}
+    for role, names in _USUAL_NAMES.items():
+        for name in [name for name in names if name in tops][:1]:
+            roles[name] = role
+    return roles
 
 
 def named_roles(fields: Mapping[str, str], arrays: Mapping[str, Slabs]) -> dict[str, str] | None:

@@ -36,6 +36,11 @@ def vectors(count, width=3, start=0):
     return np.repeat(np.arange(start, start + count, dtype=np.float32)[:, None], width, axis=1)
 
 
+def walk(count, width, seed=0):
+    """Smooth motion, which differs with the seed."""
+    return np.float32(0.5 + np.random.default_rng(seed).normal(0, 0.02, (count, width)).cumsum(axis=0))
+
+
 def jpeg(picture):
     stream = io.BytesIO()
     Image.fromarray(picture).save(stream, "JPEG", quality=95)

@@ -12,7 +12,7 @@ import pytest
 import zarr
 
 from isaaclab_capture.buffer import TrainingBuffer, check_buffer, read_samples
-from tests.datasets.files import by_episode
+from tests.datasets.files import by_episode, walk
 from tests.datasets.write_fixtures import LENGTHS, WRITTEN, episodes
 
 
@@ -113,3 +113,45 @@ def test_a_truncated_archive_says_so(written):
     for path in ("a.npz", written("replay.zarr.zip")):
         os.truncate(path, 500)
         assert "truncated" in check_buffer(path).errors[0]
+
+
+def write_replay(chunks=(20,), **arrays):
+    group = zarr.open_group("a.zarr", mode="w")
+    for name, values in {"state": walk(200, 5), "action": walk(200, 2, seed=1), **arrays}.items():
+        group.create_array(f"data/{name}", data=values, chunks=(*chunks, *values.shape[len(chunks) :])[: values.ndim])
+    group.create_array("meta/episode_ends", data=np.array([50, 100, 150, 200]))
+    return "a.zarr"
+
+
+@pytest.mark.parametrize(
+    ("width", "zeros", "chunks"),
+    [(1, np.s_[60:100], (20,)), (3, np.s_[55:100], (20,)), (3, np.s_[60:100, 0], (20, 1))],
+    ids=["one element", "rows of zeros after the first chunk", "a chunk for each element"],
+)
+def test_chunks_of_zeros_that_zarr_leaves_out_are_not_missing(width, zeros, chunks):
+    gripper = np.ones((200, width), np.float32)
+    gripper[zeros] = 0
+    path = write_replay(chunks, gripper=gripper)
+    assert not Path(path, "data/gripper/c/3/0").exists()
+    assert check_buffer(path).findings == []
+
+
+def test_the_end_flags_of_zarr_are_no_observations():
+    ends = np.arange(200) % 50 == 49
+    (sample,) = read_samples(check_buffer(write_replay(dones=ends, terminals=ends)), [49])
+    assert (list(sample["state"]), sample["done"], sample["terminated"]) == (["state"], True, True)
+
+
+@pytest.mark.parametrize("flag", ["terminations", "truncations"])
+def test_gymnasiums_flags_end_the_episodes_of_a_flat_npz(flag):
+    np.savez("a.npz", observations=walk(100, 5), actions=walk(100, 2), **{flag: np.arange(100) % 25 == 24})
+    assert [episode.samples for episode in check_buffer("a.npz").episodes] == [25] * 4
+
+
+def test_side_arrays_of_a_flat_npz_are_left_out_but_short_rewards_are_found():
+    sides = {"obs_mean": np.ones(5), "action_mean": np.ones(2)}
+    np.savez("a.npz", observations=walk(100, 5), actions=walk(100, 2), rewards=np.zeros(99), **sides)
+    result = check_buffer("a.npz")
+    assert [(each.kind, each.field) for each in result.findings] == [("length", "rewards")]
+    assert "obs_mean has 5 rows for 100 steps, and is not read." in result.files[0].notes
+    assert sides.keys().isdisjoint(field.name for field in result.fields)

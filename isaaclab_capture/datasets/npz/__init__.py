@@ -7,22 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
-from isaaclab_capture.datasets.end_to_end import Columns, Slabs, by_roles, contents, named_roles
+from isaaclab_capture.datasets.end_to_end import Columns, Slabs, by_roles, contents, named_roles, usual_roles
 from isaaclab_capture.datasets.format import DatasetError, DatasetFormat, NotReadError
 from isaaclab_capture.datasets.npz.members import Member
 from isaaclab_capture.datasets.tables import Table
 from isaaclab_capture.datasets.tracks import FieldPath, Track
 
-# The usual names for each field. The first that a file has gets the role.
-_NAMES = {
-    "state": ("observation", "observations", "obs", "state", "states"),
-    "next_state": ("next_observation", "next_observations", "next_obs"),
-    "action": ("action", "actions", "acts"),
-    "reward": ("reward", "rewards", "rews"),
-    "done": ("done", "dones"),
-    "terminated": ("terminated", "terminals", "is_terminal"),
-    "truncated": ("truncated", "timeouts"),
-}
 _DREAMER_NOT_OBSERVED = ("discount", "is_first", "is_last", "logprob", "reset", "success", "time", "timestamp")
 
 
@@ -45,7 +35,7 @@ class NpzFormat(DatasetFormat):
         named = named_roles(self.fields, arrays)
         if self.fields and named is None:
             self.note("The named fields are not all in this file, so it is read by its layout.")
-        roles = named or _usual_roles(arrays)
+        roles = named or usual_roles(arrays)
         if {"obs", "acts", "indices"} <= arrays.keys():
             return self._imitation(arrays, roles)
         if named is not None:
@@ -123,12 +113,3 @@ class NpzFormat(DatasetFormat):
 
 def _is_observed(name: str) -> bool:
     return name not in _DREAMER_NOT_OBSERVED and not name.startswith("log_")
-
-
-def _usual_roles(arrays: dict[str, Slabs]) -> dict[str, str]:
-    tops = {name.split("/")[0] for name in arrays}
-    roles = {}
-    for role, names in _NAMES.items():
-        for name in [name for name in names if name in tops][:1]:
-            roles[name] = role
-    return roles

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from isaaclab_capture.base.plugins import explaining_missing_extras
-from isaaclab_capture.datasets.end_to_end import Columns, Slabs, by_roles, contents, named_roles
+from isaaclab_capture.datasets.end_to_end import Columns, Slabs, by_roles, contents, named_roles, usual_roles
 from isaaclab_capture.datasets.format import DatasetError, DatasetFormat, NotReadError
 from isaaclab_capture.datasets.limits import check_episode_count
 from isaaclab_capture.datasets.tables import Table
@@ -18,16 +18,19 @@ if TYPE_CHECKING:
 
 _GROUP_FILES = (".zgroup", "zarr.json")
 _ENDS = "meta/episode_ends"
-_ROLES = {"action": "action", "actions": "action", "reward": "reward", "rewards": "reward", "done": "done"}
-_NOT_OBSERVED = ("success", "is_success", "terminated", "truncated")
+_NOT_OBSERVED = ("success", "is_success")
 
 
-def _field_of(name: str) -> FieldPath:
+def _fields_of(arrays: dict[str, Slabs]) -> dict[FieldPath, Slabs]:
     """All that is no action or outcome is an observation."""
-    first, *rest = name.split("/")
-    key = (_ROLES.get(first, first), *rest)
-    keeps_its_name = first in _ROLES or first in _NOT_OBSERVED or is_action(key) or is_clock(key)
-    return key if keeps_its_name else ("state", *key)
+    roles = {name: role for name, role in usual_roles(arrays).items() if role not in ("state", "next_state")}
+    fields = {}
+    for name, slabs in arrays.items():
+        first, *rest = name.split("/")
+        key = (roles.get(first, first), *rest)
+        is_observed = not (first in roles or first in _NOT_OBSERVED or is_action(key) or is_clock(key))
+        fields[("state", *key) if is_observed else key] = slabs
+    return fields
 
 
 class ZarrFormat(DatasetFormat):
@@ -67,7 +70,7 @@ class ZarrFormat(DatasetFormat):
             if self.fields:
                 self.note("The named fields are not all in this dataset, so it is read by its layout.")
             self.layout = "Diffusion Policy zarr"
-            columns = Columns(self, {_field_of(name): slabs for name, slabs in arrays.items()})
+            columns = Columns(self, _fields_of(arrays))
         return columns.flat() if ends is None else self._episodes(columns, ends)
 
     def _open_arrays(self) -> dict[str, Slabs]:

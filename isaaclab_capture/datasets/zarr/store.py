@@ -1,11 +1,13 @@
 """The arrays of a zarr folder or zip. Each one's metadata is looked at before the library is given it."""
 
 import json
+import math
 import os
 import posixpath
 import zipfile
 from pathlib import Path
 
+import numpy as np
 import zarr
 
 from isaaclab_capture.data.arrays import HostArray
@@ -113,11 +115,19 @@ class ZarrArray:
     def _has_every_chunk(self) -> bool:
         """A writer may leave out a chunk of zeros. So all are expected only if no stored row is all zeros."""
         if self._is_dense is None:
-            self._is_dense = False
             is_sharded = getattr(self._array, "shards", None) is not None
-            chunks = range(0 if is_sharded else -(-self.shape[0] // self.chunk_rows))
-            stored = next((other for other in chunks if self._file_of(other)), None)
-            if stored is not None and len(self.shape) > 1:
-                rows = self[stored * self.chunk_rows : (stored + 1) * self.chunk_rows]
-                self._is_dense = bool(rows.reshape(len(rows), -1).any(axis=1).all())
+            # A single number, such as a gripper's, may switch to 0 for just the span of a chunk.
+            has_wide_rows = math.prod(map(min, self.shape[1:], self._array.chunks[1:])) > 1
+            stored = [chunk for chunk in range(-(-self.shape[0] // self.chunk_rows)) if self._file_of(chunk)]
+            self._is_dense = bool(stored) and has_wide_rows and not is_sharded and not any(map(self._has_blank, stored))
         return self._is_dense
+
+    def _has_blank(self, chunk: int) -> bool:
+        """Whether the first file of a layer of chunks has a row of nothing but what a left-out chunk is read as."""
+        rows = slice(chunk * self.chunk_rows, (chunk + 1) * self.chunk_rows)
+        try:
+            values = np.asarray(self._array[(rows, *map(slice, self._array.chunks[1:]))])
+        except Exception:  # it is flagged where it is read
+            return False
+        is_blank = (values == (self._array.fill_value or 0)) | np.isnan(values)
+        return bool(is_blank.reshape(len(values), -1).all(axis=1).any())
