@@ -11,7 +11,7 @@ from benchmarks.datasets import lerobot
 from benchmarks.datasets.faults import FAULTS
 from isaaclab_capture.buffer import check_buffer
 from isaaclab_capture.datasets import tables
-from tests.datasets.files import by_episode, d4rl_tree, pictures, write
+from tests.datasets.files import by_episode, d4rl_tree, pictures, walk, write
 from tests.datasets.write_fixtures import LENGTHS
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -70,6 +70,32 @@ def test_a_replay_in_other_light_is_only_a_notice():
     episodes[2]["front"] = np.uint8(episodes[2]["front"] * 0.8)
     result = check_buffer(demos(episodes))
     assert (result.findings, by_episode(result.notices)) == ([], [("duplicate", "demo_2")])
+
+
+def test_a_gripper_that_one_episode_never_uses_is_only_a_notice():
+    tree = {}
+    for number in range(4):
+        gripper = np.float32(np.arange(30)[:, None] > 10) * (number != 2)
+        actions = {"arm": walk(30, 6, number), "gripper": gripper}
+        tree[f"demo_{number}"] = {"actions": actions, "obs": {"joints": walk(30, 6, number)}}
+    result = check_buffer(write("a.hdf5", {"data": tree}))
+    assert result.findings == []
+    assert ("dead", "demo_2") in by_episode(result.notices)
+
+
+@pytest.mark.parametrize(
+    ("held", "moving", "is_certain"),
+    [(np.s_[60:80], 1, False), (np.s_[60:80], 2, True), (np.s_[:], 1, True)],
+    ids=["a squeeze", "several elements", "the whole episode"],
+)
+def test_a_state_that_holds_against_one_element_of_the_action_may_be_a_squeeze(held, moving, is_certain):
+    episodes = [{"state": walk(150, 6, number), "action": walk(150, 6, number)} for number in range(3)]
+    state, action = episodes[1]["state"][held], episodes[1]["action"][held]
+    state[:] = state[0]
+    action[:, moving:] = action[0, moving:]
+    result = check_buffer(demos(episodes))
+    assert by_episode(result.findings) == [("dead", "demo_1")] * is_certain
+    assert (("dead", "demo_1") in by_episode(result.notices)) != is_certain
 
 
 def test_a_wild_action_is_found_even_in_the_first_step():

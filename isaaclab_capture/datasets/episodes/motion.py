@@ -2,6 +2,8 @@
 
 from array import array
 from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,9 +17,10 @@ _BRISK = 0.9  # the quantile of the speeds that stands for real motion
 _AT_REST = 0.05  # of that speed
 _ACTING = 0.25  # of that speed: more than a hand on a controller trembles
 _FEWEST_DEAD_STEPS = 16  # twice what a real arm's state lags behind its action
-_FEWEST_DEAD_STEPS_OF_A_WHOLE_EPISODE = 7
+_FEWEST_DEAD_STEPS_OF_A_WHOLE_EPISODE = 7  # a state that never moves at all is not merely lagging
+_ACTING_SHARE = 0.5  # of those fewest steps; even a busy hand is slow between its strokes
 _RESPONSIVE = 0.9  # the share of actions that the state follows elsewhere; walls and slow sensors make it less
-_FEWEST_IDLE_STEPS = 30
+_FEWEST_IDLE_STEPS = 30  # a second at the usual rate; a shorter pause is part of any task
 _IDLE_SHARE = 0.4  # of an episode; or else:
 _LONG_IDLE_STEPS = 150  # people take up to 140 frames to begin
 _JUMP = 10  # times the mean change of each element
@@ -56,14 +59,51 @@ def _brisk(speeds: HostArray) -> float:
     return float(np.quantile(moving, _BRISK)) if len(moving) else 0.0
 
 
+def _is_acting(speeds: HostArray) -> Mask:
+    return np.asarray(speeds > _ACTING * _brisk(speeds))
+
+
+def _second_fastest(changes: list[HostArray], count: int) -> HostArray:
+    """(n,) float32, among the elements of all the (n,D) `changes`. Of a single element, that one."""
+    if not changes:
+        return np.full(count, np.nan, np.float32)
+    together = np.concatenate(changes, axis=1)
+    rank = max(0, together.shape[1] - 2)
+    return np.partition(together, rank, axis=1)[:, rank]
+
+
+class _Hold(NamedTuple):
+    """Consecutive steps that leave the state exactly as it was."""
+
+    steps: slice
+    is_whole_episode: bool
+
+    @property
+    def fewest_steps(self) -> int:
+        return _FEWEST_DEAD_STEPS_OF_A_WHOLE_EPISODE if self.is_whole_episode else _FEWEST_DEAD_STEPS
+
+    def is_despite(self, is_acting: Mask) -> bool:
+        return bool(is_acting[self.steps].sum() >= _ACTING_SHARE * self.fewest_steps)
+
+
+def _long_holds(states: HostArray, extents: Extents) -> Iterator[_Hold]:
+    for start, stop in stretches_of(states == 0, _FEWEST_DEAD_STEPS_OF_A_WHOLE_EPISODE):
+        # No step leads to an episode's first sample.
+        steps_of_episode = extents.lengths[extents.episode_of(extents.origin + start)] - 1
+        hold = _Hold(slice(start, stop), is_whole_episode=bool(stop - start == steps_of_episode))
+        if stop - start >= hold.fewest_steps:
+            yield hold
+
+
 class MotionRule(EpisodeRule):
-    """Keeps three floats for each sample. They are NaN where no step is known to lead to it."""
+    """Keeps four floats for each sample. They are NaN where no step is known to lead to it."""
 
     def __init__(self, findings: Findings) -> None:
         super().__init__(findings)
         self._changes: defaultdict[tuple[FieldPath, tuple[int, ...]], _Changes] = defaultdict(_Changes)
         self._state_speeds = array("f")
         self._action_speeds = array("f")
+        self._second_action_speeds = array("f")
         self._leaps = array("f")
         self._state_names: set[str] = set()
         self._has_float_state = False
@@ -72,6 +112,7 @@ class MotionRule(EpisodeRule):
     def follow(self, piece: Piece) -> None:
         state_speeds, action_speeds, leaps = np.full((3, len(piece.block)), np.nan, np.float32)
         relative = [np.empty((len(piece.block), 0), np.float32)]
+        action_changes = []
         self._has_pictures |= any(spec.is_picture for spec in piece.stored.values())
         for key in piece.states + piece.actions:
             spec = piece.stored[key]
@@ -84,12 +125,15 @@ class MotionRule(EpisodeRule):
                 self._has_float_state |= spec.is_float
                 if spec.is_float:
                     relative.append(field.relative(changes, is_step))
+            else:
+                action_changes.append(changes)
         together = np.concatenate(relative, axis=1)
         if width := together.shape[1]:
             rank = max(0, width - max(2, int(_JUMPING_SHARE * width)))
             leaps = np.sort(together, axis=1)[:, rank]
         self._state_speeds.frombytes(state_speeds.tobytes())
         self._action_speeds.frombytes(action_speeds.tobytes())
+        self._second_action_speeds.frombytes(_second_fastest(action_changes, len(piece.block)).tobytes())
         self._leaps.frombytes(leaps.tobytes())
 
     def judge(self, extents: Extents) -> None:
@@ -102,22 +146,29 @@ class MotionRule(EpisodeRule):
         self._find_idle(states, actions, extents)
 
     def _find_dead(self, name: str, states: HostArray, actions: HostArray, extents: Extents) -> None:
-        is_acting = actions > _ACTING * _brisk(actions)
-        suspects = []
+        is_acting = _is_acting(actions)
+        holds = [hold for hold in _long_holds(states, extents) if hold.is_despite(is_acting)]
+        if not holds or not self._follows_elsewhere(states, is_acting, holds):
+            return
+        are_several_acting = _is_acting(np.frombuffer(self._second_action_speeds, np.float32))
+        for hold in holds:
+            # One element alone may push in vain, as a gripper does that squeezes an object.
+            is_certain = hold.is_whole_episode or hold.is_despite(are_several_acting)
+            first = extents.origin + hold.steps.start - hold.is_whole_episode
+            last = extents.origin + hold.steps.stop - 1
+            acting = "the actions go on" if is_certain else "one element of the action goes on"
+            message = f"holds exactly still for {last - first + 1:,} steps, while {acting} changing"
+            report = self.findings.add_span if is_certain else self.findings.notice
+            report("dead", name, first, last, message)
+
+    def _follows_elsewhere(self, states: HostArray, is_acting: Mask, holds: list[_Hold]) -> bool:
+        """Whether the state answers the actions outside of the `holds`, so that it should in them too."""
+        if not (states > 0).any():
+            return not self._has_pictures  # beside those, it may only stand in for a state that was never measured
         elsewhere = is_acting & ~np.isnan(states)
-        for start, stop in stretches_of(states == 0, _FEWEST_DEAD_STEPS_OF_A_WHOLE_EPISODE):
-            is_whole = stop - start + 1 == extents.lengths[extents.episode_of(extents.origin + start)]
-            fewest = _FEWEST_DEAD_STEPS_OF_A_WHOLE_EPISODE if is_whole else _FEWEST_DEAD_STEPS
-            if stop - start >= fewest and is_acting[start:stop].sum() >= fewest / 2:
-                suspects.append((start - is_whole, stop))
-                elsewhere[start:stop] = False
-        if (states > 0).any():
-            is_certain = np.count_nonzero(states[elsewhere]) >= _RESPONSIVE * elsewhere.sum()
-        else:  # beside pictures, it may only stand in for a state that was never measured
-            is_certain = not self._has_pictures
-        for start, stop in suspects if is_certain else ():
-            message = f"holds exactly still for {stop - start:,} steps, while the actions go on changing"
-            self.findings.add_span("dead", name, extents.origin + start, extents.origin + stop - 1, message)
+        for hold in holds:
+            elsewhere[hold.steps] = False
+        return bool(np.count_nonzero(states[elsewhere]) >= _RESPONSIVE * elsewhere.sum())
 
     def _find_idle(self, states: HostArray, actions: HostArray, extents: Extents) -> None:
         is_idle = (actions <= _AT_REST * _brisk(actions)) & ~(states > _AT_REST * _brisk(states))
