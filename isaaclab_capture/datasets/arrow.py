@@ -20,22 +20,30 @@ def _is_list(kind: pa.DataType) -> bool:
 
 
 def to_numpy(column: pa.Array | pa.ChunkedArray) -> HostArray:
-    """(n,...). A null is NaN among numbers. Text, bytes and lists of varying length have the dtype object."""
+    """(n,...). A null is NaN among numbers. Text, bytes and lists that make no table of numbers are objects."""
     array = column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
     if isinstance(array, pa.ExtensionArray):
         array = array.storage
-    if _is_list(array.type) and len(array):
-        extremes = pc.min_max(pc.list_value_length(array)).as_py()
-        width = extremes["max"]
-        if extremes["min"] == width and width is not None:
-            values = to_numpy(array.flatten())
-            values = values.reshape(len(array) - array.null_count, width, *values.shape[1:])
-            if not array.null_count:
-                return values
-            filled = np.full((len(array), *values.shape[1:]), np.nan, np.result_type(values, np.float32))
-            filled[to_numpy(array.is_valid())] = values
-            return filled
+    if _is_list(array.type) and len(array) and (table := _as_table(array)) is not None:
+        return table
     return np.asarray(array.to_numpy(zero_copy_only=False))
+
+
+def _as_table(lists: pa.Array) -> HostArray | None:
+    """None unless they hold numbers, and all as many. Lists of text or records agree in length only by chance."""
+    extremes = pc.min_max(pc.list_value_length(lists)).as_py()
+    width = extremes["max"]
+    if width is None or extremes["min"] != width:
+        return None
+    values = to_numpy(lists.flatten())
+    if values.dtype == object:
+        return None
+    values = values.reshape(len(lists) - lists.null_count, width, *values.shape[1:])
+    if not lists.null_count:
+        return values
+    filled = np.full((len(lists), *values.shape[1:]), np.nan, np.result_type(values, np.float32))
+    filled[to_numpy(lists.is_valid())] = values
+    return filled
 
 
 class EncodedColumn:

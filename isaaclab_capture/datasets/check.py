@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack, closing
+from functools import partial
 
 from isaaclab_capture.base.errors import ConfigError
 from isaaclab_capture.base.files import StrPath
@@ -18,12 +19,13 @@ from isaaclab_capture.datasets.scan import Log, Scan
 from isaaclab_capture.datasets.settings import DEFAULT_THRESHOLD, Threshold, parse_threshold
 
 
-def _export_abnormal(result: CheckResult, export: Export, shown: bool) -> None:
+def _export_abnormal(result: CheckResult, export: Export, scan: Scan, shown: bool) -> None:
     with closing(SampleReader(result)) as reader:
         for sample in progress_bar("[Save]", len(result.abnormal), shown=shown, items=result.abnormal.tolist()):
             place = result.locate(sample)
             origin = printable(f"{place.file}: {place.where}")
-            export.add(sample, reader.read(sample), {"original_index": sample, "origin": origin, "episode_start": 1})
+            attributes: dict[str, int | str] = {"original_index": sample, "origin": origin, "episode_start": 1}
+            export.add(sample, reader.read(sample), attributes, partial(scan.note_later, sample))
 
 
 def check_buffer(
@@ -61,7 +63,7 @@ def check_buffer(
         if result.total:
             scan.say(f"[Check] Went through {result.total:,} samples, with the threshold {result.threshold}")
         if export is not None and only_abnormal:
-            _export_abnormal(result, export, shown=log is not None)
+            _export_abnormal(result, export, scan, shown=log is not None)
         if export is not None and export.count:
             export.publish([file.path for file in result.files if file.samples], only_abnormal=only_abnormal)
             result.output = export.path

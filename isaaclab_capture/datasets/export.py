@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from datetime import datetime
 from functools import lru_cache
@@ -62,6 +62,19 @@ def _storable(key: FieldPath, value: Any) -> HostArray:
     )
 
 
+def _arrays_of(row: Sample, note: Callable[[str], None] | None) -> dict[FieldPath, HostArray | None]:
+    """An empty dict is None."""
+    arrays: dict[FieldPath, HostArray | None] = {}
+    for key, value in row.items():
+        try:
+            arrays[key] = None if isinstance(value, dict) else _storable(key, value)
+        except ConfigError:
+            if note is None:
+                raise
+            note(f"{field_name(key)} has values that HDF5 can't hold, such as nulls. The export leaves those out.")
+    return arrays
+
+
 def _deflate(array: HostArray) -> bytes:
     return isal_zlib.compress(np.ascontiguousarray(array).reshape(-1).view(np.uint8).data, _LEVEL)
 
@@ -97,11 +110,16 @@ class Export:
         self._earlier: dict[object, tuple[HostArray, bytes]] = {}
         self._current: dict[object, tuple[HostArray, bytes]] = {}
 
-    def add(self, number: int, row: Sample, attributes: Mapping[str, int | str]) -> None:
-        """Write the group `frame_<number>`. The row's arrays must stay unchanged until the next one is written."""
+    def add(
+        self, number: int, row: Sample, attributes: Mapping[str, int | str], note: Callable[[str], None] | None = None
+    ) -> None:
+        """Write the group `frame_<number>`. The row's arrays must stay unchanged until the next one is written.
+
+        A value that can't be saved is an error, unless there is a `note` to say that it is left out.
+        """
         name = b"frame_%06d" % number
         self._earlier, self._current = self._current, {}
-        arrays = {key: None if isinstance(value, dict) else _storable(key, value) for key, value in row.items()}
+        arrays = _arrays_of(row, note)
         # What is written has to open again.
         check_sample_size(f"Sample {number}", sum(array.nbytes for array in arrays.values() if array is not None))
         with writing(self.path, errors=_WRITE_ERRORS):

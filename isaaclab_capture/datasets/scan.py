@@ -59,6 +59,13 @@ class Scan:
         if self._log is not None:
             self._log(printable(text))
 
+    def note_later(self, sample: int, text: str) -> None:
+        """Add a note to the file of `sample`, whose other notes have been said already."""
+        file = next(file for file in self._result.files if sample < file.first_sample + file.samples)
+        if text not in file.notes:
+            file.notes.append(text)
+            self.say(f"[Save] {file.path}: {text}")
+
     def check_file(self, path: str, *, is_named: bool) -> None:
         """`is_named` says that the user asked for this very file, and not for a folder that holds it."""
         file = FileResult(path, first_sample=self._samples)
@@ -92,6 +99,7 @@ class Scan:
                 self.say("[Save] A group for each of so many samples is slow to write. --no_output only checks.")
 
             opened.callback(self._take_overall_problems, dataset, file.path)
+            opened.callback(self._forms.end_file)
             is_video = dataset.holds_video(dataset.path)
             rules: list[Callable[[Block, int], None]] = [
                 partial(self._forms.check, is_video=is_video),
@@ -143,8 +151,9 @@ class Scan:
         for rule in rules:
             rule(block, first)
         if self._export is not None:
+            note = partial(_add_note, file)
             for row, follows in enumerate(block.follows.tolist()):
-                self._export.add(first + row, block.sample(row), {} if follows else {"episode_start": 1})
+                self._export.add(first + row, block.sample(row), {} if follows else {"episode_start": 1}, note)
 
     def _check_rollout(self, rollout: Rollout, first_sample: int, note: Note) -> None:
         if self._rollout_run is None or not self._rollout_run.goes_on_in(rollout):

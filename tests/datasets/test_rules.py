@@ -111,6 +111,24 @@ def test_next_states_have_the_shape_of_states():
     assert found(check(d4rl_tree(next_observations=vectors(30, 4)))) == [("shape", "next_state", 0, 30)]
 
 
+def test_a_scene_may_change_the_width_of_a_state_but_not_that_of_an_action_or_a_picture():
+    tree = {f"demo_{number}": demo(states=vectors(6, 10)) for number in range(3)}
+    tree["demo_1"]["states"] = vectors(6, 23)
+    result = check({"data": tree})
+    assert found(result) == []
+    assert [(each.field, each.episode) for each in result.notices if each.kind == "shape"] == [("states", "demo_1")]
+    tree["demo_2"]["actions"] = vectors(6, 5)
+    for group, rows in (("obs", np.s_[:-1]), ("next_obs", np.s_[1:])):
+        tree["demo_2"][group]["camera"] = pictures(7, (16, 32, 3))[rows]
+    fields = ["action", "next_state/camera", "state/camera"]
+    assert sorted(found(check({"data": tree}))) == [("shape", field, 12, 6) for field in fields]
+
+
+def test_a_state_that_changes_its_width_within_an_episode_is_wrong():
+    tree = {f"frame_{i:06d}": {"state": np.full(3 + (i == 4), i)} for i in range(9)}
+    assert found(check(tree)) == [("shape", "state", 4, 1)]
+
+
 def test_gaps_in_the_numbering_are_not_also_discontinuities():
     tree = export_tree()
     del tree["frame_000003"], tree["frame_000004"]
