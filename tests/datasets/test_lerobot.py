@@ -2,6 +2,7 @@ import json
 from pathlib import Path
 
 import av
+import h5py
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -9,8 +10,8 @@ import pytest
 
 from benchmarks.datasets import lerobot
 from benchmarks.datasets.faults import FAULTS, VICTIM, edit_json, halve
-from isaaclab_capture.buffer import check_buffer
-from tests.datasets.files import by_episode
+from isaaclab_capture.buffer import check_buffer, read_samples
+from tests.datasets.files import by_episode, jpeg, pictures, walk
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -163,3 +164,71 @@ def test_a_video_that_is_flagged_as_depth_has_one_channel_and_is_not_judged_as_c
     result = check_buffer("lerobot_3_video")
     forms = {field.name: (field.shape, field.dtype) for field in result.fields}
     assert (result.findings, forms["state/observation.images.close/depth"]) == ([], ((64, 64, 1), "uint16"))
+
+
+def write_columns(root, episodes):
+    """A LeRobot 2.0 folder. Each episode gives its columns as arrays of numbers, or as lists of anything else."""
+    Path(root, "meta").mkdir(parents=True)
+    lengths = []
+    for number, episode in enumerate(episodes):
+        table = pa.table({name: list(values) for name, values in episode.items()})
+        pq.write_table(table, Path(root, f"{number}.parquet"))
+        lengths.append(len(table))
+    features = {
+        name: {"dtype": "image" if name == "image" else "other", "shape": getattr(values, "shape", ())[1:]}
+        for name, values in episodes[0].items()
+    }
+    totals = {"total_episodes": len(lengths), "total_frames": sum(lengths)}
+    info = {"codebase_version": "v2.0", "fps": 10, "data_path": "{episode_index}.parquet", "features": features}
+    listed = (json.dumps({"episode_index": number, "length": length}) for number, length in enumerate(lengths))
+    Path(root, "meta/info.json").write_text(json.dumps(info | totals))
+    Path(root, "meta/episodes.jsonl").write_text("\n".join(listed))
+    Path(root, "meta/tasks.jsonl").write_text('{"task_index": 0}')
+    Path(root, "meta/stats.json").write_text("{}")
+    return root
+
+
+def arm(seed, joints=6):
+    return {"observation.state": walk(10, joints, seed), "action": walk(10, joints, seed)}
+
+
+def test_features_that_are_called_like_our_fields_displace_nothing():
+    states = walk(11, 8)
+    episode = {
+        "image": [{"bytes": jpeg(picture).tobytes()} for picture in pictures(10)],
+        "state": states[:-1],
+        "next_state": states[1:],
+        "actions": walk(10, 7),
+        "next.reward": np.zeros(10),
+        "reward": np.ones(10),
+    }
+    result = check_buffer(write_columns("a", [episode]), output="out.hdf5")
+    assert result.ok
+    first, last = read_samples(result, [0, 9])
+    assert first["state"].keys() == first["next_state"].keys() == {"image", "state"}
+    assert (first["reward"], first["stored_reward"]) == (0, 1)
+    np.testing.assert_array_equal(last["next_state"]["state"], states[-1])
+
+
+@pytest.mark.parametrize("only_abnormal", [False, True])
+def test_nulls_and_records_are_healthy_and_the_export_leaves_them_out(only_abnormal):
+    subtasks = [["pick"] * 10, [None] + ["pick"] * 9, [None] * 10]
+    events = [[[{"role": "user"}]] * 10, [[{"role": "user"}], []] * 5, [[]] * 10]
+    episodes = [arm(i) | {"next.reward": np.ones(10), "subtask": subtasks[i], "events": events[i]} for i in range(3)]
+    result = check_buffer(write_columns("a", episodes), output="out.hdf5", only_abnormal=only_abnormal)
+    assert (result.findings, result.errors) == ([], [])
+    assert [note.split()[0] for note in result.files[0].notes if "export leaves" in note] == ["events", "subtask"]
+    with h5py.File("out.hdf5") as file:
+        assert len(file) == 30
+        assert ("subtask" in file["frame_000010"], file["frame_000011/subtask"][()]) == (False, b"pick")
+
+
+def test_datasets_of_two_robots_in_one_folder_are_only_a_notice():
+    write_columns("all/one_arm", [arm(0), arm(1)])
+    write_columns("all/two_arms", [arm(2, joints=14)])
+    result = check_buffer("all")
+    assert result.ok
+    assert [(each.file, each.field) for each in result.notices if each.kind == "shape"] == [
+        ("all/two_arms", "action"),
+        ("all/two_arms", "state/observation.state"),
+    ]

@@ -4,6 +4,7 @@ import json
 import math
 import posixpath
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,14 +24,21 @@ _PICTURE_TYPES = ("image", "video")
 _PLACEHOLDER = re.compile(r"\{(\w+)(?::(0?[0-9]?d))?\}")  # str.format would also follow attributes
 
 
-def _key_of(name: str, *, is_depth: bool, is_picture: bool) -> FieldPath:
+def _flat_name(name: str) -> str:
+    """That of a feature which is no observation."""
+    return name.replace(".", "_", 1) if name.startswith("action.") else _ROLES.get(name, name)
+
+
+def _key_of(name: str, features: Collection[str], *, is_depth: bool, is_picture: bool) -> FieldPath:
+    """No two of the `features` get one key, and none gets that of a group, as `state` and `next_state` are."""
     if is_depth and not has_word(name, DEPTH_WORDS):
         return "state", name, "depth"  # the checks know depth by its name
-    if name.startswith("observation") or is_picture:
+    if name.startswith("observation") or name == "state" or is_picture:
         return "state", name
-    if name.startswith("action."):
-        return (name.replace(".", "_", 1),)
-    return (_ROLES.get(name, name),)
+    if name == "next_state":
+        return "next_state", "state"
+    is_taken = any(other != name and _flat_name(other) == name for other in features)
+    return (f"stored_{name}" if is_taken else _flat_name(name),)
 
 
 def _names_of(names: object) -> tuple[str, ...]:
@@ -57,10 +65,11 @@ class Feature:
         return self.dtype in _PICTURE_TYPES
 
     @classmethod
-    def of(cls, name: str, stored: JsonObject) -> "Feature":
+    def of(cls, name: str, features: JsonObject) -> "Feature":
+        stored = features[name]
         details = {**stored, **(stored.get("video_info") or {}), **(stored.get("info") or {})}
         is_depth = bool(details.get("video.is_depth_map") or details.get("is_depth_map"))
-        key = _key_of(name, is_depth=is_depth, is_picture=stored["dtype"] in _PICTURE_TYPES)
+        key = _key_of(name, features, is_depth=is_depth, is_picture=stored["dtype"] in _PICTURE_TYPES)
         return cls(name, key, stored["dtype"], tuple(stored["shape"]), _names_of(stored.get("names")), is_depth)
 
 
@@ -85,7 +94,7 @@ class Info:
             info = cls(
                 version=version,
                 fps=float(stored["fps"]),
-                features={name: Feature.of(name, feature) for name, feature in stored["features"].items()},
+                features={name: Feature.of(name, stored["features"]) for name in stored["features"]},
                 total_episodes=int(stored["total_episodes"]),
                 total_frames=int(stored["total_frames"]),
                 chunks_size=max(1, int(stored.get("chunks_size", 1000))),

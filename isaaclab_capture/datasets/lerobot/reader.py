@@ -158,9 +158,10 @@ class Reader:
         stored = self._table.numbers.read(rows.start, rows.stop)
         columns = {name: to_numpy(stored[name]) for name in stored.column_names}
         check_table(self._dataset, self._info, entry, columns, self._tasks)
+        keys = {feature.key for feature in self._info.features.values()}
         for name, feature in self._info.features.items():
             if name in columns:
-                table.add(feature.key, ArrayColumn(columns[name]))
+                table.add(feature.key, ArrayColumn(columns[name]), stored=keys)
             elif name in self._table.pictures:
                 read = partial(self._table.read_images, name, rows)
                 table.add(feature.key, EncodedColumn(field_name(feature.key), len(rows), read, self._dataset.flag))
