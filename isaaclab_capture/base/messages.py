@@ -3,6 +3,7 @@
 import contextlib
 import logging
 import sys
+from collections.abc import Iterable
 from typing import TextIO
 
 _log = logging.getLogger("isaaclab_capture")
@@ -11,6 +12,13 @@ _log = logging.getLogger("isaaclab_capture")
 def printable(text: str) -> str:
     """Spell out control characters other than newlines, so that a name can't drive the terminal."""
     return "".join(c if c.isprintable() or c == "\n" else c.encode("unicode_escape").decode() for c in text)
+
+
+def list_briefly(names: Iterable[str], most: int) -> str:
+    """Such as "a, b and 3 more". A name that repeats counts once."""
+    distinct = list(dict.fromkeys(names))
+    more = f" and {len(distinct) - most} more" if len(distinct) > most else ""
+    return ", ".join(distinct[:most]) + more
 
 
 def inform(text: str) -> None:

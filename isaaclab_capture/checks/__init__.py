@@ -1,4 +1,4 @@
-"""The checks, which live training and datasets share. Nothing here imports torch.
+"""The checks, which live training and datasets share. They need no torch.
 
 A package adds one by naming a `Check` subclass in the entry-point group `isaaclab_capture.checks`.
 """

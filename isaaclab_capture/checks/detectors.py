@@ -11,6 +11,7 @@ from isaaclab_capture.data.arrays import HostArray, Mask, index_of
 
 # Images are first compared on a grid of about this many pixels a side, which settles nearly all healthy ones.
 _PROBE = 8
+FEWEST_ENVS = 4  # to compare, so that three can outvote one
 _ROUNDING = 1e-4  # absolute and relative: float32's, and the jitter of a body at rest
 _FEWEST_FOR_BOUNDS = 5  # so that a middle is left when each end is trimmed
 _TRIMMED_SHARE = 10  # one in so many, at each end
@@ -72,15 +73,15 @@ def identical_rows(a: HostArray, b: HostArray) -> Mask:
     return found
 
 
-def changed_rows(before: HostArray, after: HostArray, tolerance: float = _ROUNDING) -> Mask:
+def changed_rows(before: HostArray, after: HostArray) -> Mask:
     """Two (N, ...) of one shape -> (N,) bool: row i differs by more than rounding, or the jitter of a body at rest.
 
-    `tolerance` is both absolute and relative, and applies to floats alone. NaN equals NaN.
+    The tolerance is both absolute and relative, and applies to floats alone. NaN equals NaN.
     """
     found = ~identical_rows(before, after)
     if before.dtype.kind == "f" and after.dtype.kind == "f" and found.any():
         with np.errstate(over="ignore", invalid="ignore"):
-            close = np.isclose(before[found], after[found], rtol=tolerance, atol=tolerance, equal_nan=True)
+            close = np.isclose(before[found], after[found], rtol=_ROUNDING, atol=_ROUNDING, equal_nan=True)
         found[found] = ~_all_per_row(close)
     return found
 
@@ -97,10 +98,10 @@ def beyond_threshold(rewards: HostArray, threshold: float) -> Mask:
     return np.asarray(~(np.abs(rewards) < limit))
 
 
-def robust_bounds(values: HostArray, spreads: float = _SPREADS) -> tuple[float, float]:
+def robust_bounds(values: HostArray) -> tuple[float, float]:
     """The closed range in which values are usual; infinite if fewer than five are finite.
 
-    The range reaches `spreads` times the width of the middle 80% past either end of that middle. It then follows
+    The range reaches `_SPREADS` times the width of the middle 80% past either end of that middle. It then follows
     an unbroken tail outward, as skewed rewards have one: only a value over twice as far from the median as the one
     before it is cut off. Up to a tenth of the values on each side may be wrong.
     """
@@ -109,7 +110,7 @@ def robust_bounds(values: HostArray, spreads: float = _SPREADS) -> tuple[float, 
         return -math.inf, math.inf
     trim = math.ceil(len(ordered) / _TRIMMED_SHARE)
     low, median, high = (float(ordered[i]) for i in (trim, len(ordered) // 2, -1 - trim))
-    margin = spreads * max(high - low, _LEAST_SPREAD * abs(median))
+    margin = _SPREADS * max(high - low, _LEAST_SPREAD * abs(median))
     return -_end_of_tail(-ordered[::-1], -median, margin - low), _end_of_tail(ordered, median, high + margin)
 
 
@@ -120,8 +121,8 @@ def _end_of_tail(ordered: HostArray, median: float, fence: float) -> float:
     return max(fence, float(tail[breaks[0] if len(breaks) else -1]))
 
 
-def robust_outliers(values: HostArray, spreads: float = _SPREADS) -> Mask:
+def robust_outliers(values: HostArray) -> Mask:
     """(N,) -> (N,) bool: the value is outside `robust_bounds`, or is not finite."""
-    low, high = robust_bounds(values, spreads)
+    low, high = robust_bounds(values)
     exact = values.astype(np.float64)
     return np.asarray(~np.isfinite(exact) | (exact < low) | (exact > high))

@@ -57,6 +57,7 @@ class _Stream:
         """The frame at which the view last dropped out, if it has not come back."""
         self._out_step = np.zeros(num_envs, np.int64)
         self._went_darker, self._went_blank = np.zeros((2, num_envs), bool)
+        self._blanks_in_a_row = np.zeros(num_envs, np.int64)
         self._dropouts = np.full((_DROPOUTS, num_envs), -_WITHIN_FRAMES)
         """The frames of the last ones, oldest first. With `_dropout_steps`, this is (6,N)."""
         self._dropout_steps = np.zeros((_DROPOUTS, num_envs), np.int64)
@@ -97,11 +98,13 @@ class _Stream:
         self._dropouts[:, envs] = np.vstack([self._dropouts[1:, envs], self._out_since[envs]])
         self._dropout_steps[:, envs] = np.vstack([self._dropout_steps[1:, envs], self._out_step[envs]])
         self._out_since[envs] = -_WITHIN_FRAMES
-        oldest = np.where(self._went_blank[envs], _DROPOUTS - _BLANK_DROPOUTS, 0)
+        self._blanks_in_a_row[envs] = np.where(self._went_blank[envs], self._blanks_in_a_row[envs] + 1, 0)
+        goes_blank = self._blanks_in_a_row >= _BLANK_DROPOUTS
+        oldest = np.where(goes_blank[envs], _DROPOUTS - _BLANK_DROPOUTS, 0)
         flickering = envs[frame - self._dropouts[oldest, envs] < _WITHIN_FRAMES]
         if not len(flickering):
             return
-        is_blank = self._went_blank[flickering[0]]
+        is_blank = goes_blank[flickering[0]]
         steps = self._dropout_steps[-_BLANK_DROPOUTS if is_blank else 0 :, flickering[0]].tolist()
         what = "goes blank" if is_blank else "jumps in brightness"
         yield Finding(

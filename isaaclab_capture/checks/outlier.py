@@ -6,8 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from isaaclab_capture.checks.base import Check, RunContext
+from isaaclab_capture.checks.detectors import FEWEST_ENVS
 from isaaclab_capture.checks.pictures.history import PictureHistory
-from isaaclab_capture.checks.pictures.lighting import FEWEST_ENVS, brightness_of, lit_unlike_the_rest, median_of
+from isaaclab_capture.checks.pictures.lighting import brightness_of, lit_unlike_the_rest, median_of
 from isaaclab_capture.checks.pictures.looks import Looks
 from isaaclab_capture.checks.streaks import Streaks, spans
 from isaaclab_capture.checks.window import Window

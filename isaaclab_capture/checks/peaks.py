@@ -5,9 +5,10 @@ import math
 import numpy as np
 
 from isaaclab_capture.checks.detectors import nonfinite_images
-from isaaclab_capture.data.arrays import Array, Floats, HostArray, to_host
+from isaaclab_capture.data.arrays import Array, Floats, HostArray, dtype_name, to_host
 from isaaclab_capture.data.fields import FieldSpec
 
+_NOT_REDUCED_BY_TORCH = ("uint16", "uint32", "uint64")
 _FOLDED_ROWS = 64  # NumPy reduces long rows several times faster than short ones
 _CACHED_BYTES = 2**19  # a piece of this size is still in the cache for its second pass
 _FEWEST_TO_FOLD = 1024  # rows; with fewer, the second reduction costs more than that saves
@@ -18,6 +19,7 @@ def lowest_and_highest(values: Array) -> tuple[Array, Array]:
     width = values.shape[2]
     rows = values.reshape(-1, width)
     if not isinstance(rows, np.ndarray):
+        rows = rows.double() if dtype_name(rows.dtype) in _NOT_REDUCED_BY_TORCH else rows
         return rows.amin(0), rows.amax(0)
     if width > 1 and len(rows) >= _FEWEST_TO_FOLD:
         rows = _folded_extremes(rows)

@@ -31,6 +31,7 @@ _MODALITY_WORDS = (
     (Modality.COLOUR, COLOUR_WORDS),
 )
 _CAMERA_WORDS = COLOUR_WORDS | DEPTH_WORDS | {"depthmap", "segmentation", "img", "camera", "cam", "pixel"}
+_MAP_WORDS = frozenset({"height", "heightmap", "elevation", "occupancy", "scan"})  # level ground is no blank view
 # These have two or four channels that make one picture.
 _SINGLE_FRAME_NAMES = ("rgba", "albedo", "segmentation", "motion")
 
@@ -52,7 +53,7 @@ def describe(
     is_guessed = False
     if axes is None:
         axes, is_guessed = _guess_axes(name, batch)
-    is_picture = is_named or _has_a_pictures_shape(shape, dtype, axes)
+    is_picture = is_named or (_has_a_pictures_shape(shape, dtype, axes) and not has_word(name, _MAP_WORDS))
     return FieldSpec(
         name=name,
         role=role,
@@ -106,16 +107,16 @@ def _is_drawable(shape: tuple[int, ...], dtype: str, smallest_side: int | None) 
         return False
     if smallest_side is None:
         smallest_side = _SMALLEST_DRAWN[dtype == "uint8", len(shape) > 2]
-    return _shorter_side(shape) >= smallest_side
+    return shorter_side(shape) >= smallest_side
 
 
-def _shorter_side(shape: tuple[int, ...]) -> int:
+def shorter_side(shape: tuple[int, ...]) -> int:
     """Of height and width, wherever the channels are."""
     return sorted(shape[-3:])[-2]
 
 
 def _has_a_pictures_shape(shape: tuple[int, ...], dtype: str, axes: Axes) -> bool:
-    side = _shorter_side(shape)
+    side = shorter_side(shape)
     if len(shape) == 2:  # without channels, only bytes are likelier pixels than numbers
         return dtype == "uint8" and side >= _SMALLEST_BYTE_PICTURE
     channels = shape[-3] if axes.channels_first else shape[-1]
@@ -163,7 +164,7 @@ def _count_frames(batch: Array, axes: Axes, *, is_guessed: bool) -> int:
     count = channels // axes.channels_per_frame
     if not is_guessed:
         return count
-    if _shorter_side(tuple(batch.shape[1:])) < _SMALLEST_STACKED_SIDE:
+    if shorter_side(tuple(batch.shape[1:])) < _SMALLEST_STACKED_SIDE:
         return 1
     image = to_host(batch[0]) if axes.channels_first else np.moveaxis(to_host(batch[0]), -1, 0)
     *older, newest = np.nan_to_num(image.astype(np.float64), posinf=0, neginf=0).reshape(count, -1)

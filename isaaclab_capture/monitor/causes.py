@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from isaaclab_capture.base.messages import list_briefly
 from isaaclab_capture.data.arrays import Floats, HostArray, index_of
 from isaaclab_capture.data.fields import CHAIN, FieldSpec, Role
 from isaaclab_capture.data.finding import Finding
@@ -13,11 +14,11 @@ from isaaclab_capture.monitor.number_ring import NumberRing, Row, Slots
 from isaaclab_capture.storage import steps_schema as schema
 
 _CAUSES = (Role.ACTION, Role.APPLIED_ACTION, Role.SIMULATOR_STATE)  # which all that follows is computed from
-_COMPARED_ENVS = 64
+_COMPARED_ENVS = 64  # enough to tell what is usual, and cheap to read back
 _FAR_OUT = 30  # times the usual magnitude; a fall or an impact stays below
 _LEAVING = 4  # times; from here on, a value that ends far out counts as on its way
 _LONGEST_DELAY = 8  # rows from a cause to its effect, as with a delayed actuator
-_MOST_OF_A_REWARD = 0.5
+_MOST_OF_A_REWARD = 0.5  # so that no other term can be as much to blame
 _MOST_NAMED = 4  # keeps a message short
 
 
@@ -64,7 +65,7 @@ class Causes:
             return
         env = finding.envs[0]
         values = terms.of_env([row], env)[0]
-        reward = self._ring.outcomes[schema.REWARD].of_env([row], env)[0]
+        reward = self._reward(row, env)
         sizes = np.where(np.isnan(values), np.inf, np.abs(values))
         largest = int(sizes.argmax())
         if sizes[largest] >= (_MOST_OF_A_REWARD * abs(reward) if np.isfinite(reward) else np.inf):
@@ -79,7 +80,7 @@ class Causes:
         if row is None or finding.spec.role is Role.ACTION or finding.spec.role not in CHAIN:
             return ""
         if finding.spec.role is Role.REWARD and schema.REWARD_TERMS in self._ring.fields:
-            return "None of its terms accounts for that, so look at what else goes into it, such as a wrapper."
+            return self._beyond_terms(row, finding.envs[0])
         links = self._links(finding, row)
         if not any(link.spec.role is not Role.ACTION for link in links) and finding.spec.role not in _CAUSES:
             return ""
@@ -96,14 +97,39 @@ class Causes:
         env, sentences = finding.envs[0], []
         if finding.kind == "nonfinite" and finding.spec.role not in _CAUSES:
             sentences += self._other_bad_terms(finding, row)
-        if finding.kind == "nonfinite" and finding.spec.role is Role.REWARD_TERMS:
-            reward = self._ring.outcomes[schema.REWARD].of_env([row], env)[0]
-            sentences += ["The reward itself is finite, so the learner is not shown this."] * bool(np.isfinite(reward))
+        is_bad_term = finding.kind == "nonfinite" and finding.spec.role is Role.REWARD_TERMS
+        if is_bad_term and not self.spoils_the_reward(finding):
+            sentences.append("The reward itself is finite, so the learner is not shown this.")
         if (terminations := self._ring.fields.get(schema.TERMINATION_TERMS)) is not None:
             flags = terminations.of_env([row], env)[0]
             names = [f"`{term.name}`" for term, is_set in zip(terminations.spec.terms, flags, strict=True) if is_set]
-            sentences += [f"The episode was ended by {' and '.join(names)} at that step."] * bool(names)
+            if names:
+                sentences.append(f"The episode was ended by {' and '.join(names)} at that step.")
         return sentences
+
+    def follows_a_bad_action(self, finding: Finding) -> bool:
+        """Whether its first env was given one that is not finite, at its step or shortly before."""
+        ring = self._ring
+        rows = [row for row in ring.rows if row.is_step and 0 <= finding.step - row.global_step <= _LONGEST_DELAY]
+        actions = [slots for slots in (*ring.fields.values(), *ring.peaks.values()) if slots.spec.role is Role.ACTION]
+        return bool(rows) and not all(np.isfinite(slots.of_env(rows, finding.envs[0])).all() for slots in actions)
+
+    def spoils_the_reward(self, finding: Finding) -> bool:
+        """For a value that is not finite. A simulator may leave such a term out of the sum."""
+        if finding.spec.role is not Role.REWARD_TERMS:
+            return finding.spec.role is Role.REWARD
+        row = self._row_of(finding)
+        return row is not None and not np.isfinite(self._reward(row, finding.envs[0]))
+
+    def _reward(self, row: Row, env: int) -> float:
+        return float(self._ring.outcomes[schema.REWARD].of_env([row], env)[0])
+
+    def _beyond_terms(self, row: Row, env: int) -> str:
+        """Of a reward that no one term is to blame for."""
+        total = float(self._ring.fields[schema.REWARD_TERMS].of_env([row], env).sum())
+        if abs(total) >= _MOST_OF_A_REWARD * abs(self._reward(row, env)):
+            return "Several of its terms add up to that."
+        return "None of its terms accounts for that, so look at what else goes into it, such as a wrapper."
 
     def _row_of(self, finding: Finding) -> Row | None:
         """The step that its message quotes a value of. None for a value from `reset()`, which has no cause here."""
@@ -116,27 +142,26 @@ class Causes:
         """Those that come before the finding's field, in order."""
         env, role = finding.envs[0], finding.spec.role
         rows = [row for row in self._ring.rows if row.number <= last.number]
-        is_after_reset = role is Role.OBSERVATION  # which shows the next episode, at a step that ends one
-        episode = _episode_rows(rows, env, is_after_reset=is_after_reset)
+        episode = _episode_rows(rows, env, is_after_reset=_is_after_reset(role))
         links = []
         for slots in sorted(self._causes_of(role), key=lambda slots: CHAIN.index(slots.spec.role)):
-            if slots.spec.role is not Role.SIMULATOR_STATE:
-                own_rows = [row for row in episode if row.is_step and not _starts_episode(row, env)]
-                own_rows += [last] * (not is_after_reset and last not in own_rows)
-                values = slots.of_env(own_rows, env)
-            else:
-                own_rows = episode[:-1] if role is Role.SIMULATOR_STATE else episode
-                values = self._ring.state_after(own_rows, [env])[:, 0] if own_rows else np.zeros(0)
-                if own_rows and own_rows[-1] is last and not is_after_reset:
-                    values[-1] = slots.of_env([last], env)[0]
+            read = self._states if slots.spec.role is Role.SIMULATOR_STATE else _actions
+            own_rows, values = read(slots, episode, env, role)
             if own_rows:
                 compared = slots.extract([row for row in rows if row.has(slots.spec.role)], self._compared_envs)
-                links.append(
-                    _Link(
-                        slots.spec, own_rows, values.reshape(len(own_rows), -1), usual_magnitudes(slots.spec, compared)
-                    )
-                )
+                usual = usual_magnitudes(slots.spec, compared)
+                links.append(_Link(slots.spec, own_rows, values.reshape(len(own_rows), -1), usual))
         return links
+
+    def _states(self, slots: Slots, episode: list[Row], env: int, effect: Role) -> tuple[list[Row], HostArray]:
+        """Those that a field of the role `effect` came from, at the last row of `episode`."""
+        rows = episode[:-1] if effect is Role.SIMULATOR_STATE else episode
+        if not rows:
+            return [], np.zeros(0)
+        values = self._ring.state_after(rows, [env])[:, 0]
+        if effect is not Role.SIMULATOR_STATE and not _is_after_reset(effect):
+            values[-1] = slots.of_env(rows[-1:], env)[0]
+        return rows, values
 
     @property
     def _compared_envs(self) -> list[int]:
@@ -168,9 +193,21 @@ class Causes:
                 is_finite = np.isfinite(slots.of_env([row], finding.envs[0]).reshape(-1))
                 bad = [term.name for term, span in slots.spec.spans() if not is_finite[span].all()]
                 labels += [place_of(slots.spec, (), name).label for name in bad]
-        others = [label for label in dict.fromkeys(labels) if label != own]
-        more = f" and {len(others) - _MOST_NAMED} more" if len(others) > _MOST_NAMED else ""
-        return [f"Also not finite there: {', '.join(others[:_MOST_NAMED])}{more}."] if others else []
+        others = [label for label in labels if label != own]
+        return [f"Also not finite there: {list_briefly(others, _MOST_NAMED)}."] if others else []
+
+
+def _is_after_reset(role: Role) -> bool:
+    """At a step that ends an episode, only the observation shows the next one."""
+    return role is Role.OBSERVATION
+
+
+def _actions(slots: Slots, episode: list[Row], env: int, effect: Role) -> tuple[list[Row], HostArray]:
+    """Those that a field of the role `effect` came from, at the last row of `episode`."""
+    rows = [row for row in episode if row.is_step and not _starts_episode(row, env)]
+    if _starts_episode(episode[-1], env) and not _is_after_reset(effect):
+        rows.append(episode[-1])
+    return rows, slots.of_env(rows, env)
 
 
 def _first_cause(links: list[_Link], effect: int) -> tuple[_Link, int] | None:
@@ -220,7 +257,5 @@ def _after_usual_action(links: list[_Link]) -> str:
     link = actions[-1]
     element = int(np.abs(link.values[-1]).argmax())
     label = place_of(link.spec, index_of(element, link.spec.shape)).label
-    return (
-        f"The action was no larger than usual ({label} was {link.values[-1, element]:.3g}), "
-        "so look at the physics, and at events that move the robot."
-    )
+    quote = f"{label} was {link.values[-1, element]:.3g}, and is mostly within ±{link.usual[element]:.3g}"
+    return f"The action was not far out ({quote}), so look at the physics, and at events that move the robot."

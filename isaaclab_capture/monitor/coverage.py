@@ -1,25 +1,23 @@
 """What a run's checks have and haven't covered, so that "no incident" claims no more than it should."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from functools import partial
 
+from isaaclab_capture.base.messages import list_briefly
 from isaaclab_capture.checks.base import RunContext
+from isaaclab_capture.checks.detectors import FEWEST_ENVS
 from isaaclab_capture.checks.episode_totals import EpisodeTotals
 from isaaclab_capture.checks.pictures.history import PictureHistory
-from isaaclab_capture.checks.pictures.lighting import FEWEST_ENVS
 from isaaclab_capture.data.fields import FieldSpec, Role
 from isaaclab_capture.data.places import is_joined
 from isaaclab_capture.monitor.flight_recorder import FlightRecorder
 from isaaclab_capture.monitor.intake import NORMALISED
 from isaaclab_capture.storage import steps_schema as schema
 
-_MOST_NAMED = 6
+_MOST_NAMED = 6  # fields; so the summary keeps to two lines
 _FEWEST_RESETS = 5  # that a stale first frame can be told from
 
-
-def _listed(names: Iterable[str]) -> str:
-    distinct = list(dict.fromkeys(names))
-    more = f" and {len(distinct) - _MOST_NAMED} more" if len(distinct) > _MOST_NAMED else ""
-    return ", ".join(distinct[:_MOST_NAMED]) + more
+_listed = partial(list_briefly, most=_MOST_NAMED)
 
 
 def describe_coverage(recorder: FlightRecorder, context: RunContext, steps: int, left_out: list[str]) -> str:

@@ -45,6 +45,12 @@ def _came_from_step(error: Exception) -> bool:
     return any(frame.f_globals.get("__name__") == _SESSION for frame, _ in traceback.walk_tb(error.__traceback__))
 
 
+def origin_of(error: Exception) -> object:
+    """The same for an exception that the same line raises again, as in a program that catches it and goes on."""
+    *_, (frame, line) = traceback.walk_tb(error.__traceback__)
+    return type(error), frame.f_code.co_filename, line
+
+
 def _quoted(error: Exception) -> str:
     return str(error)[:_LONGEST_QUOTED_ERROR].rstrip(".")
 
@@ -59,6 +65,16 @@ def report_exception(error: Exception, recorder: FlightRecorder, incidents: Inci
     incidents.add_recorded(Finding(EXCEPTION, STEP_CALL, all_envs, step, what), sentence, recorder.cut(recorded, step))
 
 
+def _without_a_culprit(recorder: FlightRecorder, incidents: Incidents, *, is_all_checked: bool) -> str:
+    if incidents.count:
+        return "Nothing was found in the env's numbers, but see the incidents before this one."
+    if sky := recorder.ring.observation_with_sky:
+        return f"Nothing was found in the env's numbers, but the policy may take NaN or inf from the sky in {sky}."
+    if not is_all_checked:
+        return "Nothing was found in the env's data, but not all of it was checked."
+    return "The env's actions, observations and rewards were finite and ordinary, so look at the learner."
+
+
 def report_crash(
     error: Exception, recorder: FlightRecorder, incidents: Incidents, ranges: Ranges, *, is_all_checked: bool
 ) -> None:
@@ -70,10 +86,8 @@ def report_crash(
         evidence = f"The env's data had gone wrong before: {earlier.message}"
     elif blamed is not None:
         evidence = blamed.message
-    elif is_all_checked:
-        evidence = "The env's actions, observations and rewards were finite and ordinary, so look at the learner."
     else:
-        evidence = "Nothing was found in the env's data, but not all of it was checked."
+        evidence = _without_a_culprit(recorder, incidents, is_all_checked=is_all_checked)
     what = f"raised {type(error).__name__}"
     sentence = f"The program {what} outside step(), after step {step}: {_quoted(error)}. {evidence}"
     culprit = blamed.envs[:1] if blamed else []

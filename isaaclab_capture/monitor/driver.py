@@ -18,10 +18,17 @@ from isaaclab_capture.data.ignored import CRASH, EXCEPTION, Ignored
 from isaaclab_capture.data.incident import Incident
 from isaaclab_capture.data.options import CaptureConfig
 from isaaclab_capture.data.step import Reset, Step
-from isaaclab_capture.data.trees import Tree
+from isaaclab_capture.data.trees import Tree, is_capturing_graph
 from isaaclab_capture.monitor.causes import Causes
 from isaaclab_capture.monitor.coverage import describe_coverage
-from isaaclab_capture.monitor.crash import PROGRAM, STEP_CALL, ending_exception, report_crash, report_exception
+from isaaclab_capture.monitor.crash import (
+    PROGRAM,
+    STEP_CALL,
+    ending_exception,
+    origin_of,
+    report_crash,
+    report_exception,
+)
 from isaaclab_capture.monitor.evidence import Evidence
 from isaaclab_capture.monitor.flight_recorder import FlightRecorder
 from isaaclab_capture.monitor.health import Health
@@ -51,6 +58,7 @@ class Monitor:
         self._ignored = Ignored(config.ignore)
         self._warnings = Once()
         self._skipped: set[str] = set()
+        self._known_failures: set[object] = set()
         self._first_step = start.global_step
         self._is_recording_a_row = False
         self._normalisers_are_poisoned = False
@@ -63,7 +71,7 @@ class Monitor:
         self._installed = InstalledChecks()
         self._checks = CheckRunner(self._installed, self._context)
         self._causes = Causes(self._recorder.ring)
-        self._wording = Wording(self._causes)
+        self._wording = Wording(self._recorder.ring, self._causes)
         self._evidence = Evidence(folder, announce)
         self._worker = Worker(self._write_failed, subject="incidents")
         self._incidents = Incidents(self._evidence, self._worker, self._recorder)
@@ -113,13 +121,22 @@ class Monitor:
     def _record(self, take: Callable[[Answer], None], result: Answer) -> None:
         self._is_recording_a_row = True
         try:
-            take(result)
+            self._take(take, result)
             is_report_due = self._health.is_due(self._steps)
             if self._stops or is_report_due or self._recorder.is_due:
                 self._check_now(is_report_due=is_report_due)
         finally:
             self._is_recording_a_row = False
             self._recorder.end_row()
+
+    def _take(self, take: Callable[[Answer], None], result: Answer) -> None:
+        """If a part of a row can't be stored, the rest is still checked."""
+        try:
+            take(result)
+        except Exception as error:
+            if self._recorder.plan is None:
+                raise
+            self.failed(error)
 
     def _check_now(self, *, is_report_due: bool) -> None:
         poisoned = self._check_rows()
@@ -152,14 +169,13 @@ class Monitor:
             return []
         for finding in findings:
             self._causes.blame_term(finding)
-        reduced = [slots.spec for slots in self._recorder.ring.peaks.values()]
         poisoned = []
         for finding in in_telling_order(self._wanted(findings), list(self._recorder.streams.watched)):
             if finding.severity is Severity.NOTICE:
                 self._health.add(finding)
                 continue
             self._recorder.streams.fault(finding.spec, self._recorder.ring.rows[-1].number)
-            tell = self._wording.teller(finding, reduced)
+            tell = self._wording.teller(finding)
             self._incidents.add(finding, tell, self._recorder.global_step)
             if self._stops and _is_poison(finding):
                 poisoned.append(tell())
@@ -171,7 +187,9 @@ class Monitor:
             self._recorder.take_failure()
             self._check_rows()
             self._incidents.advance(self._recorder.global_step, Patience.PROBATION_ONLY)
-            if not self._ignored.covers(EXCEPTION, STEP_CALL.name):
+            origin = origin_of(error)
+            if origin not in self._known_failures and not self._ignored.covers(EXCEPTION, STEP_CALL.name):
+                self._known_failures.add(origin)
                 report_exception(error, self._recorder, self._incidents)
             self._worker.wait()
         except Exception as own_error:  # the env's error matters more
@@ -214,8 +232,8 @@ class Monitor:
         return [*muted, *failed, *(f"{name}, as warned above" for name in sorted(self._skipped))]
 
     def _publish(self, patience: Patience) -> None:
-        # A signal may have interrupted a step, and left the ring half written.
-        if not self._is_recording_a_row and self._recorder.plan is not None:
+        # A signal may have interrupted a step and left the ring half written, or a learner that captures a graph.
+        if not self._is_recording_a_row and self._recorder.plan is not None and not is_capturing_graph():
             try:
                 self._check_rows()
                 if patience is Patience.NONE:

@@ -42,7 +42,10 @@ def _growths(slots: Slots, rows: list[Row], ranges: Ranges) -> Iterator[_Growth]
     baselines = [(_largest(slots, rows[:half]), _GROWN_LATELY, f"in {len(rows)} steps")]
     if slots.spec.name in ranges.early:
         _, low, high = ranges.early[slots.spec.name]
-        baselines.append((np.fmax(-low, high), _GROWN_SINCE_START, "since the run's first steps"))
+        at_first = np.fmax(-low, high)
+        baselines.append((at_first, _GROWN_SINCE_START, "since the run's first steps"))
+        if at_first.shape == later.shape:
+            later = np.where(later > at_first, later, 0)  # a penalty that has been there all along has not grown
     for earlier, least, when in baselines:
         if earlier.shape != later.shape:
             continue

@@ -92,7 +92,7 @@ class Incidents:
     def __init__(self, evidence: Evidence, worker: Worker, recorder: FlightRecorder) -> None:
         self.count = 0
         self.about_numbers: NumbersIncident | None = None
-        """The latest in an action, an observation or the reward."""
+        """The latest that is about numbers, rather than about what a camera shows."""
         self._evidence = evidence
         self._worker = worker
         self._recorder = recorder

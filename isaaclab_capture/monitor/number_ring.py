@@ -118,6 +118,13 @@ class NumberRing:
         self.outcomes: dict[str, Slots] = {}
         """The reward and the two done flags."""
 
+    @property
+    def observation_with_sky(self) -> str | None:
+        """The name of one whose pixels may rightly be infinite, so that no check says if they are."""
+        specs = (slots.spec for slots in self.peaks.values())
+        with_sky = (spec for spec in specs if spec.role is Role.OBSERVATION and spec.is_float and spec.may_show_sky)
+        return next((spec.name for spec in with_sky), None)
+
     def add(self, row: Row) -> None:
         """Complete a row. The oldest is let go early, since the next action is about to take its slot."""
         self.rows.append(row)

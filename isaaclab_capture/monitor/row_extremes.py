@@ -11,6 +11,7 @@ from isaaclab_capture.data.arrays import Array, HostArray
 
 _FOLDED_VALUES = 1024  # side by side; NumPy reduces long rows several times faster than short ones
 _FEWEST_FOLDS = 32  # with fewer, the field stays in the cache anyway, and this would take much of its memory again
+_LEAST_SHARE = 0.25  # of those values, where the number of envs divides badly; shorter rows gain nothing
 
 
 class RowExtremes:
@@ -28,7 +29,7 @@ class RowExtremes:
             return None
         wanted = 2 ** max(math.ceil(math.log2(_FOLDED_VALUES / like[0].size)), 0)
         folded_envs = math.gcd(len(like), wanted)
-        is_worthwhile = len(like) // folded_envs >= _FEWEST_FOLDS and 4 * folded_envs >= wanted
+        is_worthwhile = len(like) // folded_envs >= _FEWEST_FOLDS and folded_envs >= _LEAST_SHARE * wanted
         return cls(like, depth, folded_envs) if is_worthwhile else None
 
     def store(self, slot: int, batch: HostArray) -> None:

@@ -51,7 +51,7 @@ def _column(recording: Recording, spec: FieldSpec, incident: Incident, positions
     ratios = excess(shown, usual, _SMALLEST_SCALE * usual.max(initial=0, where=np.isfinite(usual)) or 1.0)
     element = _offending_element(spec, incident)
     if element is None:
-        element = _furthest(ratios)
+        element = _furthest(ratios, is_constant=(shown == shown[0]).all(axis=0))
     cells = [
         f"{value:.4g}" if recording.has(position, spec.role) else ""
         for position, value in zip(positions, shown[:, element].astype(np.float64), strict=True)
@@ -60,10 +60,10 @@ def _column(recording: Recording, spec: FieldSpec, incident: Incident, positions
     return Column(label.partition("` (")[0].replace(" `", "\n").rstrip("`"), cells, ratios[:, element] > _STANDS_OUT)
 
 
-def _furthest(ratios: HostArray) -> int:
-    """Of the (R,D) elements that stand out, the first to do so."""
+def _furthest(ratios: HostArray, is_constant: Mask) -> int:
+    """Of the (R,D) elements that stand out, the first to do so. Failing any, the furthest of those that move."""
     rows = np.flatnonzero((ratios > _STANDS_OUT).any(axis=1))
-    return int((ratios[rows[0]] if len(rows) else ratios.max(axis=0)).argmax())
+    return int((ratios[rows[0]] if len(rows) else ratios.max(axis=0) * ~is_constant).argmax())
 
 
 def _offending_element(spec: FieldSpec, incident: Incident) -> int | None:

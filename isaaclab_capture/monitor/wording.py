@@ -9,8 +9,11 @@ from isaaclab_capture.data.finding import Finding, Severity, name_envs
 from isaaclab_capture.data.ignored import rule_for
 from isaaclab_capture.data.places import place_of
 from isaaclab_capture.monitor.causes import Causes
+from isaaclab_capture.monitor.number_ring import NumberRing
 
-_MEMORY_OF_CAUSE = 100  # steps in which a bad observation can still reach an action, through a rollout's update
+_MEMORY_OF_CAUSE = (
+    100  # steps in which a bad observation or reward can still reach an action, through a rollout's update
+)
 
 
 def is_about_numbers(finding: Finding) -> bool:
@@ -62,15 +65,16 @@ def with_muting(sentence: str, finding: Finding) -> str:
 class Wording:
     """Takes findings in telling order."""
 
-    def __init__(self, causes: Causes) -> None:
+    def __init__(self, ring: NumberRing, causes: Causes) -> None:
+        self._ring = ring
         self._causes = causes
-        self._bad_actions: list[Finding] = []
-        self._bad_observation: Finding | None = None
+        self._shown_to_learner: Finding | None = None
+        """The latest observation or reward that was not finite."""
 
-    def teller(self, finding: Finding, fields: Sequence[FieldSpec]) -> Callable[[], str]:
+    def teller(self, finding: Finding) -> Callable[[], str]:
         """What gives its message, until the next row is taken. Most are sightings of a known fault, and need none."""
         is_bad_number = finding.kind == "nonfinite" and is_about_numbers(finding)
-        cause = self._cause(finding, fields) if is_bad_number else ""
+        cause = self._cause(finding) if is_bad_number else ""
         return cache(partial(self._message, finding, cause))
 
     def _message(self, finding: Finding, plain_cause: str) -> str:
@@ -88,26 +92,23 @@ class Wording:
         sentences += [cause, finding.detail] if plain_cause else [finding.detail, cause]
         return " ".join(filter(None, [*sentences, *self._causes.circumstances(finding)]))
 
-    def _cause(self, finding: Finding, fields: Sequence[FieldSpec]) -> str:
-        self._bad_actions = [action for action in self._bad_actions if action.end_step >= finding.step]
+    def _cause(self, finding: Finding) -> str:
         if finding.spec.role is Role.ACTION:
-            self._bad_actions.append(finding)
-            return self._cause_of_action(finding, fields)
-        if finding.spec.role is Role.OBSERVATION:
-            self._bad_observation = finding
-        if set(finding.envs) <= {env for action in self._bad_actions for env in action.envs}:
+            return self._cause_of_action(finding)
+        if finding.spec.role is Role.OBSERVATION or self._causes.spoils_the_reward(finding):
+            self._shown_to_learner = finding
+        if self._causes.follows_a_bad_action(finding):
             return "The action went bad first."
         # A finding at a reset says so itself, and had no action.
         return "The env went bad first." if finding.detail else "The env went bad first: its action was finite."
 
-    def _cause_of_action(self, finding: Finding, fields: Sequence[FieldSpec]) -> str:
-        earlier = self._bad_observation
+    def _cause_of_action(self, finding: Finding) -> str:
+        earlier = self._shown_to_learner
         if earlier is not None and finding.step - earlier.end_step <= _MEMORY_OF_CAUSE:
-            envs = name_envs(earlier.envs)
-            return f"The env went bad first: {envs} gave a non-finite observation at step {earlier.step}."
-        for spec in fields:
-            if spec.role is Role.OBSERVATION and spec.is_float and spec.may_show_sky:
-                return f"The action went bad first, unless the policy took NaN or inf from the sky in {spec.name}."
+            what = "observation" if earlier.spec.role is Role.OBSERVATION else "reward"
+            return f"The env went bad first: {name_envs(earlier.envs)} gave a non-finite {what} at step {earlier.step}."
+        if sky := self._ring.observation_with_sky:
+            return f"The action went bad first, unless the policy took NaN or inf from the sky in {sky}."
         return "The action went bad first: the observations before it were finite."
 
 

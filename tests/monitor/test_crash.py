@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 import torch
 
+from isaaclab_capture import wrap_sensor_capture
 from tests.monitor.robots import Robots, brief, incidents, setting, watch
 
 SCRIPT = """
@@ -57,6 +58,40 @@ def test_a_crash_points_to_an_earlier_incident(tmp_path):
     with pytest.raises(ValueError, match="no good"):
         watch(Robots(setting("reward", 2, math.nan, [85])), tmp_path, 99, act=failing(ValueError("no good")))
     assert "had gone wrong before: reward is nan in env 2 at step 85" in incidents(tmp_path)[1]["message"]
+
+
+class WithDepth(Robots):
+    def observe(self):
+        return {"depth": self.depth.clone()}
+
+
+@pytest.mark.parametrize(
+    ("inner", "words"),
+    [
+        (WithDepth(), "may take NaN or inf from the sky in observation/depth"),
+        (Robots(setting("rgb", slice(None), 0, range(100)), pixels=True), "see the incidents before this one"),
+    ],
+)
+def test_a_crash_does_not_clear_an_env_whose_pictures_may_be_the_cause(tmp_path, inner, words):
+    with pytest.raises(ValueError, match="no good"):
+        watch(inner, tmp_path, 99, act=failing(ValueError("no good")))
+    assert words in incidents(tmp_path)[-1]["message"]
+
+
+def test_a_penalty_that_was_always_there_is_not_growing(tmp_path):
+    with pytest.raises(ValueError, match="no good"):
+        watch(Robots(setting("reward", 2, -40, [3, 295])), tmp_path, 300, act=failing(ValueError("no good"), 300))
+    assert "finite and ordinary" in incidents(tmp_path)[-1]["message"]
+
+
+def test_an_exception_that_is_caught_and_comes_again_is_one_incident(tmp_path):
+    env = wrap_sensor_capture(Robots(lambda env: int("x")), tmp_path, {"capture_anomalies": "warn"})
+    env.reset()
+    for _ in range(4):
+        with pytest.raises(ValueError, match="invalid literal"):
+            env.step(torch.zeros(8, 2))
+    env.close()
+    assert [incident["kind"] for incident in incidents(tmp_path)] == ["exception"]
 
 
 class TrialPruned(Exception):

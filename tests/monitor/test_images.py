@@ -189,3 +189,20 @@ HEALTHY = {
 @pytest.mark.parametrize("name", HEALTHY)
 def test_healthy_runs_raise_no_alarm(tmp_path, name):
     assert watch(HEALTHY[name](), tmp_path, 500, "stop") == []
+
+
+def test_one_blank_frame_after_two_flashes_is_no_flicker(tmp_path):
+    def flashing(env):
+        if env.steps in (70, 100):
+            env.rgb[5] //= 2
+        setting("rgb", 5, 0, [140])(env)
+
+    assert watch(Robots(flashing, lifetime=1000), tmp_path, 200, "stop") == []
+
+
+def test_a_height_map_of_level_ground_is_no_blank_view(tmp_path):
+    class OnLevelGround(Robots):
+        def observe(self):
+            return {"policy": self.state, "height_map": torch.full((8, 1, 16, 16), 0.5)}
+
+    assert watch(OnLevelGround(), tmp_path, 100, "stop") == []

@@ -153,3 +153,35 @@ def test_stop_keeps_a_depth_observation_without_a_finite_pixel_from_the_policy(t
     with pytest.raises(AnomalyError, match="observation/depth"):
         watch(inner, tmp_path, 99, "stop")
     assert inner.steps == 30
+
+
+def spoiling(env_ids, when):
+    def act(step, action):
+        if step in when:
+            action[env_ids] = math.nan
+
+    return act
+
+
+def test_a_bad_action_after_a_bad_reward_points_to_the_reward(tmp_path):
+    inner = Robots(setting("reward", 2, math.nan, [20]))
+    _, second = watch(inner, tmp_path, 40, act=spoiling(slice(None), range(33, 41)))
+    assert "The env went bad first: env 2 gave a non-finite reward at step 20" in second["message"]
+
+
+@pytest.mark.parametrize(("envs", "step"), [([0], 20), ([0], 21), ([0, 1], 20)])
+def test_an_action_that_was_nan_is_not_called_finite_even_if_it_is_muted(tmp_path, envs, step):
+    inner = Robots(setting("state", envs, math.nan, [step]))
+    (incident,) = watch(inner, tmp_path, 40, act=spoiling(0, [20]), ignore="nonfinite:action")
+    assert "The action went bad first." in incident["message"]
+
+
+def test_a_reward_that_cannot_be_stored_costs_no_check_of_the_rest(tmp_path, caplog):
+    def fault(env):
+        env.reward = torch.zeros(8, 2)
+        setting("state", 3, math.nan, [20])(env)
+
+    with pytest.raises(AnomalyError, match="is nan in env 3 at step 20"):
+        watch(Robots(fault), tmp_path, 40, "stop")
+    assert "A check for anomalies failed" in caplog.text
+    caplog.clear()

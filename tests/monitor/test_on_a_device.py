@@ -57,6 +57,15 @@ def test_faults_are_found_as_on_the_host(tmp_path, readbacks, caplog, name, memo
     assert "failed" not in caplog.text
 
 
+def test_a_type_that_torch_cannot_reduce_costs_no_check(tmp_path, readbacks):
+    class Counting(Robots):
+        def observe(self):
+            return {"policy": self.state, "count": torch.zeros((8, 2), dtype=torch.uint32)}
+
+    inner = Counting(setting("state", 6, math.nan, [21]))
+    assert brief(watch(inner, tmp_path, 40)) == [("nonfinite", "observation/policy", [6])]
+
+
 def waits(readbacks, inner, folder, steps, **options):
     """How often each step has read something back."""
     env = wrap_sensor_capture(inner, folder, options)

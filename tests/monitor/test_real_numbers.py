@@ -217,6 +217,15 @@ def test_a_fault_beneath_vec_normalize_is_blamed_on_its_env(tmp_path, name, valu
     assert brief(incidents(tmp_path)) == [(kind, name, [2])]
 
 
+def test_the_reward_threshold_is_not_held_against_a_normalised_reward(tmp_path):
+    inner = wrappers.NormalizeReward(gym.make("CartPole-v1"))
+    env = wrap_sensor_capture(inner, tmp_path, {"capture_anomalies": "stop", "capture_anomalies_reward_threshold": 10})
+    env.reset(seed=0)
+    assert env.step(0)[1] > 10
+    env.close()
+    assert incidents(tmp_path) == []
+
+
 def test_a_nan_from_above_a_normaliser_is_found_too(tmp_path):
     inner = Spoiled(normalised_batch("", 0), at([30], "observation", (1, 2), math.nan))
     (incident,) = watch_real(inner, tmp_path, 40)

@@ -207,3 +207,14 @@ def test_a_wild_action_long_before_is_not_blamed_for_a_term(tmp_path):
     env.close()
     (incident,) = incidents(tmp_path)
     assert "look at this term" in incident["message"]
+
+
+def test_terms_that_add_up_to_a_spike_do_not_point_to_a_wrapper(tmp_path):
+    class InThirds(Robots):
+        def step(self, action):
+            observation, _, *flags, _ = super().step(action)
+            third = torch.full((8,), 5.0 if self.steps == 50 else 1.0)
+            return observation, 3 * third, *flags, {f"reward_{name}": third for name in "abc"}
+
+    (incident,) = watch(InThirds(), tmp_path, 60, reward_threshold=10)
+    assert "Several of its terms add up to that." in incident["message"]

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from isaaclab_capture.checks.base import RunContext
-from isaaclab_capture.checks.detectors import beyond_threshold
+from isaaclab_capture.checks.detectors import FEWEST_ENVS, beyond_threshold
 from isaaclab_capture.checks.numbers.growth import climbing_since, is_diverging
 from isaaclab_capture.checks.numbers.rare_events import Excursion, RareEvents
 from isaaclab_capture.checks.numbers.scales import FIRST_ROWS, Scales
@@ -20,11 +20,11 @@ from isaaclab_capture.data.finding import Finding, Severity
 _VALUES_AT_A_TIME = 2**16  # of a window that is not calm, about so many are tried together
 _MOST_ROWS_AT_A_TIME = 16
 _COMPARED_ENVS = 256
-_FEWEST_ENVS = 4  # so that three can outvote one
 _UPPER_QUARTILE = 0.75
 _AHEAD_OF_PEERS = 8  # times; poles that fall over together diverge too, but none is so far ahead
 _BEYOND_FIELD = 2  # times the field's peak, for an observation: a pole that falls stays among its sister elements
 _BEYOND_EPISODES = 8  # the same, if all envs go there, though whole episodes have not
+_MOST_ENVS = 0.5  # once these have ended an episode, the scale knows how episodes end
 _WILD_ACTION = 3.0  # policies are scaled to about ±1, and a controller may well go from 0.01 to that
 _FIRST_REWARDS = 50  # times the upper quartile of the envs; more is not taken into the first scale
 _EXAMINED_AGAIN = 1.2  # times the size at which an env was last found not to diverge
@@ -80,7 +80,8 @@ class FieldJudge:
         self.scales = Scales(self._role, self.width, num_envs)
         self.trails = Trails()
         self.events = RareEvents(self.scales, num_envs, self._role)
-        self._threshold = context.reward_threshold if self._role is Role.REWARD else None
+        is_own_reward = self._role is Role.REWARD and field.has_elements  # of a normaliser's, only peaks are kept
+        self._threshold = context.reward_threshold if is_own_reward else None
         self._diverging_until = diverging_until
         self._diverges = diverges
         self._examined_at = np.zeros(num_envs)
@@ -141,7 +142,7 @@ class FieldJudge:
     def _usual_magnitudes(self, sizes: Floats) -> Floats:
         """(M,H) to (H,). A penalty that some env has at once must not pass for the reward's ordinary scale."""
         largest = sizes.max(axis=0, initial=0)
-        if self._role is Role.REWARD and self.scales.rows < FIRST_ROWS and len(sizes) >= _FEWEST_ENVS:
+        if self._role is Role.REWARD and self.scales.rows < FIRST_ROWS and len(sizes) >= FEWEST_ENVS:
             bar = _FIRST_REWARDS * _upper_quartile(sizes.max(axis=1))
             return np.asarray(np.where(sizes <= bar, sizes, 0).max(axis=0) if bar else largest)
         return np.asarray(largest)
@@ -185,16 +186,15 @@ class FieldJudge:
     def _is_diverging(self, closer: _Row, env: int, column: int) -> bool:
         scales, element = self.scales, int(closer.elements[column])
         value, peers = closer.values[env, column], np.abs(closer.values[:_COMPARED_ENVS, column])
-        is_alone = len(peers) >= _FEWEST_ENVS and abs(value) > _AHEAD_OF_PEERS * _upper_quartile(peers)
+        is_alone = len(peers) >= FEWEST_ENVS and abs(value) > _AHEAD_OF_PEERS * _upper_quartile(peers)
         if self._role is Role.ACTION:
             is_unusual = abs(value) > _WILD_ACTION
-        elif self._role in (
-            Role.REWARD,
-            Role.REWARD_TERMS,
-        ):  # shaping often grows by a steady factor as a goal comes near
+        elif self._role in (Role.REWARD, Role.REWARD_TERMS):
+            # Shaping often grows by a steady factor as a goal comes near, so only a penalty counts.
             is_unusual = is_alone and value < 0
         else:
-            knows_whole_episodes = np.mean(closer.window.episode_starts[closer.row] != self._first_starts) > 1 / 2
+            has_restarted = closer.window.episode_starts[closer.row] != self._first_starts
+            knows_whole_episodes = has_restarted.mean() > _MOST_ENVS
             beyond_field = abs(value) / (scales.peak.max() or np.inf)
             is_unusual = beyond_field > _BEYOND_FIELD and is_alone
             is_unusual |= beyond_field > _BEYOND_EPISODES and knows_whole_episodes

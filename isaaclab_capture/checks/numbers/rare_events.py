@@ -16,10 +16,12 @@ _MOST_SUSPECTS = 8
 _MOST_DESIGNED = 32
 _LONGEST_LEAD_IN = 128  # steps from a first large value to the fault that it announces
 _PAUSE = 4  # steps; a large value that follows sooner in the same env belongs to the same event
+_WORSE = 2  # times; with less, a message that quotes the earlier value is still fair
 _NEAR_USUAL = 5  # times the largest accepted value; within that, it is the end of a tail
 _ALIKE = 10  # two impacts or two bonuses within this ratio are of a kind
 # A penalty has one size, but for this share and the step's ordinary reward, or a few sizes within a ratio.
 _ONE_SIZE = 0.02
+_ORDINARY_REWARDS = 2  # one in each of the two steps that are compared
 _CLOSE_SIZES = 2
 _UNLIKE_SIZES = 4  # so many that differ are blow-ups
 # A value is common once half of the envs have had it for 8 of their last 16 steps, roughly.
@@ -119,7 +121,7 @@ class RareEvents:
     def worsen(self, excursion: Excursion, describe: Callable[[], Finding]) -> Iterator[Finding]:
         """An event goes on. If it has doubled, its finding is replaced by one that says so."""
         for suspect in self._suspects:
-            if suspect.excursion.env == excursion.env and abs(excursion.value) > 2 * suspect.size:
+            if suspect.excursion.env == excursion.env and abs(excursion.value) > _WORSE * suspect.size:
                 self._release(suspect, withdrawn=True)
                 yield from self.add(excursion, describe)
                 return
@@ -167,7 +169,7 @@ class RareEvents:
 
     def _explain_reward(self, excursion: Excursion) -> bool:
         value = excursion.value
-        tolerance = 2 * float(self._scales.newest_peak.max())
+        tolerance = _ORDINARY_REWARDS * float(self._scales.newest_peak.max())
         low, high = value - tolerance - _ONE_SIZE * abs(value), value + tolerance + _ONE_SIZE * abs(value)
         if value > 0:
             low, high = value / _ALIKE, value * _ALIKE

@@ -15,10 +15,10 @@ _SAMPLED_ENVS = 32  # that tell an element's typical magnitude
 
 # Multiples of an element's own peak.
 _WATCHED_ACTION = 4  # a policy's outputs have light tails
-_WATCHED = 16
-_SUSPICIOUS = 50
+_WATCHED = 16  # early enough to see a divergence build, and beyond what learning adds in a lag
+_SUSPICIOUS = 50  # beyond a first fall or impact in the healthy runs of `benchmarks.zoo`
 _PER_TAIL = 3  # times its peak over its typical magnitude: an element with a heavy tail may well go as far again
-_MOST_SUSPICIOUS = 1000
+_MOST_SUSPICIOUS = 1000  # or a heavy tail would hide any blow-up
 _MOST_FOR_REWARD = 100  # its heavy tail is usually a sparse bonus, which says nothing about blow-ups
 # An element that is 0, or below this share of its field's peak, is at rest and has no scale of its own.
 _AT_REST = 1e-5

@@ -25,8 +25,9 @@ class StateJumps:
             self._peak = np.nan_to_num(np.abs(to_host(measured[0])).max(axis=0), posinf=0).astype(np.float64)
             self._peak[field.spec.counters] = np.inf
         bars = _EXPLODED * np.maximum(self._peak, 1)
-        if (field.magnitudes <= bars).all():
-            self._peak = np.maximum(self._peak, field.magnitudes)
+        is_usual = field.magnitudes <= bars
+        self._peak = np.where(is_usual, np.maximum(self._peak, field.magnitudes), self._peak)
+        if is_usual.all():
             return
         for row, batch in zip(rows, measured, strict=True):
             values = to_host(batch)

@@ -7,7 +7,7 @@ import numpy as np
 from isaaclab_capture.checks.window import Field, Window
 from isaaclab_capture.data.arrays import Floats, HostArray, to_host
 
-_LONGEST = 96  # rows, as in the flight recorder
+_LONGEST = 96  # rows; about what the flight recorder keeps
 
 
 @dataclass(frozen=True)

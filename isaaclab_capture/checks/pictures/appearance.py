@@ -20,6 +20,7 @@ _FEWEST_PATCHES = 0.25  # of all, where few are lit
 _SHARE_OF_VALUES = 0.75
 _LEAST_LIT = 0.2  # of the values; fewer may be one new object
 _SHARE_OF_STRIPS = 1 / 3
+_FEWEST_STRIPS = 2  # one may be a score that is switched off
 _DIMMED = 0.5  # of the lowest that the brightest value has been
 _DIMMED_LEVEL = 0.8  # the same for the mean, which a bright thing that is hidden hardly changes, and noise lifts
 # What is enough for a closer look.
@@ -123,4 +124,4 @@ def _has_new_patches(patches: HostArray, low: HostArray, high: HostArray, white:
 def _has_lost_strips(peaks: HostArray, least: HostArray, white: float) -> Mask:
     is_lit = least > _LIT * white
     lost = (peaks[:, is_lit] <= _BLACK * white).sum(axis=1)
-    return np.asarray(lost >= max(_SHARE_OF_STRIPS * np.count_nonzero(is_lit), 2))
+    return np.asarray(lost >= max(_SHARE_OF_STRIPS * np.count_nonzero(is_lit), _FEWEST_STRIPS))

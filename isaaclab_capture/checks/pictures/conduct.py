@@ -12,7 +12,7 @@ from isaaclab_capture.data.arrays import HostArray, Integers, Mask, to_host
 from isaaclab_capture.data.fields import Role
 
 _MOST_ELEMENTS = 4  # of each env's action; the others would tell the same
-_KEPT_ROWS = 64  # as many as the shortest hold that counts in a live run
+_KEPT_ROWS = 64  # enough for the shortest hold that counts in a live run
 _MOST_CHOICES = 64  # more whole numbers than this are taken as amounts
 # Games have many buttons that do nothing at a given place, and walls stop a few more.
 _SHARE_OF_CHOICES = 0.8

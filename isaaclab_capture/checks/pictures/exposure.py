@@ -6,6 +6,7 @@ import numpy as np
 
 from isaaclab_capture.checks.pictures.pixels import noise_in
 from isaaclab_capture.data.arrays import Floats, HostArray, Mask
+from isaaclab_capture.data.describe import shorter_side
 from isaaclab_capture.data.fields import FieldSpec, Modality, Role
 
 BYTE_WHITE = 255
@@ -17,7 +18,7 @@ _MOST_NOISE = 0.1
 
 
 def is_large(spec: FieldSpec) -> bool:
-    return sorted(spec.shape[-3:])[-2] >= _SMALLEST_PHOTO_SIDE
+    return shorter_side(spec.shape) >= _SMALLEST_PHOTO_SIDE
 
 
 def spread(pictures: HostArray) -> Floats:

@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from isaaclab_capture.checks.detectors import robust_outliers
+from isaaclab_capture.checks.detectors import FEWEST_ENVS, robust_outliers
 from isaaclab_capture.data.arrays import Floats, HostArray, Mask
 
-FEWEST_ENVS = 4  # so that three can outvote one
 _RATIO = 1.6  # to the median; more than what is in view usually accounts for
 # So few envs tell little of their spread. It then takes a larger ratio, and the rest must agree closely.
 _FEW_ENVS = 8
