@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from isaaclab_capture.base.json_numbers import JsonObject
+from isaaclab_capture.data.ignored import CRASH, EXCEPTION
 from isaaclab_capture.report.reading import Reading, check_version
 from isaaclab_capture.report.recordings.series import index_in
 from isaaclab_capture.report.recordings.stored import Fault, StoredRecording
@@ -23,14 +24,15 @@ def _described(line: JsonObject) -> JsonObject:
     check_version(line, INCIDENT_VERSION, "a line")
     message = str(line["message"])
     muting = _MUTING.search(message)
+    has_culprits = line["kind"] not in (CRASH, EXCEPTION)  # whose envs are only those that were recorded
     return {
         "kind": str(line["kind"]),
         "field": str(line["field"]),
-        "term": line.get("term"),
+        "term": line.get("term") if has_culprits else None,
         "message": _MUTING.sub("", message),
         "muting": muting and muting[1],
         "step": int(line["step"]),
-        "envs": [int(env) for env in line["env_ids"]],
+        "envs": [int(env) for env in line["env_ids"]] if has_culprits else [],
         "firstSteps": line.get("first_steps"),
         "file": Path(line["recording"] or "").name,
         "recording": None,

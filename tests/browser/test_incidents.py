@@ -5,7 +5,8 @@ import torch
 
 from tests.browser.arms import train
 from tests.browser.viewing import address, click, colours, is_in_sight, lanes, press, settle, strokes, text, visit
-from tests.monitor.robots import freezing, incidents, setting
+from tests.monitor.robots import Robots, freezing, incidents, setting, watch
+from tests.monitor.test_crash import failing
 from tests.report.runs import add_incident
 
 
@@ -129,3 +130,12 @@ def test_one_without_a_recording_says_so(page, tmp_path):
     assert "It has no recording" in text(page, "div.incident")
     press(page, "]")
     assert colours(page)[0] == (9, 0, 0)
+
+
+def test_a_crash_blames_none_of_the_envs_that_were_recorded(page, tmp_path):
+    with pytest.raises(ValueError, match="no good"):
+        watch(Robots(), tmp_path, 99, act=failing(ValueError("no good")))
+    visit(page, tmp_path, "incidents")
+    assert "look at the learner" in text(page, ".summary")
+    assert text(page, ".onsets") == ""
+    assert page.locator(".envs tbody tr").count() == 8

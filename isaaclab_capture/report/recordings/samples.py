@@ -97,7 +97,7 @@ class SampleRecorder:
 
     def _specs(self, samples: dict[int, Sample], flagged: Flagged) -> dict[FieldPath, FieldSpec]:
         """The fields to show. `next_state` repeats the following `state`, unless it is at fault or nothing follows."""
-        needs_next = flagged.field.startswith(_NEXT_STATE) or flagged.samples[-1] + 1 not in samples
+        needs_next = flagged.field.startswith(_NEXT_STATE) or flagged.samples[0] + 1 not in samples
         specs: dict[FieldPath, FieldSpec] = {}
         for sample in [samples[flagged.samples[0]], *samples.values()]:
             for key, value in sample.items():

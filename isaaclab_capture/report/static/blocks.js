@@ -8,7 +8,7 @@ const dot = (colour) => html("i", { class: "dot", colour });
 const chartKey = (kind, text) => html("span", { class: `key ${kind}` }, text);
 
 /** A long name, which may break between its parts. */
-const breakable = (name) => name.split(/(?<=[/_])(?![^[]*\])|(?=\[)/).flatMap((part) => [part, html("wbr")]);
+const breakable = (name) => name.split(/(?<=[/_.])(?![^[]*\])|(?=\[)/).flatMap((part) => [part, html("wbr")]);
 
 const badge = (text, tone = "") => html("span", { class: `badge ${tone}` }, text);
 const card = (title, ...children) => html("section", { class: "card" }, html("h2", {}, title), children);

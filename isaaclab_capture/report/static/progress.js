@@ -76,7 +76,8 @@ class Progress {
     const envs = this.periods.length && `in ${counted(this.periods[0].envs, "env")}`;
     const steps = figureCard(commas(this.capture.steps), "training steps", envs);
     if (!this.episodes) return [steps];
-    const episodes = figureCard(commas(this.episodes), "episodes ended", "in all envs");
+    const what = this.episodes === 1 ? "episode ended" : "episodes ended";
+    const episodes = figureCard(commas(this.episodes), what, "in all envs");
     return [steps, episodes, this.meanCard("return"), this.meanCard("length")];
   }
 
