@@ -121,6 +121,12 @@ class CaptureSession:
             except Exception as error:
                 self._handle(part, error)
 
+    def _on_unreadable_step(self, error: Exception) -> None:
+        """In place of `on_step`, for an adapter that could not make sense of its library's result."""
+        self._stepped = True
+        for part in self._parts:
+            self._handle(part, error)
+
     def _no_parts(self) -> list[_Part]:
         if self._is_copy:
             _copied_sessions.warn(

@@ -125,7 +125,8 @@ class Batch:
 
         # Isaac Lab reuses its dict, and leaves `final_obs` in it long after the episode's end.
         info = dict(info)
-        reported, final = info.pop("final_obs", None), None
+        reported = info.pop("final_obs", info.get("final_observation"))  # the latter is ManiSkill's name
+        final = None
         knows_final = self._wants_final and (reported is not None or self.autoreset == "next_step")
         if self._resets_by_hand or knows_final:
             done = (terminated | truncated).cpu()

@@ -1,6 +1,6 @@
 """Capture round an env that is already native to its library. Whatever the env returns is passed on as it is."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import gymnasium as gym
@@ -43,7 +43,13 @@ class SessionFeed:
     def reset(self, observation: Tree, mask: Tree = None) -> None:
         self._session.on_reset(self._named(observation), mask)
 
-    def step(self, observation: Tree, reward: Tree, terminated: Tree, truncated: Tree, info: object) -> None:
+    def step(self, translate: Callable[[Any], tuple[Any, ...]], result: object) -> None:
+        """`translate` gives the library's `result` in Gymnasium's five parts. If it raises, training goes on."""
+        try:
+            observation, reward, terminated, truncated, info = translate(result)
+        except Exception as error:
+            self._session._on_unreadable_step(error)
+            return
         self._session.on_step(self._named(observation), reward, terminated, truncated, info)
 
     def close(self) -> None:

@@ -37,7 +37,9 @@ def copy(value: torch.Tensor, device: torch.device, dtype: torch.dtype) -> torch
     """A detached `value.to(..., copy=True)` in half its time: after a simulator's step, every call is a cold one."""
     if value.requires_grad:
         value = value.detach()
-    return value.clone() if value.dtype == dtype and value.device == device else value.to(device, dtype)
+    if value.dtype == dtype and value.device == device:
+        return value.clone()
+    return value.to(device, dtype, copy=True)  # "cuda" differs from "cuda:0", and yet would need no copy
 
 
 def reshape(value: torch.Tensor, shape: tuple[int, ...]) -> torch.Tensor:

@@ -106,13 +106,16 @@ class _CapturedVecEnv(Captured, _Hooks, IVecEnv):  # type: ignore[misc]
 
     def step(self, actions: Any) -> Any:
         result = self.capture_session.run_step(self._by_agent(actions), lambda: self.env.step(actions))
+        self._feed.step(self._translated, result)
+        return result
+
+    def _translated(self, result: Any) -> tuple[Any, ...]:
         observation, reward, dones, infos = result
         flags = split_dones(dones, infos.get("time_outs") if isinstance(infos, Mapping) else None)
         if reward.ndim > 1:  # one column per value head
             reward = reward.sum(1)
         terminated, truncated = map(self._by_agent, flags)
-        self._feed.step(self._seen(observation), self._by_agent(reward), terminated, truncated, infos)
-        return result
+        return self._seen(observation), self._by_agent(reward), terminated, truncated, infos
 
     def _seen(self, observation: Any) -> Any:
         """What the policy gets, without the central critic's `states`."""

@@ -80,9 +80,13 @@ class _CapturedVecEnv(Captured, VecEnv):  # type: ignore[misc]
         if not self.capture_session.started:
             self.get_observations()
         result = self.capture_session.run_step(actions, lambda: self.env.step(actions))
-        observation, reward, dones, extras = result
-        self._feed.step(observation, reward, *split_dones(dones, extras.get("time_outs")), extras)
+        self._feed.step(_translated, result)
         return result
+
+
+def _translated(result: Any) -> tuple[Any, ...]:
+    observation, reward, dones, extras = result
+    return observation, reward, *split_dones(dones, extras.get("time_outs")), extras
 
 
 class _ConvertedVecEnv(Converted, VecEnv):  # type: ignore[misc]

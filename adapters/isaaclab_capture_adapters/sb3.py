@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.base.plugins import explaining_missing_extras
-from isaaclab_capture.data.arrays import HostArray
+from isaaclab_capture.data.arrays import HostArray, to_host
+from isaaclab_capture.data.trees import as_array
 from isaaclab_capture.session import CaptureSession, find_session, open_session
 from isaaclab_capture.simulators.attributes import owner
 from isaaclab_capture.simulators.layers import layers
@@ -92,13 +93,16 @@ class _CapturedVecEnv(_CopyableWrapper):
 
     def step_wait(self) -> VecEnvStepReturn:
         result: VecEnvStepReturn = self.capture_session.run_step(self._pending_actions, self.venv.step_wait)
-        observation, reward, dones, infos = result
         self.reset_infos = self.venv.reset_infos
+        self._feed.step(self._translated, result)
+        return result
+
+    def _translated(self, result: VecEnvStepReturn) -> tuple[Any, ...]:
+        observation, reward, dones, infos = result
         truncated = np.zeros(self.num_envs, dtype=bool)
         for index in np.flatnonzero(dones):
             truncated[index] = infos[index].get("TimeLimit.truncated", False)
-        self._feed.step(observation, reward, np.logical_xor(dones, truncated), truncated, infos)
-        return result
+        return observation, reward, np.logical_xor(dones, truncated), truncated, infos
 
     def close(self) -> None:
         self._feed.close()
@@ -188,7 +192,8 @@ def _share_out(step: BatchStep, infos: list[dict[str, Any]], ended: NDArray[np.i
         if getattr(values, "shape", ())[:1] == (len(infos),) and not key.startswith("_"):
             if isinstance(values, torch.Tensor):
                 values = values.cpu().numpy()
-            for index in ended[info[f"_{key}"][ended]] if f"_{key}" in info else ended:
+            mask = info.get(f"_{key}")
+            for index in ended if mask is None else ended[to_host(as_array(mask))[ended]]:
                 infos[index][key] = values[index].copy() if values.ndim > 1 else values[index]
 
 

@@ -85,8 +85,11 @@ class _Captured(Captured):
 
     def step(self, actions: Any) -> Any:
         result = self.capture_session.run_step(actions, lambda: self.env.step(actions))
-        self._feed.step(self._unflatten(result[0]), *result[1:5])
+        self._feed.step(self._translated, result)
         return result
+
+    def _translated(self, result: Any) -> tuple[Any, ...]:
+        return self._unflatten(result[0]), *result[1:5]
 
     def state(self) -> Any:
         return self.env.state()

@@ -221,3 +221,15 @@ def test_an_async_vector_env_is_captured(trial):
     env.close()
     for stream in ("observation/policy", "render/rgb"):
         trial.expect_frames(episodes(4, 2), stream)
+
+
+def test_a_result_that_the_adapter_cannot_read_is_passed_on_with_a_warning(trial, caplog):
+    class OddTimeOuts(ForRslRl):
+        def step(self, actions):
+            *parts, _ = super().step(actions)
+            return *parts, {"time_outs": torch.ones(2)}
+
+    env = rsl_rl.wrap(OddTimeOuts(), trial.folder, trial.args())
+    assert len(env.step(torch.zeros(3, 2))) == 4
+    env.close()
+    assert "That step was not captured" in caplog.text

@@ -59,3 +59,13 @@ def test_an_adapter_resets_the_raw_env_when_it_ends(tmp_path):
     dones = torch.cat([env.step(action)[2] for action in random_actions(env, EPISODE_STEPS + 1)])
     assert dones.nonzero().tolist() == [[EPISODE_STEPS - 1]]
     assert env.unwrapped.elapsed_steps == 1
+
+
+def test_an_adapter_passes_on_the_vector_envs_last_observation(tmp_path):
+    vector = ManiSkillVectorEnv(make_env(), ignore_terminations=True)
+    env = get_adapter("rsl_rl").wrap(vector, tmp_path, {})
+    for _ in range(EPISODE_STEPS):
+        observation, _, dones, extras = env.step(torch.zeros(1, env.num_actions))
+    env.close()
+    assert dones.all()
+    assert not torch.equal(extras["final_obs"]["policy"], observation["policy"])
