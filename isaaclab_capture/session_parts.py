@@ -1,5 +1,6 @@
 """Opening the parts of a session, each in a folder that it has claimed."""
 
+import os
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,7 +20,7 @@ from isaaclab_capture.data.options import CaptureConfig
 from isaaclab_capture.monitor.driver import Monitor
 from isaaclab_capture.simulators.registry import terms_of
 from isaaclab_capture.sources.target import Target
-from isaaclab_capture.storage.run_layout import CaptureFolders, numbered
+from isaaclab_capture.storage.run_layout import ENDINGS_FOLDER, INCIDENTS_FOLDER, CaptureFolders, numbered
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,10 +43,20 @@ class _Place:
     """None if nothing is written there."""
 
 
+def _apart(folders: CaptureFolders) -> list[Path]:
+    """Absolute, because Hydra and others change the working directory later. One that repeats gets a subfolder."""
+    paths = [Path(folders.frames).absolute()]
+    for folder, name in ((folders.endings, ENDINGS_FOLDER), (folders.incidents, INCIDENTS_FOLDER)):
+        path = Path(folder).absolute()
+        while os.path.realpath(path) in map(os.path.realpath, paths):
+            path /= name
+        paths.append(path)
+    return paths
+
+
 def _claim(config: CaptureConfig, folders: CaptureFolders, on_failure: ExitStack) -> list[_Place]:
     """The places of the frames, the endings and the incidents."""
-    # Absolute, because Hydra and others change the working directory later.
-    paths = [Path(folder).absolute() for folder in (folders.frames, folders.endings, folders.incidents)]
+    paths = _apart(folders)
     is_written = (config.saves_frames, bool(config.endings), config.anomalies != "off")
     claims = claim_together([path for path, written in zip(paths, is_written, strict=True) if written])
     for claim in claims:

@@ -7,11 +7,11 @@ from typing import Any
 import gymnasium as gym
 
 from isaaclab_capture.base.files import StrPath
-from isaaclab_capture.base.plugins import report_broken
 from isaaclab_capture.data.options import CaptureConfig, given_options
 from isaaclab_capture.session import CaptureSession, is_captured
 from isaaclab_capture.simulators.attributes import Forwarding, Showing, only_shows
 from isaaclab_capture.simulators.base import Simulator
+from isaaclab_capture.simulators.registry import safely
 from isaaclab_capture.simulators.resets import named_arguments
 from isaaclab_capture.sinks.base import Sink
 from isaaclab_capture.sources.target import target_of
@@ -68,19 +68,10 @@ class _Capturing(Showing):
 
     def reset(self, *args: Any, **kwargs: Any) -> Any:
         # First, since Gymnasium's vector envs take the mask out of the options.
-        mask = self._reset_mask(named_arguments(self.env.reset, args, kwargs))
+        mask = safely(self._simulator, "reset_mask", None, named_arguments(self.env.reset, args, kwargs))
         result = self.env.reset(*args, **kwargs)
         self.capture_session.on_reset(result[0], mask, *result[1:2])
         return result
-
-    def _reset_mask(self, arguments: dict[str, Any]) -> object:
-        if self._simulator is None:
-            return None
-        try:
-            return self._simulator.reset_mask(arguments)
-        except Exception as error:
-            report_broken(type(self._simulator), f"{type(self._simulator).__name__}.reset_mask", error)
-            return None
 
     def step(self, action: Any) -> Any:
         result = self.capture_session.run_step(action, lambda: self.env.step(action))

@@ -9,6 +9,7 @@ import torch
 
 from isaaclab_capture.capture.pool import Buffer, BufferForm
 from isaaclab_capture.data.arrays import Array, HostArray, dtype_name
+from isaaclab_capture.data.trees import stack_envs
 from isaaclab_capture.data.views import envs_within
 from isaaclab_capture.display.grid import copy_pixels
 
@@ -86,8 +87,7 @@ class Copier:
                 for view, env_id in zip(buffer.array, self.env_ids, strict=True):
                     self._copy(view, source[env_id])
             return
-        # Stacking needs no index tensor, whose upload would wait for the GPU.
-        chosen = source if self._is_run else torch.stack([source[env_id] for env_id in self.env_ids])
+        chosen = source if self._is_run else stack_envs(source, self.env_ids)
         target = torch.from_numpy(buffer.array) if buffer.tensor is None else buffer.tensor
         target.copy_(chosen, non_blocking=buffer.tensor is not None)
 

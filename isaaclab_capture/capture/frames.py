@@ -24,12 +24,13 @@ from isaaclab_capture.data.moment import Moment
 from isaaclab_capture.data.options import CaptureConfig
 from isaaclab_capture.data.step import Reset, Step
 from isaaclab_capture.data.trees import (
-    MOST_VALUES_AS_LIST,
     Tree,
+    as_short_list,
     copy_of,
     is_capturing_graph,
     leaves,
     numpy_unless_on_gpu,
+    stack_envs,
     to_host_together,
 )
 from isaaclab_capture.sources.choice import ChosenSources
@@ -47,7 +48,6 @@ class FrameCapture:
         self._env_ids = config.env_ids(target.num_envs)
         self._columns = np.array(self._env_ids)
         self._num_envs = target.num_envs
-        self._has_few_envs = target.num_envs <= MOST_VALUES_AS_LIST
         self._last_id = max(self._env_ids)
         self._no_flags = np.zeros(len(self._env_ids), bool)
         self.recorder = Recorder(claim.folder, config, limit, endings)
@@ -128,11 +128,8 @@ class FrameCapture:
 
     def _none_is_set(self, flags: Any) -> bool:
         """A quick way to tell that no captured env has a flag. False also where it doesn't apply."""
-        # The caches are cold after the env's step, so each call into NumPy counts.
-        is_on_host = type(flags) is np.ndarray or (type(flags) is torch.Tensor and not flags.is_cuda)
-        if self._has_few_envs and is_on_host and flags.ndim == 1:
-            return not any(flags.tolist()[: self._last_id + 1])
-        return False
+        listed = as_short_list(flags)
+        return listed is not None and not any(listed[: self._last_id + 1])
 
     def _pick(self, values: HostArray) -> HostArray:
         """A copy of the captured envs' entries. A single value stands for all envs."""
@@ -146,7 +143,7 @@ class FrameCapture:
         batch = numpy_unless_on_gpu(batch)
         if isinstance(batch, np.ndarray):
             return self._pick(batch)
-        return torch.stack([batch[min(env_id, len(batch) - 1)] for env_id in self._env_ids])
+        return stack_envs(batch, (min(env_id, len(batch) - 1) for env_id in self._env_ids))
 
     def _due(self) -> bool:
         """Whether the current step is to be saved."""

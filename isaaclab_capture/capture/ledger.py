@@ -3,7 +3,6 @@
 import json
 from collections import Counter
 from dataclasses import asdict
-from enum import Enum
 from pathlib import Path
 
 from isaaclab_capture.base.files import write_json
@@ -12,18 +11,11 @@ from isaaclab_capture.base.messages import Once
 from isaaclab_capture.data.stream import Stream
 from isaaclab_capture.sinks.base import FramesLost
 from isaaclab_capture.sinks.windowed import FilesLost, FrameId
+from isaaclab_capture.storage import drop_causes
 from isaaclab_capture.storage.run_layout import SUMMARY_FILE
 
 FORMAT_VERSION = 1
 _LONGEST_REASON = 300
-
-
-class Unwritten(Enum):
-    """Why frames that were on their way to the disk may never get there."""
-
-    STALLED = "stalled"
-    INTERRUPTED = "interrupted"
-    KILLED = "killed"
 
 
 class ThreadCounts:
@@ -56,7 +48,7 @@ class Ledger:
         """All so far; the training thread adds to it."""
         self.in_open_files: set[FrameId] = set()
         """Those of the written frames that can't be read until a clip or an HDF5 file is finished."""
-        self.given_up_as: Unwritten | None = None
+        self.given_up_as: str | None = None
         """Set while the program may end without the writer. The summary then has the unsettled frames as dropped."""
         self.is_at_rest = False
         """No frame has come since the last flush or the close, so the program can end without an uncounted loss."""
@@ -78,7 +70,7 @@ class Ledger:
         else:
             lost = min(loss.count, self.frames_written)
         self.frames_written -= lost
-        self.writing.dropped["write_error"] += lost
+        self.writing.dropped[drop_causes.WRITE_ERROR] += lost
 
     def skip_output(self, name: str, reason: str) -> None:
         self.skipped_outputs[name] = reason[:_LONGEST_REASON]
@@ -100,7 +92,7 @@ class Ledger:
         dropped += Counter(dict(self.training.dropped))
         counted_as = None
         if cause is not None and queued + unfinished:
-            counted_as = cause.value
+            counted_as = cause
             written -= unfinished
             dropped[counted_as] += queued + unfinished
         return {

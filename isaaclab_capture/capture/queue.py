@@ -11,7 +11,6 @@ import torch
 from isaaclab_capture.base import waiting
 from isaaclab_capture.base.sizes import format_size
 from isaaclab_capture.capture.copier import Copier, Copiers
-from isaaclab_capture.capture.ledger import Unwritten
 from isaaclab_capture.capture.pool import Buffer, Pool
 from isaaclab_capture.capture.recorder import Recorder
 from isaaclab_capture.capture.snapshot import CopiedImage, Snapshot
@@ -20,6 +19,7 @@ from isaaclab_capture.data.arrays import Array, to_host
 from isaaclab_capture.data.options import CaptureConfig
 from isaaclab_capture.data.trees import is_capturing_graph
 from isaaclab_capture.sources.image import Image
+from isaaclab_capture.storage import drop_causes
 
 _BATCH_BYTES = 3 * 10**6  # past this, waiting for more only pushes the buffers out of the cache
 _BATCHES_IN_QUEUE = 8  # at least, so that the writer starts long before the queue is full
@@ -60,6 +60,20 @@ class FrameQueue:
         self._hand_over()
         if not self._make_room(self._last_bytes, self._last_frames):
             return
+        devices = self._copy_images(snapshot, images)
+        if not snapshot.images:
+            return
+        complete(snapshot)
+        for device in devices:
+            snapshot.events.append(torch.cuda.Event(blocking=True))
+            snapshot.events[-1].record(torch.cuda.current_stream(device))
+        self._last_frames = len(snapshot.images)
+        # What `complete` adds may pass the limit, and the next step would then wait for room that can't exist.
+        self._last_bytes = snapshot.nbytes = min(max(snapshot.nbytes, _LEAST_BYTES), self._limit)
+        self._queue(snapshot)
+
+    def _copy_images(self, snapshot: Snapshot, images: Iterable[Image]) -> set[torch.device]:
+        """Returns the GPUs on which copies are queued."""
         copied: dict[object, Buffer] = {}
         devices = set()
         given = set()
@@ -82,19 +96,11 @@ class FrameQueue:
             snapshot.images.append(CopiedImage(spec, env_ids, buffer, copier.reader, labels))
         if given != self._seen:
             self._count_missing(given, snapshot.moment.global_step)
-        if not snapshot.images:
-            return
-        complete(snapshot)
-        for device in devices - {None}:
-            snapshot.events.append(torch.cuda.Event(blocking=True))
-            snapshot.events[-1].record(torch.cuda.current_stream(device))
-        self._last_frames = len(snapshot.images)
-        self._last_bytes = snapshot.nbytes = max(snapshot.nbytes, min(_LEAST_BYTES, self._limit))
-        self._queue(snapshot)
+        return {device for device in devices if device is not None}
 
     def _count_missing(self, given: set[tuple[str, str]], global_step: int) -> None:
         for sensor, data_type in self._seen - given:
-            self._ledger.training.dropped["missing"] += 1
+            self._ledger.training.dropped[drop_causes.MISSING] += 1
             self._ledger.warnings.warn(
                 (sensor, data_type),
                 f"{sensor}/{data_type} gave no image at step {global_step}; summary.json counts these.",
@@ -122,7 +128,7 @@ class FrameQueue:
             snapshot.bring_to_host()
         except BaseException:
             self._ledger.frames_queued -= len(snapshot.images)
-            self._ledger.training.dropped[Unwritten.INTERRUPTED.value] += len(snapshot.images)
+            self._ledger.training.dropped[drop_causes.INTERRUPTED] += len(snapshot.images)
             raise
         self.worker.defer(partial(self._write, snapshot))
         # Counted last: a Ctrl-C just before must not leave bytes that no one will ever hand back.
@@ -159,7 +165,7 @@ class FrameQueue:
 
     def _admits(self, image: Image, nbytes: int, so_far: int) -> bool:
         if so_far + nbytes > self._limit:
-            self._ledger.training.dropped["too_large"] += 1
+            self._ledger.training.dropped[drop_causes.TOO_LARGE] += 1
             self._ledger.skip_output(
                 image.spec.name,
                 f"a step with it takes {format_size(so_far + nbytes)}, and the queue holds {format_size(self._limit)}. "
@@ -173,14 +179,14 @@ class FrameQueue:
         if self._has_room(nbytes) or (self._waits and self._wait_for_room(nbytes, frames)):
             return True
         if self._waits or self.worker.has_stalled():
-            self._ledger.training.dropped[Unwritten.STALLED.value] += frames
+            self._ledger.training.dropped[drop_causes.STALLED] += frames
             self._ledger.warnings.warn(
-                Unwritten.STALLED, "Frames are dropped until the disk answers; summary.json counts them."
+                drop_causes.STALLED, "Frames are dropped until the disk answers; summary.json counts them."
             )
         else:
-            self._ledger.training.dropped["queue_full"] += frames
+            self._ledger.training.dropped[drop_causes.QUEUE_FULL] += frames
             self._ledger.warnings.warn(
-                "queue_full",
+                drop_causes.QUEUE_FULL,
                 "Frames come faster than they are written, so some are dropped; summary.json counts them. "
                 "Capture less, or use --capture_env_sensors_on_full wait.",
             )
@@ -208,11 +214,11 @@ class FrameQueue:
             self._count_as_interrupted()
             raise
         counted_in_vain, self._frames_awaiting_room = frames - self._frames_awaiting_room, 0
-        self._ledger.training.dropped[Unwritten.INTERRUPTED.value] -= counted_in_vain
+        self._ledger.training.dropped[drop_causes.INTERRUPTED] -= counted_in_vain
         return has_room
 
     def _count_as_interrupted(self) -> None:
-        self._ledger.training.dropped[Unwritten.INTERRUPTED.value] += self._frames_awaiting_room
+        self._ledger.training.dropped[drop_causes.INTERRUPTED] += self._frames_awaiting_room
         self._frames_awaiting_room = 0
 
     def _write(self, snapshot: Snapshot) -> None:

@@ -12,7 +12,7 @@ from isaaclab_capture.base.files import append_whole, writable_folder
 from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.base.plugins import load_plugin
 from isaaclab_capture.capture.episodes.files import EpisodeFiles
-from isaaclab_capture.capture.ledger import Ledger, Unwritten
+from isaaclab_capture.capture.ledger import Ledger
 from isaaclab_capture.capture.recovery import leftovers, settled
 from isaaclab_capture.capture.resume import Earlier, read_summary, survey
 from isaaclab_capture.capture.snapshot import Snapshot
@@ -23,6 +23,7 @@ from isaaclab_capture.data.options import CaptureConfig
 from isaaclab_capture.display.styles import Painter
 from isaaclab_capture.sinks.base import Frame, FramesLost, Sink
 from isaaclab_capture.sinks.windowed import WindowedSink, frame_id
+from isaaclab_capture.storage import drop_causes
 from isaaclab_capture.storage.index import INCOMPLETE, index_line
 from isaaclab_capture.storage.journal import mend
 from isaaclab_capture.storage.run_layout import INDEX_FILE
@@ -80,7 +81,7 @@ class Recorder:
         try:
             self._write(snapshot)
         except Exception:
-            self.ledger.writing.dropped["write_error"] += settled_after - self.ledger.frames_settled
+            self.ledger.writing.dropped[drop_causes.WRITE_ERROR] += settled_after - self.ledger.frames_settled
             raise
         if time.monotonic() - self._saved_at > _SUMMARY_SECONDS:
             self.checkpoint()
@@ -93,9 +94,9 @@ class Recorder:
             self.ledger.writing.steps_skipped += 1
             self.ledger.frames_skipped += len(snapshot.images)
         elif waiting.must_drop_backlog():
-            self.ledger.writing.dropped[Unwritten.INTERRUPTED.value] += len(snapshot.images)
+            self.ledger.writing.dropped[drop_causes.INTERRUPTED] += len(snapshot.images)
             self.ledger.warnings.warn(
-                Unwritten.INTERRUPTED,
+                drop_causes.INTERRUPTED,
                 f"A signal left {waiting.BACKLOG_SECONDS:g} s for writing, so the frames that are still queued are "
                 "dropped; summary.json counts them.",
             )
@@ -129,7 +130,7 @@ class Recorder:
                     raw, image.spec.channels_per_panel, snapshot.moment, image.env_ids, image.labels
                 )
             except Exception as error:
-                self.ledger.writing.dropped["unshowable"] += 1
+                self.ledger.writing.dropped[drop_causes.UNSHOWABLE] += 1
                 self.ledger.skip_output(stream.name, str(error))
                 continue
             frames.append(Frame(snapshot.moment, stream, raw, pixels, image.spec))
@@ -147,7 +148,7 @@ class Recorder:
     def _store(self, frames: list[Frame], facts: dict[str, JsonObject]) -> None:
         line = index_line(frames[0].moment, facts)
         if not self.spending.admits(frames, len(line)):
-            self.ledger.writing.dropped["over_budget"] += len(frames)
+            self.ledger.writing.dropped[drop_causes.OVER_BUDGET] += len(frames)
             return
         self._restore_folder()
         saved = {}
@@ -160,7 +161,7 @@ class Recorder:
                 if self._has_open_files:
                     self.ledger.in_open_files.add(frame_id(frame))
             else:
-                self.ledger.writing.dropped["write_error"] += 1
+                self.ledger.writing.dropped[drop_causes.WRITE_ERROR] += 1
                 if any(successes):
                     saved[name] = {**facts[name], INCOMPLETE: True}
         if saved != facts:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from isaaclab_capture.base.files import final_name
 from isaaclab_capture.base.json_numbers import JsonObject
-from isaaclab_capture.capture.ledger import Unwritten
+from isaaclab_capture.storage import drop_causes
 from isaaclab_capture.storage.index import INCOMPLETE, read_index
 from isaaclab_capture.storage.run_layout import INDEX_FILE, STEM_PATTERN, SUMMARY_FILE
 
@@ -81,10 +81,10 @@ def settled(folder: Path, summary: JsonObject, unfinished: list[Path]) -> JsonOb
 
     since = Counter(is_whole for _, _, is_whole in _indexed_frames(folder, summary.get("index_bytes", 0)))
     written += since[True]
-    dropped["write_error"] += since[False]
+    dropped[drop_causes.WRITE_ERROR] += since[False]
 
     lost = min(_count_lost(folder, summary, unfinished), written)
-    dropped[cause or Unwritten.KILLED.value] += lost + max(queued - since.total(), 0)
+    dropped[cause or drop_causes.KILLED] += lost + max(queued - since.total(), 0)
     # What such a run had queued since its last summary is in no file, so that it happened is all that can be said.
     was_killed = cause is None and bool(since or unfinished or not summary.get("at_rest", True))
     kills = summary.get("kills", 0) + was_killed

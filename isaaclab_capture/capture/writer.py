@@ -5,8 +5,8 @@ from collections.abc import Callable
 from isaaclab_capture.base import waiting
 from isaaclab_capture.base.messages import warn
 from isaaclab_capture.base.worker import Worker
-from isaaclab_capture.capture.ledger import Unwritten
 from isaaclab_capture.capture.recorder import Recorder
+from isaaclab_capture.storage import drop_causes
 
 
 class Writer:
@@ -47,7 +47,7 @@ class Writer:
 
     def _give_up(self) -> None:
         if self._ledger.given_up_as is None:
-            self._ledger.given_up_as = Unwritten.INTERRUPTED if waiting.is_hurried() else Unwritten.STALLED
+            self._ledger.given_up_as = drop_causes.INTERRUPTED if waiting.is_hurried() else drop_causes.STALLED
         self._clerk.submit(self._save_summary)
         deadline = waiting.counting_deadline()
         self._clerk.wait(lambda: deadline)
@@ -59,7 +59,7 @@ class Writer:
 
     def _watch(self) -> None:
         if self.worker.has_stalled():
-            self._ledger.given_up_as = self._ledger.given_up_as or Unwritten.STALLED
+            self._ledger.given_up_as = self._ledger.given_up_as or drop_causes.STALLED
             self._save_summary()
 
     def _save_summary(self) -> None:

@@ -1,8 +1,8 @@
 """What envs hand over: tensors, arrays, proxies and plain numbers, alone or nested in dicts and tuples."""
 
 import sys
-from collections.abc import Iterator, Mapping, Sequence
-from typing import TypeAlias, TypeGuard
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import TypeAlias, TypeGuard, cast
 
 import numpy as np
 import torch
@@ -13,7 +13,7 @@ Tree: TypeAlias = object
 
 # The key of an observation that is a bare array, as Isaac Lab names the policy's input.
 BARE_KEY = "policy"
-MOST_VALUES_AS_LIST = 256  # up to here, `tolist()` is done sooner than a first call into NumPy
+_MOST_VALUES_AS_LIST = 256  # up to here, `tolist()` is done sooner than a first call into NumPy
 
 
 def is_warp_array(value: object) -> bool:
@@ -63,6 +63,23 @@ def leaves(tree: Tree, key: str = "") -> Iterator[tuple[str, Array]]:
         yield key, array
 
 
+def _as_bytes(tensor: torch.Tensor) -> torch.Tensor:
+    """A lone element counts as contiguous whatever its stride, which a view of another type then refuses."""
+    return tensor.contiguous().as_strided((tensor.numel(),), (1,)).view(torch.uint8)
+
+
+def as_short_list(values: Tree) -> list[float] | None:
+    """A few (N,) values on the host, or None for any others. With cold caches, no copy is quicker."""
+    is_plain = type(values) is np.ndarray or (type(values) is torch.Tensor and not values.is_cuda)
+    array = cast(Array, values)
+    return array.tolist() if is_plain and array.ndim == 1 and array.shape[0] <= _MOST_VALUES_AS_LIST else None
+
+
+def stack_envs(batch: torch.Tensor, env_ids: Iterable[int]) -> torch.Tensor:
+    """A copy of some rows. It needs no index tensor, whose upload would wait for the GPU."""
+    return torch.stack([batch[env_id] for env_id in env_ids])
+
+
 def to_host_together(arrays: Sequence[Array]) -> list[HostArray]:
     """`to_host` of each, with a single wait for a GPU."""
     tensors = {index: array for index, array in enumerate(arrays) if isinstance(array, torch.Tensor)}
@@ -70,7 +87,7 @@ def to_host_together(arrays: Sequence[Array]) -> list[HostArray]:
         return [to_host(array) for array in arrays]
     tensors = {index: tensor.float() if tensor.dtype is torch.bfloat16 else tensor for index, tensor in tensors.items()}
     widest_first = sorted(tensors, key=lambda index: -tensors[index].element_size())  # which keeps each one aligned
-    packed = to_host(torch.cat([tensors[index].contiguous().view(-1).view(torch.uint8) for index in widest_first]))
+    packed = to_host(torch.cat([_as_bytes(tensors[index]) for index in widest_first]))
     results, start = list(arrays), 0
     for index in widest_first:
         tensor = tensors[index]

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import torch
 
 from isaaclab_capture.data.arrays import Array
-from isaaclab_capture.data.trees import copy_of
+from isaaclab_capture.data.trees import copy_of, stack_envs
 
 
 def envs_within(env_ids: Sequence[int], count: int) -> tuple[int, ...]:
@@ -29,5 +28,4 @@ class Views:
         chosen = envs_within(env_ids, len(batch))
         if isinstance(batch, np.ndarray):
             return cls(batch[list(chosen)], chosen)
-        # Stacking needs no index tensor, whose upload would wait for the GPU.
-        return cls(torch.stack([batch[env_id] for env_id in chosen]), chosen)
+        return cls(stack_envs(batch, chosen), chosen)

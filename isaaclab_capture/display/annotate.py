@@ -26,6 +26,7 @@ _KEY_LINES = 3
 _LONGEST_TITLE = 40  # characters that fit on the narrowest picture
 _LONGEST_LABEL = 26
 _SWATCH_WIDTH = 14
+_COLOUR_BAR = 135  # pixels: 128 colours, and a gap on either side
 _ROOM_FOR_MORE = 60  # pixels for "+12 more" on the key's last line
 GRID_MARGINS = _GAP, (1 + _KEY_LINES) * _LINE + _GAP
 """Pixels around each view with its caption, and those of the key under the grid."""
@@ -93,7 +94,7 @@ class AnnotatedPainter:
         cell = (max(width * zoom + reading.panels - 1, _LEAST_WIDTH) + _GAP, height * zoom + 2 * _LINE + 2 + _GAP)
         size = (
             max(columns * cell[0] + _GAP, 2 * _LEAST_WIDTH),
-            rows * cell[1] + _GAP + (1 + _KEY_LINES) * _LINE + _GAP,
+            rows * cell[1] + sum(GRID_MARGINS),
         )
         canvas = Image.new("RGB", size, BACKGROUND)
         for index, (view, caption) in enumerate(zip(views, captions, strict=True)):
@@ -142,7 +143,7 @@ class AnnotatedPainter:
             unit = " m" if reading.values.dtype.kind == "f" else ""
             x = _write(canvas, x, y, f"{self._range[0]:.3g}{unit}")
             canvas.paste(Image.fromarray(colours.DEPTH_COLOURS[None, ::2].repeat(9, axis=0)), (x + 2, y + 3))
-            x = _write(canvas, x + 135, y, f"{self._range[1]:.3g}{unit}") + 8
+            x = _write(canvas, x + _COLOUR_BAR, y, f"{self._range[1]:.3g}{unit}") + 8
         for index, (colour, name) in enumerate(keys):
             name = _shortened(name)
             spare = _ROOM_FOR_MORE if y == last_line else 0

@@ -10,18 +10,19 @@ from isaaclab_capture.base.sizes import format_size
 from isaaclab_capture.report.frames.formats import FORMATS
 from isaaclab_capture.report.frames.reel import GONE, OTHER_FORMAT, UNFINISHED, UNWRITTEN
 from isaaclab_capture.report.wording import counted
+from isaaclab_capture.storage import drop_causes
 
 _RAISE_THE_BUDGET = "Raise --capture_env_sensors_max_size to keep more."
 _WHY_DROPPED = {
-    "queue_full": "The writer was behind, and --capture_env_sensors_on_full is drop. With wait, nothing is lost.",
-    "too_large": "One step's frames did not fit into the queue. Raise --capture_env_sensors_queue_size.",
-    "unshowable": "Their values could not be drawn. The skipped output below says why.",
-    "missing": "Their stream gave no image at those steps.",
-    "over_budget": f"The disk budget had no room for them. {_RAISE_THE_BUDGET}",
-    "stalled": "The disk did not answer for half a minute, so training went on without waiting for it.",
-    "interrupted": "A signal or Ctrl-C left only a few seconds for writing, and these were still queued.",
-    "killed": "The run was killed while these were queued, or in a clip or an HDF5 file that was still open.",
-    "write_error": "A file could not be written.",
+    drop_causes.QUEUE_FULL: "The writer was behind, and --capture_env_sensors_on_full is drop rather than wait.",
+    drop_causes.TOO_LARGE: "One step's frames did not fit into the queue. Raise --capture_env_sensors_queue_size.",
+    drop_causes.UNSHOWABLE: "Their values could not be drawn. The skipped output below says why.",
+    drop_causes.MISSING: "Their stream gave no image at those steps.",
+    drop_causes.OVER_BUDGET: f"The disk budget had no room for them. {_RAISE_THE_BUDGET}",
+    drop_causes.STALLED: "The disk did not answer for half a minute, so training went on without waiting for it.",
+    drop_causes.INTERRUPTED: "A signal or Ctrl-C left only a few seconds for writing, and these were still queued.",
+    drop_causes.KILLED: "The run was killed while these were queued, or in a clip or an HDF5 file that was still open.",
+    drop_causes.WRITE_ERROR: "A file could not be written.",
 }
 _WHY_MISSING = {
     UNFINISHED: "They are in a clip or an HDF5 file that is still being written, or that a kill left unfinished.",
@@ -30,7 +31,7 @@ _WHY_MISSING = {
     GONE: "They were saved, but no file that can be read has them now: it was deleted, damaged, or not copied along.",
 }
 _WINDOWED_FORMATS = {"video", "hdf5"}
-_CAUSES_OF_LOST_FILES = {"killed", "stalled", "write_error"}
+_CAUSES_OF_LOST_FILES = {drop_causes.KILLED, drop_causes.STALLED, drop_causes.WRITE_ERROR}
 
 
 class Loss(NamedTuple):
@@ -95,14 +96,14 @@ class Account:
                 yield Loss(f"{counted(lines, 'record')} of episodes dropped", "episodes", why)
         if kills := self.summary.get("kills"):
             why = "Frames that were in memory then, and that the summary did not yet know of, are in no count."
-            yield Loss(f"Killed {counted(kills, 'time')}, and resumed", "killed", why)
+            yield Loss(f"Killed {counted(kills, 'time')}, and resumed", drop_causes.KILLED, why)
 
     def _skipped(self) -> Iterator[Loss]:
         summary = self.summary
         if not summary.get("windows_skipped"):
             return
         why = "Once half of the disk budget is used, windows are kept ever more rarely."
-        if self.last_saved_step is None or "over_budget" in summary.get("dropped_by_cause", ()):
+        if self.last_saved_step is None or drop_causes.OVER_BUDGET in summary.get("dropped_by_cause", ()):
             why = "The disk budget ran out."
         if self.last_saved_step is not None:
             steps = max(summary.get("global_step", 0), self.last_saved_step)

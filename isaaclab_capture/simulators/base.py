@@ -75,12 +75,12 @@ class Simulator(ABC):
     def terms(self) -> Terms:
         """The named parts of the latest step. It is also asked before the first, when only the names are used.
 
-        It may be asked after every step, so it computes nothing and doesn't wait for a GPU.
+        It may be asked several times after each step, so it is cheap and doesn't wait for a GPU.
         """
         return Terms()
 
     def names(self) -> Names:
-        """Asked once, when capture starts."""
+        """Asked when capture starts."""
         return Names()
 
     def state(self) -> Mapping[str, Array]:

@@ -1,7 +1,7 @@
 """Choosing the simulator of an env."""
 
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import nullcontext
 from typing import TypeVar
 
 from isaaclab_capture.base.plugins import load_classes, report_broken
@@ -48,18 +48,21 @@ def safely(simulator: Simulator | None, method: str, otherwise: Answer, *argumen
 
 def run_watched(simulator: Simulator | None, before_reset: Callable[[], None], step: Callable[[], Answer]) -> Answer:
     """Call `step` within the simulator's `stepping`, or bare if there is no simulator or that raises."""
-    hooks: AbstractContextManager[object] = _NO_HOOKS
-    if simulator is not None:
-        try:
-            entered = simulator.stepping(before_reset)
-            entered.__enter__()  # by hand, since a failure here must not be taken for the env's
-            hooks = entered
-        except Exception as error:
-            _report(simulator, "stepping", error)
+    if simulator is None:
+        return step()
+    try:
+        hooks = simulator.stepping(before_reset)
+        hooks.__enter__()  # by hand, since a failure of the plugin must not be taken for the env's
+    except Exception as error:
+        _report(simulator, "stepping", error)
+        hooks = _NO_HOOKS
     try:
         return step()
     finally:
-        hooks.__exit__(None, None, None)
+        try:
+            hooks.__exit__(None, None, None)
+        except Exception as error:
+            _report(simulator, "stepping", error)
 
 
 def _report(simulator: Simulator, method: str, error: Exception) -> None:

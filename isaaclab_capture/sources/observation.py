@@ -65,7 +65,8 @@ class ObservationSource:
             yield self._specs.of(key, batch), batch
 
     def read(self, observation: Tree) -> Iterator[Image]:
-        for spec, batch in self.fields(observation):
+        # All at once: a leaf that had to be converted would else be freed, and the next pass for the same pixels.
+        for spec, batch in list(self.fields(observation)):
             if spec.axes_are_guessed and self.announces and spec not in self._announced:
                 self._announced.add(spec)
                 _announce_guess(spec)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 import numpy as np
+import torch
 
 from isaaclab_capture.data.arrays import Array, is_numeric, to_host
 from isaaclab_capture.data.trees import Tree, numpy_unless_on_gpu
@@ -43,10 +44,9 @@ class RewardParts:
     def _of_batch(self, info: Tree) -> dict[str, Array]:
         found = _numbers(info, self._num_envs)
         if isinstance(info, dict) and "final_info" in info and "_final_info" in info:  # of the envs that were reset
-            has_ended = to_host(numpy_unless_on_gpu(info["_final_info"]))
+            has_ended = numpy_unless_on_gpu(info["_final_info"])
             for name, final in _numbers(info["final_info"], self._num_envs).items():
-                if isinstance(final, np.ndarray):
-                    found[name] = np.where(has_ended, final, found.get(name, 0.0))
+                found[name] = _where(has_ended, final, found.get(name, 0.0))
         return found
 
     def _of_each(self, infos: list[Tree] | tuple[Tree, ...]) -> dict[str, Array]:
@@ -57,6 +57,13 @@ class RewardParts:
             for name, value in _numbers(info, 1).items():
                 found.setdefault(name, np.zeros(self._num_envs))[env] = float(value[0])
         return found
+
+
+def _where(mask: Array, chosen: Array, others: Array | float) -> Array:
+    """On the device of `chosen`, without waiting for it."""
+    if isinstance(chosen, np.ndarray):
+        return np.where(to_host(mask), chosen, others)
+    return chosen.where(torch.as_tensor(mask, device=chosen.device), others)  # type: ignore[arg-type]
 
 
 def _numbers(info: Tree, count: int) -> dict[str, Array]:

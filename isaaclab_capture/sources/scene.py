@@ -61,6 +61,7 @@ class SceneSource:
         try:
             names = simulator.sensor_names()
         except Exception as error:
+            reraise_if_from_handler(error)
             self._skip("the sensors", f"listing them raised {type(error).__name__}: {error}")
             return []
         wanted = []
@@ -122,6 +123,7 @@ class SceneSource:
                 if (pose := self._simulator.camera_pose(name)) is not None:
                     poses[name] = as_array(pose)
             except Exception as error:
+                reraise_if_from_handler(error)
                 self._skip(f"the pose of {name}", f"reading it raised {type(error).__name__}: {error}")
         return poses
 

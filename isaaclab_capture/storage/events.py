@@ -72,9 +72,9 @@ def span_at(file: BinaryIO, start: int, end: int) -> tuple[int, int] | None:
     return start, size
 
 
-def record_spans(file: BinaryIO, start: int = 0) -> Iterator[tuple[int, int]]:
-    """The offset and size of each whole record from `start` on. A torn end is left out; no payload is read."""
-    end = file.seek(0, os.SEEK_END)
+def record_spans(file: BinaryIO) -> Iterator[tuple[int, int]]:
+    """The offset and size of each whole record. A torn end is left out; no payload is read."""
+    start, end = 0, file.seek(0, os.SEEK_END)
     while span := span_at(file, start, end):
         yield span
         start = sum(span)

@@ -10,6 +10,10 @@ from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.base.growing_file import GrowingFile
 from isaaclab_capture.base.plugins import import_optional
 
+# FFmpeg's codes.
+_BT601 = 6
+_LIMITED_RANGE = 1
+
 
 class Mp4Clip:
     """One clip. It gets its final name in `close`; until then it is a hidden file."""
@@ -41,8 +45,8 @@ class Mp4Clip:
             self._stream.height, self._stream.width = pixels.shape[:2]
             self._stream.pix_fmt = "yuv420p"
             # FFmpeg converts by BT.601; unless the clip says so, browsers assume another matrix for large ones.
-            self._stream.codec_context.colorspace = 6
-            self._stream.codec_context.color_range = 1
+            self._stream.codec_context.colorspace = _BT601
+            self._stream.codec_context.color_range = _LIMITED_RANGE
         frame = self._av.VideoFrame.from_ndarray(np.ascontiguousarray(pixels), "rgba" if channels == 4 else "rgb24")
         frame.pts = self.frames
         self._encode(frame)

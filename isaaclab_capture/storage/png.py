@@ -11,8 +11,8 @@ from zlib_ng import zlib_ng
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _COLOUR_TYPES = {3: 2, 4: 6}
 _UP = 2
-_SAMPLE_EVERY = 17
-_FLAT_RATIO = 30
+_SAMPLE_EVERY = 17  # rows; a prime, so that it does not keep pace with the views of a grid
+_FLAT_RATIO = 30  # a sample that shrinks so many times is a flat render, and no camera's
 
 
 def _chunk(kind: bytes, data: bytes) -> tuple[bytes, ...]:

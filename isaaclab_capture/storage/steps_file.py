@@ -28,9 +28,9 @@ class StepsFile:
     """T rows by V envs, appended a row at a time. The file gets its final name in `close`."""
 
     def __init__(self, path: StrPath, env_ids: Sequence[int], attributes: Mapping[str, str] | None = None) -> None:
-        self.frames = 0
         self._rows = 0
         self._batch: list[dict[str, HostArray]] = []
+        self._columns: set[str] = set()
         self._poses: Mapping[str, HostArray] = {}
         self._images: dict[str, tuple[h5py.Dataset, list[int]]] = {}
         self._output = GrowingFile(path)
@@ -79,7 +79,6 @@ class StepsFile:
             sensor_folder = stream.folder.partition("/")[0]
             self._batch[-1][f"{schema.POSE}/{sensor_folder}"] = self._poses[stream.sensor]
         rows.append(self._rows - 1)
-        self.frames += 1
 
     def add_terms(self, spec: FieldSpec, values: HostArray) -> None:
         """Store the (T,V,K) `values` of a joined vector, each term as a dataset of its own."""
@@ -120,11 +119,14 @@ class StepsFile:
                 self._file.create_dataset(name, (0, *shape), block.dtype, maxshape=(None, *shape), chunks=chunks)
             self._file[name].resize(self._rows, axis=0)
             self._file[name][first:] = block
+            self._columns.add(name)
         self._batch = []
 
     def close(self) -> None:
         try:
             self._write_batch()
+            for name in self._columns:  # the last batch may have lacked one altogether
+                self._file[name].resize(self._rows, axis=0)
             for folder, (dataset, rows) in self._images.items():
                 dataset.resize(self._rows, axis=0)
                 if len(rows) < self._rows:

@@ -4,13 +4,13 @@ import hashlib
 import re
 
 from isaaclab_capture.data.stream import Stream
+from isaaclab_capture.storage.run_layout import EPISODES_FILE, INDEX_FILE, PERIODS_FILE, SUMMARY_FILE
 
 _LONGEST = 200  # bytes; most file systems allow 255
-_UNUSABLE = re.compile(
-    r"(con|prn|aux|nul|com[\d¹²³]|lpt[\d¹²³])(\..*)?|.*\.|"  # Windows; also `.` and `..`
-    r"|(index|episodes|periods)\.jsonl|summary\.json|episode_\d+_step_\d+\.hdf5",
-    re.IGNORECASE,
-)
+_REFUSED_BY_WINDOWS = r"(con|prn|aux|nul|com[\d¹²³]|lpt[\d¹²³])(\..*)?"
+_EMPTY_OR_ENDING_IN_A_DOT = r"(.*\.)?"
+_OUR_FILES = [*map(re.escape, (INDEX_FILE, EPISODES_FILE, PERIODS_FILE, SUMMARY_FILE)), r"episode_\d+_step_\d+\.hdf5"]
+_UNUSABLE = re.compile("|".join([_REFUSED_BY_WINDOWS, _EMPTY_OR_ENDING_IN_A_DOT, *_OUR_FILES]), re.IGNORECASE)
 
 
 def _digest(text: str) -> str:

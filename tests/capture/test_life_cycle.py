@@ -10,7 +10,7 @@ import cloudpickle
 import pytest
 import torch
 
-from isaaclab_capture import wrap_sensor_capture
+from isaaclab_capture import CaptureEnvSensors, wrap_sensor_capture
 from isaaclab_capture.base import shutdown, waiting
 from isaaclab_capture.base.worker import Worker
 from isaaclab_capture.errors import ConfigError
@@ -142,3 +142,9 @@ def test_an_incident_whose_recording_is_broken_keeps_its_line(tmp_path, monkeypa
     env.close()
     assert [line["recording"] for line in read_lines(tmp_path / "incidents" / "incidents.jsonl")] == [None]
     assert any((tmp_path / "incidents").glob("events.*"))
+
+
+def test_incidents_that_are_sent_to_the_frames_folder_get_one_inside_it(tmp_path):
+    run(CaptureEnvSensors(ScriptedEnv(), tmp_path, 10, 1, 100, "file", anomalies="warn", incidents_dir=tmp_path), 2)
+    assert len(read_pngs(tmp_path)) == 3
+    assert (tmp_path / "incidents" / "health.json").exists()

@@ -169,3 +169,17 @@ def test_a_frame_too_large_for_the_queue_gets_a_message(tmp_path, frames, caplog
     (message,) = caplog.messages
     assert all(words in message for words in ("camera/rgb", "65.5 kB", "--capture_env_sensors_queue_size"))
     assert (read_summary(frames)["frames_written"], read_summary(frames)["frames_dropped"]) == (3, 3)
+
+
+def test_numbers_that_take_a_step_past_the_queues_size_cost_no_later_step(tmp_path, frames):
+    class Wide(ScriptedEnv):
+        def observe(self):
+            return {**super().observe(), "history": torch.zeros(1, 2000)}
+
+    env = wrap_sensor_capture(Wide(1, size=56), tmp_path, flags(1, format="hdf5", queue_size="16kB", on_full="drop"))
+    env.reset()
+    for _ in range(3):
+        env.flush()
+        env.step(torch.zeros(1, 1))
+    env.close()
+    assert (read_summary(frames)["frames_written"], read_summary(frames)["frames_dropped"]) == (4, 0)

@@ -1,4 +1,5 @@
 from argparse import Namespace
+from contextlib import contextmanager
 from types import SimpleNamespace
 
 import numpy as np
@@ -7,6 +8,7 @@ import pytest
 from isaaclab_capture import wrap_sensor_capture
 from isaaclab_capture.session import open_session
 from isaaclab_capture.simulators import Simulator
+from isaaclab_capture.simulators.registry import find_simulator
 from tests.monitor.robots import brief, incidents
 from tests.plugins import install_example, register
 from tests.scripted import ScriptedEnv, flags, read_pngs, run, view_colours
@@ -130,3 +132,16 @@ def test_a_broken_simulator_costs_one_warning(tmp_path, monkeypatch, caplog, bro
         assert len(read_pngs(tmp_path / name)) == 2
     (message,) = caplog.messages
     assert "The broken simulator plugin" in message
+
+
+def test_a_hook_that_raises_after_the_step_does_not_end_training(tmp_path, frames, monkeypatch, caplog):
+    @contextmanager
+    def stepping(simulator, before_reset):
+        yield
+        raise KeyError("gone")
+
+    env = wrap_sensor_capture(ScriptedEnv(), tmp_path, vars(flags()) | {"capture_anomalies": "warn"})
+    monkeypatch.setattr(type(find_simulator(env)), "stepping", stepping)
+    run(env, 2)
+    assert len(read_pngs(frames)) == 3
+    assert caplog.text.count("stepping") == 1

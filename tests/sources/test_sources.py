@@ -4,8 +4,9 @@ import gymnasium as gym
 import numpy as np
 import pytest
 import torch
+from PIL import Image
 
-from isaaclab_capture import wrap_sensor_capture
+from isaaclab_capture import CaptureEnvSensors, wrap_sensor_capture
 from tests.scripted import ScriptedEnv, Sensor, flags, read_pngs, read_summary, run
 
 PICTURE = np.random.default_rng(0).integers(0, 255, (12, 10, 3), np.uint8)
@@ -187,3 +188,14 @@ def test_a_camera_whose_data_comes_late_and_then_stops_is_accounted_for(tmp_path
     env.close()
     assert (read_summary(frames)["frames_written"], read_summary(frames)["dropped_by_cause"]) == (1, {"missing": 2})
     assert "s/rgb gave no image at step 2" in caplog.text
+
+
+def test_observations_that_must_be_converted_each_keep_their_own_picture(tmp_path):
+    class Cameras(gym.Env):
+        def reset(self, *, seed=None, options=None):
+            return {f"rgb{level}": Image.new("RGB", (64, 64), (level,) * 3) for level in range(1, 6)}, {}
+
+    env = CaptureEnvSensors(Cameras(), tmp_path, 10, 1, 100, "file")
+    env.reset()
+    env.close()
+    assert [pixels[0, 0, 0] for pixels in read_pngs(tmp_path).values()] == [1, 2, 3, 4, 5]

@@ -56,7 +56,7 @@ class Column:
 
     def track(self, env: int, steps: Integers) -> Track:
         slots = steps % self._depth
-        return Track(self.field, to_host(self._values[:, env][slots.tolist()]), np.take(self._steps, slots) == steps)
+        return Track(self.field, to_host(self._values[:, env])[slots], np.take(self._steps, slots) == steps)
 
 
 def _copy(target: Array, values: Array, *, is_frame: bool) -> bool:

@@ -14,9 +14,10 @@ from isaaclab_capture.base.sizes import format_size
 from isaaclab_capture.capture.budget import Budget
 from isaaclab_capture.capture.endings.recording import Recording
 from isaaclab_capture.capture.episodes.files import EpisodeFiles
-from isaaclab_capture.capture.ledger import FORMAT_VERSION, Unwritten
+from isaaclab_capture.capture.ledger import FORMAT_VERSION
 from isaaclab_capture.capture.resume import survey
 from isaaclab_capture.data.ending import Ending
+from isaaclab_capture.storage import drop_causes
 from isaaclab_capture.storage.journal import Journal, encode_lines
 from isaaclab_capture.storage.run_layout import ENDING_VERSION, ENDINGS_FILE, SUMMARY_FILE
 
@@ -25,8 +26,6 @@ Chosen = Mapping[str, Recording]
 
 _RESERVE = 4 * BLOCK  # for the summary, of which two exist while it is replaced, and for a period's lines
 _OUR_FILES = re.compile(rf"step_\d+_env_\d+\.hdf5|{re.escape(SUMMARY_FILE)}")
-_OVER_BUDGET = "over_budget"
-_WRITE_ERROR = "write_error"
 
 
 def _file_name(recording: Recording) -> str:
@@ -95,7 +94,7 @@ class EndingStore:
         try:
             self._list(saved, is_draft=is_draft)
         except OSError as error:
-            self._draft_dropped[_WRITE_ERROR] += len(saved)
+            self._draft_dropped[drop_causes.WRITE_ERROR] += len(saved)
             self.failed(error)
             saved = {}
         try:
@@ -112,7 +111,7 @@ class EndingStore:
         if path.name in self._files:  # for another rule, or in a draft
             return None
         if waiting.must_drop_backlog():
-            return Unwritten.INTERRUPTED.value
+            return drop_causes.INTERRUPTED
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
             if global_step >= self._budget.next_step and recording.save(path, self._free_space()):
@@ -120,14 +119,14 @@ class EndingStore:
                 return None
         except Exception as error:
             self.failed(error)
-            return _WRITE_ERROR
+            return drop_causes.WRITE_ERROR
         self._warnings.warn(
-            _OVER_BUDGET,
+            drop_causes.OVER_BUDGET,
             f"At step {global_step} the endings' {format_size(self._budget.limit)} of the disk budget run short, so "
             f"some are left out; {self.folder / SUMMARY_FILE} counts them. Raise --capture_env_sensors_max_size or "
             "--capture_endings_every.",
         )
-        return _OVER_BUDGET
+        return drop_causes.OVER_BUDGET
 
     def _list(self, saved: Chosen, *, is_draft: bool) -> None:
         lines = encode_lines(_record(rule, recording) for rule, recording in saved.items())

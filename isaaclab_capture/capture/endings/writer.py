@@ -8,9 +8,7 @@ from isaaclab_capture.base.messages import Once
 from isaaclab_capture.base.worker import Worker
 from isaaclab_capture.capture.endings.recording import Recording
 from isaaclab_capture.capture.endings.store import Chosen, EndingStore
-from isaaclab_capture.capture.ledger import Unwritten
-
-_QUEUE_FULL = "queue_full"
+from isaaclab_capture.storage import drop_causes
 
 
 class EndingWriter:
@@ -54,7 +52,7 @@ class EndingWriter:
 
     def count_as_dropped(self) -> None:
         """An ending is lost because there was no room for it."""
-        cause = Unwritten.STALLED.value if self._waits else _QUEUE_FULL
+        cause = drop_causes.STALLED if self._waits else drop_causes.QUEUE_FULL
         self.store.never_queued[cause] += 1
         self._warnings.warn(
             cause,

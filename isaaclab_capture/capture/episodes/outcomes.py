@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import TypeAlias, cast
+from typing import TypeAlias
 
 import numpy as np
 import torch
 
 from isaaclab_capture.data.arrays import Array, Floats, HostArray, Mask
 from isaaclab_capture.data.step import Step
-from isaaclab_capture.data.trees import MOST_VALUES_AS_LIST, Tree, copy_of, numpy_unless_on_gpu, to_host_together
+from isaaclab_capture.data.trees import as_short_list, copy_of, numpy_unless_on_gpu, to_host_together
 from isaaclab_capture.simulators.base import Simulator
 from isaaclab_capture.simulators.registry import terms_of
 
@@ -66,24 +66,16 @@ class Outcomes:
 
     def add(self, step: Step) -> None:
         row = self.rows
-        self._rewards.copies[row] = self._as_list(step.reward) or copy_of(step.rewards())
+        self._rewards.copies[row] = as_short_list(step.reward) or copy_of(step.rewards())
         self.is_on_gpu = isinstance(self._rewards.copies[row], torch.Tensor)
-        terminated = self._as_list(step.terminated) or copy_of(step.terminations())
-        truncated = self._as_list(step.truncated) or copy_of(step.truncations())
+        terminated = as_short_list(step.terminated) or copy_of(step.terminations())
+        truncated = as_short_list(step.truncated) or copy_of(step.truncations())
         if _may_be_set(terminated) or _may_be_set(truncated):
             self._terminated.copies[row] = terminated
             self._truncated.copies[row] = truncated
             for name, flags in terms_of(self._simulator).termination.items():
-                self._terms[name].copies[row] = self._as_list(flags) or copy_of(numpy_unless_on_gpu(flags))
+                self._terms[name].copies[row] = as_short_list(flags) or copy_of(numpy_unless_on_gpu(flags))
         self.rows += 1
-
-    def _as_list(self, values: Tree) -> list[float] | None:
-        """The quickest copy of a few values on the host, when the env's step has left the caches cold."""
-        if self._num_envs > MOST_VALUES_AS_LIST:
-            return None
-        is_plain = type(values) is np.ndarray or (type(values) is torch.Tensor and not values.is_cuda)
-        array = cast(Array, values)
-        return array.tolist() if is_plain and array.ndim == 1 else None
 
     def to_host(self) -> Block:
         columns = [self._rewards, self._terminated, self._truncated, *self._terms.values()]

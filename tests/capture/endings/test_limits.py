@@ -84,7 +84,7 @@ def test_the_work_in_python_does_not_grow_with_the_envs(tmp_path):
         env.close()
         return len(lines)
 
-    assert count_lines(4096) < count_lines(8) + 4096
+    assert count_lines(4096) < count_lines(512) + 1000
 
 
 def test_the_flags_are_fetched_from_the_device_once_a_block(tmp_path, monkeypatch):

@@ -1,0 +1,11 @@
+"""Why a frame or an ending was not saved, as the keys of `dropped_by_cause` in a summary."""
+
+QUEUE_FULL = "queue_full"
+TOO_LARGE = "too_large"
+MISSING = "missing"
+UNSHOWABLE = "unshowable"
+OVER_BUDGET = "over_budget"
+WRITE_ERROR = "write_error"
+STALLED = "stalled"
+INTERRUPTED = "interrupted"
+KILLED = "killed"
