@@ -13,6 +13,7 @@ from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.base.messages import inform
 from isaaclab_capture.data.arrays import Array, HostArray, to_host
 from isaaclab_capture.data.step import Step
+from isaaclab_capture.data.terms import is_counter
 from isaaclab_capture.data.trees import Tree
 from isaaclab_capture.simulators.base import Simulator
 from isaaclab_capture.simulators.registry import find_simulator
@@ -81,17 +82,18 @@ class _Player:
         self._before_reset: dict[str, HostArray] | None = None
         state = simulator.state()
         _check_same_task(state, stretch.start)
+        self._compared = [path for path in stretch.start if not is_counter(state[path])] or list(stretch.start)
         self._like = next(iter(state.values()))
 
     def play(self) -> Replay:
         stretch = self._stretch
         self._simulator.restore({path: self._for_all(values) for path, values in stretch.start.items()})
         rewards = []
-        errors = np.zeros((len(stretch.steps), len(stretch.start)))
+        errors = np.zeros((len(stretch.steps), len(self._compared)))
         for row in range(len(stretch.steps)):
             reward, state = self._step(row)
             rewards.append(reward)
-            errors[row] = [_differences(state[path], stretch.states[path][row]).max() for path in stretch.start]
+            errors[row] = [_differences(state[path], stretch.states[path][row]).max() for path in self._compared]
         if stretch.ends_on_exception:
             self._step(len(stretch.steps))
         return Replay(
@@ -100,7 +102,7 @@ class _Player:
             rewards=np.array(rewards),
             recorded_rewards=stretch.rewards,
             errors=errors.max(axis=1),
-            furthest=list(stretch.start)[int(errors.max(axis=0, initial=0).argmax())],
+            furthest=self._compared[int(errors.max(axis=0, initial=0).argmax())],
         )
 
     def _step(self, row: int) -> tuple[float, dict[str, HostArray]]:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from isaaclab_capture.data.arrays import Array, name_index
+from isaaclab_capture.data.arrays import Array, dtype_name, name_index
 
 
 class Term(NamedTuple):
@@ -70,3 +70,8 @@ class Names:
     """By the key in `Simulator.state`: a name for each element."""
     weightless: Collection[str] = ()
     """The reward terms of weight 0, which are meant to be constant."""
+
+
+def is_counter(state: Array) -> bool:
+    """Whether a part of a simulator's state only counts something. Trainers set those as they please."""
+    return "int" in dtype_name(state.dtype)

@@ -10,7 +10,7 @@ import torch
 from isaaclab_capture.data.arrays import Array, dtype_name, to_host
 from isaaclab_capture.data.describe import describe_vector
 from isaaclab_capture.data.fields import FieldSpec, Role
-from isaaclab_capture.data.terms import Columns, Names, Term
+from isaaclab_capture.data.terms import Columns, Names, Term, is_counter
 from isaaclab_capture.data.trees import BARE_KEY, Tree, numpy_unless_on_gpu
 from isaaclab_capture.simulators.registry import safely, terms_of
 from isaaclab_capture.sources.image import Skip
@@ -71,8 +71,8 @@ class _Joiner:
 
     def _term(self, name: str, array: Array) -> Term:
         shape, element_names = tuple(array.shape[1:]), tuple(self._element_names.get(name, ()))
-        is_counter = self._role is Role.SIMULATOR_STATE and "int" in dtype_name(array.dtype)
-        return Term(name, shape, element_names if shape == (len(element_names),) else (), is_counter)
+        counts = self._role is Role.SIMULATOR_STATE and is_counter(array)
+        return Term(name, shape, element_names if shape == (len(element_names),) else (), counts)
 
     def _concatenate(self, parts: list[Array]) -> Array:
         """(N,k) parts, side by side."""

@@ -195,6 +195,7 @@ def test_counters_that_a_trainer_sets_are_neither_a_spike_nor_a_cause(tmp_path):
 
     (incident,) = roll(task, tmp_path, 40, resume)
     assert "state were ordinary, so look at this term" in incident["message"]
+    assert replay(cartpole(), tmp_path / "incidents" / incident["recording"]).max_error < 1e-5
 
 
 def test_a_wild_action_long_before_is_not_blamed_for_a_term(tmp_path):
