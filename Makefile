@@ -2,6 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --constraint constraints.txt --editable
 
+# The tests start Python hundreds of times. Containers often set this, and then each start compiles its imports anew.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test test-browser lint
 
 demo: .venv/.demo
@@ -23,6 +26,10 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# A simulator's suite does this by itself; CI does it early.
+install-%:
+	tests/with-simulator $* true
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
