@@ -59,10 +59,23 @@ def drawn_grid(name: str, *, whole: bool) -> gym.Env:
     return grid_wrappers.ImgObsWrapper(draw(gym.make(f"MiniGrid-{name}-v0")))
 
 
+class _FreeRendererOnClose(gym.Wrapper):
+    """Gymnasium leaves that to the garbage collector, which deletes the buffers of whichever env renders by then.
+
+    That env's pictures are black from there on.
+    """
+
+    def close(self) -> None:
+        viewer = self.unwrapped.mujoco_renderer.viewer
+        viewer.make_context_current()
+        viewer.con.free()
+        super().close()
+
+
 def mujoco_pixels(name: str, *, with_state: bool) -> gym.Env:
     env = gym.make(name, render_mode="rgb_array", width=64, height=64)
     env.unwrapped.model.light_castshadow[:] = 0  # shadows take most of a software renderer's time
-    return wrappers.AddRenderObservation(env, render_only=not with_state)
+    return wrappers.AddRenderObservation(_FreeRendererOnClose(env), render_only=not with_state)
 
 
 def drawn(name: str) -> gym.Env:
