@@ -14,6 +14,10 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() or c == "\n" else c.encode("unicode_escape").decode() for c in text)
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def list_briefly(names: Iterable[str], most: int) -> str:
     """Such as "a, b and 3 more". A name that repeats counts once."""
     distinct = list(dict.fromkeys(names))

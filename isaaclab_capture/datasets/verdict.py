@@ -2,11 +2,8 @@
 
 import numpy as np
 
+from isaaclab_capture.base.messages import counted
 from isaaclab_capture.datasets.result import CheckResult, Episode
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def episodes_to_drop(result: CheckResult) -> list[Episode]:
@@ -22,12 +19,12 @@ def verdict(result: CheckResult) -> str:
         "finding": len(result.findings),
         "abnormal reward": len(result.abnormal),
     }
-    found = ", ".join(_counted(count, noun) for noun, count in counts.items() if count)
+    found = ", ".join(counted(count, noun) for noun, count in counts.items() if count)
     sentences = [f"{found}." if found else "no fault was found."]
     if dropped := episodes_to_drop(result):
-        sentences.append(f"Drop or mend {len(dropped):,} of {_counted(len(result.episodes), 'episode')}.")
+        sentences.append(f"Drop or mend {len(dropped):,} of {counted(len(result.episodes), 'episode')}.")
     if result.notices:
-        sentences.append(f"Worth a look: {_counted(len(result.notices), 'notice')}.")
+        sentences.append(f"Worth a look: {counted(len(result.notices), 'notice')}.")
     return " ".join(sentences)
 
 
@@ -36,7 +33,7 @@ def describe_episodes(result: CheckResult) -> str:
     lengths = [episode.samples for episode in result.episodes if episode.samples]
     text = f"{len(lengths):,}"
     if lengths and min(lengths) == max(lengths):
-        text += f", of {_counted(lengths[0], 'sample')}"
+        text += f", of {counted(lengths[0], 'sample')}"
     elif lengths:
         text += f", of {min(lengths):,} to {max(lengths):,} samples (median {np.median(lengths):,.0f})"
     if empty := len(result.episodes) - len(lengths):

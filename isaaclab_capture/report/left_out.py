@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from isaaclab_capture.base.json_numbers import JsonObject
+from isaaclab_capture.base.messages import counted
 from isaaclab_capture.base.sizes import format_size
 from isaaclab_capture.report.frames.formats import FORMATS
 from isaaclab_capture.report.frames.reel import GONE, OTHER_FORMAT, UNFINISHED, UNWRITTEN
-from isaaclab_capture.report.wording import counted
 from isaaclab_capture.storage import drop_causes
 
 _RAISE_THE_BUDGET = "Raise --capture_env_sensors_max_size to keep more."

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import jinja2
 
-from isaaclab_capture.report.wording import counted, figure
+from isaaclab_capture.base.messages import counted
+from isaaclab_capture.report.wording import figure
 
 Publish = Callable[[str, bytes], str]
 """It takes the name and the content of a script, a style or an icon, and gives its address."""

@@ -4,10 +4,6 @@ _USUAL_DIGITS = 4
 _MOST_DIGITS = 7  # those of a float32
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def figure(value: float | None) -> str:
     """Short, but a fraction is not rounded to a whole number."""
     if value is None:
