@@ -5,9 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import BinaryIO, NamedTuple
 
-from isaaclab_capture.storage.events import span_at
+from isaaclab_capture.storage.events import RECORD_HEAD, span_at
 
-_RECORD_HEAD = 12  # bytes: a length and its checksum
 _EVENT_HEAD = 1024  # bytes that are read of an event: enough for the longest tag
 _SEARCH_BLOCK = 2**14  # bytes; about a frame
 _VARINT = rb"[\x80-\xff]{0,9}[\x00-\x7f]"
@@ -34,7 +33,7 @@ def _next_span(file: BinaryIO, start: int, end: int) -> tuple[int, int] | None:
         return span
     for block_start in range(start, end, _SEARCH_BLOCK):
         file.seek(block_start + 4)  # the lower half of the length may be anything
-        for match in _RECORD.finditer(file.read(_SEARCH_BLOCK + _RECORD_HEAD)):
+        for match in _RECORD.finditer(file.read(_SEARCH_BLOCK + RECORD_HEAD.size)):
             if span := span_at(file, block_start + match.start(), end):
                 return span
     return None
@@ -42,7 +41,7 @@ def _next_span(file: BinaryIO, start: int, end: int) -> tuple[int, int] | None:
 
 def _tagged_from(file: BinaryIO, start: int, end: int) -> Iterator[Tagged]:
     while span := _next_span(file, start, end):
-        file.seek(span[0] + _RECORD_HEAD)
+        file.seek(span[0] + RECORD_HEAD.size)
         head = file.read(min(_EVENT_HEAD, span[1]))
         if match := _SUMMARY.match(head):
             tag = head[match.end() : match.end() + _number(match[2])]

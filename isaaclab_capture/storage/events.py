@@ -14,7 +14,7 @@ from tensorboard.compat.proto.event_pb2 import Event
 from isaaclab_capture.base.files import append_whole
 
 EVENT_GLOB = "events.out.tfevents.*"
-_HEAD = struct.Struct("<QI")
+RECORD_HEAD = struct.Struct("<QI")  # a length and its checksum
 _TAIL = struct.Struct("<I")
 
 
@@ -27,7 +27,7 @@ def _record(event: Event) -> bytes:
     event.wall_time = time.time()
     data = event.SerializeToString()
     length_crc = _masked_crc(struct.pack("<Q", len(data)))
-    return b"".join((_HEAD.pack(len(data), length_crc), data, _TAIL.pack(_masked_crc(data))))
+    return b"".join((RECORD_HEAD.pack(len(data), length_crc), data, _TAIL.pack(_masked_crc(data))))
 
 
 def add_image(event: Event, tag: str, shape: tuple[int, ...], png: bytes) -> None:
@@ -61,12 +61,12 @@ class EventFile:
 
 def span_at(file: BinaryIO, start: int, end: int) -> tuple[int, int] | None:
     """The offset and size of the record at `start`, if a whole one lies there and before `end`."""
-    if start + _HEAD.size > end:
+    if start + RECORD_HEAD.size > end:
         return None
     file.seek(start)
-    head = file.read(_HEAD.size)
-    length, crc = _HEAD.unpack(head)
-    size = _HEAD.size + length + _TAIL.size
+    head = file.read(RECORD_HEAD.size)
+    length, crc = RECORD_HEAD.unpack(head)
+    size = RECORD_HEAD.size + length + _TAIL.size
     if crc != _masked_crc(head[:8]) or start + size > end:
         return None
     return start, size
@@ -84,5 +84,5 @@ def read_event(file: BinaryIO, span: tuple[int, int]) -> Event | None:
     """The event in a span from `record_spans`, or None if it is damaged."""
     file.seek(span[0])
     record = file.read(span[1])
-    data = record[_HEAD.size : -_TAIL.size]
+    data = record[RECORD_HEAD.size : -_TAIL.size]
     return Event.FromString(data) if _TAIL.pack(_masked_crc(data)) == record[-_TAIL.size :] else None
