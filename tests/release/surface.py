@@ -23,6 +23,12 @@ def public_names():
     return {row[0]: row[1:] for row in rows if row}
 
 
+def shown_members():
+    """The names that the pages on writing a check or an adapter show."""
+    text = "".join(PAGE.with_name(f"writing-{page}.md").read_text() for page in ("a-check", "an-adapter"))
+    return set(re.findall(r"[.`](\w+)", text))
+
+
 def parameters(function):
     described = []
     for parameter in inspect.signature(function).parameters.values():

@@ -4,10 +4,12 @@ import json
 import shutil
 from pathlib import Path
 
+import gymnasium as gym
 import h5py
 import numpy as np
 import pytest
 
+from isaaclab_capture import replay
 from isaaclab_capture.buffer import TrainingBuffer, check_buffer, load_preset
 from isaaclab_capture_entrypoints.cli import main
 from tests.entrypoints.training.runs import LIBRARIES, STATE, saved_iterations
@@ -42,7 +44,7 @@ def test_each_format_alone_gives_the_report_all_frames(release, kept, capsys, ca
 def test_an_old_report_folder_is_brought_up_to_date(release, caplog):
     before = contents(FRAMES)
     assert main(["report", str(RUN)]) == 0
-    assert "reward is nan in env 1 at step 8" in (RUN / "report/index.html").read_text()
+    assert "is nan in env 1 at step 8" in (RUN / "report/index.html").read_text()
     assert (contents(FRAMES), caplog.text) == (before, "")
 
 
@@ -76,7 +78,7 @@ def test_presets_keep_their_meaning(release, capsys):
 
 
 def test_a_captured_run_goes_on_in_its_folder(release, capsys):
-    kept = {path: data for path, data in contents(RUN).items() if path.name != "summary.json"}
+    kept = {path: data for path, data in contents(RUN).items() if path.name not in ("summary.json", "health.json")}
     capture = "--capture_env_sensors 2 --capture_env_sensors_length 3 --capture_env_sensors_include camera/rgb"
     watch = "--capture_anomalies warn --inject_fault spike,env=0,step=3"
     formats = ["--capture_env_sensors_format", ",".join(FILES_OF_FORMAT)]
@@ -94,3 +96,30 @@ def test_a_checkpoint_resumes_with_its_own_settings(release, library):
     old = Path("runs", library, STATE, "trained")
     train(library, "--run_timestamp", "resumed", "--checkpoint", old, "--agent", old / "agent.yaml")
     assert saved_iterations(old.with_name("resumed")) == [3]
+
+
+def test_a_run_with_endings_and_checks_opens_whole(watched, capsys, caplog):
+    before = contents(watched / "endings") | contents(watched / "incidents")
+    shutil.rmtree(watched / "report/cache")
+    assert main(["report", str(watched)]) == 0
+    assert "Incidents: 1." in capsys.readouterr().out
+    assert len(list(watched.glob("report/cache/*/rows.js"))) == 5  # four endings and the incident
+    assert "reward term `pole_upright` is 1e+06" in (watched / "report/index.html").read_text()
+    assert '"last":80' in "".join(path.read_text() for path in watched.glob("report/data/*periods.js"))
+    assert (contents(watched / "endings") | contents(watched / "incidents"), caplog.text) == (before, "")
+
+
+def test_a_named_incident_replays(watched):
+    task = gym.make(STATE, num_envs=1, device="cpu", inject_fault="spike,step=70")
+    result = replay(task, watched / "incidents/incident_0001_spike.hdf5")
+    assert (result.steps[result.rewards.argmax()], result.max_error < 1e-5) == (70, True)
+
+
+def test_a_run_with_endings_and_checks_goes_on_in_its_folder(watched):
+    kept = {path: path.read_bytes() for path in (*watched.glob("*/*.jsonl"), *watched.glob("*/*.hdf5"))}
+    place = ["--log_dir", "watched", "--run_timestamp", watched.name, "--agent", watched / "agent.yaml"]
+    watch = "--capture_endings worst --capture_anomalies warn --inject_fault spike,env=0,step=40"
+    train("skrl", *place, "--max_iterations", 10, *watch.split())
+    assert all(path.read_bytes().startswith(data) for path, data in kept.items())
+    assert [line["step"] for line in read_lines(watched / "incidents/incidents.jsonl")] == [70, 120]
+    assert [line["first_step"] for line in read_lines(watched / "endings/periods.jsonl")] == [1, 41, 81]

@@ -1,0 +1,1 @@
+receiveData({"count":0,"stride":1,"lacksLongOnes":false,"episodes":[]});
