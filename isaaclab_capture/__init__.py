@@ -3,7 +3,7 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from isaaclab_capture.base.errors import AnomalyError, CaptureError
+from isaaclab_capture.errors import AnomalyError, CaptureError
 
 if TYPE_CHECKING:
     from isaaclab_capture.args import add_capture_args, add_common_train_args

@@ -5,8 +5,8 @@ import traceback
 from collections.abc import Callable
 from functools import partial
 
-from isaaclab_capture.base.errors import ConfigError
-from isaaclab_capture.data.options import OPTIONS, Option
+from isaaclab_capture.config import OPTIONS, Option
+from isaaclab_capture.errors import ConfigError
 
 
 class _CaptureFlag(argparse.Action):

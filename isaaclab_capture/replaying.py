@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 import torch
 
-from isaaclab_capture.base.errors import ConfigError
 from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.base.messages import inform
 from isaaclab_capture.data.arrays import Array, HostArray, to_host
 from isaaclab_capture.data.step import Step
 from isaaclab_capture.data.terms import is_counter
 from isaaclab_capture.data.trees import Tree
+from isaaclab_capture.errors import ConfigError
 from isaaclab_capture.simulators.base import Simulator
 from isaaclab_capture.simulators.registry import find_simulator
 from isaaclab_capture.storage.stretch import Stretch, read_stretch

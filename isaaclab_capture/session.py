@@ -7,15 +7,15 @@ from collections.abc import Callable
 from typing import Protocol, TypeVar
 
 from isaaclab_capture.base import shutdown, signals
-from isaaclab_capture.base.errors import AnomalyError
 from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.base.messages import Once, inform
 from isaaclab_capture.capture.audience import Audience
 from isaaclab_capture.capture.frames import FrameCapture
+from isaaclab_capture.config import CaptureConfig
 from isaaclab_capture.data.episodes import Autoreset
-from isaaclab_capture.data.options import CaptureConfig
 from isaaclab_capture.data.step import Reset, Step
 from isaaclab_capture.data.trees import Tree
+from isaaclab_capture.errors import AnomalyError
 from isaaclab_capture.monitor.driver import Monitor
 from isaaclab_capture.session_parts import open_parts
 from isaaclab_capture.simulators.base import Render

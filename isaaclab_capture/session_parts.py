@@ -16,7 +16,7 @@ from isaaclab_capture.capture.episodes.watch import EpisodeWatch
 from isaaclab_capture.capture.frames import FrameCapture
 from isaaclab_capture.capture.resume import Earlier, survey
 from isaaclab_capture.capture.shares import share_budget
-from isaaclab_capture.data.options import CaptureConfig
+from isaaclab_capture.config import CaptureConfig
 from isaaclab_capture.monitor.driver import Monitor
 from isaaclab_capture.simulators.registry import terms_of
 from isaaclab_capture.sources.target import Target

@@ -7,7 +7,7 @@ from typing import Any
 import gymnasium as gym
 
 from isaaclab_capture.base.files import StrPath
-from isaaclab_capture.data.options import CaptureConfig, given_options
+from isaaclab_capture.config import CaptureConfig, given_options
 from isaaclab_capture.session import CaptureSession, is_captured
 from isaaclab_capture.simulators.attributes import Forwarding, Showing, only_shows
 from isaaclab_capture.simulators.base import Simulator

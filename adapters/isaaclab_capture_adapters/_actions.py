@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from gymnasium import Space, spaces
 
-from isaaclab_capture.base.errors import ConfigError
+from isaaclab_capture.errors import ConfigError
 
 # Envs also write "unbounded" as float32's largest value, and a library's `high - low` overflows on that.
 _UNBOUNDED = 1e30

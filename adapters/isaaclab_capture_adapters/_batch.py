@@ -12,11 +12,11 @@ from gymnasium.vector.utils import concatenate, create_empty_array
 from gymnasium.wrappers.vector import NormalizeObservation, NormalizeReward
 
 from isaaclab_capture import wrap_sensor_capture
-from isaaclab_capture.base.errors import ConfigError
 from isaaclab_capture.base.files import StrPath
+from isaaclab_capture.config import given_flag
 from isaaclab_capture.data.arrays import Mask
 from isaaclab_capture.data.episodes import Autoreset
-from isaaclab_capture.data.options import given_flag
+from isaaclab_capture.errors import ConfigError
 from isaaclab_capture.simulators.attributes import Forwarding, find, owner
 from isaaclab_capture.simulators.gymnasium import is_gymnasium
 from isaaclab_capture.simulators.layers import layers

@@ -9,9 +9,9 @@ import numpy as np
 import torch
 from gymnasium import Space, spaces
 
-from isaaclab_capture.base.errors import ConfigError
 from isaaclab_capture.data.describe import SMALLEST_CNN_INPUT, describe
 from isaaclab_capture.data.fields import OBSERVATION, FieldSpec, Role
+from isaaclab_capture.errors import ConfigError
 
 _Path = tuple[str | int, ...]
 _Convert = Callable[[torch.Tensor], torch.Tensor]

@@ -6,10 +6,10 @@ from typing import Any
 import torch
 from gymnasium import spaces
 
-from isaaclab_capture.base.errors import ConfigError
 from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.base.plugins import explaining_missing_extras
-from isaaclab_capture.data.options import CaptureConfig
+from isaaclab_capture.config import CaptureConfig
+from isaaclab_capture.errors import ConfigError
 from isaaclab_capture.session import CaptureSession, open_session
 from isaaclab_capture.simulators.attributes import find
 from isaaclab_capture.storage.run_layout import TRAINING_CAPTURE

@@ -9,7 +9,7 @@ from gymnasium import spaces
 
 from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.base.plugins import explaining_missing_extras, import_optional
-from isaaclab_capture.data.options import CaptureConfig
+from isaaclab_capture.config import CaptureConfig
 from isaaclab_capture.session import open_session
 from isaaclab_capture.simulators.attributes import find
 from isaaclab_capture.simulators.resets import named_arguments, reset_mask

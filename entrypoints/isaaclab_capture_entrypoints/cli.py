@@ -6,8 +6,8 @@ import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from isaaclab_capture.base.errors import CaptureError
 from isaaclab_capture.base.messages import printable
+from isaaclab_capture.errors import CaptureError
 
 _COMMANDS = {
     "train": "train a policy with PPO, and capture what it sees",

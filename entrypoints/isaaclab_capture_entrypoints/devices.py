@@ -4,7 +4,7 @@ import re
 
 import torch
 
-from isaaclab_capture.base.errors import ConfigError
+from isaaclab_capture.errors import ConfigError
 
 
 def choose_device(name: str | torch.device | None, index: int = 0) -> torch.device:

@@ -4,7 +4,7 @@ import importlib
 import importlib.util
 from collections.abc import Sequence
 
-from isaaclab_capture.base.errors import ConfigError, MissingDependencyError
+from isaaclab_capture.errors import ConfigError, MissingDependencyError
 
 # Isaac Lab would pass these on to Hydra, whose error doesn't say what is wrong with them.
 _NOT_IN_ISAAC_LAB = {

@@ -16,8 +16,8 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
-from isaaclab_capture.base.errors import CaptureError
 from isaaclab_capture.base.messages import inform, printable, warn
+from isaaclab_capture.errors import CaptureError
 
 _SWITCH = "ISAACLAB_CAPTURE_TAKEOVER"
 _COMMON = "isaaclab_rl.entrypoints.common"
@@ -54,7 +54,7 @@ def _end_loading_screen() -> None:
 
 
 def _capture(env: Any, log_dir: str, args_cli: argparse.Namespace, name: str) -> Any:
-    from isaaclab_capture.data.options import CaptureConfig
+    from isaaclab_capture.config import CaptureConfig
     from isaaclab_capture.wrapper import wrap_sensor_capture
 
     try:

@@ -7,8 +7,8 @@ import re
 from collections.abc import Sequence
 
 from isaaclab_capture import add_capture_args
-from isaaclab_capture.base.errors import ConfigError, MissingDependencyError
-from isaaclab_capture.data.options import CaptureConfig
+from isaaclab_capture.config import CaptureConfig
+from isaaclab_capture.errors import ConfigError, MissingDependencyError
 
 _RENAMED = {
     "--num_envs": "--env.scene.num-envs",

@@ -11,9 +11,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from isaaclab_capture.base.errors import ConfigError, MissingDependencyError
 from isaaclab_capture.base.messages import inform
 from isaaclab_capture.base.plugins import suggest
+from isaaclab_capture.errors import ConfigError, MissingDependencyError
 from isaaclab_capture.session import CaptureSession
 from isaaclab_capture.simulators.hooks import replaced
 from isaaclab_capture.wrapper import wrap_sensor_capture

@@ -5,8 +5,8 @@ import socket
 from collections.abc import Sequence
 from contextlib import suppress
 
-from isaaclab_capture.base.errors import ConfigError
 from isaaclab_capture.base.messages import inform, printable, warn
+from isaaclab_capture.errors import ConfigError
 from isaaclab_capture.report.find import Run, find_run
 from isaaclab_capture.report.run import write_run_report
 from isaaclab_capture.report.server import DEFAULT_PORT, HOST, open_server

@@ -6,9 +6,9 @@ import re
 from collections.abc import Sequence
 
 from isaaclab_capture import add_common_train_args
-from isaaclab_capture.base.errors import CaptureError, ConfigError
 from isaaclab_capture.base.messages import warn
 from isaaclab_capture.base.plugins import plugin_names, suggest
+from isaaclab_capture.errors import CaptureError, ConfigError
 
 _PROGRAM = "isaaclab-capture train"
 _HANDOVERS = {"Isaac": "isaaclab_handover", "Mjlab-": "mjlab_handover"}  # by the start of a task's name

@@ -9,7 +9,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from isaaclab_capture.base.errors import CaptureError, OutputError
+from isaaclab_capture.errors import CaptureError, OutputError
 
 StrPath = str | os.PathLike[str]
 Errors = tuple[type[Exception], ...]

@@ -11,8 +11,8 @@ from importlib.metadata import EntryPoints, entry_points
 from types import ModuleType
 from typing import Any, TypeVar
 
-from isaaclab_capture.base.errors import CaptureError, ConfigError, MissingDependencyError
 from isaaclab_capture.base.messages import Once
+from isaaclab_capture.errors import CaptureError, ConfigError, MissingDependencyError
 
 Plugin = TypeVar("Plugin")
 

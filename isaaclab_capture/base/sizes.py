@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-from isaaclab_capture.base.errors import ConfigError
+from isaaclab_capture.errors import ConfigError
 
 _PREFIXES = "kmgt"
 

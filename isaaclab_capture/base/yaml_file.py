@@ -4,7 +4,7 @@ from typing import Any
 
 import yaml
 
-from isaaclab_capture.base.errors import ConfigError
+from isaaclab_capture.errors import ConfigError
 
 
 class RepeatedKeyError(ConfigError):

@@ -1,14 +1,13 @@
 """Recorded episodes: a buffer to hold them, and a check before training on them. Nothing here imports torch."""
 
+from isaaclab_capture.buffer.check import check_buffer
+from isaaclab_capture.buffer.fetch import read_samples
+from isaaclab_capture.buffer.frames import frames_around, save_images
+from isaaclab_capture.buffer.presets import load_preset
+from isaaclab_capture.buffer.text import format_result
 from isaaclab_capture.buffer.training_buffer import TrainingBuffer
-from isaaclab_capture.datasets.check import check_buffer
-from isaaclab_capture.datasets.fetch import read_samples
 from isaaclab_capture.datasets.format import DatasetError
-from isaaclab_capture.datasets.frames import frames_around, save_images
-from isaaclab_capture.datasets.presets import load_preset
-from isaaclab_capture.datasets.result import CheckResult
-from isaaclab_capture.datasets.result import SampleFinding as Finding
-from isaaclab_capture.datasets.text import format_result
+from isaaclab_capture.datasets.result import CheckResult, Finding
 
 __all__ = [
     "CheckResult",

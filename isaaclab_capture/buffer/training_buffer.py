@@ -7,7 +7,6 @@ from contextlib import closing
 from numbers import Integral
 from typing import Any
 
-from isaaclab_capture.base.errors import ConfigError
 from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.base.messages import warn
 from isaaclab_capture.datasets.export import Export
@@ -16,6 +15,7 @@ from isaaclab_capture.datasets.named_fields import check_fields
 from isaaclab_capture.datasets.opening import Formats, reading
 from isaaclab_capture.datasets.paths import check_output
 from isaaclab_capture.datasets.tracks import FieldPath, field_name, nest
+from isaaclab_capture.errors import ConfigError
 
 
 def _flatten(sample: Mapping[str, Any], path: FieldPath = ()) -> Iterator[tuple[FieldPath, Any]]:

@@ -7,9 +7,7 @@ from pathlib import Path
 from isaaclab_capture.base.messages import Once
 from isaaclab_capture.base.plugins import load_plugin
 from isaaclab_capture.base.worker import Worker
-from isaaclab_capture.data.ending import Ending
-from isaaclab_capture.data.incident import Incident
-from isaaclab_capture.sinks.base import Sink
+from isaaclab_capture.sinks.base import Ending, Incident, Sink
 
 
 class Audience:

@@ -15,13 +15,11 @@ from isaaclab_capture.capture.resume import Earlier
 from isaaclab_capture.capture.schedule import Schedule
 from isaaclab_capture.capture.snapshot import Snapshot
 from isaaclab_capture.capture.writer import Writer
+from isaaclab_capture.config import CaptureConfig
 from isaaclab_capture.data.arrays import Array, HostArray, Mask, to_host
-from isaaclab_capture.data.ending import Ending
 from isaaclab_capture.data.episodes import Episodes
 from isaaclab_capture.data.fields import FieldSpec
-from isaaclab_capture.data.incident import Incident
 from isaaclab_capture.data.moment import Moment
-from isaaclab_capture.data.options import CaptureConfig
 from isaaclab_capture.data.step import Reset, Step
 from isaaclab_capture.data.trees import (
     Tree,
@@ -33,6 +31,7 @@ from isaaclab_capture.data.trees import (
     stack_envs,
     to_host_together,
 )
+from isaaclab_capture.sinks.base import Ending, Incident
 from isaaclab_capture.sources.choice import ChosenSources
 from isaaclab_capture.sources.target import Target
 

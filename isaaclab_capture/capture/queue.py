@@ -15,8 +15,8 @@ from isaaclab_capture.capture.pool import Buffer, Pool
 from isaaclab_capture.capture.recorder import Recorder
 from isaaclab_capture.capture.snapshot import CopiedImage, Snapshot
 from isaaclab_capture.capture.writer import Writer
+from isaaclab_capture.config import CaptureConfig
 from isaaclab_capture.data.arrays import Array, to_host
-from isaaclab_capture.data.options import CaptureConfig
 from isaaclab_capture.data.trees import is_capturing_graph
 from isaaclab_capture.sources.image import Image
 from isaaclab_capture.storage import drop_causes

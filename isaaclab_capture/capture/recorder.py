@@ -17,11 +17,9 @@ from isaaclab_capture.capture.recovery import leftovers, settled
 from isaaclab_capture.capture.resume import Earlier, read_summary, survey
 from isaaclab_capture.capture.snapshot import Snapshot
 from isaaclab_capture.capture.spending import Spending
-from isaaclab_capture.data.ending import Ending
-from isaaclab_capture.data.incident import Incident
-from isaaclab_capture.data.options import CaptureConfig
+from isaaclab_capture.config import CaptureConfig
 from isaaclab_capture.display.styles import Painter
-from isaaclab_capture.sinks.base import Frame, FramesLost, Sink
+from isaaclab_capture.sinks.base import Ending, Frame, FramesLost, Incident, Sink
 from isaaclab_capture.sinks.windowed import WindowedSink, frame_id
 from isaaclab_capture.storage import drop_causes
 from isaaclab_capture.storage.index import INCOMPLETE, index_line

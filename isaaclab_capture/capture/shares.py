@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from isaaclab_capture.capture.resume import Earlier, survey
-from isaaclab_capture.data.options import CaptureConfig
+from isaaclab_capture.config import CaptureConfig
 
 # Where both are saved. It is set aside from the start, or the frames of an untrained policy would leave no room for the
 # endings of a trained one. With the default schedules, two rules save an eighth as many images as four views do.

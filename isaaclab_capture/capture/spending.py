@@ -11,7 +11,7 @@ from isaaclab_capture.capture.budget import Budget
 from isaaclab_capture.capture.episodes.files import EpisodeFiles
 from isaaclab_capture.capture.forecast import Forecast
 from isaaclab_capture.capture.resume import Earlier
-from isaaclab_capture.data.options import CaptureConfig
+from isaaclab_capture.config import CaptureConfig
 from isaaclab_capture.sinks.base import Frame, Sink
 
 _SUMMARY_SLACK = 1024  # bytes that the summary may yet grow by, with an error's text

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
-from isaaclab_capture.base.errors import ConfigError
 from isaaclab_capture.base.plugins import load_classes, suggest
+from isaaclab_capture.errors import ConfigError
 
 EXCEPTION = "exception"
 CRASH = "crash"

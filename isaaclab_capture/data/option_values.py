@@ -6,11 +6,11 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from isaaclab_capture.base.errors import ConfigError
 from isaaclab_capture.base.plugins import plugin_names, suggest
 from isaaclab_capture.base.sizes import format_size, parse_size
 from isaaclab_capture.data.axes import Axes
 from isaaclab_capture.data.ignored import CRASH, EXCEPTION, Ignored, kinds_of_checks
+from isaaclab_capture.errors import ConfigError
 
 _SOURCES = ("auto", "scene", "observation", "render")
 

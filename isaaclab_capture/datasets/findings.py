@@ -10,7 +10,7 @@ import numpy as np
 from isaaclab_capture.data.arrays import Mask
 from isaaclab_capture.data.ignored import Ignored
 from isaaclab_capture.datasets.kinds import is_ignored
-from isaaclab_capture.datasets.result import SampleFinding, SampleIndex, episode_title
+from isaaclab_capture.datasets.result import Finding, SampleIndex, episode_title
 from isaaclab_capture.datasets.stretches import stretches_of
 
 
@@ -20,17 +20,17 @@ class Findings:
     def __init__(self, index: SampleIndex, ignored: Ignored) -> None:
         self._ignored = ignored
         self._index = index
-        self.notices: list[SampleFinding] = []
-        self._separate: list[SampleFinding] = []
+        self.notices: list[Finding] = []
+        self._separate: list[Finding] = []
         self._spans: defaultdict[tuple[str, str], list[tuple[int, int, str]]] = defaultdict(list)
 
-    def add(self, finding: SampleFinding) -> None:
+    def add(self, finding: Finding) -> None:
         """One that is never joined with another."""
         self._separate.append(finding)
 
-    def placed(self, kind: str, field: str, sample: int, count: int, message: str) -> SampleFinding:
+    def placed(self, kind: str, field: str, sample: int, count: int, message: str) -> Finding:
         file, episode, where = self._index.locate(sample)
-        return SampleFinding(kind, file, episode, where, sample, count, field, message)
+        return Finding(kind, file, episode, where, sample, count, field, message)
 
     def notice(self, kind: str, field: str, first: int, last: int, message: str) -> None:
         """Say that the samples from `first` to `last` are worth a look."""
@@ -38,7 +38,7 @@ class Findings:
 
     def notice_overall(self, kind: str, field: str, sample: int, message: str) -> None:
         """Say something of the whole file that holds `sample`."""
-        self.notices.append(SampleFinding.overall(kind, self._index.locate(sample).file, field, message))
+        self.notices.append(Finding.overall(kind, self._index.locate(sample).file, field, message))
 
     def name_episode(self, sample: int, *, seen_from: int) -> str:
         """The episode of `sample`, with its file unless that is the file of `seen_from`."""
@@ -66,14 +66,14 @@ class Findings:
     def is_wanted(self, kind: str, field: str) -> bool:
         return not is_ignored(self._ignored, kind, field)
 
-    def _reported(self, findings: list[SampleFinding]) -> list[SampleFinding]:
+    def _reported(self, findings: list[Finding]) -> list[Finding]:
         wanted = [finding for finding in findings if self.is_wanted(finding.kind, finding.field)]
         return sorted(wanted, key=lambda finding: np.inf if finding.sample is None else finding.sample)
 
-    def notices_in_order(self) -> list[SampleFinding]:
+    def notices_in_order(self) -> list[Finding]:
         return self._reported(self.notices)
 
-    def in_order(self) -> list[SampleFinding]:
+    def in_order(self) -> list[Finding]:
         """All of them, by their first sample. Call it once, at the end."""
         added, self._spans = self._spans, defaultdict(list)
         for (kind, field), spans in added.items():
@@ -87,14 +87,14 @@ class Findings:
         findings = [*self._separate, *self._without_echoes(joined)]
         return self._reported(findings)
 
-    def _without_echoes(self, findings: list[SampleFinding]) -> list[SampleFinding]:
+    def _without_echoes(self, findings: list[Finding]) -> list[Finding]:
         """A fault in a stored `next_state` that the following sample's `state` has too is the same one."""
         of_state = defaultdict(list)
         for finding in findings:
             if finding.field.split("/")[0] == "state" and finding.sample is not None:
                 of_state[finding.kind, f"next_{finding.field}"].append((finding.sample, finding.sample + finding.count))
 
-        def is_echo(finding: SampleFinding) -> bool:
+        def is_echo(finding: Finding) -> bool:
             spans = of_state.get((finding.kind, finding.field))
             if not spans or finding.sample is None:
                 return False

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar, NamedTuple
 
-from isaaclab_capture.base.errors import CaptureError
 from isaaclab_capture.checks.window import Field
 from isaaclab_capture.data.arrays import Integers, Mask
 from isaaclab_capture.datasets.tracks import FieldPath, Track
+from isaaclab_capture.errors import CaptureError
 
 
 class DatasetError(CaptureError):

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from isaaclab_capture.base.errors import ConfigError
 from isaaclab_capture.base.plugins import suggest
+from isaaclab_capture.errors import ConfigError
 
 ROLES = ("state", "action", "reward", "next_state", "done", "terminated", "truncated")
 COUNTING_ROLES = ("action", "reward", "done", "terminated", "state")

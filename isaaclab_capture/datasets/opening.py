@@ -7,11 +7,11 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from isaaclab_capture.base.errors import CaptureError, MissingDependencyError
 from isaaclab_capture.base.plugins import load_classes, report_broken
 from isaaclab_capture.datasets.format import DatasetError, DatasetFormat, NotReadError
 from isaaclab_capture.datasets.limits import MAX_SAMPLES
 from isaaclab_capture.datasets.tracks import Track
+from isaaclab_capture.errors import CaptureError, MissingDependencyError
 
 _LFS_POINTER = b"version https://git-lfs"
 

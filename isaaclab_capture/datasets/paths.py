@@ -8,9 +8,9 @@ from datetime import datetime
 from itertools import count
 from typing import NamedTuple
 
-from isaaclab_capture.base.errors import OutputError
 from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.datasets.opening import Formats
+from isaaclab_capture.errors import OutputError
 
 EXPORT_FOLDER = os.path.join("data", "buffer_check")
 

@@ -26,7 +26,7 @@ class Place(NamedTuple):
 
 
 @dataclass
-class SampleFinding:
+class Finding:
     """A fault other than an abnormal reward, in one field of `count` consecutive samples. The first is described."""
 
     # Such as nonfinite or frozen; docs/buffer-check.md lists them.
@@ -41,7 +41,7 @@ class SampleFinding:
     message: str
 
     @classmethod
-    def overall(cls, kind: str, file: str, field: str, message: str) -> "SampleFinding":
+    def overall(cls, kind: str, file: str, field: str, message: str) -> "Finding":
         return cls(kind, file, "", "", None, 0, field, message)
 
 
@@ -164,14 +164,14 @@ class CheckResult:
     # With the threshold `auto`: the range of usual rewards, ends included.
     bounds: tuple[float, float] | None = None
     # In order of their samples.
-    findings: list[SampleFinding] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
     fields: list[FieldStats] = field(default_factory=list)
     histogram: Histogram = field(default_factory=Histogram)
     # The export, if one was written.
     output: str | None = None
     index: SampleIndex = field(default_factory=SampleIndex, repr=False)
     # What is worth a look, and may well be meant. It never fails a check.
-    notices: list[SampleFinding] = field(default_factory=list)
+    notices: list[Finding] = field(default_factory=list)
     episodes: list[Episode] = field(default_factory=list, repr=False)
 
     @property

@@ -19,7 +19,7 @@ from isaaclab_capture.datasets.format import DatasetError, DatasetFormat, NotRea
 from isaaclab_capture.datasets.forms import FormRules
 from isaaclab_capture.datasets.opening import Formats, reading
 from isaaclab_capture.datasets.progress import progress_bar
-from isaaclab_capture.datasets.result import CheckResult, FileResult, SampleFinding
+from isaaclab_capture.datasets.result import CheckResult, FileResult, Finding
 from isaaclab_capture.datasets.rewards import RewardRule
 from isaaclab_capture.datasets.runs import Note, RolloutRun, SampleRun
 from isaaclab_capture.datasets.specs import FieldSpecs
@@ -124,7 +124,7 @@ class Scan:
 
     def _take_overall_problems(self, dataset: DatasetFormat, path: str) -> None:
         for kind, field, message, _ in dataset.overall_problems:
-            self._findings.add(SampleFinding.overall(kind, path, field, message))
+            self._findings.add(Finding.overall(kind, path, field, message))
 
     def _blocks(self, track: Track, dataset: DatasetFormat, path: str) -> Iterator[Block]:
         first, index = self._samples, self._result.index
@@ -140,7 +140,7 @@ class Scan:
                 self._findings.add(self._findings.placed(kind, field, sample, 1, message))
             else:
                 episode = track.episode or ""
-                self._findings.add(SampleFinding(kind, path, episode, episode, None, 0, field, message))
+                self._findings.add(Finding(kind, path, episode, episode, None, 0, field, message))
         dataset.problems.clear()
 
     def _check_block(self, block: Block, file: FileResult, rules: list[Callable[[Block, int], None]]) -> None:
@@ -174,7 +174,7 @@ class Scan:
             assert file.error is not None
             if has_others:
                 reason = file.error.removeprefix(f"{file.path}: ").splitlines()[0].removesuffix(" It holds:")
-                self._findings.notices.append(SampleFinding.overall("unread", file.path, "file", reason))
+                self._findings.notices.append(Finding.overall("unread", file.path, "file", reason))
                 self.say(f"[Load] {file.path} is passed over: {reason}")
             else:
                 self._result.files.append(file)

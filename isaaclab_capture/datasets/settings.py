@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from numbers import Real
 from typing import Any, Literal
 
-from isaaclab_capture.base.errors import ConfigError
+from isaaclab_capture.errors import ConfigError
 
 Threshold = float | Literal["auto", "off"]
 

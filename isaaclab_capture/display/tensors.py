@@ -2,9 +2,9 @@
 
 import torch
 
-from isaaclab_capture.base.errors import ConfigError
 from isaaclab_capture.display.grid import grid_cells
 from isaaclab_capture.display.tones import DEPTH_TYPES
+from isaaclab_capture.errors import ConfigError
 
 
 def normalize_camera_output_for_display(tensor: torch.Tensor, data_type: str) -> torch.Tensor:

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from isaaclab_capture.base.errors import AnomalyError
 from isaaclab_capture.base.messages import Once, inform
 from isaaclab_capture.base.signals import reraise_if_from_handler
 from isaaclab_capture.base.worker import Worker
@@ -12,13 +11,13 @@ from isaaclab_capture.capture.resume import Earlier
 from isaaclab_capture.checks.base import SIMULATOR_WARM_UP_STEPS, RunContext
 from isaaclab_capture.checks.numbers.ranges import Ranges
 from isaaclab_capture.checks.runner import CheckRunner, InstalledChecks
+from isaaclab_capture.config import CaptureConfig
 from isaaclab_capture.data.arrays import Floats
 from isaaclab_capture.data.finding import Finding, Severity
 from isaaclab_capture.data.ignored import CRASH, EXCEPTION, Ignored
-from isaaclab_capture.data.incident import Incident
-from isaaclab_capture.data.options import CaptureConfig
 from isaaclab_capture.data.step import Reset, Step
 from isaaclab_capture.data.trees import Tree, is_capturing_graph
+from isaaclab_capture.errors import AnomalyError
 from isaaclab_capture.monitor.causes import Causes
 from isaaclab_capture.monitor.coverage import describe_coverage
 from isaaclab_capture.monitor.crash import (
@@ -36,6 +35,7 @@ from isaaclab_capture.monitor.incidents import Incidents, Patience
 from isaaclab_capture.monitor.intake import NORMALISED
 from isaaclab_capture.monitor.wording import Wording, in_telling_order, is_about_numbers
 from isaaclab_capture.simulators import stated
+from isaaclab_capture.sinks.base import Incident
 from isaaclab_capture.sources.target import Target
 from isaaclab_capture.storage import steps_schema as schema
 

@@ -13,9 +13,9 @@ from tensorboard.compat.proto.types_pb2 import DT_STRING
 
 from isaaclab_capture.base.files import final_name, writable_folder, write_bytes
 from isaaclab_capture.base.worker import Job, TryAgain
-from isaaclab_capture.data.incident import Incident
 from isaaclab_capture.monitor.recording import Recording
 from isaaclab_capture.monitor.sheet import contact_sheet
+from isaaclab_capture.sinks.base import Incident
 from isaaclab_capture.storage.events import EventFile, add_image
 from isaaclab_capture.storage.png import encode_png
 from isaaclab_capture.storage.run_layout import HEALTH_FILE, INCIDENT_VERSION, INCIDENTS_FILE

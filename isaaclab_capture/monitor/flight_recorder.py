@@ -7,9 +7,9 @@ import numpy as np
 
 from isaaclab_capture.capture.resume import Earlier
 from isaaclab_capture.checks.window import Window, is_look_row
+from isaaclab_capture.config import CaptureConfig
 from isaaclab_capture.data.arrays import Mask
 from isaaclab_capture.data.episodes import Episodes
-from isaaclab_capture.data.options import CaptureConfig
 from isaaclab_capture.data.step import Reset, Step
 from isaaclab_capture.data.trees import Tree
 from isaaclab_capture.monitor.intake import Batches, Intake, Observed

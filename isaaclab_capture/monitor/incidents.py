@@ -12,12 +12,12 @@ from isaaclab_capture.base.sizes import format_size
 from isaaclab_capture.base.worker import Worker
 from isaaclab_capture.data.fields import Role
 from isaaclab_capture.data.finding import Finding, Severity
-from isaaclab_capture.data.incident import Incident
 from isaaclab_capture.data.places import place_of
 from isaaclab_capture.monitor.evidence import DISK_LIMIT, Evidence
 from isaaclab_capture.monitor.flight_recorder import FlightRecorder
 from isaaclab_capture.monitor.recording import RECORDED_ENVS, Recording
 from isaaclab_capture.monitor.wording import first_step, is_about_numbers, with_muting
+from isaaclab_capture.sinks.base import Incident
 from isaaclab_capture.storage import steps_schema as schema
 
 _INTERMITTENT = ("stale_reset", "flicker")  # they show only now and then, and are still there in between

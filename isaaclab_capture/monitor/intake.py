@@ -9,10 +9,10 @@ import numpy as np
 
 from isaaclab_capture.base.messages import Once
 from isaaclab_capture.checks.peaks import peaks_of
+from isaaclab_capture.config import CaptureConfig
 from isaaclab_capture.data.arrays import Array
 from isaaclab_capture.data.describe import describe, describe_vector
 from isaaclab_capture.data.fields import OBSERVATION, FieldSpec, Role
-from isaaclab_capture.data.options import CaptureConfig
 from isaaclab_capture.data.step import Step
 from isaaclab_capture.data.trees import Tree, leaves, numpy_unless_on_gpu
 from isaaclab_capture.monitor.number_ring import NumberRing

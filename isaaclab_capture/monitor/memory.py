@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from isaaclab_capture.base.errors import ConfigError
 from isaaclab_capture.base.sizes import format_size
 from isaaclab_capture.checks.window import LONGEST_LOOK_GAP
+from isaaclab_capture.errors import ConfigError
 
 _BYTES_PER_ENV = 48  # of a row, for the reward, the flags, the episode counts and a few peaks
 _LEAST_BYTES_PER_ENV = 32 * _BYTES_PER_ENV

@@ -6,12 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
-from isaaclab_capture.data.incident import Incident
 from isaaclab_capture.data.moment import Moment
 from isaaclab_capture.display.annotate import BACKGROUND, AnnotatedPainter, Caption, font
 from isaaclab_capture.display.standard import StandardPainter
 from isaaclab_capture.monitor.recording import RecordedStream, Recording
 from isaaclab_capture.monitor.table import Column, table_of
+from isaaclab_capture.sinks.base import Incident
 
 # As much as fits on a laptop's screen.
 _PICTURES_IN_A_ROW = 6

@@ -6,10 +6,10 @@ import numpy as np
 
 from isaaclab_capture.data.arrays import HostArray, Mask, index_of
 from isaaclab_capture.data.fields import CHAIN, FieldSpec, Role
-from isaaclab_capture.data.incident import Incident
 from isaaclab_capture.data.places import place_of
 from isaaclab_capture.monitor.excess import excess, usual_magnitudes
 from isaaclab_capture.monitor.recording import Recording
+from isaaclab_capture.sinks.base import Incident
 from isaaclab_capture.storage import steps_schema as schema
 
 _STANDS_OUT = 10  # times the usual magnitude

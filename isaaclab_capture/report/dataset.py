@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 
 from isaaclab_capture.base.json_numbers import JsonObject
-from isaaclab_capture.datasets.fetch import SampleReader
+from isaaclab_capture.buffer.fetch import SampleReader
+from isaaclab_capture.buffer.text import edge_labels, name_place
 from isaaclab_capture.datasets.progress import progress_bar
-from isaaclab_capture.datasets.result import CheckResult, Episode, SampleFinding
-from isaaclab_capture.datasets.text import edge_labels, name_place
+from isaaclab_capture.datasets.result import CheckResult, Episode, Finding
 from isaaclab_capture.datasets.verdict import describe_episodes, episodes_to_drop, has_success_rewards, verdict
 from isaaclab_capture.report.evidence import Evidence, Exhibit
 from isaaclab_capture.report.site import Site
@@ -31,7 +31,7 @@ def _most_extreme(result: CheckResult) -> list[tuple[int, float]]:
     return list(zip(result.abnormal[chosen].tolist(), result.abnormal_rewards[chosen].tolist(), strict=True))
 
 
-def _first_of_each_kind(findings: list[SampleFinding]) -> list[SampleFinding]:
+def _first_of_each_kind(findings: list[Finding]) -> list[Finding]:
     seen: Counter[str] = Counter()
     listed = []
     for finding in findings:

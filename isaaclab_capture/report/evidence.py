@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from isaaclab_capture.base.json_numbers import JsonObject
-from isaaclab_capture.datasets.fetch import SampleReader
+from isaaclab_capture.buffer.fetch import SampleReader
+from isaaclab_capture.buffer.text import describe_sample
 from isaaclab_capture.datasets.format import DatasetError
-from isaaclab_capture.datasets.result import CheckResult, Place, SampleFinding
-from isaaclab_capture.datasets.text import describe_sample
+from isaaclab_capture.datasets.result import CheckResult, Finding, Place
 from isaaclab_capture.report.outlet import Outlet, digest
 from isaaclab_capture.report.recordings.samples import Flagged, SampleRecorder
 from isaaclab_capture.report.wording import figure
@@ -56,7 +56,7 @@ class Evidence:
         self._source = digest(uuid.uuid4())  # nothing of an earlier check is kept
         self._recorder = SampleRecorder(result, reader, outlet, self._source, bgr=bgr)
 
-    def of_finding(self, key: str, finding: SampleFinding) -> Exhibit:
+    def of_finding(self, key: str, finding: Finding) -> Exhibit:
         samples = range(0) if finding.sample is None else range(finding.sample, finding.sample + finding.count)
         place = Place(finding.file, finding.episode, finding.where)
         exhibit = Exhibit(key, finding.kind, finding.field, finding.message, place, samples)

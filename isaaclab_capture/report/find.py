@@ -9,8 +9,8 @@ from datetime import datetime
 from itertools import chain
 from pathlib import Path
 
-from isaaclab_capture.base.errors import ConfigError
 from isaaclab_capture.base.files import StrPath
+from isaaclab_capture.errors import ConfigError
 from isaaclab_capture.storage.events import EVENT_GLOB
 from isaaclab_capture.storage.run_layout import (
     ENDINGS_FILE,

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from isaaclab_capture.base.errors import CaptureError
 from isaaclab_capture.base.json_numbers import JsonObject
+from isaaclab_capture.errors import CaptureError
 from isaaclab_capture.report.outlet import Outlet
 from isaaclab_capture.report.steps_files import OpenSteps
 from isaaclab_capture.storage.index import read_index

@@ -13,8 +13,8 @@ from http.server import BaseHTTPRequestHandler
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO
 
-from isaaclab_capture.base.errors import ConfigError
 from isaaclab_capture.base.json_numbers import JsonObject
+from isaaclab_capture.errors import ConfigError
 from isaaclab_capture.report.find import Run
 from isaaclab_capture.report.outlet import as_script, digest
 from isaaclab_capture.report.page import render

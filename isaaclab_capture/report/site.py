@@ -13,8 +13,8 @@ from urllib.parse import quote
 
 from tqdm import tqdm
 
-from isaaclab_capture.base.errors import OutputError
 from isaaclab_capture.base.files import StrPath, write_bytes, writing
+from isaaclab_capture.errors import OutputError
 from isaaclab_capture.report.outlet import FORMAT_VERSION, Outlet, Page, as_script
 from isaaclab_capture.report.page import render
 

@@ -10,12 +10,46 @@ from numpy.typing import NDArray
 
 from isaaclab_capture.base.blocks import in_blocks
 from isaaclab_capture.data.arrays import HostArray
-from isaaclab_capture.data.ending import Ending
 from isaaclab_capture.data.fields import FieldSpec
-from isaaclab_capture.data.incident import Incident
 from isaaclab_capture.data.moment import Moment
 from isaaclab_capture.data.stream import Stream
 from isaaclab_capture.storage.png import encode_png
+
+
+@dataclass(frozen=True)
+class Incident:
+    """As it was first reported. If it spreads later, only its line in `incidents.jsonl` follows."""
+
+    kind: str
+    field: str
+    env_ids: tuple[int, ...]
+    step: int
+    message: str
+    term: str | None = None
+    recording: Path | None = None
+    """A steps file, or None if none could be saved."""
+    contact_sheet: Path | None = None
+    values: str | None = None
+    """The dataset in the recording that has the offending number, if it is about one."""
+    element: tuple[int, ...] = ()
+    """Its index in one env's value of that."""
+    first_steps: tuple[int, ...] = ()
+    """For each of `env_ids`, the step at which it was first seen there."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ending:
+    """What its line in `endings.jsonl` says. The length and the return are those of the whole episode."""
+
+    rule: str
+    env: int
+    global_step: int
+    length: int
+    episode_return: float
+    ended_by: str
+    recording: Path
+    """A steps file of that one env."""
+
 
 _FILE_OVERHEAD = 1024  # bytes that a format may need for a frame's header
 

@@ -10,10 +10,8 @@ from pathlib import Path
 from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.base.plugins import import_optional
 from isaaclab_capture.base.waiting import note_progress
-from isaaclab_capture.data.ending import Ending
-from isaaclab_capture.data.incident import Incident
 from isaaclab_capture.display.standard import StandardPainter
-from isaaclab_capture.sinks.base import Frame
+from isaaclab_capture.sinks.base import Ending, Frame, Incident
 from isaaclab_capture.sinks.video import VideoSink
 from isaaclab_capture.sinks.wandb_run import Outbox
 from isaaclab_capture.storage.mp4 import Mp4Clip

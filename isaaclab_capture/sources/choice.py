@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from isaaclab_capture.base.messages import warn
-from isaaclab_capture.data.options import CaptureConfig
+from isaaclab_capture.config import CaptureConfig
 from isaaclab_capture.data.trees import Tree
 from isaaclab_capture.sources.image import Image, Skip, Source
 from isaaclab_capture.sources.include import Include

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from isaaclab_capture.base.errors import ConfigError
 from isaaclab_capture.data.episodes import Autoreset
+from isaaclab_capture.errors import ConfigError
 from isaaclab_capture.simulators.base import Render, Simulator
 from isaaclab_capture.simulators.gymnasium import is_gymnasium
 from isaaclab_capture.simulators.registry import ask_simulator

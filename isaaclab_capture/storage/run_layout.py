@@ -5,8 +5,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from isaaclab_capture.base.errors import ConfigError
 from isaaclab_capture.base.files import StrPath
+from isaaclab_capture.errors import ConfigError
 
 RUN_FILE = "run.json"
 REPORT_FOLDER = "report"

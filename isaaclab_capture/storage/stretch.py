@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from isaaclab_capture.base.errors import ConfigError
 from isaaclab_capture.data.arrays import HostArray, Integers
+from isaaclab_capture.errors import ConfigError
 from isaaclab_capture.storage import steps_schema as schema
 from isaaclab_capture.storage.steps_reader import BrokenStepsFile, StoredSteps, open_steps
 

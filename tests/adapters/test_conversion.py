@@ -11,7 +11,7 @@ from gymnasium import spaces
 from gymnasium.vector import AutoresetMode
 
 from isaaclab_capture import get_adapter
-from isaaclab_capture.base.errors import ConfigError
+from isaaclab_capture.errors import ConfigError
 from isaaclab_capture_adapters.conformance._envs import BatchedEnv, picture, vector_env
 from tests.adapters.drivers import DRIVERS
 

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from isaaclab_capture import CaptureError, get_adapter
-from isaaclab_capture.base.errors import ConfigError, MissingDependencyError
+from isaaclab_capture.errors import ConfigError, MissingDependencyError
 
 LIBRARIES = {"rsl_rl": "rsl_rl", "rl_games": "rl_games", "skrl": "skrl", "sb3": "stable_baselines3"}
 

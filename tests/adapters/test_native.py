@@ -14,7 +14,7 @@ from skrl.envs.wrappers.torch import MultiAgentEnvWrapper, wrap_env
 from stable_baselines3.common.vec_env import DummyVecEnv, SubprocVecEnv, VecNormalize, VecTransposeImage
 from tensordict import TensorDict
 
-from isaaclab_capture.base.errors import ConfigError
+from isaaclab_capture.errors import ConfigError
 from isaaclab_capture_adapters import rl_games, rsl_rl, sb3, skrl
 from isaaclab_capture_adapters.conformance._envs import BatchedEnv, SingleEnv, vector_env
 from isaaclab_capture_adapters.conformance._trial import Trial, episodes

@@ -5,7 +5,7 @@ import torch
 
 from isaaclab_capture import wrap_sensor_capture
 from isaaclab_capture.simulators import Names, Terms
-from isaaclab_capture.simulators.isaaclab import IsaacLabSimulator
+from isaaclab_capture.simulators.isaaclab.simulator import IsaacLabSimulator
 from tests.monitor.robots import Robots
 from tests.plugins import register
 

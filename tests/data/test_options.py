@@ -6,7 +6,7 @@ import pytest
 
 from isaaclab_capture import CaptureEnvSensors, add_capture_args, add_common_train_args, wrap_sensor_capture
 from isaaclab_capture.base.sizes import parse_size
-from isaaclab_capture.data.options import CaptureConfig
+from isaaclab_capture.config import CaptureConfig
 from tests.scripted import ScriptedEnv, flags
 
 

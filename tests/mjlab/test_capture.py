@@ -6,8 +6,8 @@ import torch
 from mjlab.rl import RslRlVecEnvWrapper
 
 from isaaclab_capture import wrap_sensor_capture
-from isaaclab_capture.base.errors import ConfigError
 from isaaclab_capture.display.standard import combined_ids
+from isaaclab_capture.errors import ConfigError
 from isaaclab_capture.simulators.registry import find_simulator
 from isaaclab_capture.simulators.stated import action_bounds, episode_limit
 from tests.mjlab import bugs

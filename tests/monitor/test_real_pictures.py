@@ -107,7 +107,9 @@ def test_a_pixel_that_moves_between_those_of_the_thumbnails_is_motion(tmp_path):
 
 @pytest.mark.parametrize("period", [8, 16])
 def test_no_period_hides_from_the_looks_at_a_camera_that_the_task_doesnt_read(tmp_path, monkeypatch, period):
-    monkeypatch.setattr("isaaclab_capture.simulators.isaaclab.IsaacLabSimulator.needs_rendering", lambda *_: True)
+    monkeypatch.setattr(
+        "isaaclab_capture.simulators.isaaclab.simulator.IsaacLabSimulator.needs_rendering", lambda *_: True
+    )
     assert watch(Robots(with_period(period), lifetime=10**6), tmp_path / "healthy", 400, "stop") == []
     assert brief(watch(Robots(freezing(5, START)), tmp_path, START + 100)) == [("frozen", "camera/rgb", [5])]
 
@@ -301,6 +303,8 @@ def test_between_looks_alone_only_most_envs_make_a_shift(tmp_path, monkeypatch):
         env.rgb -= 100
         env.rgb[6] //= 1 + 3 * (env.steps >= START)
 
-    monkeypatch.setattr("isaaclab_capture.simulators.isaaclab.IsaacLabSimulator.needs_rendering", lambda *_: True)
+    monkeypatch.setattr(
+        "isaaclab_capture.simulators.isaaclab.simulator.IsaacLabSimulator.needs_rendering", lambda *_: True
+    )
     assert "shift" not in [incident["kind"] for incident in watch(Robots(leaving), tmp_path / "one", 200)]
     assert brief(watch(Robots(dimming_all), tmp_path, 200)) == [("shift", "camera/rgb", EVERYONE)]

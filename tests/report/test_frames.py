@@ -12,7 +12,7 @@ from PIL import Image
 from tensorboard.compat.proto.event_pb2 import Event
 
 from isaaclab_capture import wrap_sensor_capture
-from isaaclab_capture.base.errors import MissingDependencyError
+from isaaclab_capture.errors import MissingDependencyError
 from isaaclab_capture.storage.event_search import tagged_events
 from isaaclab_capture.storage.events import EventFile, add_image, record_spans
 from isaaclab_capture.storage.mp4 import Mp4Clip

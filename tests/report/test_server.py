@@ -15,7 +15,7 @@ import h5py
 import numpy as np
 import pytest
 
-from isaaclab_capture.base.errors import ConfigError
+from isaaclab_capture.errors import ConfigError
 from isaaclab_capture.report import server
 from isaaclab_capture.report.find import find_run
 from isaaclab_capture.report.frames import rows

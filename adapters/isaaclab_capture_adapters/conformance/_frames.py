@@ -9,7 +9,7 @@ import torch
 from gymnasium.vector import AutoresetMode
 from tensorboard.backend.event_processing.event_file_loader import LegacyEventFileLoader
 
-from isaaclab_capture.base.errors import AnomalyError
+from isaaclab_capture.errors import AnomalyError
 from isaaclab_capture_adapters.conformance._envs import NUM_ACTIONS, NUM_ENVS, BatchedEnv, SingleEnv, vector_env
 from isaaclab_capture_adapters.conformance._trial import Trial, episodes, require
 

@@ -9,7 +9,7 @@ import gymnasium as gym
 import numpy as np
 import torch
 
-from isaaclab_capture.base.errors import ConfigError
+from isaaclab_capture.errors import ConfigError
 from isaaclab_capture_entrypoints.devices import choose_device
 from isaaclab_capture_entrypoints.tasks.camera import Camera
 from isaaclab_capture_entrypoints.tasks.faults import parse_fault

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import torch
 
-from isaaclab_capture.base.errors import ConfigError
 from isaaclab_capture.base.plugins import suggest
+from isaaclab_capture.errors import ConfigError
 
 # Each kind, and the fields that it can strike; the first is the default.
 FAULT_FIELDS = {

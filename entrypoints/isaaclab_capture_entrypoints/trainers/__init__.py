@@ -8,7 +8,7 @@ from typing import Any, BinaryIO, ClassVar, TypeAlias
 
 import torch
 
-from isaaclab_capture.base.errors import ConfigError
+from isaaclab_capture.errors import ConfigError
 
 __all__ = ["BaseTrainer", "Run"]
 

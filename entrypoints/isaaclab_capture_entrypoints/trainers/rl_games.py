@@ -12,7 +12,7 @@ import gymnasium as gym
 from rl_games.common.algo_observer import AlgoObserver
 from rl_games.torch_runner import Runner
 
-from isaaclab_capture.base.errors import ConfigError
+from isaaclab_capture.errors import ConfigError
 from isaaclab_capture_adapters.rl_games import register
 from isaaclab_capture_entrypoints.trainers import BaseTrainer, Run, Settings, State
 

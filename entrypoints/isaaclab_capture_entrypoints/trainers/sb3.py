@@ -13,7 +13,7 @@ import torch
 from stable_baselines3 import PPO
 from stable_baselines3.common.logger import configure
 
-from isaaclab_capture.base.errors import ConfigError
+from isaaclab_capture.errors import ConfigError
 from isaaclab_capture_adapters._observations import describe_box
 from isaaclab_capture_entrypoints.trainers import BaseTrainer, Run, Settings, State
 

@@ -7,9 +7,9 @@ from typing import Any
 
 import torch
 
-from isaaclab_capture.base.errors import ConfigError, OutputError
 from isaaclab_capture.base.files import atomic_path, writing
 from isaaclab_capture.base.messages import inform, warn
+from isaaclab_capture.errors import ConfigError, OutputError
 from isaaclab_capture_entrypoints.trainers import BaseTrainer
 from isaaclab_capture_entrypoints.training.run_folder import unused_path
 

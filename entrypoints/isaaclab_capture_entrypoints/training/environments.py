@@ -9,8 +9,8 @@ import gymnasium as gym
 import torch
 from gymnasium.envs.registration import EnvSpec, find_highest_version, get_env_id, load_env_creator, parse_env_id
 
-from isaaclab_capture.base.errors import ConfigError, MissingDependencyError
 from isaaclab_capture.base.plugins import suggest
+from isaaclab_capture.errors import ConfigError, MissingDependencyError
 from isaaclab_capture_adapters._observations import describe_box
 from isaaclab_capture_entrypoints.tasks import BUILT_IN_TASKS
 

@@ -15,10 +15,10 @@ from typing import Any
 import numpy as np
 import torch
 
-from isaaclab_capture.base.errors import CaptureError, ConfigError
 from isaaclab_capture.base.messages import inform
 from isaaclab_capture.base.plugins import get_adapter, load_plugin
-from isaaclab_capture.data.options import CaptureConfig
+from isaaclab_capture.config import CaptureConfig
+from isaaclab_capture.errors import CaptureError, ConfigError
 from isaaclab_capture.session import find_session
 from isaaclab_capture.storage.run_layout import rank_dir
 from isaaclab_capture_entrypoints.devices import choose_device

@@ -8,7 +8,7 @@ from typing import Any
 import torch
 from torch.distributed.rendezvous import rendezvous
 
-from isaaclab_capture.base.errors import ConfigError
+from isaaclab_capture.errors import ConfigError
 
 
 class Ranks:

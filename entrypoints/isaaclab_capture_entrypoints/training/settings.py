@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from isaaclab_capture.base.errors import ConfigError
 from isaaclab_capture.base.messages import warn
 from isaaclab_capture.base.plugins import suggest
 from isaaclab_capture.base.yaml_file import RepeatedKeyError, read_yaml
+from isaaclab_capture.errors import ConfigError
 
 _MOST_KILOBYTES = 64  # far more than all settings take, and quick to parse
 _DISCOUNTS = {"gamma", "discount_factor", "gae_lambda", "lam", "tau"}

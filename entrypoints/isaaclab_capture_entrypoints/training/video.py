@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import torch
 
-from isaaclab_capture.base.errors import ConfigError
 from isaaclab_capture.base.messages import Once
 from isaaclab_capture.base.plugins import import_optional
+from isaaclab_capture.errors import ConfigError
 from isaaclab_capture.storage.mp4 import Mp4Clip
 from isaaclab_capture_entrypoints.training.environments import Envs
 from isaaclab_capture_entrypoints.training.run_folder import unused_path

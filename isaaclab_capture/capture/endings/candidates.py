@@ -7,8 +7,8 @@ from typing import NamedTuple
 from isaaclab_capture.base.sizes import format_size
 from isaaclab_capture.capture.endings.column import Column, Track
 from isaaclab_capture.capture.endings.fields import Batch, Field, FieldReader
+from isaaclab_capture.config import CaptureConfig
 from isaaclab_capture.data.arrays import Array, Integers
-from isaaclab_capture.data.options import CaptureConfig
 from isaaclab_capture.data.trees import copy_of, numpy_unless_on_gpu
 
 _MOST_FORMS = 3  # of one field. Each change empties its ring, so a field that keeps changing is left out

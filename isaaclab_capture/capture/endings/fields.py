@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from isaaclab_capture.base.messages import Once, inform
+from isaaclab_capture.config import CaptureConfig
 from isaaclab_capture.data.arrays import Array, to_host
 from isaaclab_capture.data.describe import describe_vector
 from isaaclab_capture.data.fields import FieldSpec, Role
-from isaaclab_capture.data.options import CaptureConfig
 from isaaclab_capture.data.step import Step
 from isaaclab_capture.data.trees import Tree, leaves
 from isaaclab_capture.sources.choice import ChosenSources

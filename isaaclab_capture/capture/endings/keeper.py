@@ -13,7 +13,7 @@ from isaaclab_capture.capture.endings.recording import Recording, Seams
 from isaaclab_capture.capture.endings.rules import scores
 from isaaclab_capture.capture.endings.writer import EndingWriter
 from isaaclab_capture.capture.episodes.ended import Ended, Episode
-from isaaclab_capture.data.options import CaptureConfig
+from isaaclab_capture.config import CaptureConfig
 from isaaclab_capture.data.step import Reset, Step
 from isaaclab_capture.data.trees import Tree
 from isaaclab_capture.sources.target import Target

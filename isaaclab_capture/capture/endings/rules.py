@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from isaaclab_capture.base.errors import ConfigError
 from isaaclab_capture.capture.episodes.ended import TERMINATED, TRUNCATED, Ended
 from isaaclab_capture.data.arrays import Floats
+from isaaclab_capture.errors import ConfigError
 
 _WORST = "worst"
 _BEST = "best"

@@ -16,7 +16,7 @@ from isaaclab_capture.capture.endings.recording import Recording
 from isaaclab_capture.capture.episodes.files import EpisodeFiles
 from isaaclab_capture.capture.ledger import FORMAT_VERSION
 from isaaclab_capture.capture.resume import survey
-from isaaclab_capture.data.ending import Ending
+from isaaclab_capture.sinks.base import Ending
 from isaaclab_capture.storage import drop_causes
 from isaaclab_capture.storage.journal import Journal, encode_lines
 from isaaclab_capture.storage.run_layout import ENDING_VERSION, ENDINGS_FILE, SUMMARY_FILE

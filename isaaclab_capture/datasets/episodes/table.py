@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from isaaclab_capture.data.arrays import is_numeric
-from isaaclab_capture.datasets.result import Episode, SampleFinding, SampleIndex
+from isaaclab_capture.datasets.result import Episode, Finding, SampleIndex
 from isaaclab_capture.datasets.tracks import Block, FieldPath, Track, any_per_row
 
 _SUCCESS_NAMES = ("success", "is_success", "next.success")
@@ -61,18 +61,16 @@ class EpisodeTable:
         self.episodes.append(Episode(file, name, first))
         return self.episodes[-1]
 
-    def failures(self) -> list[SampleFinding]:
+    def failures(self) -> list[Finding]:
         """A notice for each episode that is marked as failed."""
         message = "is marked as not successful"
         return [
-            SampleFinding(
-                "failed", row.file, row.episode, row.episode, row.first_sample, row.samples, "episode", message
-            )
+            Finding("failed", row.file, row.episode, row.episode, row.first_sample, row.samples, "episode", message)
             for row in self.episodes
             if row.success is False and row.samples
         ]
 
-    def blame(self, findings: Iterable[SampleFinding]) -> None:
+    def blame(self, findings: Iterable[Finding]) -> None:
         """Count each finding in the episodes that it touches."""
         filled = [episode for episode in self.episodes if episode.samples]
         firsts = [episode.first_sample for episode in filled]

@@ -8,12 +8,12 @@ from functools import partial
 import numpy as np
 
 from isaaclab_capture.base.json_numbers import JsonObject
+from isaaclab_capture.buffer.fetch import SampleReader
+from isaaclab_capture.buffer.frames import read_picture
+from isaaclab_capture.buffer.text import name_place
 from isaaclab_capture.data.arrays import is_numeric
 from isaaclab_capture.data.fields import FieldSpec, Role
-from isaaclab_capture.datasets.fetch import SampleReader
-from isaaclab_capture.datasets.frames import read_picture
 from isaaclab_capture.datasets.result import CheckResult
-from isaaclab_capture.datasets.text import name_place
 from isaaclab_capture.datasets.tracks import FieldPath, Sample, describe_field, field_name
 from isaaclab_capture.display.standard import StandardPainter
 from isaaclab_capture.report.outlet import Outlet

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import torch
 
-from isaaclab_capture.base.errors import ConfigError
+from isaaclab_capture.errors import ConfigError
 from isaaclab_capture_entrypoints import tasks
 
 STATE, CAMERA = "Capture-Cartpole-State", "Capture-Cartpole-Camera"

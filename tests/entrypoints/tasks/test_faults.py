@@ -5,7 +5,7 @@ import functools
 import pytest
 import torch
 
-from isaaclab_capture.base.errors import ConfigError
+from isaaclab_capture.errors import ConfigError
 from isaaclab_capture_entrypoints.tasks.faults import Fault, parse_fault
 from tests.entrypoints.tasks.test_cartpole import CAMERA, STATE, camera, make
 

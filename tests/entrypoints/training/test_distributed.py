@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 import torch
 
-from isaaclab_capture.base.errors import ConfigError
+from isaaclab_capture.errors import ConfigError
 from isaaclab_capture_entrypoints.training.ranks import Ranks
 from tests.entrypoints.training.runs import CAPTURE, arguments, saved_iterations, toy, train
 from tests.scripted import read_lines, read_pngs

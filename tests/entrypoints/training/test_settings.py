@@ -1,8 +1,8 @@
 import pytest
 import yaml
 
-from isaaclab_capture.base.errors import ConfigError
 from isaaclab_capture.base.plugins import load_plugin
+from isaaclab_capture.errors import ConfigError
 from isaaclab_capture_entrypoints.training.settings import apply_settings, read_agent_file
 from tests.entrypoints.training.runs import LIBRARIES, checkpoints, same_tensors, saved_iterations, toy, train
 

@@ -9,15 +9,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from isaaclab_capture.base.errors import OutputError
 from isaaclab_capture.base.files import StrPath, make_parent, write_bytes, writing
+from isaaclab_capture.buffer.fetch import SampleReader
 from isaaclab_capture.data.arrays import HostArray, is_numeric
 from isaaclab_capture.data.fields import FieldSpec
-from isaaclab_capture.datasets.fetch import SampleReader
 from isaaclab_capture.datasets.progress import progress_bar
 from isaaclab_capture.datasets.result import CheckResult
 from isaaclab_capture.datasets.tracks import FieldPath, Sample, describe_field, field_name
 from isaaclab_capture.display.standard import Reading, StandardPainter
+from isaaclab_capture.errors import OutputError
 from isaaclab_capture.storage.png import encode_png
 
 

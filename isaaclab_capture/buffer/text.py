@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from isaaclab_capture.base.messages import printable
-from isaaclab_capture.datasets.fetch import SampleReader
+from isaaclab_capture.buffer.fetch import SampleReader
 from isaaclab_capture.datasets.format import DatasetError
-from isaaclab_capture.datasets.result import CheckResult, Episode, Histogram, SampleFinding, episode_title
+from isaaclab_capture.datasets.result import CheckResult, Episode, Finding, Histogram, episode_title
 from isaaclab_capture.datasets.settings import DEFAULT_MAX_LINES
 from isaaclab_capture.datasets.tracks import DONE, FieldPath, Sample, field_name, is_action
 from isaaclab_capture.datasets.verdict import describe_episodes, episodes_to_drop, has_success_rewards, verdict
@@ -88,7 +88,7 @@ def _abnormal_lines(result: CheckResult, limit: int) -> Iterator[str]:
     yield from _more(len(result.abnormal) - limit, "abnormal samples")
 
 
-def _finding_line(finding: SampleFinding) -> str:
+def _finding_line(finding: Finding) -> str:
     if finding.sample is None:
         samples = ""
     elif finding.count > 1:
@@ -99,7 +99,7 @@ def _finding_line(finding: SampleFinding) -> str:
     return f"  {finding.kind}: {samples}{finding.field}: {finding.message} ({place})"
 
 
-def _finding_lines(title: str, findings: list[SampleFinding], limit: int) -> Iterator[str]:
+def _finding_lines(title: str, findings: list[Finding], limit: int) -> Iterator[str]:
     """The first few of each kind, so that a flood of one can't hide another."""
     kinds = Counter(finding.kind for finding in findings)
     yield f"{title}: {len(findings):,} ({', '.join(f'{count:,} {kind}' for kind, count in kinds.items())})"

@@ -4,11 +4,10 @@ from collections.abc import Iterable, Mapping
 from contextlib import ExitStack, closing
 from functools import partial
 
-from isaaclab_capture.base.errors import ConfigError
 from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.base.messages import printable
+from isaaclab_capture.buffer.fetch import SampleReader
 from isaaclab_capture.datasets.export import Export
-from isaaclab_capture.datasets.fetch import SampleReader
 from isaaclab_capture.datasets.kinds import parse_ignored
 from isaaclab_capture.datasets.named_fields import check_fields
 from isaaclab_capture.datasets.opening import Formats
@@ -17,6 +16,7 @@ from isaaclab_capture.datasets.progress import progress_bar
 from isaaclab_capture.datasets.result import CheckResult
 from isaaclab_capture.datasets.scan import Log, Scan
 from isaaclab_capture.datasets.settings import DEFAULT_THRESHOLD, Threshold, parse_threshold
+from isaaclab_capture.errors import ConfigError
 
 
 def _export_abnormal(result: CheckResult, export: Export, scan: Scan, shown: bool) -> None:

@@ -3,11 +3,11 @@
 import os
 from typing import Any
 
-from isaaclab_capture.base.errors import ConfigError
 from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.base.plugins import suggest
 from isaaclab_capture.base.yaml_file import read_yaml
 from isaaclab_capture.datasets.settings import SETTINGS
+from isaaclab_capture.errors import ConfigError
 
 _MOST_KILOBYTES = 1024  # room for long lists of files
 _HOW_TO_WRITE = "Write a name and a colon, and indent its settings below."

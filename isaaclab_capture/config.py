@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, TypeVar
 
-from isaaclab_capture.base.errors import ConfigError
 from isaaclab_capture.base.plugins import suggest
 from isaaclab_capture.data import option_values as kinds
 from isaaclab_capture.data.axes import Axes
 from isaaclab_capture.data.option_values import ValueKind, one_of
+from isaaclab_capture.errors import ConfigError
 
 Value = TypeVar("Value")
 
