@@ -19,6 +19,7 @@ from pathlib import Path
 import gymnasium as gym
 import numpy as np
 
+from benchmarks.ppo import extra
 from isaaclab_capture import CaptureEnvSensors
 from tests.isaaclab.live import live_env, task_config, use_local_assets
 
@@ -94,13 +95,6 @@ def measure(options: argparse.Namespace, folder: Path) -> dict[str, list[np.ndar
     saved = ours.capture_session.frames.recorder.summary()["frames_written"]
     assert saved == 2 * (1 + options.steps * (rounds + 1)), f"only {saved} frames were saved"
     return times
-
-
-def extra(ratios: np.ndarray) -> str:
-    """The median of paired ratios as a cost, with its bootstrapped 95% interval."""
-    medians = np.median(np.random.default_rng(0).choice(ratios, (2000, len(ratios))), axis=1)
-    low, high = np.percentile(medians, [2.5, 97.5]) - 1
-    return f"{np.median(ratios) - 1:+.1%} ({low:+.1%} to {high:+.1%})"
 
 
 def main() -> None:

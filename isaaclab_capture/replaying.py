@@ -11,10 +11,10 @@ import torch
 from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.base.messages import inform
 from isaaclab_capture.data.arrays import Array, HostArray, to_host
-from isaaclab_capture.data.step import Step
 from isaaclab_capture.data.terms import is_counter
 from isaaclab_capture.data.trees import Tree
 from isaaclab_capture.errors import ConfigError
+from isaaclab_capture.rollout.reader import per_env
 from isaaclab_capture.simulators.base import Simulator
 from isaaclab_capture.simulators.registry import find_simulator
 from isaaclab_capture.storage.stretch import Stretch, read_stretch
@@ -53,9 +53,10 @@ class Replay:
 
 
 def replay(env: Any, recording: StrPath, *, env_id: int | None = None, lead: int = _LEAD) -> Replay:
-    """Put `env` into the state of `lead` steps before an incident, step the recorded actions, and print how it went.
+    """Put `env` into the state of `lead` steps before an incident or an episode's end, and step the recorded actions.
 
-    `recording` is the incident's `.hdf5` file, and `env_id` one of its envs, by default the culprit. `env` is the same
+    It prints how that went. `recording` is the `.hdf5` file of either, and
+    `env_id` one of its envs, by default the culprit. `env` is the same
     task with any number of envs, and all of them are given that one's state and actions. The replay ends with the
     episode or the recording. An exception from the task passes through, so that a debugger stops where it is raised.
     """
@@ -108,8 +109,8 @@ class _Player:
     def _step(self, row: int) -> tuple[float, dict[str, HostArray]]:
         self._before_reset = None
         with self._simulator.stepping(self._note_state):
-            observation, reward, *_ = self._env.step(self._action(row))
-        rewards = to_host(Step(observation, reward, None, None).rewards())
+            _, reward, *_ = self._env.step(self._action(row))
+        rewards = to_host(per_env(reward))
         return float(rewards[self._slot]), self._before_reset or self._own_state()
 
     def _note_state(self) -> None:

@@ -4,24 +4,32 @@ import sys
 import time
 import uuid
 from collections.abc import Callable
-from typing import Protocol, TypeVar
+from contextlib import ExitStack, suppress
+from functools import partial
+from typing import TypeVar
 
 from isaaclab_capture.base import shutdown, signals
 from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.base.messages import Once, inform
 from isaaclab_capture.capture.audience import Audience
+from isaaclab_capture.capture.claim import claim_folders
+from isaaclab_capture.capture.endings.keeper import EndingKeeper, check_rules
+from isaaclab_capture.capture.endings.store import EndingStore
+from isaaclab_capture.capture.endings.writer import EndingWriter
 from isaaclab_capture.capture.frames import FrameCapture
+from isaaclab_capture.capture.periods import Periods
+from isaaclab_capture.capture.recorder import Recorder
+from isaaclab_capture.capture.resume import survey
+from isaaclab_capture.capture.shares import share_budget
 from isaaclab_capture.config import CaptureConfig
-from isaaclab_capture.data.episodes import Autoreset
-from isaaclab_capture.data.step import Reset, Step
 from isaaclab_capture.data.trees import Tree
 from isaaclab_capture.errors import AnomalyError
 from isaaclab_capture.monitor.driver import Monitor
-from isaaclab_capture.session_parts import open_parts
-from isaaclab_capture.simulators.base import Render
+from isaaclab_capture.rollout.pipeline import Consumer, Rollout
+from isaaclab_capture.simulators.base import Autoreset, Render
 from isaaclab_capture.simulators.layers import layers
-from isaaclab_capture.simulators.registry import find_simulator, run_watched
-from isaaclab_capture.sources.target import Target
+from isaaclab_capture.simulators.registry import find_simulator, run_watched, terms_of
+from isaaclab_capture.simulators.target import Target
 from isaaclab_capture.storage.run_layout import TRAINING_CAPTURE, CaptureFolders, check_name, rank_dir
 
 __all__ = ["CaptureSession", "open_session"]
@@ -29,17 +37,6 @@ __all__ = ["CaptureSession", "open_session"]
 Result = TypeVar("Result")
 
 _copied_sessions = Once()  # a planner may copy its env at every step
-
-
-class _Part(Protocol):
-    """Frame capture, or the watch on episodes or for anomalies."""
-
-    def on_reset(self, reset: Reset) -> None: ...
-    def before_step(self, action: Tree) -> None: ...
-    def on_step(self, step: Step) -> None: ...
-    def failed(self, error: Exception) -> None: ...
-    def flush(self) -> None: ...
-    def describe(self) -> str: ...
 
 
 class CaptureSession:
@@ -55,27 +52,64 @@ class CaptureSession:
     """Whether a reset has been seen."""
     frames: FrameCapture | None = None
     _monitor: Monitor | None = None
+    _rollout: Rollout | None = None
+    """None unless it is active and something is switched on."""
     _is_copy = False
     _closed = False
     _stepped = False
 
     def __init__(self, target: Target, config: CaptureConfig, folders: CaptureFolders) -> None:
-        parts = open_parts(target, config, folders)
-        self._simulator = target.simulator
-        self.frames = parts.frames
-        self._episodes = parts.episodes
-        self._monitor = parts.monitor
-        self._monitoring = parts.monitoring
-        self._sinks: FrameCapture | Audience = parts.sinks
-        self._parts: list[_Part] = [part for part in (parts.frames, parts.episodes, parts.monitor) if part is not None]
+        self._consumers: list[Consumer] = []
+        """In the order of closing: each may write through those that follow it."""
         self._identity = uuid.uuid4()
         self._warnings = Once()
+        if config.enabled:
+            with ExitStack() as on_failure:
+                self._open(target, config, folders, on_failure)
+                on_failure.pop_all()
         self.active = True
         shutdown.register(self)
 
+    def _open(self, target: Target, config: CaptureConfig, folders: CaptureFolders, on_failure: ExitStack) -> None:
+        if config.endings:
+            check_rules(config.endings, terms_of(target.simulator).termination)
+        captured_envs = config.env_ids(target.num_envs)
+        for_frames, for_endings, for_incidents = claim_folders(config, folders, on_failure)
+        start, earlier_incidents = survey(for_endings.folder), survey(for_incidents.folder)
+        shares = share_budget(config, for_frames.folder, for_endings.folder, start)
+        start.reach(earlier_incidents.episode, earlier_incidents.global_step)
+        recorder = Recorder(for_frames.folder, config, shares.frames, start) if for_frames.claim else None
+        earlier_frames = recorder.earlier if recorder else survey(for_frames.folder)
+        start.reach(earlier_frames.episode, earlier_frames.global_step)
+        rollout = Rollout(target, config, start.episode, start.global_step)
+        on_failure.callback(rollout.free)
+
+        homes = []  # for the periods, which go into the first of the folders
+        sinks: FrameCapture | Audience
+        if recorder and for_frames.claim:
+            sinks = self.frames = rollout.row_taker = FrameCapture(rollout, config, recorder, for_frames.claim.release)
+            homes.append((recorder.episode_files, sinks.worker))
+        else:
+            sinks = Audience(for_frames.folder, config.formats)
+        on_failure.callback(sinks.close)
+        consumers: list[Consumer] = [sinks]
+        if for_endings.claim:
+            store = EndingStore(for_endings.folder, shares.endings, sinks.announce_ending)
+            writer = EndingWriter(store, for_endings.claim.release, waits=config.on_full == "wait")
+            on_failure.callback(writer.close)
+            consumers.append(EndingKeeper(rollout, config, writer))
+            homes.append((store.episode_files, writer.worker))
+        if for_incidents.claim:
+            self._monitor = Monitor(rollout, config, for_incidents.claim, earlier_incidents, sinks.announce)
+            consumers.append(self._monitor)  # the last to see a block, since it may end training
+            homes.append((self._monitor.episode_files, self._monitor.worker))
+        periods = Periods(rollout, config.endings_every, captured_envs, *homes[0])
+        rollout.consumers = [periods, *consumers]
+        self._consumers, self._rollout = [periods, *reversed(consumers)], rollout
+
     def __getstate__(self) -> dict[str, object]:
         """Threads and folders can't be copied, and two envs can't share them."""
-        return {"_parts": [], "_is_copy": True, "_identity": self._identity, "started": self.started}
+        return {"_consumers": [], "_is_copy": True, "_identity": self._identity, "started": self.started}
 
     def __del__(self) -> None:
         if self.active:
@@ -84,86 +118,85 @@ class CaptureSession:
     def on_reset(self, observation: Tree, mask: Tree = None, info: Tree = None) -> None:
         """Call after a real reset. `mask` is (N,) for one that touched only some envs."""
         self.started = True
-        reset = Reset(observation, mask, info)
-        for part in self._parts if self.active else self._no_parts():
+        if not self.active:
+            self._warn_of_use()
+        elif self._rollout is not None:
             try:
-                part.on_reset(reset)
-            except Exception as error:
-                self._handle(part, error)
+                self._rollout.add_reset(observation, mask)
+            except AnomalyError:
+                self.flush()
+                raise
 
     def run_step(self, action: Tree, step: Callable[[], Result]) -> Result:
         """Note the (N,...) `action`, and return `step()`, which runs the env."""
-        for part in self._parts if self.active else self._no_parts():
-            try:
-                part.before_step(action)
-            except Exception as error:
-                self._handle(part, error)
+        rollout = self._rollout
+        if rollout is None or not self.active:
+            return step()
+        rollout.add_action(action)
         try:
-            if not self.active or not self._parts:
-                return step()
-            return run_watched(self._simulator, self._before_reset, step)
+            return run_watched(rollout.target.simulator, rollout.add_state_before_reset, step)
         except Exception as error:
             if self._monitor is not None and self.active:
                 self._monitor.step_failed(error)
             raise
 
-    def _before_reset(self) -> None:
-        if self._monitor is not None:
-            self._monitor.before_reset()
-
     def on_step(self, observation: Tree, reward: Tree, terminated: Tree, truncated: Tree, info: Tree = None) -> None:
         """Call after each step. Rewards and flags are (N,) or (N,1), torch or NumPy, or dicts of those by agent."""
         self._stepped = True
-        step = Step(observation, reward, terminated, truncated, info)
-        for part in self._parts if self.active else self._no_parts():
+        if not self.active:
+            self._warn_of_use()
+        elif self._rollout is not None:
             try:
-                part.on_step(step)
-            except Exception as error:
-                self._handle(part, error)
+                self._rollout.add_step(observation, reward, terminated, truncated, info)
+            except AnomalyError:
+                self.flush()
+                raise
 
     def _on_unreadable_step(self, error: Exception) -> None:
         """In place of `on_step`, for an adapter that could not make sense of its library's result."""
         self._stepped = True
-        for part in self._parts:
-            self._handle(part, error)
+        if self.active and self._rollout is not None:
+            self._rollout.add_unreadable_step(error)
 
-    def _no_parts(self) -> list[_Part]:
+    def _warn_of_use(self) -> None:
         if self._is_copy:
             _copied_sessions.warn(
                 self._identity,
                 "Nothing is captured from a copy of a wrapped env. To capture it, wrap it with a name of its own.",
             )
-            return []
-        where = "after close()" if self._closed else "in a process forked after it was wrapped; wrap it there"
-        self._warnings.warn(where, f"Nothing is captured from an env that is used {where}.")
-        return []
-
-    def _handle(self, part: _Part, error: Exception) -> None:
-        signals.reraise_if_from_handler(error)
-        if isinstance(error, AnomalyError):
-            self.flush()
-            raise error
-        part.failed(error)
-
-    def _start_flush(self) -> None:
-        if not self.active:
-            return
-        for part in (self._episodes, self.frames):
-            if part is not None:
-                part.start_flush()
+        else:
+            where = "after close()" if self._closed else "in a process forked after it was wrapped; wrap it there"
+            self._warnings.warn(where, f"Nothing is captured from an env that is used {where}.")
 
     def _expect_steps(self, steps: int) -> None:
         """A trainer's word on how many calls of `step()` are to come, for the forecast of the disk budget."""
         if self.frames is not None:
             self.frames.recorder.spending.forecast.planned_steps = steps
 
+    def _end_block(self) -> None:
+        if self._rollout is not None:
+            with suppress(AnomalyError):  # it is reported, and a flush must not end training
+                self._rollout.end_block()
+
+    def _start_flush(self) -> None:
+        if self.active:
+            self._end_block()
+            for consumer in self._consumers:
+                self._attempt(consumer, consumer.start_flush)
+
     def flush(self) -> None:
         """Return once everything so far is on disk or, with a warning, once the disk has stalled."""
-        if not self.active:
-            return
-        for part in (self._monitor, self._episodes, self._sinks):  # the sinks last, since they are told of the rest
-            if part is not None:
-                part.flush()
+        self._start_flush()
+        for consumer in self._consumers if self.active else ():
+            consumer.flush()
+
+    def _attempt(self, consumer: Consumer, call: Callable[[], Result]) -> Result | None:
+        try:
+            return call()
+        except Exception as error:  # after an error in CUDA, the last steps can't be fetched
+            signals.reraise_if_from_handler(error)
+            consumer.failed(error)
+            return None
 
     def close(self) -> None:
         """Flush and stop. It happens by itself at exit, and a second call does nothing."""
@@ -171,23 +204,26 @@ class CaptureSession:
 
     def _start_close(self, seconds: float) -> bool:
         """Whether `close` will have nothing to wait for, after waiting up to `seconds` in all."""
-        self._monitoring.close()
+        self._end_block()
         deadline = time.monotonic() + seconds
-        if self._episodes is not None and not self._episodes.start_close(seconds):
-            return False
-        return self._sinks.start_close(max(deadline - time.monotonic(), 0))
+        return all(
+            self._attempt(each, partial(each.start_close, max(deadline - time.monotonic(), 0)))
+            for each in self._consumers
+        )
 
     def _close(self) -> None:
         if not self.active:
             return
         self.flush()  # first, so that the long wait is one that can be taken up again after a Ctrl-C
-        self._monitoring.close()
-        if self._episodes is not None:
-            self._episodes.close()
-        self._sinks.close()
+        for consumer in self._consumers:
+            self._attempt(consumer, partial(consumer.start_close, 0))
+            consumer.close()
         self._closed, self.active = True, False
         shutdown.unregister(self)
-        if self._parts and not self.started and not self._stepped:
+        if self._rollout is not None:
+            self._rollout.free()
+            self._rollout = None
+        if self._consumers and not self.started and not self._stepped:
             self._warnings.warn(
                 "unused",
                 "Capture was on, but its wrapper was never reset or stepped, so nothing was recorded. If training "
@@ -198,7 +234,7 @@ class CaptureSession:
     def describe(self) -> str:
         """Lines for the end of a run: what was saved, where, and how to look at it."""
         self.flush()
-        return "\n".join(filter(None, (part.describe() for part in self._parts)))
+        return "\n".join(filter(None, (consumer.describe() for consumer in reversed(self._consumers))))
 
 
 def find_session(env: object) -> CaptureSession | None:
@@ -210,7 +246,7 @@ def find_session(env: object) -> CaptureSession | None:
 def is_captured(env: object) -> bool:
     """Whether `env` is being captured already, so that another wrapper must leave it alone."""
     session = find_session(env)
-    if session is None or not session.active or not session._parts:
+    if session is None or not session.active or not session._consumers:
         return False
     inform("This env is captured already, so it is not wrapped a second time.")
     return True

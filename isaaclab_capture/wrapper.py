@@ -13,8 +13,8 @@ from isaaclab_capture.simulators.attributes import Forwarding, Showing, only_sho
 from isaaclab_capture.simulators.base import Simulator
 from isaaclab_capture.simulators.registry import safely
 from isaaclab_capture.simulators.resets import named_arguments
+from isaaclab_capture.simulators.target import target_of
 from isaaclab_capture.sinks.base import Sink
-from isaaclab_capture.sources.target import target_of
 from isaaclab_capture.storage.run_layout import TRAINING_CAPTURE, CaptureFolders, check_name, rank_dir
 
 

@@ -2,6 +2,7 @@ import re
 import signal
 
 import pytest
+import torch
 from hypothesis import HealthCheck, settings
 
 from isaaclab_capture.base import shutdown
@@ -39,3 +40,28 @@ def _no_check_fails(caplog):
         "(A|The (blank|duplicate|frozen|nonfinite|outlier|spike|stale_reset)) check for anomalies failed"
     )
     assert not [record.message for record in caplog.get_records("call") if failure.search(record.message)]
+
+
+@pytest.fixture
+def readbacks(monkeypatch):
+    """Every tensor says that it is on CUDA, and refuses to become an array by accident. Lists those that are read."""
+    read, to_numpy = [], torch.Tensor.numpy
+
+    def numpy(tensor, *, force=False):
+        assert force
+        read.append(tensor.shape)
+        return to_numpy(tensor, force=True).copy()
+
+    def counted(method):
+        def read_back(tensor, *arguments):
+            read.append(tensor.shape)
+            return method(tensor, *arguments)
+
+        return read_back
+
+    for name in ("tolist", "item", "cpu", "nonzero", "__bool__", "__float__", "__int__"):
+        monkeypatch.setattr(torch.Tensor, name, counted(getattr(torch.Tensor, name)))
+    monkeypatch.setattr(torch.Tensor, "is_cuda", True)
+    monkeypatch.setattr(torch.Tensor, "numpy", numpy)
+    monkeypatch.setattr(torch.Tensor, "__array__", None)
+    return read

@@ -15,14 +15,14 @@ from isaaclab_capture import wrap_sensor_capture
 from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.config import given_flag
 from isaaclab_capture.data.arrays import Mask
-from isaaclab_capture.data.episodes import Autoreset
 from isaaclab_capture.errors import ConfigError
 from isaaclab_capture.simulators.attributes import Forwarding, find, owner
+from isaaclab_capture.simulators.base import Autoreset
 from isaaclab_capture.simulators.gymnasium import is_gymnasium
 from isaaclab_capture.simulators.layers import layers
 from isaaclab_capture.simulators.registry import find_simulator
 from isaaclab_capture.simulators.stated import as_gymnasium_space
-from isaaclab_capture.sources.target import target_of
+from isaaclab_capture.simulators.target import target_of
 from isaaclab_capture_adapters._actions import Actions
 from isaaclab_capture_adapters._observations import as_tensor, copy, reshape
 

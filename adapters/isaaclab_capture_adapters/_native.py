@@ -11,7 +11,7 @@ from isaaclab_capture.session import CaptureSession
 from isaaclab_capture.simulators.attributes import Forwarding, find
 from isaaclab_capture.simulators.base import Render
 from isaaclab_capture.simulators.layers import layers
-from isaaclab_capture.sources.target import Target, target_of
+from isaaclab_capture.simulators.target import Target, target_of
 from isaaclab_capture_adapters._observations import as_tensor, has_groups
 
 

@@ -9,8 +9,8 @@ from isaaclab_capture import wrap_sensor_capture
 from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.base.plugins import explaining_missing_extras
 from isaaclab_capture.config import CaptureConfig
-from isaaclab_capture.data.episodes import Autoreset
 from isaaclab_capture.session import CaptureSession, open_session
+from isaaclab_capture.simulators.base import Autoreset
 from isaaclab_capture.simulators.layers import layers
 from isaaclab_capture.storage.run_layout import TRAINING_CAPTURE
 from isaaclab_capture_adapters._batch import Batch, Converted, has_several_agents

@@ -7,10 +7,11 @@ from pathlib import Path
 from isaaclab_capture.base.messages import Once
 from isaaclab_capture.base.plugins import load_plugin
 from isaaclab_capture.base.worker import Worker
+from isaaclab_capture.rollout.pipeline import Consumer
 from isaaclab_capture.sinks.base import Ending, Incident, Sink
 
 
-class Audience:
+class Audience(Consumer):
     """Those of `formats` that can do without frames. If there are none, it starts no thread and does nothing."""
 
     def __init__(self, folder: Path, formats: tuple[str, ...]) -> None:

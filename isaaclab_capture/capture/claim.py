@@ -6,10 +6,12 @@ import sys
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from isaaclab_capture.base.files import writable_folder
 from isaaclab_capture.base.messages import warn
-from isaaclab_capture.storage.run_layout import numbered
+from isaaclab_capture.config import CaptureConfig
+from isaaclab_capture.storage.run_layout import ENDINGS_FOLDER, INCIDENTS_FOLDER, CaptureFolders, numbered
 
 if sys.platform != "win32":
     import fcntl
@@ -42,7 +44,7 @@ class Claim:
             self._handle = None
 
 
-def claim_together(wanted: Sequence[Path]) -> list[Claim]:
+def _claim_together(wanted: Sequence[Path]) -> list[Claim]:
     """Hold all of `wanted` or, if one is held, folders beside them. Those share a number, which pairs them up."""
     for number in itertools.count(1):
         claims = [Claim(folder, number) for folder in wanted]
@@ -58,3 +60,28 @@ def claim_together(wanted: Sequence[Path]) -> list[Claim]:
             'both. Close the other env first, or give this one a name of its own, such as name="eval".'
         )
     return claims
+
+
+class Place(NamedTuple):
+    folder: Path
+    claim: Claim | None
+    """None if nothing is written there."""
+
+
+def claim_folders(config: CaptureConfig, folders: CaptureFolders, on_failure: ExitStack) -> list[Place]:
+    """The places of the frames, the endings and the incidents. A folder that repeats another gets a subfolder."""
+    paths = [Path(folders.frames).absolute()]  # because Hydra and others change the working directory later
+    for folder, name in ((folders.endings, ENDINGS_FOLDER), (folders.incidents, INCIDENTS_FOLDER)):
+        path = Path(folder).absolute()
+        while os.path.realpath(path) in map(os.path.realpath, paths):
+            path /= name
+        paths.append(path)
+    is_written = (config.saves_frames, bool(config.endings), config.anomalies != "off")
+    claims = _claim_together([path for path, written in zip(paths, is_written, strict=True) if written])
+    for claim in claims:
+        on_failure.callback(claim.release)
+    number = claims[0].number
+    return [
+        Place(numbered(path, number), claims.pop(0) if written else None)
+        for path, written in zip(paths, is_written, strict=True)
+    ]

@@ -12,9 +12,9 @@ from isaaclab_capture.data.stream import Stream
 from isaaclab_capture.sinks.base import FramesLost
 from isaaclab_capture.sinks.windowed import FilesLost, FrameId
 from isaaclab_capture.storage import drop_causes
-from isaaclab_capture.storage.run_layout import SUMMARY_FILE
 
 FORMAT_VERSION = 1
+SUMMARY_SECONDS = 2.0  # a kill leaves a summary at most this far behind
 _LONGEST_REASON = 300
 
 
@@ -35,7 +35,7 @@ class Ledger:
     Each frame that is queued gets settled by the writer: as written, as dropped, or as part of a skipped window.
     """
 
-    def __init__(self, folder: Path, earlier: JsonObject) -> None:
+    def __init__(self, earlier: JsonObject) -> None:
         self.training = ThreadCounts()
         self.writing = ThreadCounts()
         self.writing.dropped.update(earlier.get("dropped_by_cause", {}))
@@ -56,7 +56,6 @@ class Ledger:
         self.last_error: str | None = earlier.get("last_error")
         self.skipped_outputs: dict[str, str] = dict(earlier.get("skipped_outputs", {}))
         self.warnings = Once()
-        self._path = folder / SUMMARY_FILE
 
     @property
     def frames_settled(self) -> int:
@@ -112,10 +111,11 @@ class Ledger:
             "streams": [asdict(stream) for stream in streams],
         }
 
-    def save(self, summary: JsonObject) -> None:
-        try:
-            write_json(self._path, summary)
-        except OSError:
-            # A full disk has no block for a new file, but the old one can be overwritten within its own.
-            with self._path.open("r+b") as file:
-                file.write(json.dumps(summary, separators=(",", ":")).encode().ljust(self._path.stat().st_size))
+
+def save_summary(path: Path, summary: JsonObject) -> None:
+    try:
+        write_json(path, summary)
+    except OSError:
+        # A full disk has no block for a new file, but the old one can be overwritten within its own.
+        with path.open("r+b") as file:
+            file.write(json.dumps(summary, separators=(",", ":")).encode().ljust(path.stat().st_size))

@@ -1,11 +1,10 @@
 """The training thread's side of the writer: snapshots go in, bounded in bytes."""
 
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import partial
 from queue import Empty, SimpleQueue
 
-import numpy as np
 import torch
 
 from isaaclab_capture.base import waiting
@@ -16,9 +15,8 @@ from isaaclab_capture.capture.recorder import Recorder
 from isaaclab_capture.capture.snapshot import CopiedImage, Snapshot
 from isaaclab_capture.capture.writer import Writer
 from isaaclab_capture.config import CaptureConfig
-from isaaclab_capture.data.arrays import Array, to_host
 from isaaclab_capture.data.trees import is_capturing_graph
-from isaaclab_capture.sources.image import Image
+from isaaclab_capture.simulators.cameras import Image
 from isaaclab_capture.storage import drop_causes
 
 _BATCH_BYTES = 3 * 10**6  # past this, waiting for more only pushes the buffers out of the cache
@@ -26,14 +24,10 @@ _BATCHES_IN_QUEUE = 8  # at least, so that the writer starts long before the que
 _LEAST_BYTES = 4096  # what a snapshot counts as at least, so that tiny ones can't pile up without bound
 
 
-def _stacked(views: list[Array]) -> Array:
-    return to_host(views[0])[None] if len(views) == 1 else np.stack([to_host(view) for view in views])
-
-
 class FrameQueue:
     """Copies images into pooled buffers, and has `recorder` write them on another thread.
 
-    A snapshot whose copies are queued on a GPU stays here until the next one is due, by when they are long done.
+    A snapshot whose copies are queued on a GPU stays here until the next block, by when they are long done.
     Waiting for them on the writer's thread would break a CUDA graph that the learner is capturing just then.
     """
 
@@ -55,20 +49,21 @@ class FrameQueue:
         self._has_open_window = False
         self.worker = writer.worker
 
-    def put(self, snapshot: Snapshot, images: Iterable[Image], complete: Callable[[Snapshot], None]) -> None:
-        """Fill `snapshot` from `images`, let `complete` add to it, and queue it. Without room, nothing is read."""
-        self._hand_over()
-        if not self._make_room(self._last_bytes, self._last_frames):
-            return
+    def has_room_for_a_step(self) -> bool:
+        """For one like the last, after waiting if that is allowed. If not, it is counted as dropped."""
+        return self._make_room(self._last_bytes, self._last_frames)
+
+    def put(self, snapshot: Snapshot, images: Iterable[Image]) -> None:
+        """Fill `snapshot` from `images`, and queue it."""
         devices = self._copy_images(snapshot, images)
         if not snapshot.images:
             return
-        complete(snapshot)
+        snapshot.nbytes += sum(values.nbytes for values in snapshot.observations.values())
         for device in devices:
             snapshot.events.append(torch.cuda.Event(blocking=True))
             snapshot.events[-1].record(torch.cuda.current_stream(device))
         self._last_frames = len(snapshot.images)
-        # What `complete` adds may pass the limit, and the next step would then wait for room that can't exist.
+        # The observations may pass the limit, and the next step would then wait for room that can't exist.
         self._last_bytes = snapshot.nbytes = min(max(snapshot.nbytes, _LEAST_BYTES), self._limit)
         self._queue(snapshot)
 
@@ -115,13 +110,19 @@ class FrameQueue:
         self._ledger.frames_queued += len(snapshot.images)
         if snapshot.events:
             self._on_gpu.append(snapshot)
+            if sum(each.nbytes for each in self._on_gpu) > self._limit // 2:
+                self.hand_over()
         else:
             self._send(snapshot)
 
-    def _hand_over(self) -> None:
+    def hand_over(self) -> None:
+        """Give the writer the snapshots whose copies were queued on a GPU."""
         # A signal or the garbage collector may call this while the learner captures a graph.
         while self._on_gpu and not is_capturing_graph():
-            self._send(self._on_gpu.popleft())
+            snapshot = self._on_gpu.popleft()
+            self._send(snapshot)
+            if snapshot.ends_window:
+                self.worker.submit(self._recorder.end_window)
 
     def _send(self, snapshot: Snapshot) -> None:
         try:
@@ -140,14 +141,16 @@ class FrameQueue:
         if self._has_open_window:  # or the jobs of a stalled writer would pile up
             self._has_open_window = False
             self._copiers.clear()
-            self._hand_over()
-            self.worker.submit(self._recorder.end_window)
+            if self._on_gpu:
+                self._on_gpu[-1].ends_window = True
+            else:
+                self.worker.submit(self._recorder.end_window)
 
     def hand_over_all(self) -> None:
         """Before a flush, after which the program may end."""
         if waiting.is_hurried():
             self._count_as_interrupted()
-        self._hand_over()
+        self.hand_over()
 
     def free_buffers(self) -> None:
         self._has_room(0)
@@ -155,11 +158,9 @@ class FrameQueue:
         self._copiers.clear()
 
     def _copier(self, image: Image, env_ids: tuple[int, ...]) -> tuple[Copier, tuple[int, ...]]:
-        if isinstance(image.values, list):
-            count = len(image.values)
-            return Copier(_stacked(image.values), range(count)), env_ids[:count]
         if image.env_ids is not None:
-            return Copier(image.values, range(len(image.env_ids))), image.env_ids
+            shown = tuple(env_id for env_id in env_ids if env_id in image.env_ids) or image.env_ids[:1]
+            return Copier(image.values, [image.env_ids.index(env_id) for env_id in shown]), shown
         copier = self._copiers.get((image.spec.sensor, image.spec.key), image.values, env_ids)
         return copier, copier.env_ids
 

@@ -11,8 +11,8 @@ from isaaclab_capture.base import waiting
 from isaaclab_capture.base.files import append_whole, writable_folder
 from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.base.plugins import load_plugin
-from isaaclab_capture.capture.episodes.files import EpisodeFiles
-from isaaclab_capture.capture.ledger import Ledger
+from isaaclab_capture.capture.ledger import SUMMARY_SECONDS, Ledger, save_summary
+from isaaclab_capture.capture.periods import EpisodeFiles
 from isaaclab_capture.capture.recovery import leftovers, settled
 from isaaclab_capture.capture.resume import Earlier, read_summary, survey
 from isaaclab_capture.capture.snapshot import Snapshot
@@ -24,17 +24,16 @@ from isaaclab_capture.sinks.windowed import WindowedSink, frame_id
 from isaaclab_capture.storage import drop_causes
 from isaaclab_capture.storage.index import INCOMPLETE, index_line
 from isaaclab_capture.storage.journal import mend
-from isaaclab_capture.storage.run_layout import INDEX_FILE
+from isaaclab_capture.storage.run_layout import INDEX_FILE, SUMMARY_FILE
 from isaaclab_capture.storage.stream_names import StreamNames
 
 _OBSERVATIONS = "observations"  # no stream's name, as those have a slash
-_SUMMARY_SECONDS = 2.0  # a kill leaves the summary at most this far behind
 
 
 class Recorder:
     """Owns a folder of frames. Making one fails at once if the folder can't be written; nothing else does."""
 
-    def __init__(self, folder: Path, config: CaptureConfig, limit: int, endings: Earlier) -> None:
+    def __init__(self, folder: Path, config: CaptureConfig, limit: int, elsewhere: Earlier) -> None:
         self.folder = folder
         self.sinks: dict[str, Sink] = {name: load_plugin("sink", name)(folder) for name in config.formats}
         self._config = config
@@ -47,10 +46,10 @@ class Recorder:
         self._has_open_files = any(isinstance(sink, WindowedSink) for sink in self.sinks.values())
         self._closed = False
         with writable_folder(folder):
-            self.ledger = Ledger(folder, self._recover())
+            self.ledger = Ledger(self._recover())
             self._index_bytes = mend(folder / INDEX_FILE)
             self.earlier = survey(folder)
-            self.earlier.reach(endings.episode, endings.global_step)
+            self.earlier.reach(elsewhere.episode, elsewhere.global_step)
             self.last_window_start: int | None = self.earlier.summary.get("last_window_start")
             self.position = (self.earlier.episode, self.earlier.global_step)
             """The run's episode and global step, which the training thread sets. The writer may be far behind it."""
@@ -81,7 +80,7 @@ class Recorder:
         except Exception:
             self.ledger.writing.dropped[drop_causes.WRITE_ERROR] += settled_after - self.ledger.frames_settled
             raise
-        if time.monotonic() - self._saved_at > _SUMMARY_SECONDS:
+        if time.monotonic() - self._saved_at > SUMMARY_SECONDS:
             self.checkpoint()
 
     def _write(self, snapshot: Snapshot) -> None:
@@ -280,5 +279,5 @@ class Recorder:
         summary = self.summary()
         if summary != self._saved:
             self.spending.reserve_for_summary(len(json.dumps(summary, indent=2)))
-            self.ledger.save(summary)
+            save_summary(self.folder / SUMMARY_FILE, summary)
             self._saved = summary

@@ -14,7 +14,16 @@ from isaaclab_capture.data.stream import Stream
 from isaaclab_capture.errors import OutputError
 from isaaclab_capture.storage.events import EVENT_GLOB, read_event, record_spans
 from isaaclab_capture.storage.index import read_index
-from isaaclab_capture.storage.run_layout import INDEX_FILE, STEM_PATTERN, SUMMARY_FILE, TAG_PATTERN
+from isaaclab_capture.storage.journal import last_line
+from isaaclab_capture.storage.run_layout import (
+    ENDINGS_FILE,
+    INCIDENTS_FILE,
+    INDEX_FILE,
+    PERIODS_FILE,
+    STEM_PATTERN,
+    SUMMARY_FILE,
+    TAG_PATTERN,
+)
 
 
 @dataclass
@@ -70,6 +79,9 @@ def survey(folder: Path) -> Earlier:
     if (index := folder / INDEX_FILE).is_file():
         for line in read_index(index, summary.get("index_bytes", 0)):
             earlier.reach(line["episode"], line["global_step"])
+    for name, key in ((PERIODS_FILE, "last_step"), (ENDINGS_FILE, "global_step"), (INCIDENTS_FILE, "step")):
+        line = last_line(folder / name)
+        earlier.reach(line.get("episode", 0), line.get(key, 0))
     for path in folder.glob(EVENT_GLOB):
         with path.open("rb") as file:
             for span in deque(record_spans(file), maxlen=2):

@@ -40,6 +40,7 @@ class Snapshot:
     events: list[torch.cuda.Event] = field(default_factory=list)
     """The buffers are filled once all of these have happened."""
     nbytes: int = 0
+    ends_window: bool = False
 
     def bring_to_host(self) -> None:
         """Wait for the GPU's copies and let go of all that is the GPU's, so that the writer makes no CUDA call."""

@@ -8,8 +8,8 @@ from isaaclab_capture.base.blocks import growth, in_blocks
 from isaaclab_capture.base.messages import Once
 from isaaclab_capture.base.sizes import format_size
 from isaaclab_capture.capture.budget import Budget
-from isaaclab_capture.capture.episodes.files import EpisodeFiles
 from isaaclab_capture.capture.forecast import Forecast
+from isaaclab_capture.capture.periods import EpisodeFiles
 from isaaclab_capture.capture.resume import Earlier
 from isaaclab_capture.config import CaptureConfig
 from isaaclab_capture.sinks.base import Frame, Sink

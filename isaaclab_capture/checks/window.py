@@ -1,31 +1,37 @@
 """What a check is given: T consecutive rows of N envs. A row is a call of `reset()` or `step()`."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from isaaclab_capture.checks.peaks import extremes_of, largest_magnitude, peaks_of
 from isaaclab_capture.data.arrays import Array, Floats, HostArray, Integers, Mask, to_host
+from isaaclab_capture.data.episodes import Ended
 from isaaclab_capture.data.fields import FieldSpec, Role
+from isaaclab_capture.data.peaks import extremes_of, largest_magnitude, peaks_of
 
-LOOK_EVERY = 16
-"""Rows from one look at the pictures of a live run to the next, on average."""
+SAMPLE_EVERY = 16
+"""Rows from one sample of a live run's pictures to the next, on average."""
 
 SAMPLED_ENVS = 64
 """That tell what is typical of a field."""
 
-# The gaps that these make have no common factor, so no periodic motion is in step with the looks.
-_LOOKS_EARLY_BY = (0, 1, 3, 2, 0, 3, 1)
-LONGEST_LOOK_GAP = LOOK_EVERY + 2
+# The gaps that these make have no common factor, so no periodic motion is in step with the samples.
+_SAMPLES_EARLY_BY = (0, 1, 3, 2, 0, 3, 1)
+LONGEST_SAMPLE_GAP = SAMPLE_EVERY + 2
 
 
-def is_look_row(number: int) -> bool:
-    """Whether a live run is looked at in its row `number`, counted from 0."""
-    look, row = divmod(number, LOOK_EVERY)
-    return row == LOOK_EVERY - 1 - _LOOKS_EARLY_BY[look % len(_LOOKS_EARLY_BY)]
+def is_sample_row(number: int) -> bool:
+    """Whether a live run's pictures are sampled in its row `number`, counted from 0."""
+    sample, row = divmod(number, SAMPLE_EVERY)
+    return row == SAMPLE_EVERY - 1 - _SAMPLES_EARLY_BY[sample % len(_SAMPLES_EARLY_BY)]
+
+
+def repeats_rgb(spec: FieldSpec, others: Iterable[FieldSpec]) -> bool:
+    """Whether `spec` is the `rgba` of a camera that has `rgb` too."""
+    return spec.key == "rgba" and any((other.sensor, other.key) == (spec.sensor, "rgb") for other in others)
 
 
 @dataclass(eq=False)
@@ -139,6 +145,8 @@ class Window:
     episode_starts: Integers
     """(T,N): when each env's episode began. It changes exactly where a new one does."""
     fields: Sequence[Field]
+    ended: Ended | None = None
+    """In a live run, the whole episodes that have ended in these rows."""
 
     def __len__(self) -> int:
         return len(self.steps)

@@ -100,6 +100,10 @@ class FieldSpec:
         return "float" in self.dtype
 
     @property
+    def place_in_chain(self) -> int:
+        return CHAIN.index(self.role) if self.role in CHAIN else len(CHAIN)
+
+    @cached_property
     def is_image(self) -> bool:
         """Whether it can be drawn."""
         return self.axes is not None

@@ -26,4 +26,4 @@ class Moment:
     poses: dict[str, HostArray] = field(default_factory=dict)
     """(V,P) by camera, where there are several and the simulator knows how they stand."""
     terms: dict[str, HostArray] = field(default_factory=dict)
-    """(V,...) by `<kind>/<name>`, such as `termination/time_out`. Filled only in the recordings of endings."""
+    """(V,...) by `<kind>/<name>`, such as `termination/time_out`. A steps file stores any that it is given."""

@@ -56,6 +56,8 @@ class Terms:
     """(N,): what each term adds to the reward. A NaN that the simulator turns into 0 is given as NaN."""
     action: Mapping[str, Array] = field(default_factory=dict)
     """(N,D): the action as it was applied, after scaling."""
+    weight: Mapping[str, float] = field(default_factory=dict)
+    """That of each reward term, as the task states it now. It is looked up only once in several steps."""
 
 
 @dataclass(frozen=True, kw_only=True)

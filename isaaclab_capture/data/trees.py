@@ -1,7 +1,7 @@
 """What envs hand over: tensors, arrays, proxies and plain numbers, alone or nested in dicts and tuples."""
 
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeAlias, TypeGuard, cast
 
 import numpy as np
@@ -13,7 +13,6 @@ Tree: TypeAlias = object
 
 # The key of an observation that is a bare array, as Isaac Lab names the policy's input.
 BARE_KEY = "policy"
-_MOST_VALUES_AS_LIST = 256  # up to here, `tolist()` is done sooner than a first call into NumPy
 
 
 def is_warp_array(value: object) -> bool:
@@ -37,7 +36,7 @@ def numpy_unless_on_gpu(value: object) -> Array:
     if isinstance(array, np.ndarray):
         return array
     if array.is_cuda:
-        return array.detach()
+        return array.detach() if array.requires_grad else array
     try:
         return array.numpy()
     except (TypeError, RuntimeError):  # on another device, bfloat16, or part of a graph
@@ -49,30 +48,23 @@ def has_keys(tree: Tree) -> TypeGuard[Mapping[object, Tree]]:
     return type(tree) not in (torch.Tensor, np.ndarray) and isinstance(tree, Mapping)
 
 
-def leaves(tree: Tree, key: str = "") -> Iterator[tuple[str, Array]]:
+def leaves(tree: Tree, key: str = "") -> list[tuple[str, Array]]:
     """The numeric arrays in nested dicts, TensorDicts and tuples, with their keys joined by `/`."""
+    if isinstance(tree, tuple):
+        tree = dict(enumerate(tree))
     if isinstance(tree, (np.ndarray, torch.Tensor)):
-        if is_numeric(tree):
-            yield key, tree
-    elif isinstance(tree, (dict, Mapping)):
-        for name, branch in tree.items():
-            yield from leaves(branch, f"{key}/{name}" if key else str(name))
-    elif isinstance(tree, tuple):
-        yield from leaves(dict(enumerate(tree)), key)
-    elif is_numeric(array := as_array(tree)):
-        yield key, array
+        return [(key, tree)] if is_numeric(tree) else []
+    if not isinstance(tree, (dict, Mapping)):
+        return leaves(as_array(tree), key)
+    found = []
+    for name, branch in tree.items():
+        found += leaves(branch, f"{key}/{name}" if key else str(name))
+    return found
 
 
 def _as_bytes(tensor: torch.Tensor) -> torch.Tensor:
     """A lone element counts as contiguous whatever its stride, which a view of another type then refuses."""
     return tensor.contiguous().as_strided((tensor.numel(),), (1,)).view(torch.uint8)
-
-
-def as_short_list(values: Tree) -> list[float] | None:
-    """A few (N,) values on the host, or None for any others. With cold caches, no copy is quicker."""
-    is_plain = type(values) is np.ndarray or (type(values) is torch.Tensor and not values.is_cuda)
-    array = cast(Array, values)
-    return array.tolist() if is_plain and array.ndim == 1 and array.shape[0] <= _MOST_VALUES_AS_LIST else None
 
 
 def stack_envs(batch: torch.Tensor, env_ids: Iterable[int]) -> torch.Tensor:
@@ -94,6 +86,13 @@ def to_host_together(arrays: Sequence[Array]) -> list[HostArray]:
         results[index] = packed[start : start + tensor.nbytes].view(dtype_name(tensor.dtype)).reshape(tensor.shape)
         start += tensor.nbytes
     return [to_host(result) for result in results]
+
+
+def concatenated(parts: Sequence[Array]) -> Array:
+    """End to end along the first axis, on their own device. A single part is returned as it is."""
+    if len(parts) == 1:
+        return parts[0]
+    return np.concatenate(parts) if isinstance(parts[0], np.ndarray) else torch.cat(cast(list[torch.Tensor], parts))
 
 
 def copy_of(array: Array) -> Array:

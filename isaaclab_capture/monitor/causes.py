@@ -10,7 +10,9 @@ from isaaclab_capture.data.fields import CHAIN, FieldSpec, Role
 from isaaclab_capture.data.finding import Finding
 from isaaclab_capture.data.places import place_of
 from isaaclab_capture.monitor.excess import excess, usual_magnitudes
-from isaaclab_capture.monitor.number_ring import NumberRing, Row, Slots
+from isaaclab_capture.rollout.episodes import Row
+from isaaclab_capture.rollout.pipeline import Rollout
+from isaaclab_capture.rollout.ring import Column
 from isaaclab_capture.storage import steps_schema as schema
 
 _CAUSES = (Role.ACTION, Role.APPLIED_ACTION, Role.SIMULATOR_STATE)  # which all that follows is computed from
@@ -54,17 +56,18 @@ class _Link:
 class Causes:
     """It reads the ring, which must still have the finding's step."""
 
-    def __init__(self, ring: NumberRing) -> None:
-        self._ring = ring
+    def __init__(self, rollout: Rollout) -> None:
+        self._rollout = rollout
+        self._ring = rollout.recent
 
     def blame_term(self, finding: Finding) -> None:
         """Point a finding about the whole reward at the term that accounts for it, if one does."""
-        terms, row = self._ring.fields.get(schema.REWARD_TERMS), self._row_of(finding)
+        terms, row = self._ring.columns.get(schema.REWARD_TERMS), self._row_of(finding)
         is_about_a_sum = finding.spec.name == schema.REWARD and finding.kind in ("nonfinite", "spike")
         if not is_about_a_sum or finding.term is not None or terms is None or row is None:
             return
         env = finding.envs[0]
-        values = terms.of_env([row], env)[0]
+        values = _of_env(terms, [row], env)[0]
         reward = self._reward(row, env)
         sizes = np.where(np.isnan(values), np.inf, np.abs(values))
         largest = int(sizes.argmax())
@@ -79,7 +82,7 @@ class Causes:
         row = self._row_of(finding)
         if row is None or finding.spec.role is Role.ACTION or finding.spec.role not in CHAIN:
             return ""
-        if finding.spec.role is Role.REWARD and schema.REWARD_TERMS in self._ring.fields:
+        if finding.spec.role is Role.REWARD and schema.REWARD_TERMS in self._ring.columns:
             return self._beyond_terms(row, finding.envs[0])
         links = self._links(finding, row)
         if not any(link.spec.role is not Role.ACTION for link in links) and finding.spec.role not in _CAUSES:
@@ -100,8 +103,8 @@ class Causes:
         is_bad_term = finding.kind == "nonfinite" and finding.spec.role is Role.REWARD_TERMS
         if is_bad_term and not self.spoils_the_reward(finding):
             sentences.append("The reward itself is finite, so the learner is not shown this.")
-        if (terminations := self._ring.fields.get(schema.TERMINATION_TERMS)) is not None:
-            flags = terminations.of_env([row], env)[0]
+        if (terminations := self._ring.columns.get(schema.TERMINATION_TERMS)) is not None:
+            flags = _of_env(terminations, [row], env)[0]
             names = [f"`{term.name}`" for term, is_set in zip(terminations.spec.terms, flags, strict=True) if is_set]
             if names:
                 sentences.append(f"The episode was ended by {' and '.join(names)} at that step.")
@@ -110,9 +113,13 @@ class Causes:
     def follows_a_bad_action(self, finding: Finding) -> bool:
         """Whether its first env was given one that is not finite, at its step or shortly before."""
         ring = self._ring
-        rows = [row for row in ring.rows if row.is_step and 0 <= finding.step - row.global_step <= _LONGEST_DELAY]
-        actions = [slots for slots in (*ring.fields.values(), *ring.peaks.values()) if slots.spec.role is Role.ACTION]
-        return bool(rows) and not all(np.isfinite(slots.of_env(rows, finding.envs[0])).all() for slots in actions)
+        rows = [
+            row
+            for row in self._rollout.recent_rows()
+            if row.is_step and 0 <= finding.step - row.global_step <= _LONGEST_DELAY
+        ]
+        actions = [slots for slots in ring.columns.values() if slots.spec.role is Role.ACTION]
+        return bool(rows) and not all(np.isfinite(_of_env(slots, rows, finding.envs[0])).all() for slots in actions)
 
     def spoils_the_reward(self, finding: Finding) -> bool:
         """For a value that is not finite. A simulator may leave such a term out of the sum."""
@@ -122,11 +129,11 @@ class Causes:
         return row is not None and not np.isfinite(self._reward(row, finding.envs[0]))
 
     def _reward(self, row: Row, env: int) -> float:
-        return float(self._ring.outcomes[schema.REWARD].of_env([row], env)[0])
+        return float(_of_env(self._ring.columns[schema.REWARD], [row], env)[0])
 
     def _beyond_terms(self, row: Row, env: int) -> str:
         """Of a reward that no one term is to blame for."""
-        total = float(self._ring.fields[schema.REWARD_TERMS].of_env([row], env).sum())
+        total = float(_of_env(self._ring.columns[schema.REWARD_TERMS], [row], env).sum())
         if abs(total) >= _MOST_OF_A_REWARD * abs(self._reward(row, env)):
             return "Several of its terms add up to that."
         return "None of its terms accounts for that, so look at what else goes into it, such as a wrapper."
@@ -136,42 +143,50 @@ class Causes:
         if finding.kind == "nonfinite" and finding.detail:
             return None
         step = finding.end_step if finding.kind == "spike" else finding.step
-        return next((row for row in self._ring.rows if row.global_step == step and row.has(Role.REWARD)), None)
+        return next(
+            (row for row in self._rollout.recent_rows() if row.global_step == step and row.is_step and row.has_result),
+            None,
+        )
 
     def _links(self, finding: Finding, last: Row) -> list[_Link]:
         """Those that come before the finding's field, in order."""
         env, role = finding.envs[0], finding.spec.role
-        rows = [row for row in self._ring.rows if row.number <= last.number]
+        rows = [row for row in self._rollout.recent_rows() if row.number <= last.number]
         episode = _episode_rows(rows, env, is_after_reset=_is_after_reset(role))
         links = []
         for slots in sorted(self._causes_of(role), key=lambda slots: CHAIN.index(slots.spec.role)):
             read = self._states if slots.spec.role is Role.SIMULATOR_STATE else _actions
             own_rows, values = read(slots, episode, env, role)
             if own_rows:
-                compared = slots.extract([row for row in rows if row.has(slots.spec.role)], self._compared_envs)
+                compared = slots.on_host(slots.present(row.number for row in rows), slice(_COMPARED_ENVS))
                 usual = usual_magnitudes(slots.spec, compared)
                 links.append(_Link(slots.spec, own_rows, values.reshape(len(own_rows), -1), usual))
         return links
 
-    def _states(self, slots: Slots, episode: list[Row], env: int, effect: Role) -> tuple[list[Row], HostArray]:
+    def _states(self, slots: Column, episode: list[Row], env: int, effect: Role) -> tuple[list[Row], HostArray]:
         """Those that a field of the role `effect` came from, at the last row of `episode`."""
         rows = episode[:-1] if effect is Role.SIMULATOR_STATE else episode
         if not rows:
             return [], np.zeros(0)
-        values = self._ring.state_after(rows, [env])[:, 0]
+        values = _of_env(slots, rows, env)
+        after = self._ring.columns.get(f"{schema.STATE_AFTER_RESET}:{slots.form.like.dtype}")
+        if after is not None and after.form.shape == slots.form.shape:
+            resets = np.array([bool(after.present([row.number])) for row in rows])
+            values[resets] = _of_env(after, rows, env)[resets]
         if effect is not Role.SIMULATOR_STATE and not _is_after_reset(effect):
-            values[-1] = slots.of_env(rows[-1:], env)[0]
+            values[-1] = _of_env(slots, rows[-1:], env)[0]
         return rows, values
 
-    @property
-    def _compared_envs(self) -> list[int]:
-        return list(range(min(self._ring.num_envs, _COMPARED_ENVS)))
-
-    def _causes_of(self, role: Role) -> list[Slots]:
+    def _causes_of(self, role: Role) -> list[Column]:
         roles = _CAUSES[:1] if role is Role.APPLIED_ACTION else _CAUSES
-        fields = self._ring.fields
+        fields = self._ring.columns
         return [
-            slots for name, slots in fields.items() if slots.spec.role in roles and name != schema.STATE_AFTER_RESET
+            slots
+            for slots in fields.values()
+            if slots.spec.role in roles
+            and slots.spec.name != schema.STATE_AFTER_RESET
+            and slots.form.shape == slots.spec.shape
+            and (slots.spec.is_float or slots.spec.role is Role.ACTION)
         ]
 
     def _own_fault(self, finding: Finding, links: list[_Link]) -> str:
@@ -188,9 +203,9 @@ class Causes:
     def _other_bad_terms(self, finding: Finding, row: Row) -> list[str]:
         own = place_of(finding.spec, (), finding.term).label
         labels = []
-        for slots in self._ring.fields.values():
-            if slots.spec.role in (Role.OBSERVATION, Role.REWARD_TERMS) and slots.spec.terms:
-                is_finite = np.isfinite(slots.of_env([row], finding.envs[0]).reshape(-1))
+        for slots in self._ring.columns.values():
+            if slots.spec.role in (Role.OBSERVATION, Role.REWARD_TERMS) and slots.spec.terms and slots.form.shape:
+                is_finite = np.isfinite(_of_env(slots, [row], finding.envs[0]).reshape(-1))
                 bad = [term.name for term, span in slots.spec.spans() if not is_finite[span].all()]
                 labels += [place_of(slots.spec, (), name).label for name in bad]
         others = [label for label in labels if label != own]
@@ -202,12 +217,12 @@ def _is_after_reset(role: Role) -> bool:
     return role is Role.OBSERVATION
 
 
-def _actions(slots: Slots, episode: list[Row], env: int, effect: Role) -> tuple[list[Row], HostArray]:
+def _actions(slots: Column, episode: list[Row], env: int, effect: Role) -> tuple[list[Row], HostArray]:
     """Those that a field of the role `effect` came from, at the last row of `episode`."""
     rows = [row for row in episode if row.is_step and not _starts_episode(row, env)]
     if _starts_episode(episode[-1], env) and not _is_after_reset(effect):
         rows.append(episode[-1])
-    return rows, slots.of_env(rows, env)
+    return rows, _of_env(slots, rows, env)
 
 
 def _first_cause(links: list[_Link], effect: int) -> tuple[_Link, int] | None:
@@ -222,7 +237,7 @@ def _first_cause(links: list[_Link], effect: int) -> tuple[_Link, int] | None:
 
 def _starts_episode(row: Row, env: int) -> bool:
     """Whether `env` was reset at `row`, whose action and reward are then still of the episode before."""
-    return row.episode_starts is not None and row.episode_starts[env] == row.global_step
+    return row.began is not None and row.began[env] == row.global_step
 
 
 def _episode_rows(rows: list[Row], env: int, *, is_after_reset: bool) -> list[Row]:
@@ -259,3 +274,7 @@ def _after_usual_action(links: list[_Link]) -> str:
     label = place_of(link.spec, index_of(element, link.spec.shape)).label
     quote = f"{label} was {link.values[-1, element]:.3g}, and is mostly within ±{link.usual[element]:.3g}"
     return f"The action was not far out ({quote}), so look at the physics, and at events that move the robot."
+
+
+def _of_env(column: Column, rows: list[Row], env: int) -> HostArray:
+    return column.on_host([row.number for row in rows], env)

@@ -6,12 +6,11 @@ from functools import partial
 from isaaclab_capture.base.messages import list_briefly
 from isaaclab_capture.checks.base import RunContext
 from isaaclab_capture.checks.detectors import FEWEST_ENVS
-from isaaclab_capture.checks.episode_totals import EpisodeTotals
 from isaaclab_capture.checks.pictures.history import PictureHistory
-from isaaclab_capture.data.fields import FieldSpec, Role
+from isaaclab_capture.data.fields import CHAIN, FieldSpec, Role
 from isaaclab_capture.data.places import is_joined
-from isaaclab_capture.monitor.flight_recorder import FlightRecorder
-from isaaclab_capture.monitor.intake import NORMALISED
+from isaaclab_capture.rollout.pipeline import Rollout
+from isaaclab_capture.rollout.reader import NORMALISED
 from isaaclab_capture.storage import steps_schema as schema
 
 _MOST_NAMED = 6  # fields; so the summary keeps to two lines
@@ -20,16 +19,14 @@ _FEWEST_RESETS = 5  # that a stale first frame can be told from
 _listed = partial(list_briefly, most=_MOST_NAMED)
 
 
-def describe_coverage(recorder: FlightRecorder, context: RunContext, steps: int, left_out: list[str]) -> str:
+def describe_coverage(rollout: Rollout, context: RunContext, episodes: int, steps: int, left_out: list[str]) -> str:
     """Two lines. `left_out` is what the user has muted, and what has failed or been skipped."""
-    ring = recorder.ring
-    measured = [name for name, slots in ring.peaks.items() if not slots.spec.is_picture]
-    kept = [slots.spec for slots in ring.fields.values()]
-    numbers = [
-        *(spec.name for spec in kept if not is_joined(spec)),
-        *(name for name in ring.outcomes if name == schema.REWARD),
-        *measured,
-    ]
+    ring = rollout.recent
+    kept = sorted(
+        {column.spec.name: column.spec for column in ring.columns.values()}.values(),
+        key=lambda spec: (spec.role is not Role.OBSERVATION, spec.place_in_chain),
+    )
+    numbers = [spec.name for spec in kept if spec.role in CHAIN and not is_joined(spec) and not spec.is_picture]
     pictures = [spec for spec in context.shared(PictureHistory).exposures if spec.shows_the_scene]
 
     checked = f"the numbers in {_listed(name for name in numbers if not name.startswith(NORMALISED)) or 'no field'}"
@@ -42,7 +39,7 @@ def describe_coverage(recorder: FlightRecorder, context: RunContext, steps: int,
             checked += "; the simulator's state"
     if pictures:
         checked += f"; the pictures in {_listed(spec.name for spec in pictures)}"
-    unchecked = [*left_out, *_gaps(recorder, context, pictures)]
+    unchecked = [*left_out, *_gaps(rollout, context, episodes, pictures)]
     envs = "1 env" if ring.num_envs == 1 else f"{ring.num_envs:,} envs"
     lines = [f"Checked over {steps:,} steps of {envs}: {checked}."]
     if unchecked:
@@ -50,22 +47,25 @@ def describe_coverage(recorder: FlightRecorder, context: RunContext, steps: int,
     return "\n".join(lines)
 
 
-def _gaps(recorder: FlightRecorder, context: RunContext, pictures: list[FieldSpec]) -> Iterator[str]:
+def _gaps(rollout: Rollout, context: RunContext, episodes: int, pictures: list[FieldSpec]) -> Iterator[str]:
     if context.episode_limit is None:
         yield "whether episodes end in time, as the env states no length"
     if not pictures:
-        yield "pictures, as " + ("the run was too short" if recorder.streams.watched else "the env gave none")
+        yield "pictures, as " + ("the run was too short" if rollout.thumbnails.streams else "the env gave none")
         return
-    watched = recorder.streams.watched
+    thumbnails = rollout.thumbnails
+    watched = [form.spec for form in thumbnails.streams.values()]
     if others := [spec.name for spec in watched if not spec.shows_the_scene]:
         yield f"the content of {_listed(others)}, which may rightly be constant"
-    if rare := [spec.name for spec, stream in watched.items() if stream.is_main and not stream.ring.has_every_step]:
+    if rare := [
+        name for name, column in thumbnails.frames.columns.items() if column.spec.sensor in thumbnails.backoffs
+    ]:
         yield f"stale first frames in {_listed(rare)}, which the task doesn't read"
-    elif context.shared(EpisodeTotals).lengths.count < _FEWEST_RESETS:
+    elif episodes < _FEWEST_RESETS:
         yield "stale first frames, as too few episodes ended"
-    for name, rest in recorder.streams.rests.items():
-        if rest.has_rested:
-            yield f"most steps of {name}, which only the checks render: it was looked at {rest.looks:,} times"
+    for name, backoff in thumbnails.backoffs.items():
+        if backoff.has_skipped:
+            yield f"most steps of {name}, which only the checks render: it was looked at {backoff.samples:,} times"
     if len(context.env_ids) < FEWEST_ENVS:
         yield f"one env's light against the rest, which takes {FEWEST_ENVS} envs"
     yield "a view that is flipped or has its colours swapped from the start, which takes a person to see"

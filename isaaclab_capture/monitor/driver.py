@@ -1,12 +1,18 @@
-"""`--capture_anomalies`: every row goes into the flight recorder, and the checks are shown it from there."""
+"""`--capture_anomalies`: the checks are shown each block of rows, and what they find becomes incidents."""
 
+import math
 from collections.abc import Callable
-from pathlib import Path
+from contextlib import suppress
 from typing import TypeVar
 
-from isaaclab_capture.base.messages import Once, inform
+from isaaclab_capture.base.files import writable_folder
+from isaaclab_capture.base.json_numbers import JsonObject
+from isaaclab_capture.base.messages import Once, counted, inform
 from isaaclab_capture.base.signals import reraise_if_from_handler
 from isaaclab_capture.base.worker import Worker
+from isaaclab_capture.capture.claim import Claim
+from isaaclab_capture.capture.periods import EpisodeFiles, end_of_part
+from isaaclab_capture.capture.progress import Progress
 from isaaclab_capture.capture.resume import Earlier
 from isaaclab_capture.checks.base import SIMULATOR_WARM_UP_STEPS, RunContext
 from isaaclab_capture.checks.numbers.ranges import Ranges
@@ -15,8 +21,7 @@ from isaaclab_capture.config import CaptureConfig
 from isaaclab_capture.data.arrays import Floats
 from isaaclab_capture.data.finding import Finding, Severity
 from isaaclab_capture.data.ignored import CRASH, EXCEPTION, Ignored
-from isaaclab_capture.data.step import Reset, Step
-from isaaclab_capture.data.trees import Tree, is_capturing_graph
+from isaaclab_capture.data.trees import is_capturing_graph
 from isaaclab_capture.errors import AnomalyError
 from isaaclab_capture.monitor.causes import Causes
 from isaaclab_capture.monitor.coverage import describe_coverage
@@ -29,14 +34,15 @@ from isaaclab_capture.monitor.crash import (
     report_exception,
 )
 from isaaclab_capture.monitor.evidence import Evidence
-from isaaclab_capture.monitor.flight_recorder import FlightRecorder
 from isaaclab_capture.monitor.health import Health
 from isaaclab_capture.monitor.incidents import Incidents, Patience
-from isaaclab_capture.monitor.intake import NORMALISED
 from isaaclab_capture.monitor.wording import Wording, in_telling_order, is_about_numbers
+from isaaclab_capture.rollout.pipeline import Consumer, Rollout
+from isaaclab_capture.rollout.reader import NORMALISED
+from isaaclab_capture.rollout.summary import Summary
 from isaaclab_capture.simulators import stated
+from isaaclab_capture.simulators.target import Target
 from isaaclab_capture.sinks.base import Incident
-from isaaclab_capture.sources.target import Target
 from isaaclab_capture.storage import steps_schema as schema
 
 Answer = TypeVar("Answer")
@@ -48,34 +54,47 @@ def _is_poison(finding: Finding) -> bool:
     return is_certain and is_about_numbers(finding) and finding.field != schema.STATE
 
 
-class Monitor:
-    """Watches all envs. With `stop` each row is checked as it comes; with `warn`, a batch at a time."""
+class Monitor(Consumer):
+    """Watches all envs. With `stop` each row is a block of its own."""
 
     def __init__(
-        self, target: Target, folder: Path, config: CaptureConfig, start: Earlier, announce: Callable[[Incident], None]
+        self,
+        rollout: Rollout,
+        config: CaptureConfig,
+        claim: Claim,
+        earlier: Earlier,
+        announce: Callable[[Incident], None],
     ) -> None:
+        self._rollout = rollout
+        self._release_folder = claim.release
         self._stops = config.anomalies == "stop"
+        self._period = config.endings_every
         self._ignored = Ignored(config.ignore)
         self._warnings = Once()
         self._skipped: set[str] = set()
         self._known_failures: set[object] = set()
-        self._first_step = start.global_step
-        self._is_recording_a_row = False
         self._normalisers_are_poisoned = False
-
-        bounds = self._ask_env(lambda: stated.action_bounds(target.env))
-        action_size = None if bounds is None else len(bounds[0])
-        self._recorder = FlightRecorder(target, config, start, action_size, self._skip, self.failed)
-
-        self._context = self._describe_run(target, config, bounds)
+        self._is_closed = False
+        self._told_of: object = None
+        self._step = rollout.first_step
+        self._next_report = end_of_part(self._step + 1, self._period)
+        bounds = self._ask_env(lambda: stated.action_bounds(rollout.target.env))
+        self._context = self._describe_run(rollout.target, config, bounds)
         self._installed = InstalledChecks()
         self._checks = CheckRunner(self._installed, self._context)
-        self._causes = Causes(self._recorder.ring)
-        self._wording = Wording(self._recorder.ring, self._causes)
-        self._evidence = Evidence(folder, announce)
-        self._worker = Worker(self._write_failed, subject="incidents")
-        self._incidents = Incidents(self._evidence, self._worker, self._recorder)
-        self._health = Health(folder, self._context, self._worker, lambda: self._wanted(self._checks.notices()))
+        self._causes = Causes(rollout)
+        self._wording = Wording(rollout.recent, self._causes)
+        self._evidence = Evidence(claim.folder, announce)
+        with writable_folder(claim.folder):
+            self.episode_files = EpisodeFiles(claim.folder, earlier.summary, lambda: math.inf)
+            self._progress = Progress(claim.folder, earlier, self._counts)
+            self._progress.save()
+        self.worker = Worker(self._write_failed, subject="incidents")
+        self._incidents = Incidents(self._evidence, self.worker, rollout)
+        self._health = Health(claim.folder, self._context, self.worker, lambda: self._wanted(self._checks.notices()))
+
+    def _counts(self) -> JsonObject:
+        return self.episode_files.losses()
 
     def _describe_run(self, target: Target, config: CaptureConfig, bounds: tuple[Floats, Floats] | None) -> RunContext:
         simulator = target.simulator
@@ -85,8 +104,8 @@ class Monitor:
             warm_up_steps=SIMULATOR_WARM_UP_STEPS,
             reward_threshold=config.reward_threshold,
             action_bounds=bounds,
-            doubt=self._recorder.streams.doubt,
-            weightless_terms=self._recorder.intake.source.names.weightless,
+            doubt=self._rollout.thumbnails.doubt,
+            weightless_terms=self._rollout.reader.names.weightless,
             episode_limit=self._ask_env(lambda: stated.episode_limit(target.env)),
             why_first_frames_are_stale=self._ask_env(simulator.why_first_frames_are_stale) if simulator else None,
         )
@@ -100,59 +119,34 @@ class Monitor:
 
     @property
     def _steps(self) -> int:
-        return self._recorder.global_step - self._first_step
+        return self._step - self._rollout.first_step
 
-    def on_reset(self, reset: Reset) -> None:
-        self._record(self._recorder.take_reset, reset)
-
-    def before_step(self, action: Tree) -> None:
-        self._recorder.take_action(action)
-
-    def before_reset(self) -> None:
-        """Note the state that a reset within the step is about to take away."""
-        try:
-            self._recorder.take_state_before_reset()
-        except Exception as error:
-            self.failed(error)
-
-    def on_step(self, step: Step) -> None:
-        self._record(self._recorder.take_step, step)
-
-    def _record(self, take: Callable[[Answer], None], result: Answer) -> None:
-        self._is_recording_a_row = True
-        try:
-            self._take(take, result)
-            is_report_due = self._health.is_due(self._steps)
-            if self._stops or is_report_due or self._recorder.is_due:
-                self._check_now(is_report_due=is_report_due)
-        finally:
-            self._is_recording_a_row = False
-            self._recorder.end_row()
-
-    def _take(self, take: Callable[[Answer], None], result: Answer) -> None:
-        """If a part of a row can't be stored, the rest is still checked."""
-        try:
-            take(result)
-        except Exception as error:
-            if self._recorder.plan is None:
-                raise
-            self.failed(error)
-
-    def _check_now(self, *, is_report_due: bool) -> None:
-        poisoned = self._check_rows()
-        if is_report_due:
+    def on_block(self, summary: Summary) -> None:
+        assert summary.window is not None
+        self._step = summary.last_step
+        self._progress.advance(summary, self.worker)
+        if summary.ended is not None:
+            self._health.totals.add(summary.ended)
+        if self._rollout.plan is not self._told_of:
+            self._tell_limits()
+        poisoned = self._report(self._checks.check(summary.window))
+        if self._step >= self._next_report:
+            self._next_report = end_of_part(self._step + 1, self._period)
             self._health.report(self._steps)
-        if not self._stops:
-            self._incidents.advance(self._recorder.global_step, Patience.STEPS_AFTER)
-            return
+        lines = self._incidents.advance(self._step, Patience.PROBATION_ONLY if self._stops else Patience.STEPS_AFTER)
+        self._incidents.update_lines(at_once=False)
         # Even a known fault stops each step that would hand the library a non-finite value.
-        lines = self._incidents.advance(self._recorder.global_step, Patience.PROBATION_ONLY) or poisoned
-        if lines:
-            raise AnomalyError(f"Training is stopped by --capture_anomalies stop. {' '.join(lines)}")
+        if self._stops and (lines or poisoned):
+            raise AnomalyError(f"Training is stopped by --capture_anomalies stop. {' '.join(lines or poisoned)}")
 
-    def _check_rows(self) -> list[str]:
-        window = self._recorder.window()
-        return [] if window is None else self._report(self._checks.check(window))
+    def _tell_limits(self) -> None:
+        self._told_of = self._rollout.plan
+        for name in self._rollout.left_out_of_incidents():
+            text = f"{name} is checked, but is too large for recordings. To keep it, raise --capture_anomalies_memory."
+            self._warnings.warn(("large", name), text)
+        unmatched = ",".join(self._rollout.images.include.unmatched)
+        if unmatched and self._steps and not self._rollout.thumbnails.streams:
+            self.skipped("the images", f"--capture_env_sensors_include {unmatched} matches none", is_image=True)
 
     def _wanted(self, findings: list[Finding]) -> list[Finding]:
         """Without the muted ones, and without what a normaliser has only made of the env's own values."""
@@ -170,13 +164,15 @@ class Monitor:
         for finding in findings:
             self._causes.blame_term(finding)
         poisoned = []
-        for finding in in_telling_order(self._wanted(findings), list(self._recorder.streams.watched)):
+        for finding in in_telling_order(
+            self._wanted(findings), [form.spec for form in self._rollout.thumbnails.streams.values()]
+        ):
             if finding.severity is Severity.NOTICE:
                 self._health.add(finding)
                 continue
-            self._recorder.streams.fault(finding.spec, self._recorder.ring.rows[-1].number)
+            self._rollout.thumbnails.fault(finding.spec, self._rollout.rows[-1].number)
             tell = self._wording.teller(finding)
-            self._incidents.add(finding, tell, self._recorder.global_step)
+            self._incidents.add(finding, tell, self._step)
             if self._stops and _is_poison(finding):
                 poisoned.append(tell())
         return poisoned
@@ -184,14 +180,14 @@ class Monitor:
     def step_failed(self, error: Exception) -> None:
         """Save the ring, whose last row is the action that the env raised `error` on."""
         try:
-            self._recorder.take_failure()
-            self._check_rows()
-            self._incidents.advance(self._recorder.global_step, Patience.PROBATION_ONLY)
+            with suppress(AnomalyError):
+                self._rollout.add_failed_step()
+            self._incidents.advance(self._step, Patience.PROBATION_ONLY)
             origin = origin_of(error)
             if origin not in self._known_failures and not self._ignored.covers(EXCEPTION, STEP_CALL.name):
                 self._known_failures.add(origin)
-                report_exception(error, self._recorder, self._incidents)
-            self._worker.wait()
+                report_exception(error, self._rollout, self._incidents)
+            self.worker.wait()
         except Exception as own_error:  # the env's error matters more
             self.failed(own_error)
 
@@ -199,9 +195,9 @@ class Monitor:
         error = ending_exception()
         if error is not None and self._steps and not self._ignored.covers(CRASH, PROGRAM.name):
             ranges = self._context.shared(Ranges)
-            report_crash(error, self._recorder, self._incidents, ranges, is_all_checked=not self._left_out())
+            report_crash(error, self._rollout, self._incidents, ranges, is_all_checked=not self._left_out())
 
-    def _skip(self, name: str, reason: str) -> None:
+    def skipped(self, name: str, reason: str, *, is_image: bool) -> None:
         self._skipped.add(name)
         self._warnings.warn(name, f"Not checked for anomalies: {name}, as {reason}.")
 
@@ -216,15 +212,27 @@ class Monitor:
         text = f"An incident or the health report could not be saved whole in {self._evidence.folder}: {cause}"
         self._warnings.warn(("write", type(error)), text)
 
-    def flush(self) -> None:
+    def start_flush(self) -> None:
         self._publish(Patience.PROBATION_ONLY)
 
-    def close(self) -> None:
-        self._publish(Patience.NONE)
-        self._worker.stop()
-        self._recorder.intake.normalisers.close()
-        if self._steps:
-            inform(describe_coverage(self._recorder, self._context, self._steps, self._left_out()))
+    def flush(self) -> None:
+        self.worker.wait()
+
+    def start_close(self, seconds: float) -> bool:
+        if not self._is_closed:
+            self._publish(Patience.NONE)
+            self._is_closed = True
+            self.worker.stop()
+            self._release_folder()
+            if self._steps:
+                episodes = self._health.totals.lengths.count
+                inform(describe_coverage(self._rollout, self._context, episodes, self._steps, self._left_out()))
+            if lost := self._evidence.lost():
+                self._warnings.warn(
+                    "lost",
+                    f"{counted(lost, 'incident')} of this run could not be saved whole in {self._evidence.folder}.",
+                )
+        return True
 
     def _left_out(self) -> list[str]:
         muted = [f"{', '.join(self._ignored.rules)}, as muted"] if self._ignored.rules else []
@@ -233,18 +241,21 @@ class Monitor:
 
     def _publish(self, patience: Patience) -> None:
         # A signal may have interrupted a step and left the ring half written, or a learner that captures a graph.
-        if not self._is_recording_a_row and self._recorder.plan is not None and not is_capturing_graph():
-            try:
-                self._check_rows()
-                if patience is Patience.NONE:
-                    self._report(self._checks.finish())
-                self._incidents.advance(self._recorder.global_step, patience)
-                if patience is Patience.NONE:
-                    self._report_crash()
+        if self._is_closed or self._rollout.is_busy or is_capturing_graph():
+            return
+        try:
+            if patience is Patience.NONE:
+                self._report(self._checks.finish())
+            self._incidents.advance(self._step, patience)
+            self._incidents.update_lines(at_once=True)
+            if patience is Patience.NONE:
+                self._report_crash()
+            if self._rollout.rows:
                 self._health.report(self._steps, is_last=patience is Patience.NONE)
-            except Exception as error:
-                self.failed(error)
-        self._worker.wait()
+        except Exception as error:
+            self.failed(error)
+        self._progress.is_at_rest = True
+        self.worker.submit(self._progress.save)
 
     def describe(self) -> str:
         count, notices = self._incidents.count, len(self._health.notices)

@@ -13,15 +13,15 @@ from tensorboard.compat.proto.types_pb2 import DT_STRING
 
 from isaaclab_capture.base.files import final_name, writable_folder, write_bytes
 from isaaclab_capture.base.worker import Job, TryAgain
-from isaaclab_capture.monitor.recording import Recording
-from isaaclab_capture.monitor.sheet import contact_sheet
+from isaaclab_capture.data.ignored import CRASH, EXCEPTION
+from isaaclab_capture.monitor.sheet import Recording, contact_sheet
 from isaaclab_capture.sinks.base import Incident
 from isaaclab_capture.storage.events import EventFile, add_image
 from isaaclab_capture.storage.png import encode_png
-from isaaclab_capture.storage.run_layout import HEALTH_FILE, INCIDENT_VERSION, INCIDENTS_FILE
+from isaaclab_capture.storage.run_layout import HEALTH_FILE, INCIDENT_VERSION, INCIDENTS_FILE, SUMMARY_FILE
 
 DISK_LIMIT = 10**9  # a fault that comes and goes for days must not fill the disk
-_EXTRA_BYTES = 4 * 10**6  # for a recording's own structure, and for its contact sheet twice
+_SHEET_BYTES = 2 * 10**5  # a usual contact sheet, and its copy for TensorBoard
 _MOST_WAITING_BYTES = 64 * 10**6  # of recordings that are kept in memory for a disk that is full
 _NUMBERED_FILE = re.compile(r"incident_(\d+)_")
 
@@ -49,20 +49,24 @@ class Evidence:
             self._earlier_lines = log.read_bytes().splitlines() if log.exists() else []
             _remove_unfinished(folder)
             sizes = {path.name: path.stat().st_size for path in folder.iterdir()}
-        self._size = sum(sizes.values())
+        self._reserved = sum(sizes.values())
+        self._overestimate = 0
+        """What the saved files take less than was reserved for them. Each thread adds to one of the two."""
         # Found now, since `reserve` must not wait for the disk.
         self._taken_numbers = {int(match[1]) for match in map(_NUMBERED_FILE.match, sizes) if match}
         self._unsaved: dict[int, _Unsaved] = {}
         self._announce = announce
         self._last_file_number = len(self._earlier_lines)
         self._incidents: dict[int, Incident] = {}
+        self._lines_written = 0
         self._events = EventFile(folder)
 
     def reserve(self, kind: str, recording: Recording) -> str | None:
-        """An unused name for a recording, or None if the disk limit leaves no room for it."""
-        if self._size + recording.nbytes + _EXTRA_BYTES > DISK_LIMIT:
+        """An unused name for a recording, or None if the disk limit leaves no room. A crash always has room."""
+        needed = recording.clip.nbytes + _SHEET_BYTES
+        if kind not in (CRASH, EXCEPTION) and self._reserved - self._overestimate + needed > DISK_LIMIT:
             return None
-        self._size += recording.nbytes + _EXTRA_BYTES
+        self._reserved += needed
         self._last_file_number += 1
         while self._last_file_number in self._taken_numbers:
             self._last_file_number += 1
@@ -72,7 +76,7 @@ class Evidence:
         """Write all there is of an incident. Its line is kept even if the rest fails."""
         self._incidents[number] = incident
         unsaved = self._unsaved[number] = _Unsaved(None, None, _text_event(incident))
-        waiting_bytes = sum(other.recording.nbytes for other in self._unsaved.values() if other.recording)
+        waiting_bytes = sum(other.recording.clip.nbytes for other in self._unsaved.values() if other.recording)
         if name is not None:
             unsaved.recording, unsaved.path = recording, self.folder / name
         try:
@@ -119,24 +123,30 @@ class Evidence:
         sheet_path = path.with_suffix(".png")
         complete = replace(incident, recording=path, contact_sheet=sheet_path)
         if incident.recording is None:
-            recording.save(path, {"incident": _line(complete)})
+            recording.clip.save(path, {"incident": _line(complete)})
             self._incidents[number] = replace(incident, recording=path)
         pixels = contact_sheet(recording, incident)
         png = encode_png(pixels)
         write_bytes(sheet_path, png)
         add_image(event, f"incident_sheets/{incident.kind}", pixels.shape, png)
         self._incidents[number] = complete
+        self._overestimate += recording.clip.nbytes + _SHEET_BYTES - path.stat().st_size - 2 * len(png)
+
+    def lost(self) -> int:
+        """How many of this run's incidents are not on disk whole."""
+        return len(self._unsaved.keys() | set(self._incidents).difference(range(self._lines_written + 1)))
 
     def _write_log(self) -> None:
         lines = [*self._earlier_lines, *(_line(incident).encode() for incident in self._incidents.values())]
         write_bytes(self.folder / INCIDENTS_FILE, b"\n".join(lines) + b"\n", replace=True)
+        self._lines_written = len(self._incidents)
 
 
 def _remove_unfinished(folder: Path) -> None:
     """Remove what a kill left of incidents' files."""
     for path in folder.glob(".*"):
         name = final_name(path.name) or ""
-        if name in (INCIDENTS_FILE, HEALTH_FILE) or _NUMBERED_FILE.match(name):
+        if name in (INCIDENTS_FILE, HEALTH_FILE, SUMMARY_FILE) or _NUMBERED_FILE.match(name):
             path.unlink(missing_ok=True)
 
 

@@ -11,7 +11,9 @@ from isaaclab_capture.data.fields import Role
 from isaaclab_capture.data.finding import Finding
 from isaaclab_capture.data.places import place_of
 from isaaclab_capture.data.trees import to_host_together
-from isaaclab_capture.monitor.number_ring import NumberRing, Row, Slots
+from isaaclab_capture.rollout.episodes import Row
+from isaaclab_capture.rollout.pipeline import Rollout
+from isaaclab_capture.rollout.ring import Column
 
 _ROLES = (Role.ACTION, Role.OBSERVATION, Role.REWARD_TERMS, Role.REWARD)
 _FEWEST_ROWS = 8  # to compare the later half of with the earlier
@@ -22,21 +24,21 @@ _GROWN_SINCE_START = 50  # times; a policy that learns to run does make its numb
 class _Growth(NamedTuple):
     rank: tuple[bool, float]
     """A term comes before the reward that it is part of."""
-    slots: Slots
+    slots: Column
     element: int
     sentence: str
 
 
-def _largest(slots: Slots, rows: list[Row]) -> Floats:
+def _largest(slots: Column, rows: list[Row]) -> Floats:
     """(D,): the magnitude of each element in any env."""
     largest = np.zeros(slots.values[0, 0].reshape(-1).shape)
-    for row in rows:
+    for row in slots.present(row.number for row in rows):
         low, high = (extreme.astype(np.float64) for extreme in to_host_together(slots.extremes([row])))
         largest = np.fmax(largest, np.fmax(-low, high))
     return largest
 
 
-def _growths(slots: Slots, rows: list[Row], ranges: Ranges) -> Iterator[_Growth]:
+def _growths(slots: Column, rows: list[Row], ranges: Ranges) -> Iterator[_Growth]:
     half = len(rows) // 2
     later = _largest(slots, rows[half:])
     baselines = [(_largest(slots, rows[:half]), _GROWN_LATELY, f"in {len(rows)} steps")]
@@ -59,12 +61,18 @@ def _growths(slots: Slots, rows: list[Row], ranges: Ranges) -> Iterator[_Growth]
             yield _Growth(rank, slots, element, f"{label} was growing: {when} {change}.")
 
 
-def find_growth(ring: NumberRing, ranges: Ranges) -> Finding | None:
+def find_growth(rollout: Rollout, ranges: Ranges) -> Finding | None:
     """The element that has grown most, if any has markedly, in the env where it is largest. Its message is whole."""
-    rows = [row for row in ring.rows if row.has(Role.REWARD)]
+    rows = [row for row in rollout.recent_rows() if row.is_step and row.has_result]
     if len(rows) < _FEWEST_ROWS:
         return None
-    kept = [slots for slots in (*ring.fields.values(), *ring.outcomes.values()) if slots.spec.role in _ROLES]
+    kept = [
+        slots
+        for slots in rollout.recent.columns.values()
+        if slots.spec.role in _ROLES
+        and slots.form.shape == slots.spec.shape
+        and not slots.spec.name.startswith("normalised/")
+    ]
     growths = [growth for slots in kept for growth in _growths(slots, rows, ranges)]
     if not growths:
         return None

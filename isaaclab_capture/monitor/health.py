@@ -1,21 +1,23 @@
 """The health report: `health.json`, and its notices on the terminal."""
 
 import json
-import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
+
+import numpy as np
 
 from isaaclab_capture.base.files import write_bytes
 from isaaclab_capture.base.json_numbers import JsonObject, json_number
 from isaaclab_capture.base.messages import inform
 from isaaclab_capture.base.worker import Worker
 from isaaclab_capture.checks.base import RunContext
-from isaaclab_capture.checks.episode_totals import EpisodeTotals
 from isaaclab_capture.checks.numbers.ranges import Ranges
 from isaaclab_capture.checks.pictures.history import PictureHistory
 from isaaclab_capture.data.arrays import Floats
+from isaaclab_capture.data.episodes import EpisodeTotals
 from isaaclab_capture.data.fields import FieldSpec, Role
 from isaaclab_capture.data.finding import Finding
 from isaaclab_capture.data.places import is_joined, term_path
@@ -23,7 +25,6 @@ from isaaclab_capture.monitor.wording import notice_sentence, with_muting
 from isaaclab_capture.storage.run_layout import HEALTH_FILE, HEALTH_VERSION
 
 _FIRST_REPORT = 500  # steps: a few episodes of most tasks, and early enough to start again
-_LONGEST_PERIOD = 10_000  # steps; until then, each report comes after twice as many as the last
 _FEWEST_STEPS = 32  # a shorter run says nothing about what never varies
 _MOST_ELEMENTS = 4096  # whose ranges are listed for a field
 
@@ -34,24 +35,36 @@ def _key(notice: Finding) -> _NoticeKey:
     return notice.kind, notice.field, notice.term
 
 
-def _range(lows: list[float], highs: list[float]) -> JsonObject:
-    low = min((low for low in lows if not math.isnan(low)), default=math.nan)
-    high = max((high for high in highs if not math.isnan(high)), default=math.nan)
-    described: JsonObject = {"min": json_number(low), "max": json_number(high)}
+def _range(lows: Floats, highs: Floats) -> JsonObject:
+    described: JsonObject = {
+        "min": json_number(float(np.fmin.reduce(lows))),
+        "max": json_number(float(np.fmax.reduce(highs))),
+    }
     if 1 < len(lows) <= _MOST_ELEMENTS:
-        described["elements"] = {"min": list(map(json_number, lows)), "max": list(map(json_number, highs))}
+        described["elements"] = {
+            "min": list(map(json_number, lows.tolist())),
+            "max": list(map(json_number, highs.tolist())),
+        }
     return described
 
 
 def _ranges_of(spec: FieldSpec, low: Floats, high: Floats) -> Iterator[tuple[str, JsonObject]]:
     """A field's own, and that of each term. A raw action has no more, as its terms' names go to the applied one."""
     if not is_joined(spec):
-        yield spec.name, _range(low.tolist(), high.tolist())
+        yield spec.name, _range(low, high)
     elements: dict[str, list[int]] = defaultdict(list)
-    for term, span in spec.spans() if spec.role is not Role.ACTION else ():
+    for term, span in spec.spans() if spec.role is not Role.ACTION and not spec.is_picture else ():
         elements[term_path(spec, term.name)] += range(span.start, span.stop)  # a term may lie in several pieces
     for path, chosen in elements.items():
-        yield path, _range(low[chosen].tolist(), high[chosen].tolist())
+        yield path, _range(low[chosen], high[chosen])
+
+
+def _stored_notices(path: Path) -> dict[_NoticeKey, JsonObject]:
+    """Those of the earlier runs in the folder, which stay in the report."""
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        stored = json.loads(path.read_bytes())["notices"]
+        return {(each["kind"], each["field"], each["term"]): {**each, "is_from_earlier_run": True} for each in stored}
+    return {}
 
 
 class Health:
@@ -62,12 +75,13 @@ class Health:
         self.notices: list[Finding] = []
         self._worker = worker
         self._ask = ask
-        self._totals = context.shared(EpisodeTotals)
+        self.totals = EpisodeTotals(with_percentiles=False)
+        self._earlier = _stored_notices(self.path)
         self._ranges = context.shared(Ranges)
         self._pictures = context.shared(PictureHistory)
         self._sighted: dict[_NoticeKey, Finding] = {}
         self._printed: set[_NoticeKey] = set()
-        self._next_report = _FIRST_REPORT
+        self._has_printed = False
 
     def add(self, notice: Finding) -> None:
         """One that a check has come upon in a window. It is printed at once, and stays in every report."""
@@ -75,18 +89,14 @@ class Health:
             self._sighted[_key(notice)] = notice
             self._print([notice], heading=None)
 
-    def is_due(self, steps: int) -> bool:
-        return steps >= self._next_report
-
     def report(self, steps: int, *, is_last: bool = False) -> None:
-        """Write the file. The first report and the last also print the notices that have not been printed."""
+        """Write the file. The first report after a few episodes, and the last, also print the new notices."""
         asked = self._ask() if steps >= _FEWEST_STEPS else []
         self.notices = list(({_key(notice): notice for notice in asked} | self._sighted).values())
-        if is_last or (self.is_due(steps) and self._next_report == _FIRST_REPORT):
+        if is_last or (steps >= _FIRST_REPORT and not self._has_printed):
+            self._has_printed = True
             self._print(self.notices, heading=f"Worth a look after {steps:,} steps, though it may be meant:")
-        while self.is_due(steps):
-            self._next_report += min(self._next_report, _LONGEST_PERIOD)
-        self._worker.submit(partial(self._write, self._describe(steps)))
+        self._worker.submit(partial(self._write, self._describe(steps), self._extremes()))
 
     def _print(self, notices: list[Finding], heading: str | None) -> None:
         new = [notice for notice in notices if _key(notice) not in self._printed]
@@ -96,12 +106,7 @@ class Health:
             inform("\n  ".join([heading, *lines] if heading else lines))
 
     def _describe(self, steps: int) -> JsonObject:
-        totals = self._totals
-        fields: JsonObject = {}
-        for spec, low, high in self._ranges.of.values():
-            fields.update(_ranges_of(spec, low, high))
-        for spec, exposure in self._pictures.exposures.items():
-            fields[spec.name] = _range([exposure.low], [exposure.high])
+        totals = self.totals
         notices = [
             {
                 "kind": notice.kind,
@@ -111,14 +116,25 @@ class Health:
             }
             for notice in self.notices
         ]
+        current = set(map(_key, self.notices))
+        notices += [notice for key, notice in self._earlier.items() if key not in current]
         episodes = {
             "count": totals.lengths.count,
-            "lengths": totals.lengths.record(with_percentiles=False),
-            "returns": totals.returns.record(with_percentiles=False),
-            "ended_by": {**totals.by_term, "terminated": totals.terminated, "truncated": totals.truncated},
+            "lengths": totals.lengths.record(),
+            "returns": totals.returns.record(),
+            "ended_by": dict(totals.ended_by),
+            "nonfinite_returns": totals.nonfinite_returns,
         }
-        return {"version": HEALTH_VERSION, "steps": steps, "episodes": episodes, "fields": fields, "notices": notices}
+        return {"version": HEALTH_VERSION, "steps": steps, "episodes": episodes, "notices": notices}
 
-    def _write(self, report: JsonObject) -> None:
+    def _extremes(self) -> list[tuple[FieldSpec, Floats, Floats]]:
+        exposures = self._pictures.exposures.items()
+        return [
+            *self._ranges.of.values(),
+            *((spec, np.array([each.low]), np.array([each.high])) for spec, each in exposures),
+        ]
+
+    def _write(self, report: JsonObject, extremes: list[tuple[FieldSpec, Floats, Floats]]) -> None:
+        report["fields"] = {name: described for field in extremes for name, described in _ranges_of(*field)}
         self.path.parent.mkdir(parents=True, exist_ok=True)
         write_bytes(self.path, json.dumps(report).encode() + b"\n", replace=True)

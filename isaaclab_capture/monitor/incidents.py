@@ -1,6 +1,7 @@
 """From findings to incidents: a lasting or widespread fault is one, however often it is seen."""
 
 import math
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum
@@ -14,13 +15,15 @@ from isaaclab_capture.data.fields import Role
 from isaaclab_capture.data.finding import Finding, Severity
 from isaaclab_capture.data.places import place_of
 from isaaclab_capture.monitor.evidence import DISK_LIMIT, Evidence
-from isaaclab_capture.monitor.flight_recorder import FlightRecorder
-from isaaclab_capture.monitor.recording import RECORDED_ENVS, Recording
+from isaaclab_capture.monitor.sheet import Recording
 from isaaclab_capture.monitor.wording import first_step, is_about_numbers, with_muting
+from isaaclab_capture.rollout.pipeline import Rollout
 from isaaclab_capture.sinks.base import Incident
-from isaaclab_capture.storage import steps_schema as schema
 
 _INTERMITTENT = ("stale_reset", "flicker")  # they show only now and then, and are still there in between
+RECORDED_ENVS = 8  # enough to see whether they have a fault alike
+_GROWTH_PER_REWRITE = 1.25  # of a line's envs, so that all rewrites of the file add up to a few times its size
+_SECONDS_PER_REWRITE = 10.0
 _QUIET_STEPS = 100  # without a sighting, after which a fault counts as over
 
 
@@ -47,6 +50,8 @@ class _Fault:
     number: int | None = None
     """Among the incidents, once it is published."""
     line: str = ""
+    written: tuple[int, float] = (0, 0.0)
+    """How many envs its line has, and since when."""
     latest: Finding | None = None
     """The last sighting of the same kind and field, if there has been another."""
     first_steps: dict[int, int] = field(init=False)
@@ -87,19 +92,20 @@ def _explains(known: Finding, new: Finding) -> bool:
 
 
 class Incidents:
-    """Runs on the training thread; `worker` writes the evidence, which is cut from `recorder`."""
+    """Runs on the training thread; `worker` writes the evidence, which is cut from `rollout`."""
 
-    def __init__(self, evidence: Evidence, worker: Worker, recorder: FlightRecorder) -> None:
+    def __init__(self, evidence: Evidence, worker: Worker, rollout: Rollout) -> None:
         self.count = 0
         self.about_numbers: NumbersIncident | None = None
         """The latest that is about numbers, rather than about what a camera shows."""
         self._evidence = evidence
         self._worker = worker
-        self._recorder = recorder
+        self._rollout = rollout
         self._latest: dict[tuple[str, str], _Fault] = {}
         self._on_probation: list[_Fault] = []
         self._unpublished: list[_Fault] = []
         self._now_certain: list[str] = []
+        self._outdated: set[_Fault] = set()
 
     def add(self, finding: Finding, tell: Callable[[], str], now: int) -> None:
         fault = _Fault(finding, tell, now, finding.severity is Severity.CERTAIN)
@@ -150,7 +156,21 @@ class Incidents:
         step = first_step(sighting) if further.issuperset(sighting.envs) else sighting.end_step
         fault.first_steps.update(dict.fromkeys(further, step))
         if fault.number is not None:
-            self._worker.submit(partial(self._evidence.widen, fault.number, *fault.spread()))
+            self._outdated.add(fault)
+
+    def update_lines(self, *, at_once: bool) -> None:
+        """Write the envs that faults have spread to: once there are markedly more, or after a while."""
+        for fault in list(self._outdated):
+            envs, when = fault.written
+            if (
+                at_once
+                or len(fault.first_steps) >= _GROWTH_PER_REWRITE * envs
+                or time.monotonic() > when + _SECONDS_PER_REWRITE
+            ):
+                assert fault.number is not None
+                self._outdated.remove(fault)
+                fault.written = len(fault.first_steps), time.monotonic()
+                self._worker.submit(partial(self._evidence.widen, fault.number, *fault.spread()))
 
     def advance(self, now: int, patience: Patience) -> list[str]:
         """Publish what is due, and return the lines of those that leave no doubt."""
@@ -177,8 +197,7 @@ class Incidents:
                 self._admit(fault, now)
 
     def _record(self, fault: _Fault, now: int, *, may_wait: bool) -> None:
-        plan, finding = self._recorder.plan, fault.finding
-        assert plan is not None
+        plan, finding = self._rollout.plan, fault.finding
         if fault.recording is not None or (may_wait and now - finding.step < plan.rows_after):
             return
         marked_step = first_step(finding)
@@ -186,24 +205,25 @@ class Incidents:
             finding = fault.latest or finding
             marked_step = finding.end_step
         env_ids = finding.envs + sorted(fault.first_steps.keys() - set(finding.envs))
-        fault.recording = self._recorder.cut(env_ids[:RECORDED_ENVS], marked_step)
+        fault.recording = Recording(self._rollout.cut_recent(env_ids[:RECORDED_ENVS]).clip(), marked_step)
 
-    def add_recorded(self, finding: Finding, message: str, recording: Recording, blamed: Finding | None = None) -> None:
+    def add_recorded(
+        self, finding: Finding, message: str, env_ids: list[int], marked_step: int, blamed: Finding | None = None
+    ) -> None:
         """Publish a finding at once, with a recording of the caller's choice. `blamed` gives it a term and values."""
+        recording = Recording(self._rollout.cut_recent(env_ids).clip(), marked_step)
         self._publish(_Fault(finding, lambda: message, finding.step, is_certain=True), recording, blamed)
 
     def _publish(self, fault: _Fault, recording: Recording, blamed: Finding | None = None) -> None:
         finding, message = fault.finding, fault.tell()
         self.count += 1
         fault.number = self.count
+        fault.written = len(fault.first_steps), time.monotonic()
         fault.recording = None
         if _is_about_a_value(finding):
             self.about_numbers = NumbersIncident(finding, message)
         blamed = blamed or finding
         place = place_of(blamed.spec, blamed.element, blamed.term)
-        is_recorded = blamed.spec.name == schema.REWARD or any(
-            spec.name == blamed.spec.name for spec in recording.numbers
-        )
         env_ids, first_steps = fault.spread()
         incident = Incident(
             finding.kind,
@@ -212,7 +232,7 @@ class Incidents:
             first_step(finding),
             with_muting(message, finding),
             blamed.term,
-            values=place.dataset if is_recorded else None,
+            values=recording.clip.paths.get(place.dataset),
             element=place.element,
             first_steps=first_steps,
         )

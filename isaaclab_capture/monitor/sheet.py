@@ -1,16 +1,18 @@
 """The contact sheet: an incident's recording as one picture, with an env in each row and time running right."""
 
 import textwrap
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
+from isaaclab_capture.data.arrays import Integers
 from isaaclab_capture.data.moment import Moment
 from isaaclab_capture.display.annotate import BACKGROUND, AnnotatedPainter, Caption, font
 from isaaclab_capture.display.standard import StandardPainter
-from isaaclab_capture.monitor.recording import RecordedStream, Recording
 from isaaclab_capture.monitor.table import Column, table_of
+from isaaclab_capture.rollout.clip import Clip, Frames
 from isaaclab_capture.sinks.base import Incident
 
 # As much as fits on a laptop's screen.
@@ -29,9 +31,15 @@ _HEADING = "#a8b0bc"
 _OUT = "#ff6b6b"
 
 
-def _around(positions: list[int], moments: list[Moment], step: int, count: int) -> list[int]:
+class Recording(NamedTuple):
+    clip: Clip
+    marked_step: int
+    """Where the fault shows best."""
+
+
+def _around(positions: list[int], steps: Integers, step: int, count: int) -> list[int]:
     """Up to `count` of `positions`, which end shortly after the one at `step`."""
-    reaching = (index for index, position in enumerate(positions) if moments[position].global_step >= step)
+    reaching = (index for index, position in enumerate(positions) if steps[position] >= step)
     at_step = next(reaching, len(positions) - 1)
     return positions[: max(at_step + 1 + _ROWS_AFTER, count)][-count:]
 
@@ -41,17 +49,19 @@ def _caption(moment: Moment, view: int, mark: str | None) -> Caption:
     return Caption(moment.env_ids[view], int(moment.episodes[view]), int(moment.steps[view]), reward, mark)
 
 
-def _strip(recording: Recording, recorded: RecordedStream, incident: Incident) -> Image.Image:
-    moments, stream = recording.moments, recorded.stream
-    shown = _around(sorted(recorded.frames), moments, recording.marked_step, _PICTURES_IN_A_ROW)
-    marked = next((position for position in shown if moments[position].global_step >= recording.marked_step), shown[-1])
+def _strip(recording: Recording, frames: Frames, incident: Incident) -> Image.Image:
+    clip, steps, spec = recording.clip, recording.clip.global_steps, frames.spec
+    shown = _around(sorted(frames.by_position), steps, recording.marked_step, _PICTURES_IN_A_ROW)
+    marked = next((position for position in shown if steps[position] >= recording.marked_step), shown[-1])
     pictures, captions = [], []
-    for view in range(min(len(recording.env_ids), _ENVS)):
+    for view in range(min(len(clip.env_ids), _ENVS)):
         for position in shown:
-            pictures.append(recorded.frames[position][view])
-            captions.append(_caption(moments[position], view, incident.kind.upper() if position == marked else None))
-    reading = StandardPainter(stream.sensor, stream.data_type).read(np.stack(pictures))
-    pixels, _ = AnnotatedPainter(stream.name).paint(reading, captions, None, columns=len(shown))
+            pictures.append(frames.by_position[position][view])
+            captions.append(
+                _caption(clip.moment(position), view, incident.kind.upper() if position == marked else None)
+            )
+    reading = StandardPainter(spec.sensor, spec.key).read(np.stack(pictures))
+    pixels, _ = AnnotatedPainter(spec.name).paint(reading, captions, None, columns=len(shown))
     return Image.fromarray(pixels)
 
 
@@ -86,15 +96,15 @@ def _table(columns: list[Column]) -> Image.Image:
 
 def contact_sheet(recording: Recording, incident: Incident) -> NDArray[np.uint8]:
     """A new (H,W,3) picture."""
-    moments = recording.moments
+    clip = recording.clip
     title = textwrap.fill(f"{incident.kind}: {incident.message}", _LINE_LENGTH)
-    legend = f"Env {recording.env_ids[0]} by training step. Of each field, the element that stands out most."
-    if recording.streams:
+    legend = f"Env {clip.env_ids[0]} by training step. Of each field, the element that stands out most."
+    if clip.frames:
         legend += " The pictures count steps within the episode."
-    shown = _around(list(range(len(moments))), moments, recording.marked_step, _TABLE_ROWS)
-    streams = sorted(recording.streams, key=lambda recorded: recorded.stream.name != incident.field)
-    parts = [_paragraph(f"{title}\n\n{legend}"), _table(table_of(recording, incident, shown))]
-    parts += [_strip(recording, recorded, incident) for recorded in streams[:_STREAMS]]
+    shown = _around(list(range(len(clip.global_steps))), clip.global_steps, recording.marked_step, _TABLE_ROWS)
+    streams = sorted(clip.frames, key=lambda frames: frames.spec.name != incident.field)
+    parts = [_paragraph(f"{title}\n\n{legend}"), _table(table_of(clip, recording.marked_step, incident, shown))]
+    parts += [_strip(recording, frames, incident) for frames in streams[:_STREAMS]]
     width = max([_LEAST_WIDTH, *(part.width for part in parts)])
     sheet = Image.new("RGB", (width, sum(part.height for part in parts)), BACKGROUND)
     top = 0

@@ -8,7 +8,7 @@ from isaaclab_capture.data.arrays import HostArray, Mask, index_of
 from isaaclab_capture.data.fields import CHAIN, FieldSpec, Role
 from isaaclab_capture.data.places import place_of
 from isaaclab_capture.monitor.excess import excess, usual_magnitudes
-from isaaclab_capture.monitor.recording import Recording
+from isaaclab_capture.rollout.clip import Clip, Series
 from isaaclab_capture.sinks.base import Incident
 from isaaclab_capture.storage import steps_schema as schema
 
@@ -23,17 +23,15 @@ class Column(NamedTuple):
     stands_out: Mask
 
 
-def table_of(recording: Recording, incident: Incident, positions: list[int]) -> list[Column]:
-    """That of the recording's first env, at the `positions` among its moments."""
-    moments = [recording.moments[position] for position in positions]
-    pointers = [">" if moment.global_step == recording.marked_step else "" for moment in moments]
-    steps = [f"{pointer} {moment.global_step}" for pointer, moment in zip(pointers, moments, strict=True)]
+def table_of(clip: Clip, marked_step: int, incident: Incident, positions: list[int]) -> list[Column]:
+    """That of the clip's first env, at the `positions` among its rows."""
+    steps = [f"{'>' if step == marked_step else ''} {step}" for step in clip.global_steps[positions]]
     columns = [Column("step", steps, np.zeros(len(steps), bool))]
     for role in CHAIN:
-        specs = [spec for spec in recording.numbers if spec.role is role and spec.name != schema.STATE_AFTER_RESET]
-        specs.sort(key=lambda spec: not _is_offending(spec, incident))
-        columns += [_column(recording, spec, incident, positions) for spec in specs[:_MOST_OF_A_ROLE]]
-    endings = [_ending(recording, position) for position in positions]
+        fields = [each for each in clip.with_role(role) if each.spec.is_float or role is not Role.SIMULATOR_STATE]
+        fields.sort(key=lambda series: not _is_offending(series.spec, incident))
+        columns += [_column(series, incident, positions) for series in fields[:_MOST_OF_A_ROLE]]
+    endings = [_ending(clip, position) for position in positions]
     if any(endings):
         columns.append(Column("ended by", endings, np.zeros(len(endings), bool)))
     return columns
@@ -43,9 +41,9 @@ def _is_offending(spec: FieldSpec, incident: Incident) -> bool:
     return incident.values is not None and f"{incident.values}/".startswith(f"{spec.name}/")
 
 
-def _column(recording: Recording, spec: FieldSpec, incident: Incident, positions: list[int]) -> Column:
+def _column(series: Series, incident: Incident, positions: list[int]) -> Column:
     """The offending element, or else the one that is furthest from its usual size."""
-    values = recording.numbers[spec]
+    spec, values, present = series
     usual = usual_magnitudes(spec, values)
     shown = values[positions, 0].reshape(len(positions), -1)
     ratios = excess(shown, usual, _SMALLEST_SCALE * usual.max(initial=0, where=np.isfinite(usual)) or 1.0)
@@ -53,7 +51,7 @@ def _column(recording: Recording, spec: FieldSpec, incident: Incident, positions
     if element is None:
         element = _furthest(ratios, is_constant=(shown == shown[0]).all(axis=0))
     cells = [
-        f"{value:.4g}" if recording.has(position, spec.role) else ""
+        f"{value:.4g}" if present[position] else ""
         for position, value in zip(positions, shown[:, element].astype(np.float64), strict=True)
     ]
     label = place_of(spec, index_of(element, spec.shape)).label
@@ -77,10 +75,10 @@ def _offending_element(spec: FieldSpec, incident: Incident) -> int | None:
     return None
 
 
-def _ending(recording: Recording, position: int) -> str:
-    moment = recording.moments[position]
-    for spec, flags in recording.numbers.items():
-        if spec.role is Role.TERMINATION_TERMS and flags[position, 0].any():
+def _ending(clip: Clip, position: int) -> str:
+    moment = clip.moment(position)
+    for spec, flags, _ in clip.with_role(Role.TERMINATION_TERMS):
+        if flags[position, 0].any():
             return ", ".join(term.name for term, is_set in zip(spec.terms, flags[position, 0], strict=True) if is_set)
     if moment.terminated[0]:
         return schema.TERMINATED

@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, partial
 
-from isaaclab_capture.data.fields import CHAIN, FieldSpec, Role
+from isaaclab_capture.data.fields import FieldSpec, Role
 from isaaclab_capture.data.finding import Finding, Severity, name_envs
 from isaaclab_capture.data.ignored import rule_for
 from isaaclab_capture.data.places import place_of
 from isaaclab_capture.monitor.causes import Causes
-from isaaclab_capture.monitor.number_ring import NumberRing
+from isaaclab_capture.rollout.ring import Ring
 
 _MEMORY_OF_CAUSE = (
     100  # steps in which a bad observation or reward can still reach an action, through a rollout's update
@@ -28,7 +28,7 @@ def in_telling_order(findings: list[Finding], streams: Sequence[FieldSpec]) -> l
 
     def place(finding: Finding) -> tuple[int, int, int]:
         if is_about_numbers(finding):
-            return 0, finding.step, CHAIN.index(finding.spec.role) if finding.spec.role in CHAIN else len(CHAIN)
+            return 0, finding.step, finding.spec.place_in_chain
         return 1, streams.index(finding.spec) if finding.spec in streams else len(streams), 0
 
     return sorted(_joined(findings), key=place)
@@ -65,7 +65,7 @@ def with_muting(sentence: str, finding: Finding) -> str:
 class Wording:
     """Takes findings in telling order."""
 
-    def __init__(self, ring: NumberRing, causes: Causes) -> None:
+    def __init__(self, ring: Ring, causes: Causes) -> None:
         self._ring = ring
         self._causes = causes
         self._shown_to_learner: Finding | None = None
@@ -107,7 +107,7 @@ class Wording:
         if earlier is not None and finding.step - earlier.end_step <= _MEMORY_OF_CAUSE:
             what = "observation" if earlier.spec.role is Role.OBSERVATION else "reward"
             return f"The env went bad first: {name_envs(earlier.envs)} gave a non-finite {what} at step {earlier.step}."
-        if sky := self._ring.observation_with_sky:
+        if sky := observation_with_sky(self._ring):
             return f"The action went bad first, unless the policy took NaN or inf from the sky in {sky}."
         return "The action went bad first: the observations before it were finite."
 
@@ -115,3 +115,9 @@ class Wording:
 def first_step(finding: Finding) -> int:
     """Only a number can be placed at the first reset, which is step 0."""
     return finding.step if is_about_numbers(finding) else max(finding.step, 1)
+
+
+def observation_with_sky(ring: Ring) -> str | None:
+    """The name of one whose pixels may rightly be infinite, so that no check says if they are."""
+    specs = (column.spec for column in ring.columns.values())
+    return next((spec.name for spec in specs if spec.role is Role.OBSERVATION and spec.may_show_sky), None)

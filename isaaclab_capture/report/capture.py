@@ -85,6 +85,7 @@ class CaptureReport:
         return Account(
             summary=summary,
             endings_summary=endings_summary,
+            incidents_summary=self._summary(self._capture.incidents),
             tally=self._captured.tally,
             is_tally_whole=self._outlet.is_eager,
             index_bytes=index.tail.offset,
@@ -95,7 +96,7 @@ class CaptureReport:
     def _progress(self) -> JsonObject:
         """The addresses of its periods, and of its captured envs' episodes."""
         name = self._reading.name
-        paths = [self._capture.frames / PERIODS_FILE, self._capture.endings / PERIODS_FILE]
+        paths = [folder / PERIODS_FILE for folder in self._capture.folders]
         outcomes = self._captured.outcomes
 
         def periods() -> list[JsonObject]:

@@ -73,14 +73,16 @@ def _subfolders(folder: Path) -> list[str]:
 def _is_ours(capture: Capture) -> bool:
     """A project may have a folder of `incidents` or `endings` too. Ours has our files or, at first, nothing."""
     our_files = {
-        capture.incidents: (INCIDENTS_FILE, HEALTH_FILE),
+        capture.incidents: (INCIDENTS_FILE, HEALTH_FILE, PERIODS_FILE),
         capture.endings: (ENDINGS_FILE, PERIODS_FILE),
     }
     for folder, names in our_files.items():
         with suppress(OSError):
             if any((folder / name).is_file() for name in names) or not os.listdir(folder):
                 return True
-    return os.path.isdir(capture.frames) or _has_summary(capture.endings, b'"endings_written"')
+    return os.path.isdir(capture.frames) or any(
+        _has_summary(folder, b'"episode_lines_dropped"') for folder in our_files
+    )
 
 
 def _has_summary(folder: Path, key: bytes) -> bool:

@@ -46,6 +46,7 @@ class Account:
 
     summary: JsonObject
     endings_summary: JsonObject
+    incidents_summary: JsonObject
     tally: Counter[str]
     """Frames by their format, or by why none has them."""
     is_tally_whole: bool
@@ -87,15 +88,19 @@ class Account:
             budget = f"of a budget of {format_size(summary['max_size'])}" if summary.get("max_size") else ""
             yield format_size(summary.get("disk_usage") or summary.get("bytes_written", 0)), "on disk", budget
 
+    @property
+    def _summaries(self) -> tuple[JsonObject, ...]:
+        return self.summary, self.endings_summary, self.incidents_summary
+
     def _dropped(self) -> Iterator[Loss]:
-        for summary, noun in ((self.summary, "frame"), (self.endings_summary, "ending")):
+        for summary, noun in zip(self._summaries, ("frame", "ending", "incident"), strict=True):
             for cause, count in summary.get("dropped_by_cause", {}).items():
                 yield Loss(f"{counted(count, noun)} dropped", cause, _WHY_DROPPED.get(cause, ""))
             if lines := summary.get("episode_lines_dropped"):
                 why = "The disk or its budget had no room for these returns and lengths, so the curves lack them."
                 yield Loss(f"{counted(lines, 'record')} of episodes dropped", "episodes", why)
-        if kills := self.summary.get("kills"):
-            why = "Frames that were in memory then, and that the summary did not yet know of, are in no count."
+        if kills := max(summary.get("kills", 0) for summary in self._summaries):
+            why = "Frames and episodes that were in memory then, unknown to the summary, are in no count."
             yield Loss(f"Killed {counted(kills, 'time')}, and resumed", drop_causes.KILLED, why)
 
     def _skipped(self) -> Iterator[Loss]:

@@ -4,12 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from isaaclab_capture.data.arrays import Array, HostArray, Mask
-from isaaclab_capture.data.episodes import Autoreset
 from isaaclab_capture.data.fields import Labels
 from isaaclab_capture.data.terms import Names, Terms
+
+Autoreset = Literal["same_step", "next_step", "disabled"]
 
 Render = Callable[[], object]
 """Gives a frame for each env (a sequence, which may render lazily), one frame for all, or None."""
@@ -75,7 +76,7 @@ class Simulator(ABC):
     def terms(self) -> Terms:
         """The named parts of the latest step. It is also asked before the first, when only the names are used.
 
-        It may be asked several times after each step, so it is cheap and doesn't wait for a GPU.
+        It is asked once after each step, so it is cheap and doesn't wait for a GPU.
         """
         return Terms()
 

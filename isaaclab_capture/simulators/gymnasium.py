@@ -6,8 +6,7 @@ from typing import Any
 
 import gymnasium as gym
 
-from isaaclab_capture.data.episodes import Autoreset
-from isaaclab_capture.simulators.base import Render, Simulator
+from isaaclab_capture.simulators.base import Autoreset, Render, Simulator
 from isaaclab_capture.simulators.layers import layers
 from isaaclab_capture.simulators.resets import reset_mask
 

@@ -16,12 +16,29 @@ Manager = Any
 """One of the simulator's, whose types can't be imported here."""
 
 
+class _Weights(Mapping[str, float]):
+    """Those of the reward's terms, read only when they are looked up. A curriculum may change them."""
+
+    def __init__(self, read: Callable[[], dict[str, float]]) -> None:
+        self._read = read
+
+    def __getitem__(self, name: str) -> float:
+        return self._read()[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._read())
+
+    def __len__(self) -> int:
+        return len(self._read())
+
+
 class Managers:
     """Those of `env`, which need not have any. What can't be read costs one warning, and nothing else that can."""
 
     def __init__(self, env: Any) -> None:
         self._env = env
         self._warnings = Once()
+        self._weights = _Weights(self._read_weights)
 
     def terms(self) -> Terms:
         """A manager keeps the values of its last `compute()` through the reset that follows."""
@@ -29,6 +46,7 @@ class Managers:
             termination=self._ask("termination", _terminations, {}),
             reward=self._ask("reward", self._rewards, {}),
             action=self._ask("action", _applied_actions, {}),
+            weight=self._weights,
         )
 
     def names(self, state: Mapping[str, Sequence[str]]) -> Names:
@@ -37,8 +55,11 @@ class Managers:
             observation=self._ask("observation", self._observation_terms, {}),
             action=self._ask("action", _action_terms, []),
             state=state,
-            weightless=self._ask("reward", _weightless, []),
+            weightless=[name for name, weight in self._weights.items() if weight == 0],
         )
+
+    def _read_weights(self) -> dict[str, float]:
+        return self._ask("reward", reward_weights, {})
 
     def _ask(self, kind: str, question: Callable[[Manager], Answer], otherwise: Answer) -> Answer:
         manager = getattr(self._env, f"{kind}_manager", None)
@@ -138,5 +159,5 @@ def _action_terms(manager: Manager) -> list[Term]:
     return terms
 
 
-def _weightless(manager: Manager) -> list[str]:
-    return [name for name in manager.active_terms if manager.get_term_cfg(name).weight == 0]
+def reward_weights(manager: Manager) -> dict[str, float]:
+    return {name: float(manager.get_term_cfg(name).weight) for name in manager.active_terms}

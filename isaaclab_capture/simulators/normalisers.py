@@ -52,7 +52,7 @@ class _NotingVectorEnv(_Noting, gym.vector.VectorWrapper):  # type: ignore[overr
 class Normalisers:
     """Finds SB3's `VecNormalize`, and Gymnasium's normalisers round a batch or round each of its local envs."""
 
-    def __init__(self, env: object) -> None:
+    def __init__(self, env: object, *, with_observations: bool) -> None:
         self.observation: Callable[[], Tree] | None = None
         self.reward: Callable[[], Tree] | None = None
         """Each gives the env's own values of the latest call, and is None if nothing normalises them."""
@@ -61,7 +61,9 @@ class Normalisers:
         for layer in outer:
             if hasattr(type(layer), "get_original_obs"):
                 self._use_vec_normalize(layer)
-        if notes := self._note_beneath(_OF_OBSERVATIONS, members):
+        if not with_observations:
+            self.observation = None
+        elif notes := self._note_beneath(_OF_OBSERVATIONS, members):
             self.observation = partial(_stacked_observations, notes)
         elif notes := self._note_beneath(_OF_OBSERVATIONS, [outer]):
             self.observation = partial(getattr, notes[0], "observation")

@@ -24,6 +24,15 @@ def mend(path: Path) -> int:
         return file.truncate(start + file.read().rfind(b"\n") + 1)
 
 
+def last_line(path: Path) -> JsonObject:
+    """The last whole record, or {} if there is none to read."""
+    with suppress(OSError, ValueError, IndexError), path.open("rb") as file:
+        file.seek(max(path.stat().st_size - _LONGEST_LINE, 0))
+        record = json.loads(file.read().split(b"\n")[-2])
+        return record if isinstance(record, dict) else {}
+    return {}
+
+
 class Journal:
     """The file is made by the first line. One thread writes, and any may read the sizes."""
 

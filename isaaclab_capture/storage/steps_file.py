@@ -1,10 +1,10 @@
 """Writing a steps file."""
 
 import atexit
-import math
 import weakref
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from urllib.parse import quote
 
 import h5py
 import numpy as np
@@ -24,10 +24,45 @@ _CHUNK_OVERHEAD = 256  # bytes in the B-tree, and of gzip's framing
 _NAME_BYTES = 256  # of an element's name, with its entry in the heap
 
 
+def _storable(text: str) -> str:
+    return text.replace("\0", " ").encode(errors="backslashreplace").decode()
+
+
+class DatasetPaths:
+    """Gives each name in a group a path that HDF5 takes: the name itself or, if that can't be, an escaped one."""
+
+    def __init__(self) -> None:
+        self.renamed: dict[str, str] = {}
+        """The true name at each escaped path."""
+        self._paths: dict[tuple[str, str], str] = {}
+
+    def of(self, group: str, name: str) -> str:
+        if (group, name) not in self._paths:
+            self._paths[group, name] = self._unused(group, name)
+        return self._paths[group, name]
+
+    def _unused(self, group: str, name: str) -> str:
+        if not name and group in (schema.ACTION, schema.HAS_RESULT):
+            return group
+        path = f"{group}/{name}"
+        if {"", "."}.isdisjoint(name.split("/")) and name == _storable(name) and not self._clashes(path):
+            return path
+        path = f"{group}/{quote(name, safe='', errors='backslashreplace')}"
+        while path.endswith(("/", "/.")) or self._clashes(path):
+            path += "_"
+        self.renamed[path] = name
+        return path
+
+    def _clashes(self, path: str) -> bool:
+        """One path can't be both a dataset and a group."""
+        return any(f"{path}/".startswith(f"{other}/") or other.startswith(f"{path}/") for other in self._paths.values())
+
+
 class StepsFile:
     """T rows by V envs, appended a row at a time. The file gets its final name in `close`."""
 
     def __init__(self, path: StrPath, env_ids: Sequence[int], attributes: Mapping[str, str] | None = None) -> None:
+        self.paths = DatasetPaths()
         self._rows = 0
         self._batch: list[dict[str, HostArray]] = []
         self._columns: set[str] = set()
@@ -49,12 +84,19 @@ class StepsFile:
         """Start a row. The moment's arrays must not change; an action or observation that it lacks is zero."""
         if len(self._batch) == _BATCH:
             self._write_batch()
-        self._batch.append(schema.columns_of(moment))
+        row = schema.columns_of(moment)
+        groups = {schema.ACTION: moment.actions, schema.OBSERVATION: moment.observations, schema.TERMS: moment.terms}
+        for group, arrays in groups.items():
+            row.update({self.paths.of(group, name): values for name, values in arrays.items()})
+        self._batch.append(row)
         self._poses = moment.poses
         self._rows += 1
 
-    def add_frame(self, stream: Stream, spec: FieldSpec, values: HostArray) -> None:
-        """Store (V,H,W,C) `values` in the current row. A stream keeps its shape and dtype throughout a file."""
+    def add_frame(self, stream: Stream, spec: FieldSpec, values: HostArray, stride: int | None = None) -> None:
+        """Store (V,H,W,C) `values` in the current row. A stream keeps its shape and dtype throughout a file.
+
+        With `stride`, they are thumbnails that have every n-th pixel of each n-th line.
+        """
         if stream.folder not in self._images:
             dataset = self._file.create_dataset(
                 f"{schema.FRAMES}/{stream.folder}",
@@ -64,10 +106,12 @@ class StepsFile:
                 chunks=(1, 1, *values.shape[1:]),
                 compression="gzip",
             )
-            dataset.attrs["name"] = stream.name.replace("\0", " ")
+            dataset.attrs["name"] = _storable(stream.name)
             dataset.attrs["role"] = spec.role.value
             dataset.attrs["modality"] = spec.modality.value
             dataset.attrs["frame_channels"] = spec.frame_channels
+            if stride is not None:
+                dataset.attrs["stride"] = stride
             self._images[stream.folder] = dataset, []
         dataset, rows = self._images[stream.folder]
         dataset.id.set_extent((self._rows, *values.shape))
@@ -80,29 +124,28 @@ class StepsFile:
             self._batch[-1][f"{schema.POSE}/{sensor_folder}"] = self._poses[stream.sensor]
         rows.append(self._rows - 1)
 
-    def add_terms(self, spec: FieldSpec, values: HostArray) -> None:
-        """Store the (T,V,K) `values` of a joined vector, each term as a dataset of its own."""
-        for term, span in spec.spans():
-            path = f"{spec.name}/{term.name}"
-            self._file[path] = values[..., span].reshape(*values.shape[:2], *term.shape)
-            if term.element_names:
-                self.add_names(path, term.element_names)
+    def add_dataset(
+        self, group: str, name: str, values: HostArray, labels: Sequence[str] = (), present: Mask | None = None
+    ) -> None:
+        """Store a whole field or term.
 
-    def add_names(self, path: str, names: Sequence[str]) -> None:
-        """Label the flattened elements of the dataset at `path`."""
-        self._file[f"{schema.NAMES}/{path}"] = np.array(names, h5py.string_dtype())
+        Args:
+            name: Its path within `group`, or "" for a bare action.
+            values: (T,V,...).
+            labels: One for each of the flattened elements, or none.
+            present: (T,), if some rows lack it and hold zeros.
+        """
+        path = self.paths.of(group, name)
+        self._file[path] = values
+        self._note_name(path)
+        if labels:
+            self._file[f"{schema.NAMES}/{path}"] = np.array(list(map(_storable, labels)), h5py.string_dtype())
+        if present is not None:
+            self._file[f"{schema.PRESENT}/{path}"] = present
 
-    def mark_no_result(self) -> None:
-        """The last row is a step that raised. Only its action is the env's, and the rest of it is filler."""
-        self._file[schema.HAS_RESULT] = np.arange(self._rows) < self._rows - 1
-
-    def mark_stride(self, stream: Stream, stride: int) -> None:
-        """The stream's frames have only every n-th pixel of each n-th line."""
-        self._images[stream.folder][0].attrs["stride"] = stride
-
-    def mark_present(self, name: str, rows: Mask) -> None:
-        """Only the (T,) `rows` have a stream or an observation. The others hold zeros."""
-        self._file[f"{schema.PRESENT}/{name}"] = rows
+    def _note_name(self, path: str) -> None:
+        if path in self.paths.renamed:
+            self._file[path].attrs["name"] = _storable(self.paths.renamed[path])
 
     def _write_batch(self) -> None:
         start = self._rows - len(self._batch)
@@ -127,10 +170,11 @@ class StepsFile:
             self._write_batch()
             for name in self._columns:  # the last batch may have lacked one altogether
                 self._file[name].resize(self._rows, axis=0)
+                self._note_name(name)
             for folder, (dataset, rows) in self._images.items():
                 dataset.resize(self._rows, axis=0)
                 if len(rows) < self._rows:
-                    self.mark_present(folder, np.isin(np.arange(self._rows), rows))
+                    self._file[f"{schema.PRESENT}/{folder}"] = np.isin(np.arange(self._rows), rows)
             self._file.close()
             self._output.finish()
         finally:
@@ -159,12 +203,16 @@ def _close_abandoned() -> None:
 def room_for(file: StepsFile | None, moment: Moment, frames: Sequence[HostArray]) -> int:
     """At most how far a file, or a new one, grows if it takes one more row and is then closed."""
     rows = 1 if file is None else file._rows + 1
-    row = [*schema.columns_of(moment).values(), *moment.poses.values()]
+    row = [
+        value
+        for part in (schema.columns_of(moment), moment.actions, moment.observations, moment.poses)
+        for value in part.values()
+    ]
     small = sum(value.nbytes for value in row) * min(rows, _BATCH) + rows * len(frames)
     images = sum(frame.nbytes + frame.nbytes // 8 + len(frame) * _CHUNK_OVERHEAD for frame in frames)
     return small + images + (len(row) + 2 * len(frames) + 1) * _DATASET_OVERHEAD
 
 
-def room_for_terms(spec: FieldSpec, values: HostArray) -> int:
-    """At most how far a file grows by `add_terms`, or by the names of a field's elements."""
-    return values.nbytes + math.prod(spec.shape) * _NAME_BYTES + 2 * (len(spec.terms) + 1) * _DATASET_OVERHEAD
+def room_for_dataset(values: HostArray, labels: Sequence[str]) -> int:
+    """At most how far a file grows by `add_dataset`."""
+    return values.nbytes + len(values) + len(labels) * _NAME_BYTES + (1 + bool(labels)) * _DATASET_OVERHEAD

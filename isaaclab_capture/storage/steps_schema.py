@@ -35,9 +35,9 @@ TERMINATION_TERMS = f"{TERMS}/{TERMINATION}"
 
 
 def columns_of(moment: Moment) -> dict[str, HostArray]:
-    """A row's small values under the names of their datasets, all but the poses."""
+    """The counts, the reward and the flags of a row, under the names of their datasets."""
     rewards = np.zeros(len(moment.env_ids)) if moment.rewards is None else moment.rewards
-    columns = {
+    return {
         GLOBAL_STEP: np.asarray(moment.global_step, np.int64),
         IS_STEP: np.asarray(moment.rewards is not None),
         EPISODE: moment.episodes,
@@ -46,10 +46,3 @@ def columns_of(moment: Moment) -> dict[str, HostArray]:
         TERMINATED: moment.terminated,
         TRUNCATED: moment.truncated,
     }
-    for key, action in moment.actions.items():
-        columns[f"{ACTION}/{key}" if key else ACTION] = action
-    for key, observation in moment.observations.items():
-        columns[f"{OBSERVATION}/{key}"] = observation
-    for key, term in moment.terms.items():
-        columns[f"{TERMS}/{key}"] = term
-    return columns

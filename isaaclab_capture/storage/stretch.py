@@ -1,4 +1,4 @@
-"""Reading from a recording what it takes to replay one env's steps round its incident."""
+"""Reading from a recording what it takes to replay one env's steps round its incident, or up to its episode's end."""
 
 import json
 from dataclasses import dataclass
@@ -36,7 +36,9 @@ def read_stretch(path: Path, env_id: int | None, lead: int) -> Stretch:
         with open_steps(path) as stored:
             return _read(stored, path, env_id, lead)
     except (OSError, BrokenStepsFile) as error:
-        raise ConfigError(f"{path} can't be replayed: {error}. Give the .hdf5 file of an incident.") from None
+        raise ConfigError(
+            f"{path} can't be replayed: {error}. Give the .hdf5 file of an incident or an ending."
+        ) from None
 
 
 def _read(stored: StoredSteps, path: Path, env_id: int | None, lead: int) -> Stretch:
@@ -47,10 +49,14 @@ def _read(stored: StoredSteps, path: Path, env_id: int | None, lead: int) -> Str
         raise ConfigError(f"{path} has no env {env_id!r}. Choose one of {env_ids}.")
     view = 0 if env_id is None else env_ids.index(env_id)
     start, rows = _choose_rows(stored, view, lead)
+    for name, present in stored.under(schema.PRESENT).items():
+        if name.startswith(f"{schema.PRESENT}/{schema.STATE}/"):  # the simulator has not shown it before its reset
+            rows = rows[present[()][rows] | ~stored.has_result[rows]]
     done = rows[stored.has_result[rows]]
 
     def of_env(group: str, chosen: int | Integers) -> dict[str, HostArray]:
-        return {name.partition("/")[2]: data[:, view][chosen] for name, data in stored.under(group).items()}
+        named = {data.attrs.get("name", path.partition("/")[2]): data for path, data in stored.under(group).items()}
+        return {name: data[:, view][chosen] for name, data in named.items()}
 
     return Stretch(
         env_id=env_ids[view],

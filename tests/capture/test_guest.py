@@ -53,7 +53,7 @@ def test_our_threads_never_call_torch(tmp_path, frames):
     assert not calls
 
 
-def test_copies_on_a_gpu_are_waited_for_by_the_training_thread_a_step_later(tmp_path, frames, monkeypatch):
+def test_copies_on_a_gpu_are_waited_for_by_the_training_thread_at_the_next_snapshot(tmp_path, frames, monkeypatch):
     inner, waits = ScriptedEnv(), []
 
     def event(blocking):
@@ -71,7 +71,7 @@ def test_copies_on_a_gpu_are_waited_for_by_the_training_thread_a_step_later(tmp_
     monkeypatch.setattr(torch.cuda, "Event", event)
     monkeypatch.setattr(torch.cuda, "current_stream", lambda device: None)
     run(wrap_sensor_capture(inner, tmp_path, flags(length=2, interval=4)), 4)
-    assert waits == [(*steps, threading.current_thread()) for steps in [(0, 1), (1, 2), (4, 4)]]
+    assert waits == [(*steps, threading.current_thread()) for steps in [(0, 1), (1, 4), (4, 4)]]
     assert len(read_pngs(frames)) == 3
 
 

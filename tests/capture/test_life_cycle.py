@@ -14,7 +14,7 @@ from isaaclab_capture import CaptureEnvSensors, wrap_sensor_capture
 from isaaclab_capture.base import shutdown, waiting
 from isaaclab_capture.base.worker import Worker
 from isaaclab_capture.errors import ConfigError
-from isaaclab_capture.monitor.recording import Recording
+from isaaclab_capture.rollout.clip import Clip
 from tests.capture.faulty import our_threads, readable, until
 from tests.capture.test_disk_faults import no_room
 from tests.scripted import ScriptedEnv, flags, read_lines, read_pngs, read_summary, run
@@ -135,7 +135,7 @@ def test_an_incident_on_a_full_disk_is_written_once_there_is_room(tmp_path, monk
 
 
 def test_an_incident_whose_recording_is_broken_keeps_its_line(tmp_path, monkeypatch):
-    monkeypatch.setattr(Recording, "save", lambda *_: 1 / 0)
+    monkeypatch.setattr(Clip, "save", lambda *_: 1 / 0)
     env = wrap_sensor_capture(ScriptedEnv(), tmp_path, {"capture_anomalies": "warn"})
     env.reset()
     env.step(NAN)

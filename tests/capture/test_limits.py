@@ -183,3 +183,14 @@ def test_numbers_that_take_a_step_past_the_queues_size_cost_no_later_step(tmp_pa
         env.step(torch.zeros(1, 1))
     env.close()
     assert (read_summary(frames)["frames_written"], read_summary(frames)["frames_dropped"]) == (4, 0)
+
+
+def test_the_last_quarter_of_a_run_has_a_window_while_there_is_room():
+    budget, used, kept = Budget(5 * 10**6), 0, []
+    for start in range(0, 3000, 10):
+        if start >= budget.next_step:
+            used += 170_000
+            kept.append(start)
+            budget.window_ended(170_000, used, start + 9)
+    assert kept[-1] >= 2250
+    assert used <= 5 * 10**6

@@ -7,7 +7,7 @@ import pytest
 
 from isaaclab_capture import wrap_sensor_capture
 from isaaclab_capture.base import growing_file, waiting
-from isaaclab_capture.monitor.recording import Recording
+from isaaclab_capture.rollout.clip import Clip
 from tests.capture.faulty import our_threads, readable, shorten_waits, until
 from tests.capture.signalled import LostFile
 from tests.scripted import ScriptedEnv, Sensor, flags, read_lines, read_summary, run
@@ -95,7 +95,7 @@ def test_a_stalled_window_file_leaves_h5py_to_the_program(tmp_path, monkeypatch)
 
 def test_a_stalled_incident_does_not_hold_the_program(tmp_path, monkeypatch, caplog):
     answers = threading.Event()
-    monkeypatch.setattr(Recording, "save", lambda *_: answers.wait(30))
+    monkeypatch.setattr(Clip, "save", lambda *_: answers.wait(30))
     env = wrap_sensor_capture(ScriptedEnv(), tmp_path, {"capture_anomalies": "warn"})
     env.reset()
     env.step(env.unwrapped.ids[:, None] / 0)

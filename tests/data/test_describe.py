@@ -1,12 +1,14 @@
 """The one rule for what a field is."""
 
+import operator
+
 import numpy as np
 import pytest
 import torch
 
 from isaaclab_capture.data.describe import SMALLEST_CNN_INPUT, describe
 from isaaclab_capture.data.fields import Modality, Role
-from isaaclab_capture.data.step import Step
+from isaaclab_capture.rollout.reader import per_env
 
 
 def spec_of(key, shape, dtype="u1", role=Role.OBSERVATION, **options):
@@ -60,7 +62,7 @@ def test_a_stack_goes_along_the_channels_and_its_newest_frame_is_the_last(conver
     assert np.array_equal(spec.newest_frame(batch), frames[:, -1])
 
 
-def test_a_step_converts_only_what_it_is_asked_for():
+def test_agents_rewards_are_summed_and_an_env_is_done_when_all_its_agents_are():
     flags = {"a": torch.tensor([[True], [True]]), "b": torch.tensor([[True], [False]])}
-    step = Step(object(), {"a": np.ones(2), "b": np.arange(2)}, flags, object())
-    assert (step.rewards().tolist(), step.terminations().tolist()) == ([1, 2], [True, False])
+    assert per_env({"a": np.ones(2), "b": np.arange(2)}).tolist() == [1, 2]
+    assert per_env(flags, operator.mul).tolist() == [True, False]

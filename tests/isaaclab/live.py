@@ -31,15 +31,16 @@ def task_config(task=DIRECT, num_envs=4, overrides=(), agent="rsl_rl_cfg_entry_p
 
 
 @contextmanager
-def live_env(task=DIRECT, num_envs=4, overrides=(), edit=None, make=None):
+def live_env(task=DIRECT, num_envs=4, overrides=(), edit=None, make=None, device="cpu"):
     """A running env; a process can have one at a time. `edit(cfg)` changes it, and `make(cfg)` replaces `gym.make`."""
     import gymnasium as gym
     from isaaclab.app import launch_simulation
 
     cfg, _ = task_config(task, num_envs, overrides)
+    cfg.sim.device = device
     if edit:
         edit(cfg)
-    with launch_simulation(cfg, {"device": "cpu"}):
+    with launch_simulation(cfg, {"device": device}):
         env = make(cfg) if make else gym.make(task, cfg=cfg)
         try:
             yield env

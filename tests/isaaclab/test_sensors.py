@@ -12,9 +12,8 @@ import torch
 from isaaclab_rl.entrypoints import common
 
 from isaaclab_capture import CaptureEnvSensors
+from isaaclab_capture.simulators.cameras import Include, SceneSource
 from isaaclab_capture.simulators.registry import find_simulator
-from isaaclab_capture.sources.include import Include
-from isaaclab_capture.sources.scene import SceneSource
 from tests.isaaclab import scenes
 from tests.isaaclab.live import live_env
 from tests.scripted import read_pngs, read_summary

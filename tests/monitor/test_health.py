@@ -60,7 +60,7 @@ def test_notices_are_written_and_printed_once_after_500_steps(tmp_path, capsys):
         env.step(env.action_space.sample())
         printed_at += [step] * capsys.readouterr().out.count("Notice (constant): observation/policy")
         if step == 510:
-            env.capture_session._monitor._worker.wait()
+            env.capture_session._monitor.worker.wait()
             assert health(tmp_path)["steps"] == 500
     env.close()
     assert printed_at == [500]

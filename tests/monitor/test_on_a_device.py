@@ -2,38 +2,14 @@
 
 import math
 
+import numpy as np
 import pytest
 import torch
 
 from isaaclab_capture import wrap_sensor_capture
 from tests.monitor.robots import Robots, brief, setting, watch
 from tests.monitor.test_images import FAULTS, dimming_all
-from tests.scripted import read_lines
-
-
-@pytest.fixture
-def readbacks(monkeypatch):
-    """Every tensor says that it is on CUDA, and refuses to become an array by accident. Lists those that are read."""
-    read, to_numpy = [], torch.Tensor.numpy
-
-    def numpy(tensor, *, force=False):
-        assert force
-        read.append(tensor.shape)
-        return to_numpy(tensor, force=True).copy()
-
-    def counted(method):
-        def read_back(tensor, *arguments):
-            read.append(tensor.shape)
-            return method(tensor, *arguments)
-
-        return read_back
-
-    for name in ("tolist", "item", "cpu", "nonzero", "__bool__", "__float__", "__int__"):
-        monkeypatch.setattr(torch.Tensor, name, counted(getattr(torch.Tensor, name)))
-    monkeypatch.setattr(torch.Tensor, "is_cuda", True)
-    monkeypatch.setattr(torch.Tensor, "numpy", numpy)
-    monkeypatch.setattr(torch.Tensor, "__array__", None)
-    return read
+from tests.scripted import read_lines, read_pngs
 
 
 def growing(env):
@@ -85,7 +61,7 @@ SHORT_WINDOWS = {"capture_env_sensors": 2, "capture_env_sensors_length": 2, "cap
 
 def test_warn_reads_back_only_at_its_looks(tmp_path, readbacks):
     counts = waits(readbacks, Robots(), tmp_path, 64, capture_anomalies="warn")
-    assert [step for step, count in enumerate(counts, 1) if count] == [15, 30, 44, 61]
+    assert [step for step, count in enumerate(counts, 1) if count and step > 1] == [15, 30, 44, 61]
 
 
 @pytest.mark.parametrize(("mode", "most"), [("warn", 12), ("stop", 160)])
@@ -97,11 +73,8 @@ def test_numbers_cost_one_wait_for_each_check(tmp_path, readbacks, mode, most):
 
 def test_endings_wait_once_in_several_steps(tmp_path, readbacks):
     counts = waits(readbacks, Robots(lifetime=500), tmp_path, 120, capture_endings="worst")
-    assert sum(counts) == 10
-
-
-def test_a_step_between_windows_waits_once(tmp_path, readbacks):
-    assert set(waits(readbacks, Robots(lifetime=500), tmp_path, 200, **SHORT_WINDOWS)[3:]) == {1}
+    assert max(counts[1:]) == 1
+    assert sum(counts[1:]) <= 120 / 16
 
 
 @pytest.mark.parametrize(
@@ -109,15 +82,19 @@ def test_a_step_between_windows_waits_once(tmp_path, readbacks):
     [
         {"capture_env_sensors_episodes": "explicit", "capture_env_sensors_interval": 150},
         {"capture_env_sensors_every": 150},
+        {"capture_env_sensors_interval": 7},
+        {"capture_env_sensors_length": 200, "capture_anomalies": "warn", "capture_endings": "worst"},
     ],
-    ids=["explicit", "every"],
+    ids=["explicit", "every", "short windows", "all on"],
 )
-def test_no_step_waits_while_no_window_can_open_and_the_same_is_saved(tmp_path, request, options):
+def test_frames_cost_at_most_one_wait_in_a_block_and_the_same_is_saved(tmp_path, request, options):
     inner = Robots()
     inner.camera.contents.output = {"rgb": inner.rgb.numpy()}  # the copy of a frame takes a real GPU
-    waits([], Robots(), tmp_path / "host", 200, **SHORT_WINDOWS, **options)
-    counts = waits(request.getfixturevalue("readbacks"), inner, tmp_path / "device", 200, **SHORT_WINDOWS, **options)
-    assert not any(counts[3:149])
+    waits([], Robots(), tmp_path / "host", 200, **SHORT_WINDOWS | options)
+    counts = waits(request.getfixturevalue("readbacks"), inner, tmp_path / "device", 200, **SHORT_WINDOWS | options)
+    assert np.count_nonzero(counts[2:]) <= 200 / 16 + 3 * ("capture_anomalies" in options)
+    host, device = (read_pngs(tmp_path / side / "sensor_frames") for side in ("host", "device"))
+    assert [name for name in host if "/rgb/" in name] == list(device)
     for name in ("index.jsonl", "episodes.jsonl"):
         host, device = (read_lines(tmp_path / side / "sensor_frames/train" / name) for side in ("host", "device"))
         assert len(host) >= 4

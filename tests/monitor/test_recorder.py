@@ -83,9 +83,20 @@ def test_too_little_memory_is_refused_with_what_it_takes(tmp_path):
         watch(Robots(), tmp_path, 1, memory="1kB")
 
 
-def test_past_the_disk_limit_an_incident_is_logged_without_a_recording(tmp_path, monkeypatch, caplog):
-    monkeypatch.setattr(evidence, "DISK_LIMIT", 5 * 10**6)
-    first, second = watch(Robots(setting("reward", 1, math.nan, [5, 150])), tmp_path, 160)
+def test_past_the_disk_limit_an_incident_is_logged_without_a_recording_but_a_crash_has_room(
+    tmp_path, monkeypatch, caplog
+):
+    def fault(env):
+        setting("reward", 1, math.nan, [5, 150])(env)
+        if env.steps == 100:
+            monkeypatch.setattr(evidence, "DISK_LIMIT", 10**4)
+        if env.steps == 200:
+            raise FloatingPointError("solver diverged")
+
+    with pytest.raises(FloatingPointError):
+        watch(Robots(fault), tmp_path, 200)
+    first, second, last = incidents(tmp_path)
+    assert last["recording"]
     assert first["recording"]
     assert second["recording"] is None
     assert "not recorded" in caplog.text

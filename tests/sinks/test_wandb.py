@@ -72,6 +72,7 @@ def test_beside_rsl_rls_logger_every_clip_and_every_one_of_its_steps_arrives(tmp
     assert [row["_step"] for row in rows if "Loss/value" in row] == [0, 1, 2]
     assert max(row["_step"] for row in rows) == max(row["_step"] for row in rows if "Loss/value" in row)
     assert sum(len(decode(path)) for path in media(tmp_path, CLIP)) == 37
+    assert not media(tmp_path, "video")  # which is where RSL-RL's logger would send them again
     (ending,) = read_lines(tmp_path / "logs/endings/endings.jsonl")
     assert [row["endings/worst/return"] for row in rows if "endings/worst/return" in row] == [ending["return"]]
     (clip,) = media(tmp_path, "endings/worst/camera/rgb")

@@ -1,116 +1,164 @@
-"""Holding, for each rule, the episode that fits it best so far in the period."""
+"""The rules of `--capture_endings`, and for each the episode that fits it best so far in the period."""
 
-from functools import partial
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from isaaclab_capture.base.messages import inform, warn
+from isaaclab_capture.base.messages import Once, inform, warn
 from isaaclab_capture.base.sizes import format_size
-from isaaclab_capture.capture.endings.candidates import Candidates
-from isaaclab_capture.capture.endings.fields import FieldReader
-from isaaclab_capture.capture.endings.recording import Recording, Seams
-from isaaclab_capture.capture.endings.rules import scores
+from isaaclab_capture.capture.endings.store import Kept
 from isaaclab_capture.capture.endings.writer import EndingWriter
-from isaaclab_capture.capture.episodes.ended import Ended, Episode
 from isaaclab_capture.config import CaptureConfig
-from isaaclab_capture.data.step import Reset, Step
-from isaaclab_capture.data.trees import Tree
-from isaaclab_capture.sources.target import Target
+from isaaclab_capture.data.arrays import Floats
+from isaaclab_capture.data.episodes import TERMINATED, TRUNCATED, Ended, Episode
+from isaaclab_capture.data.trees import is_capturing_graph
+from isaaclab_capture.errors import ConfigError
+from isaaclab_capture.rollout.clip import Cut
+from isaaclab_capture.rollout.pipeline import Consumer, Rollout
+from isaaclab_capture.rollout.summary import Summary
+from isaaclab_capture.simulators.registry import safely
 
-# Steps between two waits for the GPU. The rings are that much deeper than an ending is long.
-_FEWEST_BLOCK_STEPS = 4
-_MOST_BLOCK_STEPS = 16
-_BLOCKS_IN_AN_ENDING = 4
+_WORST = "worst"
+_BEST = "best"
+_FOR_ANY_ENV = (_WORST, _BEST, TERMINATED, TRUNCATED)
+
+
+def check_rules(rules: Sequence[str], terms: Iterable[str]) -> None:
+    """`terms` are the names of the env's termination terms."""
+    terms = list(terms)
+    for rule in rules:
+        if rule in _FOR_ANY_ENV or rule in terms:
+            continue
+        others = "This env names no termination terms"
+        if terms:
+            others = f"This env's termination terms work too: {', '.join(terms)}"
+        raise ConfigError(
+            f"{rule!r} is neither a rule nor a termination term (--capture_endings). "
+            f"Choose from: {', '.join(_FOR_ANY_ENV)}. {others}."
+        )
+
+
+def _scores(rule: str, ended: Ended, length: int) -> Floats:
+    """(E,): the first episode with the highest score is kept. NaN is for one that the rule doesn't take."""
+    if rule == _WORST:  # nothing is worse than a return that is no number
+        return np.where(np.isnan(ended.returns), np.inf, -ended.returns)
+    if rule == _BEST:
+        return ended.returns
+    # The latest of those that fill a clip of `length` steps or, failing any, of the longest.
+    lateness = 1 - 1 / (1 + ended.global_steps)
+    return np.where(ended.causes().get(rule, False), np.minimum(ended.lengths, length) + lateness, np.nan)
 
 
 class _Leader(NamedTuple):
     score: float
-    recording: Recording | None
-    """None if there was no room for it. A lesser episode must not pass for the period's worst or best."""
+    episode: Episode
+    cut: Cut
 
 
-def _seams_of(target: Target) -> Seams:
-    simulator = target.simulator
-    return Seams(
-        last_observation_is_the_next=target.autoreset == "same_step",
-        first_frame_is_stale=simulator is not None and simulator.why_first_frames_are_stale() is not None,
-    )
+class EndingKeeper(Consumer):
+    """Periods end at the multiples of `--capture_endings_every`. A flush writes the open one as a draft."""
 
-
-class EndingKeeper:
-    """Runs on the training thread. `consider` must be shown an episode within `block_steps` steps of its end."""
-
-    def __init__(self, target: Target, config: CaptureConfig, writer: EndingWriter) -> None:
-        self.writer = writer
-        block_steps = config.endings_length // _BLOCKS_IN_AN_ENDING
-        self.block_steps = min(max(block_steps, _FEWEST_BLOCK_STEPS), _MOST_BLOCK_STEPS)
+    def __init__(self, rollout: Rollout, config: CaptureConfig, writer: EndingWriter) -> None:
+        self._rollout = rollout
         self._config = config
-        self._num_envs = target.num_envs
-        self._seams = _seams_of(target)
-        self._reader = FieldReader(target, config)
-        self._candidates = Candidates(self._reader, config, target.num_envs, self.block_steps)
+        self._writer = writer
+        self._period_end = (rollout.first_step // config.endings_every + 1) * config.endings_every
         self._leaders: dict[str, _Leader] = {}
-        self._told_count: int | None = None
+        self._has_stale_first_frames = safely(rollout.target.simulator, "why_first_frames_are_stale", None) is not None
+        self._told_of: object = None
+        self._is_closed = False
+        self._warnings = Once()
 
-    def take_reset(self, global_step: int, reset: Reset) -> None:
-        self._candidates.forget_observations(global_step)
-        self._candidates.store(global_step, partial(self._reader.observations, reset.observation))
+    def on_block(self, summary: Summary) -> None:
+        self._writer.store.progress.advance(summary, self._writer.worker)
+        if self._rollout.plan is not self._told_of and summary.last_step > self._rollout.first_step:
+            self._tell_limits()
+        while True:
+            if summary.ended is not None:
+                self._consider(
+                    summary.ended.between(self._period_end - self._config.endings_every + 1, self._period_end)
+                )
+            if summary.last_step < self._period_end:
+                return
+            self._period_end += self._config.endings_every
+            self._publish(self._period_end - self._config.endings_every, is_draft=False)
 
-    def take_action(self, global_step: int, action: Tree) -> None:
-        self._candidates.store(global_step, partial(self._reader.actions, action))
-
-    def take_step(self, global_step: int, step: Step) -> None:
-        self._candidates.store(global_step, partial(self._reader.results, step))
-        if self._candidates.count != self._told_count:
-            self._told_count = self._candidates.count
-            self._tell_count(self._candidates.count)
-
-    def _tell_count(self, count: int) -> None:
+    def _tell_limits(self) -> None:
+        plan, num_envs = self._rollout.plan, self._rollout.target.num_envs
+        is_news = plan.candidates != getattr(self._told_of, "candidates", num_envs)
+        self._told_of = plan
+        for name, reason in self._rollout.left_out_of_endings().items():
+            self.skipped(name, reason, is_image=False)
         memory = format_size(self._config.endings_memory)
-        for_all = format_size(self._candidates.memory_for(self._num_envs))
-        if count == self._num_envs:
-            inform(f"Endings: all envs are candidates, {count} of {count}, in {for_all} of memory.")
-        elif count:
-            inform(
-                f"Endings: the first {count} of {self._num_envs} envs are candidates, as many as fit {memory}. "
-                f"All would need about {for_all} of --capture_endings_memory."
-            )
-        else:
+        if is_news and not plan.candidates:
             warn(f"No endings are kept, since not one env fits {memory}. Raise --capture_endings_memory.")
+        elif is_news:
+            inform(
+                f"Endings: the first {plan.candidates} of {num_envs} envs are candidates, as many as fit {memory}. "
+                f"All would need about {format_size(plan.for_all_candidates)} of --capture_endings_memory."
+            )
 
-    def consider(self, ended: Ended) -> None:
-        is_candidate = ended.envs < self._candidates.count
+    def _consider(self, ended: Ended) -> None:
+        is_candidate = ended.envs < self._rollout.plan.candidates
         for rule in self._config.endings:
-            all_scores = scores(rule, ended, self._config.endings_length)
-            (fitting,) = (is_candidate & ~np.isnan(all_scores)).nonzero()
+            scores = _scores(rule, ended, self._config.endings_length)
+            (fitting,) = (is_candidate & ~np.isnan(scores)).nonzero()
             if not len(fitting):
                 continue
-            index = int(fitting[all_scores[fitting].argmax()])
-            score = float(all_scores[index])
-            if rule not in self._leaders or score > self._leaders[rule].score:
-                self._leaders[rule] = _Leader(score, None)  # frees the old recording before the new one is cut
-                self._leaders[rule] = _Leader(score, self._cut(ended.episode(index)))
+            index = int(fitting[scores[fitting].argmax()])
+            if rule not in self._leaders or scores[index] > self._leaders[rule].score:
+                self._leaders.pop(rule, None)  # frees the old cut before the new one is made
+                episode = ended.episode(index)
+                self._leaders[rule] = _Leader(float(scores[index]), episode, self._rollout.cut_candidate(episode.env))
 
-    def _cut(self, episode: Episode) -> Recording | None:
-        if not self.writer.make_room():
-            return None
-        return Recording.cut(self._candidates, episode, self._config.endings_length, self._seams)
-
-    def publish(self, episode: int, global_step: int, *, is_draft: bool) -> None:
+    def _publish(self, global_step: int, *, is_draft: bool) -> None:
         """Have the leaders written. Unless that is a draft, the next period begins."""
-        chosen = {}
-        for rule in self._config.endings:
-            leader = self._leaders.get(rule)
-            if leader is not None and leader.recording is not None:
-                chosen[rule] = leader.recording
-            elif leader is not None and not is_draft:
-                self.writer.count_as_dropped()
+        leaders = {rule: self._leaders[rule] for rule in self._config.endings if rule in self._leaders}
         if not is_draft:
             self._leaders = {}
-        self.writer.store.position = (episode, global_step)
-        self.writer.submit(chosen, global_step, is_draft=is_draft)
+        # A flush may be a signal's, whose time is not to be spent here.
+        if leaders and not self._writer.store.progress.is_at_rest and not self._writer.make_room():
+            self._writer.count_as_dropped(len(leaders))
+            leaders = {}
+        chosen = {rule: self._kept(*leaders.pop(rule)[1:]) for rule in list(leaders)}
+        self._writer.submit(chosen, global_step, is_draft=is_draft)
+
+    def _kept(self, episode: Episode, cut: Cut) -> Kept:
+        clip = cut.ending(
+            episode,
+            self._config.endings_length,
+            resets_in_step=self._rollout.target.autoreset == "same_step",
+            has_stale_first_frames=self._has_stale_first_frames,
+        )
+        return Kept(episode, self._rollout.plan.candidates, clip)
+
+    def skipped(self, name: str, reason: str, *, is_image: bool) -> None:
+        self._warnings.warn(name, f"Endings lack {name}: {reason}.")
+
+    def failed(self, error: Exception) -> None:
+        self._warnings.warn(
+            type(error), f"An ending may be missing, and training goes on: {type(error).__name__}: {error}"
+        )
+
+    def start_flush(self) -> None:
+        if not self._is_closed and not is_capturing_graph():
+            self._writer.store.progress.is_at_rest = True
+            self._publish(self._rollout.global_step, is_draft=True)
+
+    def flush(self) -> None:
+        self._writer.wait()
 
     def start_close(self, seconds: float) -> bool:
-        self._candidates.free()  # however long the closed env is kept
-        return self.writer.start_close(seconds)
+        if not self._is_closed:
+            if is_capturing_graph():
+                return False
+            self._is_closed = self._writer.store.progress.is_at_rest = True
+            self._publish(self._rollout.global_step, is_draft=False)
+        return self._writer.start_close(seconds)
+
+    def close(self) -> None:
+        self._writer.close()
+
+    def describe(self) -> str:
+        return self._writer.store.describe()

@@ -4,41 +4,51 @@ import re
 from collections import Counter
 from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 from isaaclab_capture.base import waiting
 from isaaclab_capture.base.blocks import BLOCK, taken_by_file
-from isaaclab_capture.base.files import final_name, writable_folder, write_json
+from isaaclab_capture.base.files import final_name, writable_folder
 from isaaclab_capture.base.json_numbers import JsonObject
-from isaaclab_capture.base.messages import Once
+from isaaclab_capture.base.messages import Once, counted
 from isaaclab_capture.base.sizes import format_size
 from isaaclab_capture.capture.budget import Budget
-from isaaclab_capture.capture.endings.recording import Recording
-from isaaclab_capture.capture.episodes.files import EpisodeFiles
-from isaaclab_capture.capture.ledger import FORMAT_VERSION
+from isaaclab_capture.capture.periods import EpisodeFiles
+from isaaclab_capture.capture.progress import Progress
 from isaaclab_capture.capture.resume import survey
+from isaaclab_capture.data.episodes import Episode
+from isaaclab_capture.rollout.clip import Clip
 from isaaclab_capture.sinks.base import Ending
 from isaaclab_capture.storage import drop_causes
 from isaaclab_capture.storage.journal import Journal, encode_lines
 from isaaclab_capture.storage.run_layout import ENDING_VERSION, ENDINGS_FILE, SUMMARY_FILE
 
-Chosen = Mapping[str, Recording]
+
+class Kept(NamedTuple):
+    episode: Episode
+    candidates: int
+    """It was chosen among this many envs."""
+    clip: Clip
+
+
+Chosen = Mapping[str, Kept]
 """One period's episodes, by rule."""
 
 _RESERVE = 4 * BLOCK  # for the summary, of which two exist while it is replaced, and for a period's lines
 _OUR_FILES = re.compile(rf"step_\d+_env_\d+\.hdf5|{re.escape(SUMMARY_FILE)}")
 
 
-def _file_name(recording: Recording) -> str:
-    return f"step_{recording.episode.global_step:08d}_env_{recording.episode.env:04d}.hdf5"
+def _file_name(kept: Kept) -> str:
+    return f"step_{kept.episode.global_step:08d}_env_{kept.episode.env:04d}.hdf5"
 
 
-def _record(rule: str, recording: Recording) -> JsonObject:
+def _record(rule: str, kept: Kept) -> JsonObject:
     return {
         "version": ENDING_VERSION,
         "rule": rule,
-        **recording.episode.record(),
-        "candidates": recording.candidates,
-        "recording": _file_name(recording),
+        **kept.episode.record(),
+        "candidates": kept.candidates,
+        "recording": _file_name(kept),
     }
 
 
@@ -58,10 +68,9 @@ class EndingStore:
             self._journal = Journal(folder / ENDINGS_FILE)
             earlier = survey(folder)
             self.episode_files = EpisodeFiles(folder, earlier.summary, self._free_space)
-        self.position = (earlier.episode, earlier.global_step)
-        """The run's episode and global step. Like `never_queued`, the training thread sets it."""
+        self.progress = Progress(folder, earlier, self._counts)
         self.never_queued: Counter[str] = Counter()
-        """Endings that were lost before they got here, by cause."""
+        """Endings that were lost before they got here, by cause. The training thread adds to it."""
         self._announce = announce
         self._budget = Budget(limit)
         self._files_usage = earlier.disk_usage
@@ -74,6 +83,9 @@ class EndingStore:
         self._draft_written = 0
         self._draft_dropped: Counter[str] = Counter()
         self._budget.window_ended(0, self._used(), earlier.global_step)
+        self._lost_earlier = self._dropped.total()
+        with writable_folder(folder):
+            self.progress.save()
 
     def _used(self) -> int:
         lines = self._journal.added_usage + self.episode_files.added_usage
@@ -86,11 +98,11 @@ class EndingStore:
         """Make `chosen` the endings of the period that is open at `global_step`, in place of an earlier draft's."""
         self._draft_written, self._draft_dropped = 0, Counter()
         saved = {}
-        for rule, recording in chosen.items():
-            if cause := self._save(recording, global_step):
+        for rule, kept in chosen.items():
+            if cause := self._save(kept, global_step):
                 self._draft_dropped[cause] += 1
             else:
-                saved[rule] = recording
+                saved[rule] = kept
         try:
             self._list(saved, is_draft=is_draft)
         except OSError as error:
@@ -103,18 +115,18 @@ class EndingStore:
         finally:
             if not is_draft:
                 self._end_period(global_step)
-        self.save_summary()
+        self.progress.save()
 
-    def _save(self, recording: Recording, global_step: int) -> str | None:
+    def _save(self, kept: Kept, global_step: int) -> str | None:
         """Why the recording is not on disk, or None once it is."""
-        path = self.folder / _file_name(recording)
+        path = self.folder / _file_name(kept)
         if path.name in self._files:  # for another rule, or in a draft
             return None
         if waiting.must_drop_backlog():
             return drop_causes.INTERRUPTED
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
-            if global_step >= self._budget.next_step and recording.save(path, self._free_space()):
+            if global_step >= self._budget.next_step and kept.clip.save(path, free_space=self._free_space()):
                 self._files[path.name] = taken_by_file(path)
                 return None
         except Exception as error:
@@ -129,7 +141,7 @@ class EndingStore:
         return drop_causes.OVER_BUDGET
 
     def _list(self, saved: Chosen, *, is_draft: bool) -> None:
-        lines = encode_lines(_record(rule, recording) for rule, recording in saved.items())
+        lines = encode_lines(_record(rule, kept) for rule, kept in saved.items())
         self._journal.write(lines, is_draft=is_draft)
         self._draft_written = len(saved)
 
@@ -139,8 +151,8 @@ class EndingStore:
             del self._files[name]
 
     def _announce_new(self, saved: Chosen) -> None:
-        for rule, recording in saved.items():
-            episode = recording.episode
+        for rule, kept in saved.items():
+            episode = kept.episode
             ending = Ending(
                 rule=rule,
                 env=episode.env,
@@ -148,7 +160,7 @@ class EndingStore:
                 length=episode.length,
                 episode_return=episode.episode_return,
                 ended_by=episode.ended_by,
-                recording=self.folder / _file_name(recording),
+                recording=self.folder / _file_name(kept),
             )
             if ending not in self._announced:
                 self._announced.add(ending)
@@ -171,24 +183,23 @@ class EndingStore:
             "and summary.json there counts what is lost.",
         )
 
-    def summary(self) -> JsonObject:
+    def _counts(self) -> JsonObject:
         """Any thread may ask."""
         dropped = Counter(dict(self._dropped)) + Counter(dict(self._draft_dropped)) + Counter(dict(self.never_queued))
         return {
-            "format_version": FORMAT_VERSION,
             "endings_written": self._written + self._draft_written,
             "endings_dropped": dropped.total(),
             "dropped_by_cause": dict(dropped),
             **self.episode_files.losses(),
-            "episode": self.position[0],
-            "global_step": self.position[1],
         }
 
-    def save_summary(self) -> None:
-        write_json(self.folder / SUMMARY_FILE, self.summary())
+    def warn_of_losses(self) -> None:
+        """At the end, since the summary may lie on the disk that is full."""
+        if lost := self._counts()["endings_dropped"] - self._lost_earlier:
+            self._warnings.warn("lost", f"{counted(lost, 'ending')} of this run could not be saved in {self.folder}.")
 
     def describe(self) -> str:
-        summary = self.summary()
+        summary = self._counts()
         line = f"Endings: {summary['endings_written']} in {self.folder}"
         if summary["endings_dropped"]:
             line += f"; {summary['endings_dropped']} are left out, and summary.json there says why"

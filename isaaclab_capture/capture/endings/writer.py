@@ -6,8 +6,7 @@ from queue import Empty, SimpleQueue
 
 from isaaclab_capture.base.messages import Once
 from isaaclab_capture.base.worker import Worker
-from isaaclab_capture.capture.endings.recording import Recording
-from isaaclab_capture.capture.endings.store import Chosen, EndingStore
+from isaaclab_capture.capture.endings.store import Chosen, EndingStore, Kept
 from isaaclab_capture.storage import drop_causes
 
 
@@ -30,7 +29,7 @@ class EndingWriter:
         self.worker.submit(partial(self._write, dict(chosen), global_step, is_draft=is_draft))
         self._unfinished += len(chosen)
 
-    def _write(self, chosen: dict[str, Recording], global_step: int, *, is_draft: bool) -> None:
+    def _write(self, chosen: dict[str, Kept], global_step: int, *, is_draft: bool) -> None:
         count = len(chosen)
         try:
             self.store.write(chosen, global_step, is_draft=is_draft)
@@ -50,10 +49,10 @@ class EndingWriter:
         """Whether the recordings that were submitted have left the memory, after waiting if that is allowed."""
         return self._has_caught_up() or (self._waits and self.worker.wait_for(self._has_caught_up))
 
-    def count_as_dropped(self) -> None:
-        """An ending is lost because there was no room for it."""
+    def count_as_dropped(self, count: int) -> None:
+        """Endings are lost because there was no room for them."""
         cause = drop_causes.STALLED if self._waits else drop_causes.QUEUE_FULL
-        self.store.never_queued[cause] += 1
+        self.store.never_queued[cause] += count
         self._warnings.warn(
             cause,
             "Endings are dropped while earlier ones still wait for the disk; "
@@ -76,6 +75,7 @@ class EndingWriter:
         self.start_close(0)
         if not self.worker.stop():
             self._give_up()
+        self.store.warn_of_losses()
 
     def _give_up(self) -> None:
         if not self._has_caught_up():

@@ -3,11 +3,14 @@
 from abc import abstractmethod
 from collections.abc import Iterable
 
-from isaaclab_capture.checks.base import Check, RunContext
-from isaaclab_capture.checks.episode_totals import EpisodeTotals
+from isaaclab_capture.checks.base import Check
 from isaaclab_capture.checks.window import Window
-from isaaclab_capture.data.fields import FieldSpec
+from isaaclab_capture.data.describe import describe_vector
+from isaaclab_capture.data.fields import FieldSpec, Role
 from isaaclab_capture.data.finding import Finding, Severity
+
+EPISODES = describe_vector("episodes", Role.OTHER, (), "int64")
+"""What a notice about them is filed under."""
 
 
 class NoticeCheck(Check):
@@ -24,14 +27,3 @@ class NoticeCheck(Check):
         """One about all envs."""
         envs = list(range(len(self.context.env_ids)))
         return Finding(kind, spec, envs, 0, message, term=term, detail=advice, severity=Severity.NOTICE)
-
-
-class EpisodeNoticeCheck(NoticeCheck):
-    """One that goes by the totals of all episodes."""
-
-    def __init__(self, context: RunContext) -> None:
-        super().__init__(context)
-        self._totals = context.shared(EpisodeTotals)
-
-    def follow(self, window: Window) -> None:
-        self._totals.follow(window)

@@ -5,7 +5,7 @@ import numpy as np
 from isaaclab_capture.checks.base import RunContext
 from isaaclab_capture.checks.window import Window
 from isaaclab_capture.data.arrays import Floats
-from isaaclab_capture.data.fields import CHAIN, FieldSpec
+from isaaclab_capture.data.fields import CHAIN, FieldSpec, Role
 
 _EARLY_ROWS = 256  # a few episodes of the untrained policy
 
@@ -28,7 +28,10 @@ class Ranges:
             self.early = dict(self.of)
         for field in window.numbers(*CHAIN):
             low, high = field.extremes
-            known = self.of.get(field.spec.name)
+            key = field.spec.name
+            if field.spec.role is Role.SIMULATOR_STATE:  # which comes as several vectors
+                key += f"/{field.spec.terms[0].name}"
+            known = self.of.get(key)
             if known is not None and known[1].shape == low.shape:
                 low, high = np.fmin(known[1], low), np.fmax(known[2], high)
-            self.of[field.spec.name] = field.spec, low, high
+            self.of[key] = field.spec, low, high

@@ -7,7 +7,7 @@ import numpy as np
 from isaaclab_capture.checks.base import RunContext
 from isaaclab_capture.checks.pictures.looks import Looks
 from isaaclab_capture.checks.streaks import Span, Streaks, spans
-from isaaclab_capture.checks.window import LOOK_EVERY
+from isaaclab_capture.checks.window import SAMPLE_EVERY
 from isaaclab_capture.data.arrays import Mask
 from isaaclab_capture.data.finding import Finding
 
@@ -36,7 +36,7 @@ class EmptyViews:
         if not self._has_seen_a_look:
             self._has_seen_a_look = True
             first_look = int(looks.steps[0])
-            unseen_steps = 0 if self._context.is_recorded else LOOK_EVERY - 1
+            unseen_steps = 0 if self._context.is_recorded else SAMPLE_EVERY - 1
             self._first_step = first_look - unseen_steps
             # The picture of `reset()` may be left over from before the renderer was started.
             self._latest_warm_up_onset = first_look + (not looks.is_step[0])

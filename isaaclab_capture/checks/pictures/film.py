@@ -9,14 +9,14 @@ import numpy as np
 
 from isaaclab_capture.checks.pictures.fingerprints import in_pieces
 from isaaclab_capture.checks.pictures.pixels import lines_of, plain
-from isaaclab_capture.checks.window import LONGEST_LOOK_GAP, Field, Window
+from isaaclab_capture.checks.window import LONGEST_SAMPLE_GAP, Field, Window
 from isaaclab_capture.data.arrays import Array, HostArray, Integers, Mask, to_host
 
 FRAMES_BEFORE = 5
 """That a film has from before its new ones: enough for a reset, or the start of a hold, at the end of the last."""
 
 _LONGEST_THUMBNAIL_SIDE = 256  # enough to keep a thin pole, and quick to compare
-_TIMELINE_ROWS = 3 * LONGEST_LOOK_GAP  # back to the third look before
+_TIMELINE_ROWS = 3 * LONGEST_SAMPLE_GAP  # back to the third look before
 
 
 def _concatenated(parts: list[Array]) -> Array:

@@ -1,7 +1,6 @@
 """The pictures of a run, prepared once for all checks."""
 
 from collections import Counter
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from isaaclab_capture.checks.base import RunContext
@@ -10,7 +9,7 @@ from isaaclab_capture.checks.pictures.exposure import Exposure
 from isaaclab_capture.checks.pictures.film import Film, FilmMaker, RecentRows, Timeline
 from isaaclab_capture.checks.pictures.looks import Looks, Onlooker
 from isaaclab_capture.checks.pictures.witness import WitnessReader
-from isaaclab_capture.checks.window import Field, Window
+from isaaclab_capture.checks.window import Field, Window, repeats_rgb
 from isaaclab_capture.data.fields import FieldSpec, Role
 
 
@@ -21,11 +20,6 @@ class Footage(NamedTuple):
     film: Film
     timeline: Timeline
     exposure: Exposure
-
-
-def repeats_rgb(spec: FieldSpec, others: Iterable[FieldSpec]) -> bool:
-    """Whether `spec` is the `rgba` of a camera that has `rgb` too."""
-    return spec.key == "rgba" and any((other.sensor, other.key) == (spec.sensor, "rgb") for other in others)
 
 
 def _are_equal(one: Field, other: Field) -> bool:

@@ -13,7 +13,7 @@ from isaaclab_capture.checks.pictures.fingerprints import in_pieces
 from isaaclab_capture.checks.pictures.holds import Holds
 from isaaclab_capture.checks.pictures.pixels import lines_of, plain
 from isaaclab_capture.checks.pictures.witness import Pace, Witness, WitnessReader
-from isaaclab_capture.checks.window import LONGEST_LOOK_GAP, Field, Window, is_look_row
+from isaaclab_capture.checks.window import LONGEST_SAMPLE_GAP, Field, Window, is_sample_row
 from isaaclab_capture.data.arrays import Array, Floats, HostArray, Integers, Mask, to_host
 from isaaclab_capture.data.fields import FieldSpec
 
@@ -187,7 +187,7 @@ class Onlooker:
     def _spaced(self, numbers: list[int]) -> list[int]:
         positions = []
         for position, number in enumerate(numbers):
-            if is_look_row(number) or number - self._last_spaced_number > LONGEST_LOOK_GAP:
+            if is_sample_row(number) or number - self._last_spaced_number > LONGEST_SAMPLE_GAP:
                 self._last_spaced_number = number
                 positions.append(position)
         return positions

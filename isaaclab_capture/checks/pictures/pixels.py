@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from isaaclab_capture.checks.peaks import largest_magnitude
 from isaaclab_capture.data.arrays import Array, Floats, HostArray, Mask, to_host
+from isaaclab_capture.data.peaks import largest_magnitude
 
 # A difference is measured on so many lines. Noise is everywhere, whereas motion leaves most neighbours alike.
 _NOISE_LINES = 8

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from isaaclab_capture.checks.detectors import changed_rows
-from isaaclab_capture.checks.window import Field, Window, is_look_row
+from isaaclab_capture.checks.window import Field, Window, is_sample_row
 from isaaclab_capture.data.arrays import Floats, Integers, Mask, to_host
 from isaaclab_capture.data.fields import Role
 
@@ -87,7 +87,7 @@ class WitnessReader:
         self._window = window
         self._fields = None
         self._read = {}
-        is_look = [is_look_row(window.first_row + row) for row in range(len(window) + 1)]
+        is_look = [is_sample_row(window.first_row + row) for row in range(len(window) + 1)]
         rows = [row for row in range(len(window)) if is_look[row] or is_look[row + 1]]
         if not rows:
             return

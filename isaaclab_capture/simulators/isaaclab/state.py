@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 import torch
 
 from isaaclab_capture.data.arrays import Array, HostArray
@@ -33,7 +34,7 @@ class SceneState:
         for assets in env.scene.get_state(is_relative=True).values():
             state.update(leaves(assets))
         state.update(self._buffers())
-        state[_STEP_COUNT] = torch.full_like(env.episode_length_buf, env.common_step_counter)
+        state[_STEP_COUNT] = np.full(env.num_envs, env.common_step_counter)
         return state
 
     def names(self) -> dict[str, list[str]]:

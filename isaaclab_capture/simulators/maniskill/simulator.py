@@ -9,9 +9,8 @@ import gymnasium as gym
 import torch
 
 from isaaclab_capture.data.arrays import Array, HostArray, Mask
-from isaaclab_capture.data.episodes import Autoreset
 from isaaclab_capture.data.terms import Names, Terms
-from isaaclab_capture.simulators.base import Render
+from isaaclab_capture.simulators.base import Autoreset, Render
 from isaaclab_capture.simulators.gymnasium import GymnasiumSimulator
 from isaaclab_capture.simulators.hooks import preceded
 from isaaclab_capture.simulators.layers import derives_from, layers

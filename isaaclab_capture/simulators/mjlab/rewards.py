@@ -1,6 +1,6 @@
 """Reward terms as they are computed. What mjlab's manager keeps of them has zeros in place of NaN and inf."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -10,7 +10,7 @@ from isaaclab_capture.base.signals import reraise_if_from_handler
 from isaaclab_capture.data.arrays import Array
 from isaaclab_capture.data.terms import Columns
 from isaaclab_capture.simulators.hooks import replaced
-from isaaclab_capture.simulators.managers import Manager, Managers
+from isaaclab_capture.simulators.managers import Manager, Managers, reward_weights
 
 # The manager passes each term's name and raw value to this. A wrapper round a term's `func` would show in its config.
 _SEES_EACH_TERM = "_check_term_shape"
@@ -21,8 +21,11 @@ class WatchedManagers(Managers):
 
     def __init__(self, env: Any) -> None:
         super().__init__(env)
-        self._rows = {name: row for row, name in enumerate(env.reward_manager.active_terms)}
-        self._table = self._zeros()
+        self._names = list(env.reward_manager.active_terms)
+        self._zeros = torch.zeros(env.num_envs, dtype=torch.float32, device=env.device)
+        self._table = self._zeros[:, None].expand(-1, len(self._names))
+        self._values: dict[str, torch.Tensor] = {}
+        self._factors: tuple[list[float], torch.Tensor] = [], self._zeros
         self._has_watched_a_step = False
         self._has_seen_a_term = False
         self._problem: str | None = None
@@ -31,11 +34,11 @@ class WatchedManagers(Managers):
 
     def _rewards(self, manager: Manager) -> Mapping[str, Array]:
         is_unheard_of = self._problem is None and self._has_watched_a_step and not self._has_seen_a_term
-        if is_unheard_of and any(manager.get_term_cfg(name).weight for name in self._rows):
+        if is_unheard_of and any(manager.get_term_cfg(name).weight for name in self._names):
             self._problem = f"it doesn't call {_SEES_EACH_TERM}"
         if self._problem is not None:
             raise LookupError(f"mjlab's reward manager can't be watched for NaN and inf, since {self._problem}")
-        return Columns(list(self._rows), self._table.T)
+        return Columns(self._names, self._table)
 
     @contextmanager
     def watching(self) -> Iterator[None]:
@@ -44,29 +47,40 @@ class WatchedManagers(Managers):
             yield
             return
         manager = self._env.reward_manager
-        check = getattr(manager, _SEES_EACH_TERM)
+        check, compute = getattr(manager, _SEES_EACH_TERM), manager.compute
 
         def check_and_note(*args: Any, **kwargs: Any) -> Any:
             result = check(*args, **kwargs)
-            try:
-                self._note(*args, **kwargs)
-            except Exception as error:
-                reraise_if_from_handler(error)
-                self._problem = f"its {_SEES_EACH_TERM} has changed ({error})"
+            self._attempt(self._note, *args, **kwargs)
             return result
 
-        self._table = self._zeros()  # a term of weight 0 is not computed
-        with replaced(manager, _SEES_EACH_TERM, check_and_note):
+        def compute_and_join(*args: Any, **kwargs: Any) -> Any:
+            result = compute(*args, **kwargs)
+            self._attempt(self._join)  # now, since a reset changes the buffers that some terms return
+            return result
+
+        with replaced(manager, _SEES_EACH_TERM, check_and_note), replaced(manager, "compute", compute_and_join):
             yield
         self._has_watched_a_step = True
 
-    def _zeros(self) -> torch.Tensor:
-        return torch.zeros(len(self._rows), self._env.num_envs, dtype=torch.float32, device=self._env.device)
+    def _attempt(self, action: Callable[..., None], *args: Any, **kwargs: Any) -> None:
+        try:
+            action(*args, **kwargs)
+        except Exception as error:
+            reraise_if_from_handler(error)
+            self._problem = f"its {_SEES_EACH_TERM} has changed ({error})"
 
     def _note(self, term_name: str, value: torch.Tensor) -> None:
-        env = self._env
-        factor = env.reward_manager.get_term_cfg(term_name).weight
-        if env.cfg.scale_rewards_by_dt:
-            factor = factor * env.step_dt
-        torch.mul(value.detach(), factor, out=self._table[self._rows[term_name]])
+        self._values[term_name] = value
         self._has_seen_a_term = True
+
+    def _join(self) -> None:
+        """Two operations on the device, whatever the number of terms. A term of weight 0 is not computed."""
+        env, values, self._values = self._env, self._values, {}
+        step = env.step_dt if env.cfg.scale_rewards_by_dt else 1
+        factors = [weight * step for weight in reward_weights(env.reward_manager).values()]
+        if factors != self._factors[0]:
+            self._factors = factors, self._zeros.new_tensor(factors)
+        if factors:
+            columns = [values.get(name, self._zeros) for name in self._names]
+            self._table = torch.stack(columns, dim=1).detach() * self._factors[1]

@@ -9,10 +9,9 @@ import torch
 
 from isaaclab_capture.base.messages import warn
 from isaaclab_capture.data.arrays import Array, HostArray, Mask
-from isaaclab_capture.data.episodes import Autoreset
 from isaaclab_capture.data.fields import Labels
 from isaaclab_capture.data.terms import Names, Terms
-from isaaclab_capture.simulators.base import Render, SensorReading, Simulator
+from isaaclab_capture.simulators.base import Autoreset, Render, SensorReading, Simulator
 from isaaclab_capture.simulators.hooks import preceded
 from isaaclab_capture.simulators.layers import derives_from
 from isaaclab_capture.simulators.mjlab.cameras import images_of, is_camera, pose_of, segment_labels

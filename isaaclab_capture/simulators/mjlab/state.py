@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 import torch
 
-from isaaclab_capture.data.arrays import HostArray
+from isaaclab_capture.data.arrays import Array, HostArray
 
 # Each with the model's count of its elements. On a CPU, mjlab raises when it is asked for an empty array of vectors.
 _PHYSICS = {"qpos": "nq", "qvel": "nv", "act": "na", "mocap_pos": "nmocap", "mocap_quat": "nmocap"}
@@ -16,9 +17,9 @@ _POSITIONS = {0: ("x", "y", "z", "qw", "qx", "qy", "qz"), 1: ("qw", "qx", "qy", 
 _VELOCITIES = {0: ("vx", "vy", "vz", "wx", "wy", "wz"), 1: ("wx", "wy", "wz")}
 
 
-def state_of(env: Any) -> dict[str, torch.Tensor]:
-    """(N,...) tensors. All but one are the env's own."""
-    return {**_buffers(env), _TRAINING_STEP: torch.full_like(env.episode_length_buf, env.common_step_counter)}
+def state_of(env: Any) -> dict[str, Array]:
+    """(N,...) each: the env's own tensors, and its count of steps, which stays on the host."""
+    return {**_buffers(env), _TRAINING_STEP: np.full(env.num_envs, env.common_step_counter)}
 
 
 def _buffers(env: Any) -> dict[str, torch.Tensor]:

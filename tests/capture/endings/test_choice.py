@@ -59,7 +59,7 @@ def test_each_rule_keeps_its_episode_of_each_period_and_nothing_of_another(tmp_p
         expected += [("best", max(among, key=lambda each: each["return"]))]
         for cause in ("terminated", "truncated"):
             if fitting := [each for each in among if each["ended_by"] == cause]:
-                expected += [(cause, max(fitting, key=lambda each: min(each["length"], length)))]
+                expected += [(cause, max(fitting, key=lambda each: (min(each["length"], length), each["global_step"])))]
     lines = read_endings(tmp_path / "endings")
     assert [(line["rule"], {key: line[key] for key in episodes[0]}) for line in lines] == expected
     for line in lines:
@@ -101,11 +101,11 @@ def test_through_each_adapter(tmp_path, library, mode):
 def test_a_term_is_a_rule_and_is_recorded(tmp_path):
     run(wrap_sensor_capture(ManagedEnv(3, [4, 9, 5]), tmp_path, endings("fell,strayed", length=3)), 20)
     fell, strayed = read_endings(tmp_path / "endings")
-    assert (fell["env"], fell["global_step"], fell["ended_by"]) == (1, 9, "fell")
-    assert (strayed["env"], strayed["global_step"], strayed["ended_by"]) == (0, 4, "strayed")
+    assert (fell["env"], fell["global_step"], fell["ended_by"]) == (1, 18, "fell")
+    assert (strayed["env"], strayed["global_step"], strayed["ended_by"]) == (0, 20, "strayed")
     assert fell["data"]["terms/termination/fell"][:, 0].tolist() == [False, False, True]
     assert not fell["data"]["terms/termination/strayed"].any()
-    assert fell["data"]["frames/camera/rgb"][:, 0, 0, 0].tolist() == [[1, 7, 7], [1, 8, 8], [0, 0, 0]]
+    assert fell["data"]["frames/camera/rgb"][:, 0, 0, 0].tolist() == [[1, 16, 7], [1, 17, 8], [0, 0, 0]]
     assert fell["data"]["present/camera/rgb"].tolist() == [True, True, False]
 
 

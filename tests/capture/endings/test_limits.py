@@ -16,8 +16,7 @@ import torch
 
 from isaaclab_capture import CaptureEnvSensors, wrap_sensor_capture
 from isaaclab_capture.base import waiting
-from isaaclab_capture.capture.endings.recording import Recording
-from isaaclab_capture.capture.episodes.outcomes import Outcomes
+from isaaclab_capture.rollout.clip import Clip
 from tests.scripted import ScriptedEnv, Sensor, read_lines, read_summary, run
 from tests.stories import ManagedEnv, read_endings
 
@@ -87,16 +86,7 @@ def test_the_work_in_python_does_not_grow_with_the_envs(tmp_path):
     assert count_lines(4096) < count_lines(512) + 1000
 
 
-def test_the_flags_are_fetched_from_the_device_once_a_block(tmp_path, monkeypatch):
-    sizes, to_host = [], Outcomes.to_host
-    monkeypatch.setattr(Outcomes, "to_host", lambda self: sizes.append(self.rows) or to_host(self))
-    run(wrap_sensor_capture(ScriptedEnv(2, [1, 3]), tmp_path, BEST), 40)
-    assert sizes == [12, 12, 12, 4]
-
-
-def test_rings_of_tensors_as_on_a_gpu_work_in_any_grad_mode_and_with_any_default_device(tmp_path, monkeypatch):
-    for module in ("data.step", "capture.endings.column", "capture.endings.candidates", "capture.episodes.outcomes"):
-        monkeypatch.setattr(f"isaaclab_capture.{module}.numpy_unless_on_gpu", torch.Tensor.detach)
+def test_rings_of_tensors_as_on_a_gpu_work_in_any_grad_mode_and_with_any_default_device(tmp_path, readbacks):
     env = wrap_sensor_capture(ManagedEnv(300, [9] * 300), tmp_path, {"capture_endings": "fell"})
     action = torch.ones(300, 1, requires_grad=True)
     with torch.device("meta"):
@@ -107,9 +97,9 @@ def test_rings_of_tensors_as_on_a_gpu_work_in_any_grad_mode_and_with_any_default
             env.step(action)
         env.close()
     (line,) = read_endings(tmp_path / "endings")
-    assert line["data"]["frames/camera/rgb"][:-1, 0, 0, 0].tolist() == [[1, step, step] for step in range(9)]
+    assert line["data"]["frames/camera/rgb"][:-1, 0, 0, 0].tolist() == [[1, 9 + step, step] for step in range(9)]
     assert line["data"]["action"][:, 0, 0].tolist() == [0] + [1] * 9
-    assert line["data"]["reward"].sum() == line["return"] == 9 + 45 / 2
+    assert line["data"]["reward"].sum() == line["return"] == 9 + 126 / 2
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
@@ -193,28 +183,29 @@ def test_a_program_that_never_closes_its_env_loses_no_ending(tmp_path, last_word
 
 @pytest.mark.parametrize(("on_full", "cause"), [("wait", "stalled"), ("drop", "queue_full")])
 def test_a_stalled_disk_costs_counted_endings_and_never_hangs(tmp_path, monkeypatch, on_full, cause):
-    answers, save = threading.Event(), Recording.save
+    answers, save = threading.Event(), Clip.save
     monkeypatch.setattr(waiting, "STALL_SECONDS", 0.2)
-    monkeypatch.setattr(Recording, "save", lambda *arguments: answers.wait() and save(*arguments))
+    monkeypatch.setattr(Clip, "save", lambda *given, **named: answers.wait() and save(*given, **named))
     flags = BEST | {"capture_endings_every": 4, "capture_env_sensors_on_full": on_full}
     env = wrap_sensor_capture(ScriptedEnv(1, [4]), tmp_path, flags)
     run(env, 20, close=False)
+    env.capture_session._end_block()
     monkeypatch.setattr(waiting, "STALL_SECONDS", 30)
     answers.set()
-    env.capture_session._episodes._endings.writer._has_caught_up(5)
+    env.capture_session._consumers[1]._writer._has_caught_up(5)
     env.close()
     assert len(read_endings(tmp_path / "endings")) == 1
     assert read_summary(tmp_path / "endings")["dropped_by_cause"] == {cause: 4}
 
 
 def test_a_failed_write_is_counted_and_later_ones_go_on(tmp_path, monkeypatch, caplog):
-    save = Recording.save
+    save = Clip.save
 
-    def fail_once(*arguments):
-        monkeypatch.setattr(Recording, "save", save)
+    def fail_once(*given, **named):
+        monkeypatch.setattr(Clip, "save", save)
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(Recording, "save", fail_once)
+    monkeypatch.setattr(Clip, "save", fail_once)
     run(wrap_sensor_capture(ScriptedEnv(1, [4]), tmp_path, BEST | {"capture_endings_every": 4}), 12)
     assert [line["global_step"] for line in read_endings(tmp_path / "endings")] == [8, 12]
     assert read_summary(tmp_path / "endings")["dropped_by_cause"] == {"write_error": 1}

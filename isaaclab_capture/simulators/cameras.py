@@ -1,23 +1,81 @@
-"""Images from the simulator's cameras."""
+"""Images from the simulator's cameras, and the globs that choose among them."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from fnmatch import fnmatchcase
 from functools import partial
+from typing import NamedTuple
 
 from isaaclab_capture.base.signals import reraise_if_from_handler
 from isaaclab_capture.data.arrays import Array, is_numeric
 from isaaclab_capture.data.describe import describe_sensor
-from isaaclab_capture.data.fields import FieldSpec, Role
-from isaaclab_capture.data.trees import Tree, as_array
+from isaaclab_capture.data.fields import FieldSpec, Labels, Role
+from isaaclab_capture.data.trees import as_array
 from isaaclab_capture.data.views import Views
 from isaaclab_capture.simulators.base import SensorReading, Simulator, UnreadableSensor
-from isaaclab_capture.sources.image import Image, Skip, unshowable
-from isaaclab_capture.sources.include import Include
+
+
+class Image(NamedTuple):
+    """One output for all envs. `values` is the env's own buffer: read it at once, and never write to it."""
+
+    spec: FieldSpec
+    values: Array
+    """(N, *spec.shape)."""
+    labels: Mapping[str, Labels] | None = None
+    """Those of the camera, by data type."""
+    env_ids: tuple[int, ...] | None = None
+    """Set if `values` is a copy that holds only these envs."""
+
+
+# Told the name of an output that can't be used, and why.
+Skip = Callable[[str, str], None]
+
+
+def unshowable(shape: tuple[int, ...]) -> str | None:
+    """Why a camera's batch of this shape is no image, if it is none."""
+    if len(shape) not in (3, 4) or 0 in shape:
+        return f"its shape {shape} is neither (envs, height, width) nor (envs, height, width, channels)"
+    return None
+
+
+class Include:
+    """Globs over `<sensor>/<data_type>`; a bare sensor name takes all its outputs. No globs take everything."""
+
+    def __init__(self, globs: Sequence[str] = ()) -> None:
+        self._globs = tuple(globs)
+        self._verdicts: dict[tuple[str, str], bool] = {}
+        self.unmatched = list(globs)
+        self.unread: list[str] = []
+        """Sensors that were left out by their name alone."""
+
+    @property
+    def seen(self) -> list[str]:
+        return [f"{sensor}/{data_type}" for sensor, data_type in self._verdicts]
+
+    def may_take(self, sensor: str) -> bool:
+        """Whether any output of `sensor` could match; if not, it needn't be read."""
+        for glob in self._globs:
+            before_star, star, _ = glob.partition("*")
+            head = glob.rpartition("/")[0] or before_star + star
+            if sensor == glob or fnmatchcase(sensor, head) or fnmatchcase(sensor, glob):
+                return True
+        if self._globs and sensor not in self.unread:
+            self.unread.append(sensor)
+        return not self._globs
+
+    def takes(self, sensor: str, data_type: str) -> bool:
+        verdict = self._verdicts.get((sensor, data_type))
+        if verdict is None:
+            name = f"{sensor}/{data_type}"
+            hits = [glob for glob in self._globs if glob in (sensor, name) or fnmatchcase(name, glob)]
+            self.unmatched = [glob for glob in self.unmatched if glob not in hits]
+            verdict = self._verdicts[sensor, data_type] = bool(hits) or not self._globs
+        return verdict
 
 
 class SceneSource:
     """Each sensor that has images. None is read in vain twice, and one that fails costs no other.
 
-    With `env_ids`, an image may hold only those envs.
+    A sensor is read once until `forget` is called. With `env_ids`, an image may hold only those envs.
     """
 
     def __init__(
@@ -29,26 +87,37 @@ class SceneSource:
         self._skip = skip
         self._is_wanted: dict[str, bool] = {}
         self._specs: dict[tuple[str, str], tuple[object, FieldSpec]] = {}
+        self._images: dict[str, list[Image]] = {}
         self.waiting: set[str] = set()
         """Cameras that had no picture to give when they were read."""
 
-    def read(self, observation: Tree = None, *, refresh: bool = True, without: Collection[str] = ()) -> Iterator[Image]:
+    def read(self, *, refresh: bool = True, without: Collection[str] = ()) -> list[Image]:
         """The current images. With `refresh=False`, a sensor that would have to render for them is left out too."""
         simulator = self._simulator
         if simulator is None:
-            return
+            return []
+        images: list[Image] = []
         for name in self._wanted_sensors(simulator):
-            images = []
             try:
-                if name not in without and (refresh or not simulator.needs_rendering(name)):
-                    images = self._read_sensor(simulator, name)
+                if (
+                    name not in without
+                    and name not in self._images
+                    and (refresh or not simulator.needs_rendering(name))
+                ):
+                    self._images[name] = []
+                    self._images[name] = self._read_sensor(simulator, name)
             except UnreadableSensor as reason:
                 self.waiting.add(name)
                 self._skip(name, str(reason))
             except Exception as error:
                 reraise_if_from_handler(error)
                 self._skip(name, f"reading it raised {type(error).__name__}: {error}")
-            yield from images
+            images += self._images.get(name, ())
+        return images
+
+    def forget(self) -> None:
+        """Let go of the images, which the env's next call outdates."""
+        self._images = {}
 
     def unrendered(self) -> set[str]:
         """The sensors that would have to render if they were read now."""

@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 
-from isaaclab_capture.checks.detectors import nonfinite_images
 from isaaclab_capture.data.arrays import Array, Floats, HostArray, dtype_name, to_host
 from isaaclab_capture.data.fields import FieldSpec
 
@@ -67,6 +66,7 @@ def peaks_of(spec: FieldSpec, batch: Array) -> Array:
 
 def _nan_where_empty(images: Array) -> Array:
     if isinstance(images, np.ndarray):
-        return np.where(nonfinite_images(images), np.nan, 0.0)
-    is_empty = ~images.isfinite().flatten(1).any(dim=1)
-    return images.new_zeros(len(images)).masked_fill_(is_empty, math.nan)
+        is_empty = np.asarray(~np.isfinite(images[:, -1]).any(axis=(1, 2)))  # the last line settles nearly all
+        is_empty[is_empty] = ~np.isfinite(images[is_empty]).any(axis=(1, 2, 3))
+        return np.where(is_empty, np.nan, 0.0)
+    return images.new_zeros(len(images)).masked_fill_(~images.isfinite().flatten(1).any(dim=1), math.nan)

@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from isaaclab_capture.data.episodes import Autoreset
 from isaaclab_capture.errors import ConfigError
-from isaaclab_capture.simulators.base import Render, Simulator
+from isaaclab_capture.simulators.base import Autoreset, Render, Simulator
+from isaaclab_capture.simulators.cameras import Include, SceneSource
 from isaaclab_capture.simulators.gymnasium import is_gymnasium
 from isaaclab_capture.simulators.registry import ask_simulator
-from isaaclab_capture.sources.include import Include
-from isaaclab_capture.sources.scene import SceneSource
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,0 +1,192 @@
+"""What `warn` and the `worst,best` endings cost together, in time, Python calls, reads, launches and waits.
+
+python -m benchmarks.pipeline [--device cuda] [--only CASE] [--walker path/to/walker.py]
+MUJOCO_GL=disable tests/with-simulator mjlab python -m benchmarks.pipeline --only go1
+"""
+
+import argparse
+import contextlib
+import importlib
+import io
+import sys
+import tempfile
+import warnings
+from collections import Counter
+from pathlib import Path
+
+import gymnasium as gym
+import numpy as np
+import torch
+from torch.utils._python_dispatch import TorchDispatchMode
+
+import isaaclab_capture
+from isaaclab_capture import wrap_sensor_capture
+
+BOTH = {"capture_anomalies": "warn", "capture_endings": "worst,best"}
+DEMO = BOTH | {"capture_env_sensors": 4, "capture_env_sensors_format": "tensorboard,file", "capture_endings_every": 250}
+OURS = str(Path(isaaclab_capture.__file__).parent)
+WARM_UP = 200  # steps, in which the rings are first written to
+
+
+class Crowd(gym.Env):
+    """4,096 envs of 120 observations and 12 actions, whose step costs nothing. One in 500 ends at each step."""
+
+    num_envs = 4096
+
+    def __init__(self, device: str) -> None:
+        self.action = torch.randn((self.num_envs, 12), device=device)
+        self._observation = torch.randn((self.num_envs, 120), device=device)
+        self._rewards = list(torch.randn((101, self.num_envs), device=device))
+        self._done = list(torch.rand((997, self.num_envs), device=device) < 1 / 500)
+        self._never = self._done[0] & False
+        self._steps = 0
+
+    def reset(self, *, seed=None, options=None):
+        return self._observation, {}
+
+    def step(self, action):
+        self._steps += 1
+        return self._observation, self._rewards[self._steps % 101], self._done[self._steps % 997], self._never, {}
+
+
+def crowd(folder: str, options: argparse.Namespace) -> str:
+    from benchmarks.anomalies import Peer, by_turns
+
+    inner, peer = Crowd(options.device), Peer()
+    with wrap_sensor_capture(inner, folder, BOTH) as env:
+        env.reset()
+        ours, theirs = by_turns(
+            lambda: env.step(inner.action),
+            lambda: peer.step(*(values.cpu().numpy() for values in (inner.action, *inner.step(None)[:3]))),
+            200,
+            15,
+            options.device,
+        )
+    return f"4,096 envs of 120 observations: {ours:.0f} µs a step, {ours / theirs:.2f}× the {theirs:.0f} of VecCheckNan"
+
+
+def walker(folder: str, options: argparse.Namespace, steps: int = 2000) -> str:
+    if options.walker is None:
+        return "Python calls: give --walker, a module with a `Walker` env that has a `policy()`"
+    sys.path.append(str(options.walker.parent))
+    inner = importlib.import_module(options.walker.stem).Walker()
+    calls: Counter[str] = Counter()
+
+    def count(frame, event, argument):
+        if event == "call":
+            calls["ours" if frame.f_code.co_filename.startswith(OURS) else frame.f_code.co_name] += 1
+            if options.verbose and frame.f_code.co_filename.startswith(OURS):
+                calls[f"{Path(frame.f_code.co_filename).name}:{frame.f_code.co_name}"] += 1
+
+    with wrap_sensor_capture(inner, folder, BOTH) as env:
+        env.reset()
+        for step in range(WARM_UP + steps):
+            action = inner.policy()
+            sys.setprofile(count if step >= WARM_UP else None)
+            env.step(action)
+            sys.setprofile(None)
+    details = [f"\n  {number / steps:5.1f} {name}" for name, number in calls.most_common(70) if ":" in name]
+    reads = ", ".join(f"{calls[name] / steps:.2f} of {name}()" for name in ("terms", "state"))
+    return f"The walker: {calls['ours'] / steps:.0f} of our Python calls in a step; {reads}{''.join(details)}"
+
+
+def demo(folder: str, options: argparse.Namespace) -> str:
+    from benchmarks.overhead import added_time, built_in, share
+
+    task = built_in("Camera", device=options.device)
+    times = added_time(lambda inner: wrap_sensor_capture(inner, folder, DEMO), task, 600, options.device)
+    return f"The demo's task and flags: {share(*times)}"
+
+
+class Launches(TorchDispatchMode):
+    """Counts the operations that our code asks for, other than views and empty tensors."""
+
+    count = 0
+
+    def __torch_dispatch__(self, function, types, args=(), kwargs=None):
+        caller = sys._getframe(1)
+        while "/torch/" in caller.f_code.co_filename:
+            caller = caller.f_back
+        is_free = function.is_view or "empty" in function.__name__
+        self.count += caller.f_code.co_filename.startswith(OURS) and not is_free
+        return function(*args, **(kwargs or {}))
+
+
+@contextlib.contextmanager
+def as_on_a_gpu():
+    """Our code then takes its paths for a GPU, whose operations can be counted without one."""
+    is_cuda = torch.Tensor.is_cuda
+    torch.Tensor.is_cuda = property(lambda tensor: sys._getframe(1).f_code.co_filename.startswith(OURS))
+    try:
+        yield
+    finally:
+        torch.Tensor.is_cuda = is_cuda
+
+
+def go1(folder: str, options: argparse.Namespace) -> str:
+    import mjlab.tasks  # noqa: F401
+    from mjlab.envs import ManagerBasedRlEnv
+    from mjlab.tasks.registry import load_env_cfg
+
+    config = load_env_cfg("Mjlab-Velocity-Flat-Unitree-Go1")
+    config.scene.num_envs, config.episode_length_s = 8, 0.3
+    inner = ManagerBasedRlEnv(config, device=options.device)
+    counts: dict[bool, list[int]] = {False: [], True: []}
+    with as_on_a_gpu() if options.device == "cpu" else contextlib.nullcontext():
+        env = wrap_sensor_capture(inner, folder, BOTH)
+        env.reset()
+        inner.episode_length_buf[:] = torch.arange(8)
+        for _ in range(64):
+            action = torch.randn((8, 12), device=options.device)
+            with Launches() as launches:
+                _, _, terminated, truncated, _ = env.step(action)
+            counts[bool((terminated | truncated).any())].append(launches.count)
+        env.close()
+    plain, resetting = (np.median(counts[key]) for key in counts)
+    mean = np.mean([*counts[False][2:], *counts[True][2:]])
+    return f"Go1: {plain:.0f} device operations in a step, {resetting:.0f} if envs reset, {mean:.1f} with the blocks'"
+
+
+def waits(folder: str, options: argparse.Namespace, steps: int = 960) -> str:
+    from tests.scripted import ScriptedEnv
+
+    if options.device == "cpu":
+        return "Waits: they are counted on a GPU"
+    results = []
+    frames = {"capture_env_sensors": 4, "capture_env_sensors_length": 20, "capture_env_sensors_format": "file"}
+    for name, inner, flags in (
+        ("numbers", Crowd(options.device), BOTH),
+        ("frames", ScriptedEnv(64, [100] * 64, device=options.device, size=64), frames),
+        ("all", ScriptedEnv(64, [100] * 64, device=options.device, size=64), frames | BOTH),
+    ):
+        action = torch.zeros((inner.num_envs, 12), device=options.device)
+        with wrap_sensor_capture(inner, folder, flags, name=name) as env:
+            env.reset()
+            for _ in range(WARM_UP):
+                env.step(action)
+            with warnings.catch_warnings(record=True) as syncs:
+                warnings.simplefilter("always")
+                torch.cuda.set_sync_debug_mode("warn")
+                for _ in range(steps):
+                    env.step(action)
+                torch.cuda.set_sync_debug_mode("default")
+        results.append(
+            f"{16 * sum('synchronizing CUDA' in str(each.message) for each in syncs) / steps:.2f} with {name}"
+        )
+    return f"Waits for the GPU in 16 steps: {', '.join(results)}"
+
+
+CASES = {case.__name__: case for case in (crowd, walker, demo, waits, go1)}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--device", default="cpu")
+    parser.add_argument("--only", choices=CASES)
+    parser.add_argument("--walker", type=Path)
+    parser.add_argument("--verbose", action="store_true", help="list the functions that are called most")
+    args = parser.parse_args()
+    torch.set_num_threads(1)
+    for case in [args.only] if args.only else list(CASES)[:-1]:
+        with tempfile.TemporaryDirectory() as scratch, contextlib.redirect_stdout(io.StringIO()):
+            line = CASES[case](scratch, args)
+        print(line)

@@ -1,1 +1,0 @@
-"""Whole episodes of all envs: their returns, lengths and causes of ending."""

@@ -1,0 +1,258 @@
+"""Some rows of some envs, with their names, terms and state. An incident's recording is one, and so is an ending."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from isaaclab_capture.base.waiting import note_progress
+from isaaclab_capture.data.arrays import HostArray, Integers, Mask
+from isaaclab_capture.data.episodes import Episode
+from isaaclab_capture.data.fields import FieldSpec, Role
+from isaaclab_capture.data.moment import Moment
+from isaaclab_capture.data.places import element_labels, is_joined
+from isaaclab_capture.data.trees import to_host_together
+from isaaclab_capture.rollout.episodes import Row
+from isaaclab_capture.rollout.ring import Column
+from isaaclab_capture.storage import steps_schema as schema
+from isaaclab_capture.storage.steps_file import DatasetPaths, StepsFile, room_for, room_for_dataset
+from isaaclab_capture.storage.stream_names import StreamNames
+
+_OF_EVERY_ROW = (Role.OBSERVATION, Role.SIMULATOR_STATE)  # a reset has these alone
+_IN_MOMENTS = (schema.REWARD, schema.TERMINATED, schema.TRUNCATED)
+
+
+class Series(NamedTuple):
+    """One field of numbers."""
+
+    spec: FieldSpec
+    values: HostArray
+    """(T,V,...), and 0 where they are not `present`."""
+    present: Mask
+    """(T,)."""
+
+
+class Frames(NamedTuple):
+    """One stream of images."""
+
+    spec: FieldSpec
+    by_position: dict[int, HostArray]
+    """(V,h,w,C), for the rows that have them."""
+    stride: int | None
+    """Thumbnails have every n-th pixel of the stream's. None for whole frames."""
+
+
+class _Dataset(NamedTuple):
+    group: str
+    name: str
+    values: HostArray
+    labels: Sequence[str]
+    present: Mask | None
+    """None if it has every row that such a field can have."""
+
+
+@dataclass(frozen=True, eq=False)
+class Clip:
+    """T rows of V envs, in host copies that nothing changes, so that any thread may hold it."""
+
+    env_ids: list[int]
+    global_steps: Integers
+    is_step: Mask
+    has_result: Mask
+    """These three are (T,). A step that raised has no result, only its action."""
+    episodes: Integers
+    steps: Integers
+    """(T,V): each env's own episode, and its step within that."""
+    numbers: dict[str, Series]
+    """By their key in the ring."""
+    frames: list[Frames]
+
+    @property
+    def nbytes(self) -> int:
+        """At most what its file takes."""
+        images = [frames for stream in self.frames for frames in stream.by_position.values()]
+        rows = len(self.global_steps)
+        return self._room_for_numbers + room_for(None, self.moment(0), images) + 64 * rows * len(self.env_ids)
+
+    def with_role(self, *roles: Role) -> list[Series]:
+        """The numbers of those roles, without the state after a reset."""
+        found = (series for series in self.numbers.values() if series.spec.role in roles)
+        return [series for series in found if series.spec.name != schema.STATE_AFTER_RESET]
+
+    def outcome(self, name: str) -> HostArray:
+        """(T,V) `reward`, `terminated` or `truncated`, which are 0 before any step."""
+        dtype = float if name == schema.REWARD else bool
+        return self.numbers[name].values if name in self.numbers else np.zeros(self.steps.shape, dtype)
+
+    def moment(self, position: int) -> Moment:
+        return Moment(
+            global_step=int(self.global_steps[position]),
+            episode=int(self.episodes[position, 0]),
+            step=int(self.steps[position, 0]),
+            env_ids=tuple(self.env_ids),
+            episodes=self.episodes[position],
+            steps=self.steps[position],
+            rewards=self.outcome(schema.REWARD)[position] if self.is_step[position] else None,
+            terminated=self.outcome(schema.TERMINATED)[position],
+            truncated=self.outcome(schema.TRUNCATED)[position],
+        )
+
+    @cached_property
+    def paths(self) -> dict[str, str]:
+        """Where each field or term lies in the file, by its plain path such as `terms/reward/alive`."""
+        paths = DatasetPaths()
+        found = {f"{group}/{name}": paths.of(group, name) for group, name, *_ in self._datasets()}
+        return found | {path: path for path in (*found.values(), schema.REWARD) if path not in found}
+
+    def save(self, path: Path, attributes: Mapping[str, str] | None = None, free_space: float = math.inf) -> bool:
+        """Write it as a steps file. False, and no file, if that might take more than `free_space` bytes."""
+        streams = StreamNames().assign([(stream.spec.sensor, stream.spec.key) for stream in self.frames])
+        file = StepsFile(path, self.env_ids, attributes)
+        try:
+            for position in range(len(self.global_steps)):
+                moment = self.moment(position)
+                images = [each.by_position[position] for each in self.frames if position in each.by_position]
+                if file.size + room_for(file, moment, images) + self._room_for_numbers > free_space:
+                    return False
+                file.add_row(moment)
+                for stream, (spec, by_position, stride) in zip(streams, self.frames, strict=True):
+                    if position in by_position:
+                        file.add_frame(stream, spec, by_position[position], stride)
+                note_progress()
+            for group, name, values, labels, present in self._datasets():
+                file.add_dataset(group, name, values, labels, present)
+            if not self.has_result.all():
+                file.add_dataset(schema.HAS_RESULT, "", self.has_result)
+            file.close()
+        finally:
+            file.discard()
+        return True
+
+    @cached_property
+    def _room_for_numbers(self) -> int:
+        return sum(room_for_dataset(dataset.values, dataset.labels) for dataset in self._datasets())
+
+    def _datasets(self) -> Iterator[_Dataset]:
+        for spec, values, present in self.numbers.values():
+            if spec.name in _IN_MOMENTS:
+                continue
+            expected = self.is_step if spec.role is Role.ACTION else self.has_result
+            if spec.role not in _OF_EVERY_ROW:
+                expected = expected & self.is_step
+            # A part of the reward that `info` has not shown yet was 0.
+            gaps = present if (expected & ~present).any() and spec.role is not Role.REWARD_TERMS else None
+            if not is_joined(spec):
+                group = spec.name.partition("/")[0]
+                yield _Dataset(group, spec.key, values, element_labels(spec) if spec.terms else (), gaps)
+                continue
+            if spec.role is Role.SIMULATOR_STATE and not spec.is_float:
+                values = values.astype(np.float64)
+            for term, span in spec.spans():
+                own = values[..., span].reshape(*values.shape[:2], *term.shape)
+                yield _Dataset(spec.name, term.name, own, term.element_names, gaps)
+
+
+@dataclass(frozen=True)
+class Cut:
+    """Some envs' columns, copied on the ring's own device. Only `clip` and `ending` wait for a GPU."""
+
+    env_ids: list[int]
+    rows: list[Row]
+    numbers: dict[str, Column]
+    frames: list[tuple[Column, Mapping[int, int] | None]] = field(default_factory=list)
+    """Each with the column's own number for each row, if it counts in another way."""
+    stride: int | None = None
+
+    def clip(self) -> Clip:
+        """With the state as it was before each env's own reset, and `state_after_reset` beside it."""
+        columns = [*self.numbers.values(), *(column for column, _ in self.frames)]
+        copies = iter(to_host_together([column.values for column in columns]))
+        rows = [row.number for row in self.rows]
+        numbers = {key: _series(column, next(copies), rows) for key, column in self.numbers.items()}
+        frames: dict[str, Frames] = {}
+        for (column, numbering), values in zip(self.frames, copies, strict=True):
+            stream = frames.setdefault(column.spec.name, Frames(column.spec, {}, self.stride))
+            for position, row in enumerate(rows):
+                for number in column.present([row if numbering is None else numbering.get(row, -1)]):
+                    image = values[number % len(values)]
+                    stream.by_position[position] = image if self.stride else column.spec.channels_last(image)
+        episodes = np.array([row.episodes[self.env_ids] for row in self.rows if row.episodes is not None])
+        began = np.array([row.began[self.env_ids] for row in self.rows if row.began is not None])
+        global_steps = np.array([row.global_step for row in self.rows])
+        clip = Clip(
+            env_ids=self.env_ids,
+            global_steps=global_steps,
+            is_step=np.array([row.is_step for row in self.rows]),
+            has_result=np.array([row.has_result for row in self.rows]),
+            episodes=episodes,
+            steps=global_steps[:, None] - began,
+            numbers={key: series for key, series in numbers.items() if series.present.any()},
+            frames=[stream for stream in frames.values() if stream.by_position],
+        )
+        is_done = clip.outcome(schema.TERMINATED) | clip.outcome(schema.TRUNCATED)
+        for state, after in _states(clip):
+            if after is not None:
+                after.values[~after.present] = state.values[~after.present]
+                after.present[:] |= state.present
+                state.values[~is_done] = after.values[~is_done]  # so that another env's reset makes no difference
+        return clip
+
+    def ending(self, episode: Episode, length: int, *, resets_in_step: bool, has_stale_first_frames: bool) -> Clip:
+        """The last `length` steps of the one env's `episode`, with nothing of any other episode.
+
+        Args:
+            resets_in_step: The step that ends an episode gives the next one's observation.
+            has_stale_first_frames: Its cameras are not rendered again after a reset.
+        """
+        began = episode.global_step - episode.length
+        by_step = {
+            row.global_step - began: row
+            for row in self.rows
+            if row.number <= episode.row and row.has_result and (row.reset_mask is None or row.reset_mask[episode.env])
+        }
+        steps = np.array([step for step in by_step if step > max(episode.length - length, -1)])
+        clip = replace(self, rows=[by_step[step] for step in steps]).clip()
+        is_first, is_next = steps == 0, (steps == episode.length) & resets_in_step
+        for state, after in _states(clip):
+            if after is not None:
+                state.values[is_first] = after.values[is_first]
+            elif resets_in_step:  # the simulator has not shown its state before the reset
+                state.present[is_next] = False
+        numbers = {key: series for key, series in clip.numbers.items() if series.spec.name != schema.STATE_AFTER_RESET}
+        for spec, values, present in numbers.values():
+            if spec.role is Role.OBSERVATION:
+                present[is_next] = False
+            elif spec.role is not Role.SIMULATOR_STATE:
+                present[is_first] = False
+            values[~present] = 0
+        for stream in clip.frames:
+            for position in np.flatnonzero(is_next | (is_first & has_stale_first_frames)).tolist():
+                stream.by_position.pop(position, None)
+        return replace(
+            clip,
+            is_step=~is_first,
+            episodes=np.full((len(steps), 1), episode.number),
+            steps=steps[:, None],
+            numbers=numbers,
+            frames=[stream for stream in clip.frames if stream.by_position],
+        )
+
+
+def _series(column: Column, values: HostArray, rows: list[int]) -> Series:
+    slots = np.array(rows) % len(values)
+    present = np.take(column.rows, slots) == rows
+    values = values[slots]
+    values[~present] = 0
+    return Series(column.spec, values, present)
+
+
+def _states(clip: Clip) -> Iterator[tuple[Series, Series | None]]:
+    """Each vector of the state, with the same after a reset if the env has reset within a step."""
+    for key, state in clip.numbers.items():
+        if state.spec.name == schema.STATE:
+            after = clip.numbers.get(key.replace(schema.STATE, schema.STATE_AFTER_RESET, 1))
+            yield state, after if after is not None and after.spec.terms == state.spec.terms else None

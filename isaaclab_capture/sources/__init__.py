@@ -1,1 +1,0 @@
-"""Where images come from: scene sensors, observations and `render()`."""
