@@ -145,9 +145,7 @@ def main() -> None:
                 times[name].append(iterate(training, name))
 
     baseline = np.array(times.pop("none"))[:, 0]
-    print(
-        f"{len(baseline)} rounds, {options.num_envs:,} envs on {options.device}: {np.median(baseline):.3f} s an iteration"
-    )
+    print(f"{len(baseline)} rounds, {options.num_envs:,} envs on {options.device}: {np.median(baseline):.3f} s each")
     for name, rounds in times.items():
         whole, added = np.array(rounds).T
         line = f"{name:22}{extra(whole / baseline)}"
