@@ -23,6 +23,7 @@ from isaaclab_capture.capture.resume import survey
 from isaaclab_capture.capture.shares import share_budget
 from isaaclab_capture.config import CaptureConfig
 from isaaclab_capture.data.trees import Tree
+from isaaclab_capture.deployment.keeper import ReferenceKeeper
 from isaaclab_capture.errors import AnomalyError
 from isaaclab_capture.monitor.driver import Monitor
 from isaaclab_capture.rollout.pipeline import Consumer, Rollout
@@ -93,6 +94,7 @@ class CaptureSession:
             sinks = Audience(for_frames.folder, config.formats)
         on_failure.callback(sinks.close)
         consumers: list[Consumer] = [sinks]
+        guests: list[Consumer] = []  # they write through another's thread, so they are the first to close
         if for_endings.claim:
             store = EndingStore(for_endings.folder, shares.endings, sinks.announce_ending)
             writer = EndingWriter(store, for_endings.claim.release, waits=config.on_full == "wait")
@@ -103,9 +105,10 @@ class CaptureSession:
             self._monitor = Monitor(rollout, config, for_incidents.claim, earlier_incidents, sinks.announce)
             consumers.append(self._monitor)  # the last to see a block, since it may end training
             homes.append((self._monitor.episode_files, self._monitor.worker))
-        periods = Periods(rollout, config.endings_every, captured_envs, *homes[0])
-        rollout.consumers = [periods, *consumers]
-        self._consumers, self._rollout = [periods, *reversed(consumers)], rollout
+            guests.append(ReferenceKeeper(rollout, config.endings_every, for_incidents.folder, self._monitor.worker))
+        guests.insert(0, Periods(rollout, config.endings_every, captured_envs, *homes[0]))
+        rollout.consumers = [*guests, *consumers]
+        self._consumers, self._rollout = [*guests, *reversed(consumers)], rollout
 
     def __getstate__(self) -> dict[str, object]:
         """Threads and folders can't be copied, and two envs can't share them."""

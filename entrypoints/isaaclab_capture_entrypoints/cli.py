@@ -12,6 +12,7 @@ from isaaclab_capture.errors import CaptureError
 _COMMANDS = {
     "train": "train a policy with PPO, and capture what it sees",
     "check-buffer": "check recorded episodes before training on them",
+    "check-deployment": "compare a robot's log with what the policy saw in training",
     "report": "turn a run into a page that opens in a browser",
 }
 
