@@ -57,8 +57,8 @@ def test_a_few_resumed_steps_do_not_replace_it(tmp_path):
     assert read(tmp_path)["global_step"][-1] == 200
 
 
-def test_a_reference_that_cannot_be_written_costs_only_a_warning(tmp_path, capsys):
+def test_a_reference_that_cannot_be_written_costs_only_a_warning(tmp_path, caplog):
     (tmp_path / "incidents/reference.hdf5").mkdir(parents=True)
     run(tmp_path, 8, 200).close()
-    assert "may be missing or old, and training goes on" in capsys.readouterr().err
+    assert "may be missing or old, and training goes on" in caplog.text
     assert json.loads((tmp_path / "incidents/health.json").read_text())["steps"] == 200
