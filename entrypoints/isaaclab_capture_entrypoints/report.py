@@ -56,13 +56,13 @@ def _find(names: Sequence[str]) -> list[Run]:
     return list(runs.values())
 
 
-def _serve(runs: list[Run], port: int | None) -> None:
-    with open_server(runs, port) as server, suppress(KeyboardInterrupt):
+def _serve(runs: list[Run], names: Sequence[str], port: int | None) -> None:
+    with open_server(runs, port, lambda: [find_run(name)[0] for name in names]) as server, suppress(KeyboardInterrupt):
         forward = f"ssh -N -L {server.port}:{HOST}:{server.port} {socket.gethostname()}"
         inform(f"Serving {', '.join(str(run.folder) for run in runs)} until Ctrl-C.")
         inform(f"From another machine, first run there: {forward}")
         inform("Open this page in a browser:")
-        print(f"http://{HOST}:{server.port}/", flush=True)
+        print(server.address, flush=True)
         server.serve_forever()
 
 
@@ -81,7 +81,7 @@ def main(argv: Sequence[str]) -> int:
     _check_flags(args)
     runs = _find([args.run, *args.others])
     if args.serve:
-        _serve(runs, args.port)
+        _serve(runs, [args.run, *args.others], args.port)
     else:
         _write(runs, args.output)
     return 0

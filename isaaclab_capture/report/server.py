@@ -1,20 +1,24 @@
-"""Serving the page of live runs, to this machine alone."""
+"""Serving the page of live runs, to this machine alone, and there only to whoever was given its address."""
 
 import io
 import os
 import re
+import secrets
 import socketserver
 import sys
 import threading
+import time
 import uuid
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO
+from urllib.parse import parse_qs
 
 from isaaclab_capture.base.json_numbers import JsonObject
-from isaaclab_capture.errors import ConfigError
+from isaaclab_capture.errors import CaptureError, ConfigError
 from isaaclab_capture.report.find import Run
 from isaaclab_capture.report.outlet import as_script, digest
 from isaaclab_capture.report.page import render
@@ -25,6 +29,7 @@ HOST = "127.0.0.1"
 DEFAULT_PORT = 6007  # beside TensorBoard's
 _PAGE = "index.html"
 _OUTLINE = "outline.js"
+_SEARCH_SECONDS = 5.0  # between two searches for a newer run
 # With any port, since ssh may forward another. Another name may be a site's own, which it has pointed here.
 _OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?", re.IGNORECASE)
 _RANGE = re.compile(r"bytes=(\d{1,18})-(\d{0,18})")
@@ -41,28 +46,52 @@ _HEADERS = {
     "Cache-Control": "no-store",
     "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
 }
 
 
 class ReportServer(socketserver.ThreadingTCPServer):
-    """It listens once it is made, and answers in `serve_forever`. It writes nothing."""
+    """It listens once it is made, and answers in `serve_forever`. It writes nothing.
+
+    `find_again` gives the runs to show by now. When those are others, open pages load anew.
+    """
 
     daemon_threads = True
     allow_reuse_address = sys.platform != "win32"  # where it would let two servers share a port
     request_queue_size = 64  # a page asks for many pictures at once
 
-    def __init__(self, runs: Sequence[Run], port: int) -> None:
-        self._outlet = Served([run.folder for run in runs])
-        self._runs = Runs(runs, self._outlet)
-        self._lock = threading.Lock()
-        self._identity = uuid.uuid4().hex
+    def __init__(self, runs: Sequence[Run], port: int, find_again: Callable[[], Sequence[Run]] | None = None) -> None:
+        self.token = secrets.token_urlsafe(24)
         self.is_closed = False
+        self._lock = threading.Lock()
+        self._find_again = find_again
+        self._searched_at = time.monotonic()
+        self._show(runs)
         super().__init__((HOST, port), _Handler)
+
+    def _show(self, runs: Sequence[Run]) -> None:
+        self._folders = [run.folder for run in runs]
+        self._outlet = Served(self._folders)
+        self._runs = Runs(runs, self._outlet)
+        self._identity = uuid.uuid4().hex
+
+    def _follow_newer_runs(self) -> None:
+        if self._find_again is not None and time.monotonic() - self._searched_at > _SEARCH_SECONDS:
+            with suppress(CaptureError, OSError):
+                runs = self._find_again()
+                if [run.folder for run in runs] != self._folders:
+                    self._runs.close()
+                    self._show(runs)
+            self._searched_at = time.monotonic()
 
     @property
     def port(self) -> int:
         return self.server_address[1]
+
+    @property
+    def address(self) -> str:
+        return f"http://{HOST}:{self.port}/?token={self.token}"
 
     def server_close(self) -> None:
         super().server_close()
@@ -77,6 +106,8 @@ class ReportServer(socketserver.ThreadingTCPServer):
     def content(self, address: str, query: str) -> bytes | Path | None:
         """What lies at an address of the page, or the file that has it."""
         with self._lock:
+            if address in (_PAGE, _OUTLINE):
+                self._follow_newer_runs()
             if address == _PAGE:
                 return render(TEMPLATE, self._outlet.asset, outline=self._outline())
             if address == _OUTLINE:  # the query is the version that the page has
@@ -106,6 +137,11 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_error(HTTPStatus.FORBIDDEN, explain=f"Only requests to {HOST} or localhost are answered")
             return
         path, _, query = self.path.partition("?")
+        cookies = (part.strip().partition("=") for part in self.headers.get("Cookie", "").split(";"))
+        given = [*parse_qs(query).get("token", []), *(value for name, _, value in cookies if name == self._cookie)]
+        if not any(secrets.compare_digest(each.encode(errors="replace"), self.server.token.encode()) for each in given):
+            self.send_error(HTTPStatus.FORBIDDEN, explain="Open the whole address that report --serve has printed")
+            return
         address = path.removeprefix("/") or _PAGE
         try:
             content = self.server.content(address, query)
@@ -119,6 +155,11 @@ class _Handler(BaseHTTPRequestHandler):
         with io.BytesIO(body) if isinstance(body, bytes) else body as file:
             self._send(file, _TYPES[PurePosixPath(address).suffix])
 
+    @property
+    def _cookie(self) -> str:
+        """Its name. A browser shares cookies between ports, and two servers may be open in it."""
+        return f"isaaclab-capture-{self.headers['Host'].partition(':')[2]}"
+
     def _send(self, file: BinaryIO, content_type: str) -> None:
         """All of it, or the range that a browser asks for to seek in a clip."""
         size = file.seek(0, os.SEEK_END)
@@ -131,6 +172,7 @@ class _Handler(BaseHTTPRequestHandler):
         else:
             self.send_response(HTTPStatus.OK)
         own = {"Content-Type": content_type, "Content-Length": str(stop - start), "Accept-Ranges": "bytes"}
+        own["Set-Cookie"] = f"{self._cookie}={self.server.token}; Path=/; HttpOnly; SameSite=Strict"
         for name, value in (_HEADERS | own).items():
             self.send_header(name, value)
         self.end_headers()
@@ -139,12 +181,14 @@ class _Handler(BaseHTTPRequestHandler):
             self.connection.sendfile(file, start, stop - start)
 
 
-def open_server(runs: Sequence[Run], port: int | None) -> ReportServer:
+def open_server(
+    runs: Sequence[Run], port: int | None, find_again: Callable[[], Sequence[Run]] | None = None
+) -> ReportServer:
     """Without a `port`, on the default one or, if that is taken, on any."""
     try:
-        return ReportServer(runs, DEFAULT_PORT if port is None else port)
+        return ReportServer(runs, DEFAULT_PORT if port is None else port, find_again)
     except (OSError, OverflowError) as error:
         if port is None:
-            return open_server(runs, 0)
+            return open_server(runs, 0, find_again)
         cause = getattr(error, "strerror", None) or "a port is a number from 0 to 65535"
         raise ConfigError(f"Can't listen on port {port} of {HOST}: {cause}. Give another --port.") from error

@@ -139,11 +139,15 @@ def as_released(folder):
 @contextmanager
 def serving(*folders):
     """Yields the address of a server on a free port."""
-    with open_server([find_run(folder)[0] for folder in folders], 0) as server:
+
+    def find():
+        return [find_run(folder)[0] for folder in folders]
+
+    with open_server(find(), 0, find) as server:
         thread = threading.Thread(target=server.serve_forever, args=(0.01,))
         thread.start()
         try:
-            yield f"http://127.0.0.1:{server.port}/"
+            yield server.address
         finally:
             server.shutdown()
             thread.join()

@@ -26,7 +26,9 @@ SECRET = "not for the page"
 
 def request(site, address, **headers):
     with closing(http.client.HTTPConnection(urlsplit(site).netloc, timeout=10)) as connection:
-        connection.request("GET", f"/{address}", headers=headers)
+        host = headers.get("Host", urlsplit(site).netloc)
+        cookie = f"isaaclab-capture-{host.partition(':')[2]}={site.partition('token=')[2]}"
+        connection.request("GET", f"/{address}", headers={"Cookie": cookie, **headers})
         response = connection.getresponse()
         response.body = response.read()
     return response
@@ -120,6 +122,33 @@ def test_only_requests_addressed_to_this_machine_are_answered(tmp_path, host, st
     assert status != 200 or response.headers["Cross-Origin-Resource-Policy"] == "same-origin"
 
 
+def test_nothing_is_served_without_the_token_or_its_cookie(tmp_path):
+    capture(tmp_path, 1)
+    with serving(tmp_path) as site, serving(tmp_path) as other:
+        token, others = (address.partition("token=")[2] for address in (site, other))
+        assert token != others
+        cookie, *flags = request(site, f"?token={token}", Cookie="").headers["Set-Cookie"].split("; ")
+        assert {"HttpOnly", "SameSite=Strict"} <= set(flags)
+        for address in ("", "outline.js", "assets/shared.js", frames(site)[0]["src"]):
+            assert request(site, address, Cookie=f"theme=dark; {cookie}").status == 200
+            for query, given in [("", ""), ("?token=", ""), ("?token=%C3%A4", ""), ("", cookie.replace(token, others))]:
+                refused = request(site, address + query, Cookie=given)
+                assert refused.status == 403
+                assert token not in f"{refused.headers}{refused.body}"
+
+
+def test_a_folder_of_runs_is_followed_to_its_newest(tmp_path, monkeypatch):
+    monkeypatch.setattr(server, "_SEARCH_SECONDS", 0)
+    capture(tmp_path / "2030-01-01_00-00-00", 1)
+    with serving(tmp_path) as site:
+        before = data(site, "outline.js")
+        assert data(site, "outline.js")["server"] == before["server"]
+        capture(tmp_path / "2030-01-02_00-00-00", 3)
+        after = data(site, "outline.js")
+        assert (after["runs"][0]["name"], len(frames(site))) == ("2030-01-02_00-00-00", 4)
+        assert after["server"] != before["server"]  # on which a page loads anew
+
+
 def test_no_path_can_be_asked_for(tmp_path):
     capture(tmp_path / "run", 1)
     (tmp_path / "secret.png").write_text(SECRET)
@@ -179,7 +208,7 @@ def test_the_command_prints_the_ssh_line_and_ends_on_ctrl_c(tmp_path):
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
         try:
             lines = [process.stdout.readline() for _ in range(4)]
-            port = re.fullmatch(r"http://127\.0\.0\.1:(\d+)/\n", lines[-1])[1]
+            port = re.fullmatch(r"http://127\.0\.0\.1:(\d+)/\?token=[\w-]{32}\n", lines[-1])[1]
             assert f"ssh -N -L {port}:127.0.0.1:{port} " in lines[1]
             assert first_capture(lines[-1].strip())["frames"] == 2
             process.send_signal(signal.SIGINT)
