@@ -43,13 +43,24 @@ class Replay:
     def __str__(self) -> str:
         if not len(self.steps):
             return f"The step that raised in env {self.env_id} did not raise in the replay."
-        strays = f"strays by up to {self.max_error:.2g}, in `{self.furthest}`" if self.max_error else "is the same"
-        reward_error = _differences(self.rewards, self.recorded_rewards).max()
+        reward_errors = _differences(self.rewards, self.recorded_rewards)
+        state_error, reward_error = (each[np.isfinite(each)].max(initial=0) for each in (self.errors, reward_errors))
+        strays = f"strays by up to {state_error:.2g}" if state_error else "is the same"
+        if 0 < self.max_error < np.inf:
+            strays += f", in `{self.furthest}`"
         rewards = f"differ by up to {reward_error:.2g}" if reward_error else "are the same"
-        return (
-            f"Replayed steps {self.steps[0]} to {self.steps[-1]} of env {self.env_id}. "
-            f"The state {strays}, and the rewards {rewards}."
-        )
+        replayed = f"Replayed steps {self.steps[0]} to {self.steps[-1]} of env {self.env_id}."
+        if np.isinf(reward_errors).any():
+            row = int(np.isinf(reward_errors).argmax())
+            own, recorded = self.rewards[row], self.recorded_rewards[row]
+            verdict = "The fault did not come back" if np.isfinite(own) else "The replay differs"
+            unlike = f"{verdict}: at step {self.steps[row]} the reward was {recorded:.4g}, and is now {own:.4g}."
+        elif np.isinf(self.errors).any():
+            step = self.steps[np.isinf(self.errors).argmax()]
+            unlike = f"The replay differs: at step {step}, `{self.furthest}` is finite in only one of the two runs."
+        else:
+            return f"{replayed} The state {strays}, and the rewards {rewards}."
+        return f"{replayed} {unlike} Where both are finite, the state {strays}, and the rewards {rewards}."
 
 
 def replay(env: Any, recording: StrPath, *, env_id: int | None = None, lead: int = _LEAD) -> Replay:
@@ -62,12 +73,13 @@ def replay(env: Any, recording: StrPath, *, env_id: int | None = None, lead: int
     """
     stretch = read_stretch(Path(recording), env_id, lead)
     simulator = find_simulator(env)
-    if simulator is None or type(simulator).restore is Simulator.restore:
+    if can_restore := simulator is not None and type(simulator).restore is not Simulator.restore:
+        env.reset()
+    if simulator is None or not can_restore or not simulator.state():
         raise ConfigError(
             f"{type(env).__name__} can't be put into a recorded state. Give replay() an env of Isaac Lab, mjlab, "
-            "ManiSkill or a built-in task, or give its Simulator a restore() method."
+            "ManiSkill, Gymnasium's MuJoCo or a built-in task, or give its Simulator a restore() method."
         )
-    env.reset()
     result = _Player(env, simulator, stretch).play()
     inform(str(result))
     return result
@@ -82,13 +94,13 @@ class _Player:
         self._slot = stretch.env_id if stretch.env_id < self._num_envs else 0  # its own, with its masses and gains
         self._before_reset: dict[str, HostArray] | None = None
         state = simulator.state()
-        _check_same_task(state, stretch.start)
-        self._compared = [path for path in stretch.start if not is_counter(state[path])] or list(stretch.start)
+        self._shared = _shared_paths(state, stretch.start, simulator._found_state)
+        self._compared = [path for path in self._shared if not is_counter(state[path])] or self._shared
         self._like = next(iter(state.values()))
 
     def play(self) -> Replay:
         stretch = self._stretch
-        self._simulator.restore({path: self._for_all(values) for path, values in stretch.start.items()})
+        self._simulator.restore({path: self._for_all(stretch.start[path]) for path in self._shared})
         rewards = []
         errors = np.zeros((len(stretch.steps), len(self._compared)))
         for row in range(len(stretch.steps)):
@@ -131,15 +143,20 @@ class _Player:
         return by_key.get("", by_key)
 
 
-def _check_same_task(state: Mapping[str, Array], recorded: Mapping[str, HostArray]) -> None:
+def _shared_paths(
+    state: Mapping[str, Array], recorded: Mapping[str, HostArray], optional: tuple[str, ...]
+) -> list[str]:
+    """Those of both states. Only one that starts as an `optional` one does may be missing from either."""
     own = {path: tuple(values.shape[1:]) for path, values in state.items() if 0 not in values.shape}
     theirs = {path: values.shape for path, values in recorded.items()}
     for path in sorted(own.keys() | theirs.keys()):
-        if own.get(path) != theirs.get(path):
+        is_left_out = path.startswith(optional) and not (path in own and path in theirs)
+        if own.get(path) != theirs.get(path) and not is_left_out:
             raise ConfigError(
                 f"The state `{path}` is {theirs.get(path, 'missing')} in the recording, and {own.get(path, 'missing')} "
                 "in this env. Make the env from the task and the configuration that were trained."
             )
+    return [path for path in theirs if path in own]
 
 
 def _differences(values: HostArray, recorded: HostArray) -> HostArray:

@@ -13,6 +13,7 @@ from isaaclab_capture.display.annotate import BACKGROUND, AnnotatedPainter, Capt
 from isaaclab_capture.display.standard import StandardPainter
 from isaaclab_capture.monitor.table import Column, table_of
 from isaaclab_capture.rollout.clip import Clip, Frames
+from isaaclab_capture.scene.painter import Painter
 from isaaclab_capture.sinks.base import Incident
 
 # As much as fits on a laptop's screen.
@@ -24,6 +25,8 @@ _LEAST_WIDTH = 900
 _LINE_LENGTH = 140
 _MARGIN = 4
 _ROWS_AFTER = 2
+_ROBOT_ROWS_BEFORE = (16, 6, 1, 0)  # neighbouring steps look alike, so they thin out away from the fault
+_ROBOTS_IN_A_ROW = len(_ROBOT_ROWS_BEFORE) + 1
 _GAP = 20
 _LINE_HEIGHT = 15
 _HEADING_LINES = 2
@@ -63,6 +66,21 @@ def _strip(recording: Recording, frames: Frames, incident: Incident) -> Image.Im
     reading = StandardPainter(spec.sensor, spec.key).read(np.stack(pictures))
     pixels, _ = AnnotatedPainter(spec.name).paint(reading, captions, None, columns=len(shown))
     return Image.fromarray(pixels)
+
+
+def _robot_strip(recording: Recording, incident: Incident) -> Image.Image | None:
+    """The first env's robot up to the fault, with the body of an offending joint in red."""
+    clip, steps = recording.clip, recording.clip.global_steps
+    marked = min(int(np.searchsorted(steps, recording.marked_step)), len(steps) - 1)
+    playback = clip.playback(0, marked)
+    if playback is None:
+        return None
+    body = playback.geometry.scene.body_of(clip.label(incident.values, incident.element))
+    painter = Painter(playback, _LEAST_WIDTH // _ROBOTS_IN_A_ROW, body)
+    before = {max(marked - back, 0) for back in _ROBOT_ROWS_BEFORE}
+    shown = sorted({*before, min(marked + _ROWS_AFTER, len(steps) - 1)})
+    captions = [f"{'> ' * (row == marked)}step {steps[row]}" for row in shown]
+    return Image.fromarray(np.hstack(list(map(painter.paint, shown, captions))))
 
 
 def _text_size(text: str) -> tuple[int, int]:
@@ -105,6 +123,9 @@ def contact_sheet(recording: Recording, incident: Incident) -> NDArray[np.uint8]
     streams = sorted(clip.frames, key=lambda frames: frames.spec.name != incident.field)
     parts = [_paragraph(f"{title}\n\n{legend}"), _table(table_of(clip, recording.marked_step, incident, shown))]
     parts += [_strip(recording, frames, incident) for frames in streams[:_STREAMS]]
+    if clip.scene is not None:
+        with clip.scene.tolerating():
+            parts += filter(None, [_robot_strip(recording, incident)])
     width = max([_LEAST_WIDTH, *(part.width for part in parts)])
     sheet = Image.new("RGB", (width, sum(part.height for part in parts)), BACKGROUND)
     top = 0

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from isaaclab_capture.base.json_numbers import json_number
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 """It goes up when the form of kept data changes, so that an earlier report's is made again."""
 _SHOWN_DIGITS = 7  # those of a float32
 

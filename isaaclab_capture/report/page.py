@@ -18,7 +18,7 @@ _HERE = Path(__file__).parent
 def _asset(publish: Publish, name: str, parts: Sequence[str] = ()) -> str:
     """A file of `static`, or several joined under `name`, since each request costs a round trip through ssh."""
     files = [f"{part}{Path(name).suffix}" for part in parts] or [name]
-    return publish(name, b"\n".join((_HERE / "static" / file).read_bytes() for file in files))
+    return publish(Path(name).name, b"\n".join((_HERE / "static" / file).read_bytes() for file in files))
 
 
 def render(template: str, publish: Publish, **context: object) -> bytes:

@@ -17,13 +17,19 @@ from isaaclab_capture.data.moment import Moment
 from isaaclab_capture.data.places import element_labels, is_joined
 from isaaclab_capture.data.trees import to_host_together
 from isaaclab_capture.rollout.episodes import Row
+from isaaclab_capture.rollout.reader import POSES, POSES_AFTER_RESET
 from isaaclab_capture.rollout.ring import Column
+from isaaclab_capture.scene.model import Motion
+from isaaclab_capture.scene.playback import Playback, episode_starts, playback
+from isaaclab_capture.scene.recorded import RunScene
 from isaaclab_capture.storage import steps_schema as schema
 from isaaclab_capture.storage.steps_file import DatasetPaths, StepsFile, room_for, room_for_dataset
 from isaaclab_capture.storage.stream_names import StreamNames
 
 _OF_EVERY_ROW = (Role.OBSERVATION, Role.SIMULATOR_STATE)  # a reset has these alone
 _IN_MOMENTS = (schema.REWARD, schema.TERMINATED, schema.TRUNCATED)
+_MOTION = (schema.BODY_POSITION, schema.BODY_QUATERNION, schema.VARIED_SHAPES)
+_AFTER_RESET = {schema.STATE: schema.STATE_AFTER_RESET, POSES: POSES_AFTER_RESET}
 
 
 class Series(NamedTuple):
@@ -70,10 +76,13 @@ class Clip:
     numbers: dict[str, Series]
     """By their key in the ring."""
     frames: list[Frames]
+    scene: RunScene | None = None
+    poses: Series | None = None
+    """What `Simulator.poses` gave, if anything."""
 
     @property
     def nbytes(self) -> int:
-        """At most what its file takes."""
+        """At most what its file takes, without the scene's."""
         images = [frames for stream in self.frames for frames in stream.by_position.values()]
         rows = len(self.global_steps)
         return self._room_for_numbers + room_for(None, self.moment(0), images) + 64 * rows * len(self.env_ids)
@@ -108,9 +117,21 @@ class Clip:
         found = {f"{group}/{name}": paths.of(group, name) for group, name, *_ in self._datasets()}
         return found | {path: path for path in (*found.values(), schema.REWARD) if path not in found}
 
+    def label(self, path: str | None, element: Sequence[int]) -> str:
+        """The name of one element of the dataset at a `path` of the file, or "" if it has none."""
+        for group, name, values, labels, _ in self._datasets():
+            if labels and self.paths[f"{group}/{name}"] == path and len(element) == values.ndim - 2:
+                return labels[int(np.ravel_multi_index(tuple(element), values.shape[2:])) if element else 0]
+        return ""
+
     def save(self, path: Path, attributes: Mapping[str, str] | None = None, free_space: float = math.inf) -> bool:
-        """Write it as a steps file. False, and no file, if that might take more than `free_space` bytes."""
+        """Write it as a steps file. False, and no file, if that might take more than `free_space` bytes.
+
+        The first to have a scene also writes that, beside its own folder, if it fits what is left.
+        """
         streams = StreamNames().assign([(stream.spec.sensor, stream.spec.key) for stream in self.frames])
+        if self.scene and self._motion:
+            attributes = {**(attributes or {}), schema.SCENE: self.scene.name}
         file = StepsFile(path, self.env_ids, attributes)
         try:
             for position in range(len(self.global_steps)):
@@ -127,14 +148,53 @@ class Clip:
                 file.add_dataset(group, name, values, labels, present)
             if not self.has_result.all():
                 file.add_dataset(schema.HAS_RESULT, "", self.has_result)
+            if self.scene and self._motion:
+                motion, present = self._motion
+                for name, poses in zip(_MOTION, motion, strict=True):
+                    if poses is not None:
+                        group, _, key = name.partition("/")
+                        file.add_dataset(group, key, poses, present=None if present.all() else present)
+                file.add_names(schema.BODIES, self.scene.scene.bodies)
+                self.scene.save_for(path, free_space - file.size - self._room_for_numbers)
             file.close()
         finally:
             file.discard()
         return True
 
     @cached_property
+    def _motion(self) -> tuple[Motion, Mask] | None:
+        """The bodies' poses, and the (T,) rows that have them. Working them out is for a writer's thread."""
+        if self.scene is None:
+            return None
+        states = self.with_role(Role.SIMULATOR_STATE)
+        known = {path: (values, series.present) for series in states for path, values in _terms(series)}
+        if not all(path in known for path in self.scene.scene.state):  # it was too large, and a warning has said so
+            return None
+        given = {path: known[path] for path in self.scene.scene.state}
+        if self.poses is not None:
+            given |= {path: (values, self.poses.present) for path, values in _terms(self.poses)}
+        motion = self.scene.locate({path: values for path, (values, _) in given.items()}, self.env_ids)
+        if motion is None:
+            return None
+        present = np.all([self.has_result, *(rows for _, rows in given.values())], axis=0)
+        motion.position[~present] = motion.quaternion[~present] = 0
+        return motion, present
+
+    def playback(self, view: int, row: int) -> Playback | None:
+        """The robot of one env, with any varied shapes as they are at `row`. It is for a writer's thread."""
+        if self.scene is None or self._motion is None:
+            return None
+        is_done = self.outcome(schema.TERMINATED) | self.outcome(schema.TRUNCATED)
+        starts = episode_starts(self.is_step, self.steps[:, view], is_done[:, view])
+        return playback(self.scene.geometry, self._motion[0], view, self._motion[1], starts, row)
+
+    @cached_property
     def _room_for_numbers(self) -> int:
-        return sum(room_for_dataset(dataset.values, dataset.labels) for dataset in self._datasets())
+        room = sum(room_for_dataset(dataset.values, dataset.labels) for dataset in self._datasets())
+        if self.scene is not None:
+            names = self.scene.scene.bodies
+            room += self.scene.motion_bytes(*self.steps.shape) + len(_MOTION) * room_for_dataset(self.is_step, names)
+        return room
 
     def _datasets(self) -> Iterator[_Dataset]:
         for spec, values, present in self.numbers.values():
@@ -151,8 +211,7 @@ class Clip:
                 continue
             if spec.role is Role.SIMULATOR_STATE and not spec.is_float:
                 values = values.astype(np.float64)
-            for term, span in spec.spans():
-                own = values[..., span].reshape(*values.shape[:2], *term.shape)
+            for term, (_, own) in zip(spec.terms, _terms(Series(spec, values, present)), strict=True):
                 yield _Dataset(spec.name, term.name, own, term.element_names, gaps)
 
 
@@ -166,9 +225,18 @@ class Cut:
     frames: list[tuple[Column, Mapping[int, int] | None]] = field(default_factory=list)
     """Each with the column's own number for each row, if it counts in another way."""
     stride: int | None = None
+    scene: RunScene | None = None
 
     def clip(self) -> Clip:
         """With the state as it was before each env's own reset, and `state_after_reset` beside it."""
+        return self._with_scene(self._whole())
+
+    def _with_scene(self, clip: Clip) -> Clip:
+        numbers = {key: series for key, series in clip.numbers.items() if key not in (POSES, POSES_AFTER_RESET)}
+        return replace(clip, numbers=numbers, scene=self.scene, poses=clip.numbers.get(POSES))
+
+    def _whole(self) -> Clip:
+        """With the poses among its numbers."""
         columns = [*self.numbers.values(), *(column for column, _ in self.frames)]
         copies = iter(to_host_together([column.values for column in columns]))
         rows = [row.number for row in self.rows]
@@ -215,7 +283,7 @@ class Cut:
             if row.number <= episode.row and row.has_result and (row.reset_mask is None or row.reset_mask[episode.env])
         }
         steps = np.array([step for step in by_step if step > max(episode.length - length, -1)])
-        clip = replace(self, rows=[by_step[step] for step in steps]).clip()
+        clip = replace(self, rows=[by_step[step] for step in steps])._whole()
         is_first, is_next = steps == 0, (steps == episode.length) & resets_in_step
         for state, after in _states(clip):
             if after is not None:
@@ -226,13 +294,13 @@ class Cut:
         for spec, values, present in numbers.values():
             if spec.role is Role.OBSERVATION:
                 present[is_next] = False
-            elif spec.role is not Role.SIMULATOR_STATE:
+            elif spec.role not in (Role.SIMULATOR_STATE, Role.POSE):
                 present[is_first] = False
             values[~present] = 0
         for stream in clip.frames:
             for position in np.flatnonzero(is_next | (is_first & has_stale_first_frames)).tolist():
                 stream.by_position.pop(position, None)
-        return replace(
+        clip = replace(
             clip,
             is_step=~is_first,
             episodes=np.full((len(steps), 1), episode.number),
@@ -240,6 +308,13 @@ class Cut:
             numbers=numbers,
             frames=[stream for stream in clip.frames if stream.by_position],
         )
+        return self._with_scene(clip)
+
+
+def _terms(series: Series) -> Iterator[tuple[str, HostArray]]:
+    """Each term of a joined vector by name, as (T,V,...)."""
+    for term, span in series.spec.spans():
+        yield term.name, series.values[..., span].reshape(*series.values.shape[:2], *term.shape)
 
 
 def _series(column: Column, values: HostArray, rows: list[int]) -> Series:
@@ -251,8 +326,8 @@ def _series(column: Column, values: HostArray, rows: list[int]) -> Series:
 
 
 def _states(clip: Clip) -> Iterator[tuple[Series, Series | None]]:
-    """Each vector of the state, with the same after a reset if the env has reset within a step."""
+    """Each vector of the state or the poses, with the same after a reset if the env has reset within a step."""
     for key, state in clip.numbers.items():
-        if state.spec.name == schema.STATE:
-            after = clip.numbers.get(key.replace(schema.STATE, schema.STATE_AFTER_RESET, 1))
+        if (name := state.spec.name) in _AFTER_RESET:
+            after = clip.numbers.get(key.replace(name, _AFTER_RESET[name], 1))
             yield state, after if after is not None and after.spec.terms == state.spec.terms else None

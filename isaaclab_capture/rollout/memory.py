@@ -9,11 +9,16 @@ from isaaclab_capture.base.sizes import format_size
 from isaaclab_capture.config import CaptureConfig
 from isaaclab_capture.data.fields import Role
 from isaaclab_capture.errors import ConfigError
+from isaaclab_capture.rollout.reader import POSES, POSES_AFTER_RESET
 from isaaclab_capture.rollout.ring import Form
 from isaaclab_capture.simulators.target import Target
 
 BLOCK_ROWS = 16
 """That are summarised together, memory permitting. On a GPU, nothing is read back in between."""
+
+TYPICAL = "typical"
+TYPICAL_CHOICES = 5
+"""Episodes that this rule of the endings holds, since a period's median is known only at its end."""
 
 _BYTES_PER_ENV = 24  # of a row on the host: its episodes, and a GPU's rewards and flags
 _LEAST_BYTES_PER_ENV = 1536
@@ -79,11 +84,14 @@ def plan_memory(
         frames: By key, the images that endings show.
         has_pictures: Whether the checks keep thumbnails.
     """
+    # Only an ending starts with the pose after a reset, and only an incident may be of any env.
+    for_candidates = (POSES, POSES_AFTER_RESET) if config.anomalies == "off" else (POSES_AFTER_RESET,)
+    of_all = {key: form for key, form in numbers.items() if key not in for_candidates}
     if config.anomalies != "off":
-        plan = _for_checks(config.memory, target.num_envs, numbers, has_pictures=has_pictures)
+        plan = _for_checks(config.memory, target.num_envs, of_all, has_pictures=has_pictures)
     elif config.endings:
         memory = int(config.endings_memory * _SHARE_OF_ALL_ENVS)
-        plan = _for_one_block(memory, target.num_envs, numbers, BLOCK_ROWS)
+        plan = _for_one_block(memory, target.num_envs, of_all, BLOCK_ROWS)
     else:
         is_on_host = all(isinstance(form.like, np.ndarray) for form in numbers.values())
         most_rows = _TOTALS_ROWS_ON_HOST if is_on_host else _TOTALS_ROWS_ON_A_GPU
@@ -94,10 +102,10 @@ def plan_memory(
 
 
 def _fit(memory: int, rows: int, num_envs: int, numbers: Mapping[str, Form]) -> tuple[set[str], int]:
-    """The fields of which `rows` fit, the smallest first, and the bytes of one row of them."""
+    """The fields of which `rows` fit, the smallest first and the poses last, and the bytes of one row of them."""
     kept = {key for key, form in numbers.items() if form.spec.role in _ALWAYS_KEPT or not form.shape}
     row_bytes = num_envs * (_BYTES_PER_ENV + sum(numbers[key].nbytes for key in kept))
-    for key in sorted(numbers.keys() - kept, key=lambda key: (numbers[key].nbytes, key)):
+    for key in sorted(numbers.keys() - kept, key=lambda key: (key == POSES, numbers[key].nbytes, key)):
         if (row_bytes + num_envs * numbers[key].nbytes) * rows <= memory:
             kept.add(key)
             row_bytes += num_envs * numbers[key].nbytes
@@ -138,16 +146,17 @@ def _add_endings(
     """Numbers get rows of their own only if those of all envs don't reach back far enough."""
     rows_per_step = 2 if target.autoreset == "disabled" and target.num_envs > 1 else 1  # other envs' resets
     depth = rows_per_step * config.endings_length + plan.block_rows + _SPARE_ROWS + 2  # blocks vary by two rows
+    held = len(config.endings) + (TYPICAL_CHOICES - 1) * (TYPICAL in config.endings)
     own = {key: form for key, form in numbers.items() if plan.depth < depth or key not in plan.kept}
     sizes = {key: form.nbytes for key, form in {**own, **frames}.items()}
     shared = sum(form.nbytes for key, form in numbers.items() if key not in own)
-    fixed = depth * target.num_envs * _BYTES_PER_ENV + len(config.endings) * plan.depth * shared
+    fixed = depth * target.num_envs * _BYTES_PER_ENV + held * plan.depth * shared
     if config.anomalies == "off":
         fixed += plan.depth * target.num_envs * sum(numbers[key].nbytes for key in plan.kept)
 
     def memory_for(count: int) -> int:
-        """Each rule also holds one episode, and another that is being written."""
-        return int((fixed + (count + 2 * len(config.endings)) * depth * sum(sizes.values())) / PLANNED_SHARE)
+        """Each rule also holds its choice of episodes, and one that is being written."""
+        return int((fixed + (count + held + len(config.endings)) * depth * sum(sizes.values())) / PLANNED_SHARE)
 
     needed = memory_for(1)
     while sizes and memory_for(1) > config.endings_memory:

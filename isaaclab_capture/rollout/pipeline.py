@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 import numpy as np
 import torch
 
-from isaaclab_capture.base.messages import inform
+from isaaclab_capture.base.messages import Once, inform
 from isaaclab_capture.base.signals import reraise_if_from_handler
 from isaaclab_capture.base.sizes import format_size
 from isaaclab_capture.checks.window import SAMPLE_EVERY, Window
@@ -23,11 +23,12 @@ from isaaclab_capture.rollout.clip import Cut
 from isaaclab_capture.rollout.episodes import EpisodeTracker, Row
 from isaaclab_capture.rollout.images import ImageReader
 from isaaclab_capture.rollout.memory import BLOCK_ROWS, PLANNED_SHARE, plan_memory, require_memory
-from isaaclab_capture.rollout.reader import CLOCK, NORMALISED, Reader, per_env
+from isaaclab_capture.rollout.reader import CLOCK, NORMALISED, POSES, POSES_AFTER_RESET, Reader, per_env
 from isaaclab_capture.rollout.ring import Batch, Form, Ring
 from isaaclab_capture.rollout.summary import Readback, Summary, ask_means, ask_rows
 from isaaclab_capture.rollout.thumbnails import Thumbnails
 from isaaclab_capture.rollout.windows import PEAKS, ask_fields
+from isaaclab_capture.scene.recorded import RunScene
 from isaaclab_capture.simulators.target import Target
 from isaaclab_capture.storage import steps_schema as schema
 
@@ -82,6 +83,7 @@ class Rollout:
 
     `recent` has the numbers of all envs. `history` has, for the envs whose endings may be kept, their whole frames and
     any numbers that `recent` holds too briefly. `thumbnails` has the pictures of all envs, for the checks.
+    `poses` lies beside `recent`, for a scene whose poses don't follow from the state.
     """
 
     def __init__(self, target: Target, config: CaptureConfig, episode: int, global_step: int) -> None:
@@ -99,6 +101,8 @@ class Rollout:
         self.tracker = EpisodeTracker(target.num_envs, target.autoreset, episode, global_step)
         self.recent = Ring(folds_extremes=self._has_checks)
         self.history = Ring()
+        self.poses = Ring()
+        self.scene: RunScene | None = None
         self.thumbnails = Thumbnails(self.images, target.num_envs)
         self.rows: deque[Row] = deque()
         """All that any ring may have."""
@@ -115,6 +119,9 @@ class Rollout:
         self._last_step_row = -1
         self._wants_clock = True
         self._has_reset_in_step = False
+        self._warnings = Once()
+        self._wants_scene = True
+        self._reads_poses = False
         self._is_settled = False
         self._must_end_block = False
         self.is_busy = False
@@ -137,6 +144,8 @@ class Rollout:
         if self._keeps_clips and not self._has_reset_in_step:
             self._has_reset_in_step = True
             self._attempt(self._store_state, schema.STATE)
+            if self._reads_poses:
+                self._attempt(self._store_poses, POSES)
 
     def add_reset(self, observation: Tree, mask: Tree) -> None:
         self._has_reset_in_step = False
@@ -182,6 +191,11 @@ class Rollout:
             if self._keeps_clips:
                 self._attempt(self._read_observation, batches)
                 self._attempt(self._store_state, schema.STATE_AFTER_RESET if self._has_reset_in_step else schema.STATE)
+                if self._wants_scene:
+                    self._wants_scene, self.scene = False, self.reader.scene()
+                    self._reads_poses = self.scene is not None
+                if self._reads_poses and (self._config.endings or not self._has_reset_in_step):
+                    self._attempt(self._store_poses, POSES_AFTER_RESET if self._has_reset_in_step else POSES)
             self._attempt(self._store, _RESULT, batches)
             if self._has_checks:
                 self._attempt(self._store_thumbnails)
@@ -281,6 +295,15 @@ class Rollout:
     def _store_state(self, name: str) -> None:
         self._store(name, self.reader.state(name))
 
+    def _store_poses(self, name: str) -> None:
+        batches = self.reader.poses(name)
+        self._reads_poses = bool(batches)  # most scenes need none, and are not asked again
+        if batches and self._specs.get(name) is not batches[0].spec:
+            batches = self._add_forms(name, batches)
+        self.poses.store(self._next_row, batches)
+        if name not in self.poses.columns:
+            self.history.store(self._next_row, batches)
+
     def _store_thumbnails(self) -> None:
         images = self.thumbnails.read(self._next_row)
         if images is not None:
@@ -349,18 +372,30 @@ class Rollout:
         depth, history_depth = plan.depth, plan.history_depth
         if not self._is_settled:
             depth, history_depth, plan.block_rows = _FIRST_DEPTH, _FIRST_DEPTH, 2
-        self.recent.lay_out(depth, num_envs, {key: form for key, form in numbers.items() if key in plan.kept})
+        kept = {key: form for key, form in numbers.items() if key in plan.kept}
+        self.recent.lay_out(depth, num_envs, {key: form for key, form in kept.items() if key != POSES})
+        self.poses.lay_out(depth, num_envs, {key: form for key, form in kept.items() if key == POSES})
         history = {key: form for key, form in self._forms.items() if key in plan.history and _is_recorded(key)}
         self.history.lay_out(history_depth, plan.candidates, history)
         if self._has_checks:
             self.thumbnails.lay_out(plan.for_thumbnails)
+            if POSES in numbers and POSES not in kept:
+                self._warnings.warn(
+                    POSES,
+                    f"Incidents lack the robot, since the poses of {num_envs} envs don't fit "
+                    f"{format_size(config.memory)}. To have it, raise --capture_anomalies_memory.",
+                )
         if config.endings:
             self.images.rendered_envs = sorted({*range(max(plan.candidates, 1)), *config.env_ids(num_envs)})
 
     def left_out_of_incidents(self) -> list[str]:
         """The fields that are too large for the recordings of incidents."""
         too_large = (form for key, form in self._forms.items() if form.group != _FRAMES and key not in self.plan.kept)
-        return [form.spec.name for form in too_large if form.spec.name != schema.STATE_AFTER_RESET]
+        return [
+            form.spec.name
+            for form in too_large
+            if form.spec.name not in (schema.STATE_AFTER_RESET, POSES, POSES_AFTER_RESET)
+        ]
 
     def left_out_of_endings(self) -> dict[str, str]:
         """Why endings lack a field, by its name."""
@@ -373,9 +408,10 @@ class Rollout:
 
     def free(self) -> None:
         """Let go of the rings, however long the closed env is kept."""
-        for ring in (self.recent, self.history, self.thumbnails.frames, self.thumbnails.samples):
+        for ring in (self.recent, self.history, self.poses, self.thumbnails.frames, self.thumbnails.samples):
             ring.lay_out(0, 0, {})
         self.rows.clear()
+        self.scene = None
         self.reader.normalisers.close()
 
     # ---- Counts and summaries
@@ -447,6 +483,8 @@ class Rollout:
         numbers = [row.number for row in rows]
         steps = {row.number: row.global_step for row in rows if row.is_step and row.has_result}
         self.history.copy_rows(self.recent, numbers)
+        if self.poses.columns:
+            self.history.copy_rows(self.poses, numbers)
         readback = Readback()
         count = self._ask_outcomes(readback)
         terminations = self.recent.columns.get(schema.TERMINATION_TERMS)
@@ -485,8 +523,9 @@ class Rollout:
 
     def cut_recent(self, env_ids: list[int], *, with_thumbnails: bool = True) -> Cut:
         """All that is kept of any envs."""
-        columns = {key: column.of_envs(env_ids) for key, column in self.recent.columns.items() if _is_recorded(key)}
-        cut = Cut(env_ids, self.recent_rows(), columns, stride=self.thumbnails.stride)
+        kept = {**self.recent.columns, **self.poses.columns}
+        columns = {key: column.of_envs(env_ids) for key, column in kept.items() if _is_recorded(key)}
+        cut = Cut(env_ids, self.recent_rows(), columns, stride=self.thumbnails.stride, scene=self._scene_of(columns))
         if with_thumbnails:
             samples = {row: sample for sample, row in self.thumbnails.sampled_rows}
             cut.frames.extend((column.of_envs(env_ids), samples) for column in self.thumbnails.samples.columns.values())
@@ -495,20 +534,24 @@ class Rollout:
 
     def envs_in_one_clip(self) -> int:
         """How many envs `cut_recent` can take within the checks' memory."""
-        held = sum(ring.nbytes for ring in (self.recent, self.thumbnails.frames, self.thumbnails.samples))
+        held = sum(ring.nbytes for ring in (self.recent, self.poses, self.thumbnails.frames, self.thumbnails.samples))
         room = int(self._config.memory * (1 - PLANNED_SHARE)) // 2
         return max(room * self.target.num_envs // (_COPIES_OF_A_CLIP * max(held, 1)), 1)
 
     def cut_candidate(self, env: int) -> Cut:
         """The longer history of one of the envs whose endings may be kept, with its whole frames."""
         left_out = self.plan.too_large_for_endings
-        kept = {**self.recent.columns, **self.history.columns}
+        kept = {**self.recent.columns, **self.poses.columns, **self.history.columns}
         columns = {key: each.of_envs([env]) for key, each in kept.items() if _is_recorded(key) and key not in left_out}
         frames = [columns.pop(key) for key in list(columns) if columns[key].form.group == _FRAMES]
         shown = {column.spec.name for column in frames}
         numbers = {key: column for key, column in columns.items() if key not in shown}
         rows = [row for row in self.rows if row.number > self._next_row - self.history.depth]
-        return Cut([env], rows, numbers, [(column, None) for column in frames])
+        return Cut([env], rows, numbers, [(column, None) for column in frames], scene=self._scene_of(numbers))
+
+    def _scene_of(self, columns: Collection[str]) -> RunScene | None:
+        """None if there was no memory for its poses."""
+        return None if POSES in self._forms and POSES not in columns else self.scene
 
     # ---- Failures
 

@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from isaaclab_capture.base.messages import warn
+from isaaclab_capture.base.signals import reraise_if_from_handler
 from isaaclab_capture.config import CaptureConfig
 from isaaclab_capture.data.arrays import Array, Mask, dtype_name, to_host
 from isaaclab_capture.data.describe import describe, describe_vector
@@ -17,6 +19,7 @@ from isaaclab_capture.data.fields import OBSERVATION, FieldSpec, Role
 from isaaclab_capture.data.terms import Columns, Names, Term, is_counter
 from isaaclab_capture.data.trees import BARE_KEY, Tree, has_keys, leaves, numpy_unless_on_gpu
 from isaaclab_capture.rollout.ring import Batch
+from isaaclab_capture.scene.recorded import RunScene, cannot_show
 from isaaclab_capture.simulators.attributes import owner
 from isaaclab_capture.simulators.cameras import Skip
 from isaaclab_capture.simulators.normalisers import Normalisers
@@ -29,6 +32,10 @@ NORMALISED = "normalised/"
 """Begins the name of what a normaliser has made of a field. The plain name is then for the env's own values."""
 CLOCK = "episode_length_buf"
 """The steps of each env's episode, where an env counts them. RSL-RL sets them at random when it starts."""
+
+POSES = "poses"
+POSES_AFTER_RESET = "poses_after_reset"
+"""The names of the vector that `Simulator.poses` is joined into. No check sees it."""
 
 _OUTCOMES = (
     (schema.REWARD, Role.REWARD, operator.add),
@@ -170,6 +177,7 @@ class Reader:
             name: _Joiner(name, Role.SIMULATOR_STATE, count, self.names.state, skip)
             for name in (schema.STATE, schema.STATE_AFTER_RESET)
         }
+        self._poses = {name: _Joiner(name, Role.POSE, count, {}, skip) for name in (POSES, POSES_AFTER_RESET)}
 
     def outcome(self, results: Sequence[Tree], batches: list[Batch]) -> None:
         """Add the reward and the two flags to `batches`, as (N,). One that can't be read costs no other."""
@@ -206,6 +214,20 @@ class Reader:
         """The simulator's state, as the field `state` or `state_after_reset`."""
         state: Mapping[str, Array] = safely(self._simulator, "state", {})
         return self._states[name].join(state) if state else []
+
+    def scene(self) -> RunScene | None:
+        try:
+            scene = self._simulator and self._simulator.scene()
+        except Exception as error:
+            reraise_if_from_handler(error)
+            warn(cannot_show(error))
+            return None
+        return RunScene(scene) if scene else None
+
+    def poses(self, name: str) -> list[Batch]:
+        """What the scene needs besides the state, as the field `POSES` or `POSES_AFTER_RESET`."""
+        poses: Mapping[str, Array] = safely(self._simulator, "poses", {})
+        return self._poses[name].join(poses) if poses else []
 
     def clock(self) -> list[Batch]:
         clock = getattr(self._clock_owner, CLOCK, None)

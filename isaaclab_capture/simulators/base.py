@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Literal
 from isaaclab_capture.data.arrays import Array, HostArray, Mask
 from isaaclab_capture.data.fields import Labels
 from isaaclab_capture.data.terms import Names, Terms
+from isaaclab_capture.scene.model import Scene
 
 Autoreset = Literal["same_step", "next_step", "disabled"]
 
@@ -38,6 +39,9 @@ class Simulator(ABC):
 
     priority: ClassVar[int] = 0
     """Of those that recognise an env, the highest gets it. The built-in ones are below 0."""
+    _found_state: ClassVar[tuple[str, ...]] = ()
+    """The starts of the paths in `state` that are taken for having a row for each env. With another number of envs, a
+    table that only happened to have as many rows is among them or no longer. So `restore` may be given only some."""
 
     def __init__(self, env: Any, outermost: Any) -> None:
         self.env = env
@@ -94,6 +98,17 @@ class Simulator(ABC):
     def restore(self, state: Mapping[str, HostArray]) -> None:
         """Put all envs into a recorded `state`, whose arrays are (N,...). Only `replay` calls it."""
         raise NotImplementedError
+
+    def scene(self) -> Scene | None:
+        """The env's shapes, with which its recordings show the robot. Asked once, after the first reset."""
+        return None
+
+    def poses(self) -> Mapping[str, Array]:
+        """What the scene's `locate` needs besides the state: by default, (N,b,7) positions and quaternions.
+
+        They may be the simulator's own buffers. It is asked whenever `state` is, so it doesn't wait for a GPU.
+        """
+        return {}
 
     def stepping(self, before_reset: Callable[[], None]) -> AbstractContextManager[object]:
         """Entered around each `step()`. An env that resets within its step calls `before_reset` ahead of that."""

@@ -1,16 +1,24 @@
 """Any Gymnasium env: single, vector, or a `gym.Env` that holds a batch."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 from typing import Any
 
 import gymnasium as gym
 
+from isaaclab_capture.base.messages import inform
+from isaaclab_capture.data.arrays import Array, HostArray
+from isaaclab_capture.data.terms import Names
+from isaaclab_capture.scene.model import Scene
 from isaaclab_capture.simulators.base import Autoreset, Render, Simulator
+from isaaclab_capture.simulators.gymnasium_mujoco import MujocoEnvs, mujoco_envs
 from isaaclab_capture.simulators.layers import layers
+from isaaclab_capture.simulators.mujoco_scene import element_names, mujoco_scene
 from isaaclab_capture.simulators.resets import reset_mask
 
 _MODES: dict[str, Autoreset] = {"SameStep": "same_step", "NextStep": "next_step", "Disabled": "disabled"}
+_NO_HOOKS = nullcontext()
 
 
 def is_gymnasium(env: object) -> bool:
@@ -35,7 +43,7 @@ class GymnasiumSimulator(Simulator):
 
     @classmethod
     def recognises(cls, env: object) -> bool:
-        return is_gymnasium(env)
+        return is_gymnasium(env) or ("envs" in getattr(env, "__dict__", {}) and bool(mujoco_envs(env)))  # as SB3 has
 
     @cached_property
     def _wrapped(self) -> Any:
@@ -67,6 +75,34 @@ class GymnasiumSimulator(Simulator):
 
     def reset_mask(self, arguments: Mapping[str, Any]) -> object:
         return reset_mask(arguments, self.num_envs)
+
+    @cached_property
+    def _mujoco(self) -> MujocoEnvs | None:
+        envs = mujoco_envs(self.env)
+        return MujocoEnvs(envs) if envs else None
+
+    def names(self) -> Names:
+        return Names(state=element_names(self._mujoco.model)) if self._mujoco else Names()
+
+    def state(self) -> Mapping[str, Array]:
+        return self._mujoco.state() if self._mujoco else {}
+
+    def restore(self, state: Mapping[str, HostArray]) -> None:
+        if self._mujoco is None:
+            raise NotImplementedError
+        self._mujoco.restore(state)
+
+    def scene(self) -> Scene | None:
+        if self._mujoco:
+            return mujoco_scene(self._mujoco.model, self._mujoco.step_seconds)
+        if isinstance(self.env, gym.vector.AsyncVectorEnv) and "depth_array" in self.env.metadata.get(
+            "render_modes", ()
+        ):
+            inform("Recordings lack the robot and its state, which lie in other processes. A SyncVectorEnv has them.")
+        return None
+
+    def stepping(self, before_reset: Callable[[], None]) -> AbstractContextManager[object]:
+        return self._mujoco.stepping(before_reset) if self._mujoco else _NO_HOOKS
 
     def renderer(self) -> Render | None:
         env = self._wrapped

@@ -6,6 +6,8 @@ Only what a manager has already computed is read. Its `compute()` would draw noi
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
+import torch
+
 from isaaclab_capture.base.messages import Once
 from isaaclab_capture.base.signals import reraise_if_from_handler
 from isaaclab_capture.data.arrays import Array
@@ -14,6 +16,9 @@ from isaaclab_capture.data.terms import Columns, Names, Term, Terms
 Answer = TypeVar("Answer")
 Manager = Any
 """One of the simulator's, whose types can't be imported here."""
+
+COMMAND_TERMS = "commands/"
+"""Begins the paths of `command_tensors`."""
 
 
 class _Weights(Mapping[str, float]):
@@ -154,10 +159,30 @@ def _action_terms(manager: Manager) -> list[Term]:
     terms = []
     for name, size in zip(manager.active_terms, manager.action_term_dim, strict=True):
         term = manager.get_term(name)
-        joints = getattr(term, "_joint_names", None) or getattr(term, "target_names", ())
+        # An action in task space also lists the joints that it moves, and may have as many elements.
+        is_by_joint = any("Joint" in kind.__name__ for kind in type(term).__mro__)
+        joints = (is_by_joint and getattr(term, "_joint_names", None)) or getattr(term, "target_names", ())
         terms.append(_named(name, (size,), joints))
     return terms
 
 
 def reward_weights(manager: Manager) -> dict[str, float]:
     return {name: float(manager.get_term_cfg(name).weight) for name in manager.active_terms}
+
+
+def tensors_of(holder: object, num_envs: int, path: str) -> dict[str, torch.Tensor]:
+    """Its attributes that have a row for each env, as far as their shapes tell."""
+    return {
+        f"{path}/{name}": value
+        for name, value in getattr(holder, "__dict__", {}).items()
+        if isinstance(value, torch.Tensor) and value.shape[:1] == (num_envs,)
+    }
+
+
+def command_tensors(env: Any) -> dict[str, torch.Tensor]:
+    """A command is worked out at each step from what its term holds, such as a heading to turn to."""
+    manager: Manager = getattr(env, "command_manager", None)
+    tensors: dict[str, torch.Tensor] = {}
+    for name in getattr(manager, "active_terms", ()):
+        tensors |= tensors_of(manager.get_term(name), env.num_envs, COMMAND_TERMS + name)
+    return tensors

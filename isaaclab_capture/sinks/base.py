@@ -49,6 +49,8 @@ class Ending:
     ended_by: str
     recording: Path
     """A steps file of that one env."""
+    robot_video: Path | None = None
+    """An MP4 of its robot, if the formats `video` or `wandb` had one painted."""
 
 
 _FILE_OVERHEAD = 1024  # bytes that a format may need for a frame's header

@@ -109,6 +109,8 @@ class WandbSink(VideoSink):
             f"in {ending.length} steps, ended by {ending.ended_by}"
         )
         values: dict[str, object] = {f"{prefix}/return": ending.episode_return, f"{prefix}/length": ending.length}
+        if ending.robot_video is not None:
+            values |= self._clip_values(ending.robot_video, f"{prefix}/robot", caption)
         self._clear_scratch()  # W&B has copied the last ending's clips by now
         self._scratch = tempfile.TemporaryDirectory()
         with open_steps(ending.recording) as steps:

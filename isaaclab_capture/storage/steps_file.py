@@ -139,9 +139,12 @@ class StepsFile:
         self._file[path] = values
         self._note_name(path)
         if labels:
-            self._file[f"{schema.NAMES}/{path}"] = np.array(list(map(_storable, labels)), h5py.string_dtype())
+            self.add_names(path, labels)
         if present is not None:
             self._file[f"{schema.PRESENT}/{path}"] = present
+
+    def add_names(self, path: str, names: Sequence[str]) -> None:
+        self._file[f"{schema.NAMES}/{path}"] = np.array(list(map(_storable, names)), h5py.string_dtype())
 
     def _note_name(self, path: str) -> None:
         if path in self.paths.renamed:

@@ -27,6 +27,11 @@ TERMS = "terms"
 STATE = "state"
 STATE_AFTER_RESET = "state_after_reset"
 NAMES = "names"
+BODIES = "bodies"
+BODY_POSITION = f"{BODIES}/position"
+BODY_QUATERNION = f"{BODIES}/quaternion"
+VARIED_SHAPES = f"{BODIES}/varied_shapes"
+SCENE = "scene"  # the attribute that names the file of their shapes
 # The kinds of term, which are groups in `TERMS`.
 TERMINATION = "termination"
 ACTION_TERMS = f"{TERMS}/{ACTION}"

@@ -9,13 +9,19 @@ from playwright.sync_api import sync_playwright
 from tests.report.runs import add_incident, capture
 
 _OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+_SOFTWARE_WEBGL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
+
+
+def is_fault(message):
+    """The software renderer remarks on its own speed."""
+    return message.type in ("error", "warning") and "GL Driver Message (OpenGL, Performance" not in message.text
 
 
 def launch(playwright):
     chromium = shutil.which("chromium")
     if chromium is None:
         raise RuntimeError("There is no chromium on the PATH. Install it, as with `apt-get install chromium`.")
-    return playwright.chromium.launch(executable_path=chromium, args=_OFFLINE)
+    return playwright.chromium.launch(executable_path=chromium, args=_OFFLINE + _SOFTWARE_WEBGL)
 
 
 @pytest.fixture(scope="session")
@@ -31,14 +37,14 @@ def watched_page(browser, origin, **options):
     page = context.new_page()
     page.set_default_timeout(10_000)
     page.errors, page.requested = [], []
-    page.on("console", lambda message: message.type in ("error", "warning") and page.errors.append(message.text))
+    page.on("console", lambda message: is_fault(message) and page.errors.append(message.text))
     page.on("pageerror", lambda error: page.errors.append(str(error)))
     page.on("dialog", lambda dialog: (page.errors.append(f"alert: {dialog.message}"), dialog.dismiss()))
     page.on("request", lambda request: page.requested.append(request.url))
     with closing(context):
         yield page
     assert page.errors == []
-    assert all(address.startswith(origin) for address in page.requested)
+    assert all(address.removeprefix("blob:").startswith(origin) for address in page.requested)
 
 
 @pytest.fixture

@@ -33,7 +33,7 @@ def test_stubs_are_marked_and_an_episode_that_has_ended_says_so(page, tmp_path):
     assert text(page, ".picker .badge") == "fragment no end on record"
     press(page, "[", "Shift+ArrowRight", "ArrowRight")
     assert text(page, ".notice") == "This episode ended after 10 steps"
-    assert colours(page)[1] == (0, 21, 11)
+    assert colours(page)[1] == (0, 24, 14)  # from step 3, which [ has kept
 
 
 def test_it_does_not_open_on_an_episode_that_a_restart_cut_off(page, tmp_path):

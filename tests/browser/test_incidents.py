@@ -42,6 +42,7 @@ def test_the_element_of_the_message_is_plotted_and_in_sight_and_a_click_plots_an
     low, high = map(float, page.locator(".offender .value").all_text_contents())
     assert -1 <= low < high <= 1, "element 0 is far larger at most steps"
 
+    page.get_by_role("searchbox").fill("policy[77")
     click(page, "Plot observation/policy[77]")
     click(page, "Remove reward term alive")
     plotted = lanes(page)

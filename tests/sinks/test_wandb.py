@@ -77,6 +77,8 @@ def test_beside_rsl_rls_logger_every_clip_and_every_one_of_its_steps_arrives(tmp
     assert [row["endings/worst/return"] for row in rows if "endings/worst/return" in row] == [ending["return"]]
     (clip,) = media(tmp_path, "endings/worst/camera/rgb")
     assert len(decode(clip)) == ending["length"]
+    (robot,) = media(tmp_path, "endings/worst/robot")
+    assert len(decode(robot)) == ending["length"] // 2 + 1
 
 
 def test_a_run_that_starts_later_gets_the_earlier_clips_and_keeps_its_step(tmp_path):

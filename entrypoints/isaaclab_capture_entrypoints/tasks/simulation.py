@@ -43,7 +43,7 @@ class Physics:
     """
 
     def __init__(self, scene: str, count: int, device: torch.device) -> None:
-        model = _load_model(scene)
+        self.model = model = _load_model(scene)
         self.timestep = float(model.opt.timestep)
         with warp.ScopedDevice(str(device)):
             self._model, self._data = _put_worlds(model, count)

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from typing import Any
 
 import torch
 
 from isaaclab_capture.data.arrays import Array, HostArray
 from isaaclab_capture.data.trees import numpy_unless_on_gpu, zeros_like
-from isaaclab_capture.simulators import Columns, Names, SensorReading, Term, Terms
+from isaaclab_capture.simulators import Columns, Names, Scene, SensorReading, Term, Terms
 from isaaclab_capture.simulators.gymnasium import GymnasiumSimulator
 from isaaclab_capture.simulators.hooks import preceded
+from isaaclab_capture.simulators.mujoco_scene import mujoco_scene
 
 _TASKS = f"{__package__}.cartpole"  # which can't be imported here, since it loads MuJoCo Warp
 _JOINTS = ("cart", "pole")
@@ -63,6 +65,10 @@ class BuiltInSimulator(GymnasiumSimulator):
             torch.as_tensor(buffer).copy_(torch.as_tensor(state[path]))
         self.env.steps = int(state["step_count"][0])
         self.env.show_position()
+
+    def scene(self) -> Scene:
+        scene = mujoco_scene(self.env.physics.model, self.env.step_dt, qpos="joint_position")
+        return replace(scene, joints=dict(zip(_JOINTS, scene.joints.values(), strict=True)))
 
     def stepping(self, before_reset: Callable[[], None]) -> AbstractContextManager[object]:
         return preceded(self.env, "_restart", before_reset)

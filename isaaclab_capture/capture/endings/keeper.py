@@ -1,59 +1,20 @@
-"""The rules of `--capture_endings`, and for each the episode that fits it best so far in the period."""
-
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
-
-import numpy as np
+"""Showing each period's episodes to the rules of `--capture_endings`, and having their choices written."""
 
 from isaaclab_capture.base.messages import Once, inform, warn
 from isaaclab_capture.base.sizes import format_size
+from isaaclab_capture.capture.endings.clips import RobotClips
+from isaaclab_capture.capture.endings.rules import check_rules, start_rules
 from isaaclab_capture.capture.endings.store import Kept
 from isaaclab_capture.capture.endings.writer import EndingWriter
 from isaaclab_capture.config import CaptureConfig
-from isaaclab_capture.data.arrays import Floats
-from isaaclab_capture.data.episodes import TERMINATED, TRUNCATED, Ended, Episode
+from isaaclab_capture.data.episodes import Ended, Episode
 from isaaclab_capture.data.trees import is_capturing_graph
-from isaaclab_capture.errors import ConfigError
 from isaaclab_capture.rollout.clip import Cut
 from isaaclab_capture.rollout.pipeline import Consumer, Rollout
 from isaaclab_capture.rollout.summary import Summary
 from isaaclab_capture.simulators.registry import safely
 
-_WORST = "worst"
-_BEST = "best"
-_FOR_ANY_ENV = (_WORST, _BEST, TERMINATED, TRUNCATED)
-
-
-def check_rules(rules: Sequence[str], terms: Iterable[str]) -> None:
-    """`terms` are the names of the env's termination terms."""
-    terms = list(terms)
-    for rule in rules:
-        if rule in _FOR_ANY_ENV or rule in terms:
-            continue
-        others = "This env names no termination terms"
-        if terms:
-            others = f"This env's termination terms work too: {', '.join(terms)}"
-        raise ConfigError(
-            f"{rule!r} is neither a rule nor a termination term (--capture_endings). "
-            f"Choose from: {', '.join(_FOR_ANY_ENV)}. {others}."
-        )
-
-
-def _scores(rule: str, ended: Ended, length: int) -> Floats:
-    """(E,): the first episode with the highest score is kept. NaN is for one that the rule doesn't take."""
-    if rule == _WORST:  # nothing is worse than a return that is no number
-        return np.where(np.isnan(ended.returns), np.inf, -ended.returns)
-    if rule == _BEST:
-        return ended.returns
-    # The latest of those that fill a clip of `length` steps or, failing any, of the longest.
-    lateness = 1 - 1 / (1 + ended.global_steps)
-    return np.where(ended.causes().get(rule, False), np.minimum(ended.lengths, length) + lateness, np.nan)
-
-
-class _Leader(NamedTuple):
-    score: float
-    episode: Episode
-    cut: Cut
+__all__ = ["EndingKeeper", "check_rules"]
 
 
 class EndingKeeper(Consumer):
@@ -64,7 +25,8 @@ class EndingKeeper(Consumer):
         self._config = config
         self._writer = writer
         self._period_end = (rollout.first_step // config.endings_every + 1) * config.endings_every
-        self._leaders: dict[str, _Leader] = {}
+        self._rules = start_rules(config.endings, config.endings_length)
+        self._clips = RobotClips(writer.store.folder, config.formats, len(config.endings))
         self._has_stale_first_frames = safely(rollout.target.simulator, "why_first_frames_are_stale", None) is not None
         self._told_of: object = None
         self._is_closed = False
@@ -100,29 +62,22 @@ class EndingKeeper(Consumer):
             )
 
     def _consider(self, ended: Ended) -> None:
-        is_candidate = ended.envs < self._rollout.plan.candidates
-        for rule in self._config.endings:
-            scores = _scores(rule, ended, self._config.endings_length)
-            (fitting,) = (is_candidate & ~np.isnan(scores)).nonzero()
-            if not len(fitting):
-                continue
-            index = int(fitting[scores[fitting].argmax()])
-            if rule not in self._leaders or scores[index] > self._leaders[rule].score:
-                self._leaders.pop(rule, None)  # frees the old cut before the new one is made
-                episode = ended.episode(index)
-                self._leaders[rule] = _Leader(float(scores[index]), episode, self._rollout.cut_candidate(episode.env))
+        if len(ended):
+            (candidates,) = (ended.envs < self._rollout.plan.candidates).nonzero()
+            for rule in self._rules.values():
+                rule.consider(ended, candidates, self._rollout.cut_candidate)
 
     def _publish(self, global_step: int, *, is_draft: bool) -> None:
         """Have the leaders written. Unless that is a draft, the next period begins."""
-        leaders = {rule: self._leaders[rule] for rule in self._config.endings if rule in self._leaders}
+        leaders = {name: choice for name, rule in self._rules.items() if (choice := rule.choice)}
         if not is_draft:
-            self._leaders = {}
+            self._rules = start_rules(self._config.endings, self._config.endings_length)
         # A flush may be a signal's, whose time is not to be spent here.
         if leaders and not self._writer.store.progress.is_at_rest and not self._writer.make_room():
             self._writer.count_as_dropped(len(leaders))
             leaders = {}
-        chosen = {rule: self._kept(*leaders.pop(rule)[1:]) for rule in list(leaders)}
-        self._writer.submit(chosen, global_step, is_draft=is_draft)
+        chosen = {rule: self._kept(*leaders.pop(rule)) for rule in list(leaders)}
+        self._writer.submit(chosen, global_step, self._clips, is_draft=is_draft)
 
     def _kept(self, episode: Episode, cut: Cut) -> Kept:
         clip = cut.ending(

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,11 +14,13 @@ from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.base.messages import Once, counted
 from isaaclab_capture.base.sizes import format_size
 from isaaclab_capture.capture.budget import Budget
+from isaaclab_capture.capture.endings.clips import RobotClips
 from isaaclab_capture.capture.periods import EpisodeFiles
 from isaaclab_capture.capture.progress import Progress
 from isaaclab_capture.capture.resume import survey
 from isaaclab_capture.data.episodes import Episode
 from isaaclab_capture.rollout.clip import Clip
+from isaaclab_capture.scene.playback import Playback
 from isaaclab_capture.sinks.base import Ending
 from isaaclab_capture.storage import drop_causes
 from isaaclab_capture.storage.journal import Journal, encode_lines
@@ -35,7 +38,7 @@ Chosen = Mapping[str, Kept]
 """One period's episodes, by rule."""
 
 _RESERVE = 4 * BLOCK  # for the summary, of which two exist while it is replaced, and for a period's lines
-_OUR_FILES = re.compile(rf"step_\d+_env_\d+\.hdf5|{re.escape(SUMMARY_FILE)}")
+_OUR_FILES = re.compile(rf"step_\d+_env_\d+\.(hdf5|mp4)|{re.escape(SUMMARY_FILE)}")
 
 
 def _file_name(kept: Kept) -> str:
@@ -76,6 +79,9 @@ class EndingStore:
         self._files_usage = earlier.disk_usage
         self._written: int = earlier.summary.get("endings_written", 0)
         self._dropped: Counter[str] = Counter(earlier.summary.get("dropped_by_cause", {}))
+        self._clips_left_out: int = earlier.summary.get("clips_left_out", 0)
+        self._scene_usage = 0
+        self._unannounced: list[tuple[Ending, Playback | None]] = []
         self._warnings = Once()
         # Of the open period.
         self._files: dict[str, int] = {}  # with the room that each takes
@@ -89,13 +95,16 @@ class EndingStore:
 
     def _used(self) -> int:
         lines = self._journal.added_usage + self.episode_files.added_usage
-        return self._files_usage + sum(self._files.values()) + lines + _RESERVE
+        return self._files_usage + sum(self._files.values()) + self._scene_usage + lines + _RESERVE
 
     def _free_space(self) -> float:
         return self._budget.limit - self._used()
 
     def write(self, chosen: Chosen, global_step: int, *, is_draft: bool) -> None:
-        """Make `chosen` the endings of the period that is open at `global_step`, in place of an earlier draft's."""
+        """Make `chosen` the endings of the period that is open at `global_step`, in place of an earlier draft's.
+
+        It keeps none of their frames. `announce_new` must follow.
+        """
         self._draft_written, self._draft_dropped = 0, Counter()
         saved = {}
         for rule, kept in chosen.items():
@@ -111,7 +120,7 @@ class EndingStore:
             saved = {}
         try:
             self._remove_all_but(saved)
-            self._announce_new(saved)
+            self._note_new(saved)
         finally:
             if not is_draft:
                 self._end_period(global_step)
@@ -128,6 +137,7 @@ class EndingStore:
             self.folder.mkdir(parents=True, exist_ok=True)
             if global_step >= self._budget.next_step and kept.clip.save(path, free_space=self._free_space()):
                 self._files[path.name] = taken_by_file(path)
+                self._scene_usage = kept.clip.scene.disk_usage if kept.clip.scene else 0
                 return None
         except Exception as error:
             self.failed(error)
@@ -148,9 +158,10 @@ class EndingStore:
     def _remove_all_but(self, saved: Chosen) -> None:
         for name in self._files.keys() - set(map(_file_name, saved.values())):
             (self.folder / name).unlink(missing_ok=True)
+            (self.folder / name).with_suffix(".mp4").unlink(missing_ok=True)
             del self._files[name]
 
-    def _announce_new(self, saved: Chosen) -> None:
+    def _note_new(self, saved: Chosen) -> None:
         for rule, kept in saved.items():
             episode = kept.episode
             ending = Ending(
@@ -164,7 +175,33 @@ class EndingStore:
             )
             if ending not in self._announced:
                 self._announced.add(ending)
-                self._announce(ending)
+                self._unannounced.append((ending, None))
+                if kept.clip.scene is not None:
+                    with kept.clip.scene.tolerating():
+                        self._unannounced[-1] = ending, kept.clip.playback(0, -1)
+
+    def announce_new(self, clips: RobotClips, must_stop: Callable[[], bool]) -> None:
+        """Tell the sinks of what `write` has saved, each after its robot is painted, unless that `must_stop`."""
+        news, self._unannounced = self._unannounced, []
+        has_time, left_out = clips.has_time(), self._clips_left_out
+        for ending, playback in news:
+            if playback is not None and clips.is_wanted:
+                is_whole = has_time and not must_stop() and self._add_clip(clips, ending, playback, must_stop)
+                self._clips_left_out += not is_whole
+            video = ending.recording.with_suffix(".mp4")
+            self._announce(replace(ending, robot_video=video) if playback and video.exists() else ending)
+        if self._clips_left_out > left_out:
+            self.progress.save()
+
+    def _add_clip(self, clips: RobotClips, ending: Ending, playback: Playback, must_stop: Callable[[], bool]) -> bool:
+        before = clips.disk_usage
+        try:
+            return clips.add(ending, playback, self._free_space(), must_stop)
+        except Exception as error:
+            self._warnings.warn("clip", f"An ending lacks its clip: {type(error).__name__}: {error}")
+            return False
+        finally:
+            self._files_usage += clips.disk_usage - before
 
     def _end_period(self, global_step: int) -> None:
         cost = sum(self._files.values())
@@ -190,6 +227,7 @@ class EndingStore:
             "endings_written": self._written + self._draft_written,
             "endings_dropped": dropped.total(),
             "dropped_by_cause": dict(dropped),
+            **({"clips_left_out": self._clips_left_out} if self._clips_left_out else {}),
             **self.episode_files.losses(),
         }
 

@@ -4,8 +4,10 @@ from collections.abc import Callable
 from functools import partial
 from queue import Empty, SimpleQueue
 
+from isaaclab_capture.base import waiting
 from isaaclab_capture.base.messages import Once
 from isaaclab_capture.base.worker import Worker
+from isaaclab_capture.capture.endings.clips import RobotClips
 from isaaclab_capture.capture.endings.store import Chosen, EndingStore, Kept
 from isaaclab_capture.storage import drop_causes
 
@@ -19,15 +21,24 @@ class EndingWriter:
         self._release_folder = release_folder
         self._waits = waits
         self._unfinished = 0
+        self._latest = 0
+        """Counts the periods that have ended with endings."""
         self._finished: SimpleQueue[int] = SimpleQueue()
         self._is_closing = False
         self._warnings = Once()
 
-    def submit(self, chosen: Chosen, global_step: int, *, is_draft: bool) -> None:
+    def submit(self, chosen: Chosen, global_step: int, clips: RobotClips, *, is_draft: bool) -> None:
         if not chosen and self.worker.has_stalled():  # or the jobs would pile up without bound
             return
         self.worker.submit(partial(self._write, dict(chosen), global_step, is_draft=is_draft))
-        self._unfinished += len(chosen)
+        if chosen:
+            self._unfinished += len(chosen)
+            self._latest += not is_draft
+            self.worker.submit(partial(self.store.announce_new, clips, partial(self._is_overtaken, self._latest)))
+
+    def _is_overtaken(self, period: int) -> bool:
+        """Whether painting would hold up a later period's recordings, and with them training, or a signal's exit."""
+        return (period != self._latest and not self._is_closing) or waiting.is_hurried()
 
     def _write(self, chosen: dict[str, Kept], global_step: int, *, is_draft: bool) -> None:
         count = len(chosen)

@@ -1,7 +1,8 @@
 """The samples of a dataset before, in and after a finding, for the player."""
 
 import hashlib
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -18,11 +19,12 @@ from isaaclab_capture.datasets.tracks import FieldPath, Sample, describe_field, 
 from isaaclab_capture.display.standard import StandardPainter
 from isaaclab_capture.report.outlet import Outlet
 from isaaclab_capture.report.painting import mark_invalid
-from isaaclab_capture.report.recordings.series import Kind, Numbers, describe_numbers, flat_element, index_in
+from isaaclab_capture.report.recordings.series import Kind, Numbers, Offender, describe_numbers, flat_element, index_in
 from isaaclab_capture.storage.png import encode_png
 
 _AT_THE_START = 8  # samples of a long finding that are shown
 _AT_THE_END = 4
+_MOST_OFFENDERS = 8  # that are plotted at first
 _KINDS = {Role.REWARD: Kind.REWARD, Role.ACTION: Kind.ACTION, Role.STATE: Kind.STATE}
 _NEXT_STATE = "next_state"
 
@@ -65,7 +67,9 @@ class SampleRecorder:
             for key, spec in specs.items()
             if not spec.is_picture
         ]
-        numbers = describe_numbers(fields, list(samples).index(flagged.samples[-1]), _offender(fields, flagged))
+        numbers = describe_numbers(
+            fields, list(samples).index(flagged.samples[-1]), _offender(fields, flagged, samples)
+        )
         if flagged.kind == "discontinuity":
             numbers["plotted"] = list(dict.fromkeys(_unequal_pair(fields, samples, flagged) + numbers["plotted"]))
         recording = {
@@ -143,14 +147,18 @@ def _numbers(samples: dict[int, Sample], key: FieldPath, spec: FieldSpec, names:
     return Numbers(field_name(key), _KINDS.get(spec.role, Kind.OTHER), values, present, names)
 
 
-def _offender(fields: list[Numbers], flagged: Flagged) -> tuple[Numbers, int] | None:
-    """A finding's message begins with its element, by name or by index."""
-    subject = flagged.message.removeprefix("element ")
+def _offender(fields: list[Numbers], flagged: Flagged, samples: Iterable[int]) -> Offender | None:
+    """A finding's message begins with an element's index, or has the names of some. Values that are not finite join."""
     for field in fields:
         if field.path == flagged.field:
-            named = [[element] for element, name in enumerate(field.names) if subject.startswith(f"[{name}]")]
-            element = flat_element(field, named[0] if named else index_in(subject))
-            return None if element is None else (field, element)
+            places = (re.search(rf"(?<![\w.]){re.escape(name)}(?!\.?\w)", flagged.message) for name in field.names)
+            named = sorted((found.start(), element) for element, found in enumerate(places) if found)
+            indexed = flat_element(field, index_in(flagged.message.removeprefix("element ")))
+            elements = [element for _, element in named] if indexed is None else [indexed]
+            if flagged.kind == "nonfinite":
+                is_flagged = [number in flagged.samples for number in samples]
+                elements += np.flatnonzero(~np.isfinite(field.flat[is_flagged, 0]).all(axis=0)).tolist()
+            return Offender(field, list(dict.fromkeys(elements))[:_MOST_OFFENDERS]) if elements else None
     return None
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import NamedTuple
 
 import numpy as np
 
@@ -84,19 +85,38 @@ class Numbers:
             return f"{self.key(element)} {name}".rstrip()
         return in_words(self.path) + (f"[{name}]" if name else self.index_text(element))
 
-    def departures(self, row: int) -> Floats:
-        """(D,): how far each element of the first env has got by `row`, in units of its usual change before."""
-        values = self.flat[: row + 1, 0][self.present[: row + 1]]
+    def departures(self, row: int, view: int = 0, starts: Mask | None = None) -> Floats:
+        """(D,): how far each element of one env has got by `row`, in units of its usual change before.
+
+        `starts` are the (T,) rows that follow a reset. It moves all of the state, which tells nothing.
+        """
+        present = self.present[: row + 1]
+        values = self.flat[: row + 1, view][present]
         if not len(values):
             return np.zeros(self.flat.shape[2])
         finite = np.nan_to_num(values, posinf=0, neginf=0)
-        early = finite[: max(len(values) // 2, 1)]
         with np.errstate(all="ignore"):
+            if starts is not None and self.kind is Kind.STATE:
+                finite -= np.cumsum(np.diff(finite, axis=0, prepend=0) * starts[: row + 1, None][present], axis=0)
+            early = finite[: max(len(values) // 2, 1)]
             distances = np.abs(finite - np.median(early, axis=0)).max(axis=0)
             scores = distances / np.maximum(np.ptp(early, axis=0), _LEAST_SCALE)
             counts_steps = (np.diff(finite, axis=0) == 1).sum(axis=0) > len(values) / 2
         scores[counts_steps] = 0  # a counter always moves, and tells nothing
         return np.where(np.isfinite(values).all(axis=0), np.nan_to_num(scores), np.inf)
+
+    def own_offenders(self, view: int, named: Sequence[int]) -> list[int]:
+        """The elements that went bad in one env, where `named` are those that an incident names for the first."""
+        is_bad = ~np.isfinite(self.flat[self.present, view])
+        first: list[int] = np.flatnonzero(is_bad[is_bad.any(axis=1)][:1]).tolist()
+        return first[:1] if view and first and set(first).isdisjoint(named) else list(named)
+
+
+class Offender(NamedTuple):
+    """What went bad in the first env."""
+
+    field: Numbers
+    elements: list[int]
 
 
 def in_words(path: str) -> str:
@@ -147,27 +167,43 @@ def _first_plotted(fields: list[Numbers], departures: dict[str, Floats]) -> Iter
     for kind, (count, better) in _PLOTTED.items():
         if better in kinds:
             continue
+        # Of a state, what has the names of joints tells more than the commands and clocks beside it.
+        has_joints = kind is Kind.STATE and any(field.names for field in fields if field.kind is kind)
         candidates = [
             (-float(departures[field.path][element]), place, element)
             for place, field in enumerate(fields)
-            if field.kind is kind
+            if field.kind is kind and (field.names or not has_joints)
             for element in np.argsort(-departures[field.path], kind="stable")[:count].tolist()
         ]
         for place, element in sorted(candidate[1:] for candidate in sorted(candidates)[:count]):
             yield fields[place].key(element)
 
 
-def describe_numbers(fields: list[Numbers], row: int, offender: tuple[Numbers, int] | None) -> JsonObject:
-    """`row` is where the fault shows, or the last one. `offender` is the field and the element that went bad."""
+def describe_numbers(
+    fields: list[Numbers], row: int, offender: Offender | None, starts: Mask | None = None
+) -> JsonObject:
+    """The series, with the `offenders` of all envs and the first env's choice of those to plot.
+
+    Args:
+        row: Where the fault shows, or the last one.
+        starts: The rows at which the first env's episodes begin.
+    """
     fields = sorted(fields, key=lambda field: field.kind)
-    departures = {field.path: field.departures(row) for field in fields}
+    departures = {field.path: field.departures(row, 0, starts) for field in fields}
     described = []
+    offenders: list[list[str]] = [[]]
     for field in fields:
-        kept = set(np.argsort(-departures[field.path], kind="stable")[:_MOST_ELEMENTS].tolist())
-        if offender is not None and offender[0] is field:
-            kept.add(offender[1])
+        views = range(field.values.shape[1])
+        of_any_env = np.max(
+            [departures[field.path], *(field.departures(len(field.present), view) for view in views[1:])], 0
+        )
+        kept = set(np.argsort(-of_any_env, kind="stable")[:_MOST_ELEMENTS].tolist())
+        if offender is not None and offender.field is field:
+            by_env = [field.own_offenders(view, offender.elements) for view in views]
+            kept.update(*by_env)
+            offenders = [list(map(field.key, elements)) for elements in by_env]
         series = [_series(field, element) for element in sorted(kept)]
         described.append({"group": _group(field, len(series)), "series": series})
-    offending = [offender[0].key(offender[1])] if offender else []
-    plotted = dict.fromkeys([*offending, *_first_plotted(fields, departures)])
-    return {"fields": described, "offender": next(iter(offending), None), "plotted": list(plotted)}
+    plotted = dict.fromkeys([*offenders[0], *_first_plotted(fields, departures)])
+    first = next(iter(offenders[0]), None)
+    return {"fields": described, "offender": first, "offenders": offenders, "plotted": list(plotted)}

@@ -16,7 +16,9 @@ from isaaclab_capture.report.frames.reel import shown_view
 from isaaclab_capture.report.frames.rows import View, ending_of
 from isaaclab_capture.report.outlet import digest, file_identity, shown_number
 from isaaclab_capture.report.reading import Reading
-from isaaclab_capture.report.recordings.series import Kind, Numbers, describe_numbers, flat_element
+from isaaclab_capture.report.recordings.robot import RecordedRobot
+from isaaclab_capture.report.recordings.series import Kind, Numbers, Offender, describe_numbers, flat_element
+from isaaclab_capture.scene.playback import episode_starts
 from isaaclab_capture.storage import steps_schema as schema
 from isaaclab_capture.storage.steps_reader import StoredSteps
 
@@ -96,7 +98,8 @@ class StoredRecording:
         self._path = path
         self._reading = reading
         self._fault = fault
-        self._source = digest(reading.name, file_identity(path), fault)
+        self._robot = RecordedRobot(path, reading)
+        self._source = digest(reading.name, file_identity(path), fault, self._robot.source)
 
     def address(self) -> str:
         return self._reading.outlet.kept_data(self._source, "rows", self._describe)
@@ -105,7 +108,9 @@ class StoredRecording:
         return self._reading.outlet.kept_data(self._source, "poster", self._poster)
 
     def _poster(self) -> str | None:
-        """The address of the last picture of the leading stream, if there is one."""
+        """The address of the last picture of the robot, or else of the leading stream, if there is either."""
+        if (png := self._robot.poster()) is not None:
+            return self._reading.outlet.picture(self._source, "poster", partial(bytes, png))
         stored = self._reading.steps.read(self._path)
         for number in self._stream_numbers(stored)[:1]:
             row = int(np.flatnonzero(stored.streams[number].present)[-1])
@@ -126,28 +131,43 @@ class StoredRecording:
         numbers = self._stream_numbers(stored)
         for number in numbers:
             self._add_frames(rows, stored, number, columns)
-        marked = len(rows) - 1
-        if self._fault is not None:
-            marked = int(np.abs(stored.global_steps - self._fault.step).argmin())
+        marked = self._marked_row(stored)
         fields = list(_numbers(stored, columns))
+        offender, first = self._offender(fields), columns[0]
+        labels = [
+            offender.field.name(offender.field.own_offenders(view, offender.elements)[0]) if offender else ""
+            for view in range(len(columns))
+        ]
+        starts = episode_starts(
+            stored.is_step, stored.steps[:, first], (stored.terminated | stored.truncated)[:, first]
+        )
         return {
             "axis": "step" if self._fault is None else "training step",
             "envs": stored.env_ids[columns].tolist(),
             "streams": [stored.streams[number].spec.name for number in numbers],
             "rows": rows,
             "marked": rows[marked]["step"],
-            **describe_numbers(fields, self._last_telling_row(len(rows), marked), self._offender(fields)),
+            "robot": self._robot.describe(columns, marked, labels),
+            **describe_numbers(fields, self._last_telling_row(len(rows), marked), offender, starts),
         }
+
+    def _marked_row(self, stored: StoredSteps) -> int:
+        """The nearest to the fault or, for one in a stream, the first from there that has a picture of its own."""
+        if self._fault is None:
+            return len(stored.global_steps) - 1
+        nearest = int(np.abs(stored.global_steps - self._fault.step).argmin())
+        pictured = (stream.present[nearest:] for stream in stored.streams if stream.spec.name == self._fault.field)
+        return nearest + int(next(pictured, np.ones(1)).argmax())
 
     def _last_telling_row(self, count: int, marked: int) -> int:
         """A spike is marked where it began to build up. After a NaN, soon everything is."""
         return count - 1 if self._fault is not None and self._fault.kind == "spike" else marked
 
-    def _offender(self, fields: list[Numbers]) -> tuple[Numbers, int] | None:
+    def _offender(self, fields: list[Numbers]) -> Offender | None:
         for field in fields:
             if self._fault is not None and field.path == self._fault.values:
                 element = flat_element(field, self._fault.element)
-                return None if element is None else (field, element)
+                return None if element is None else Offender(field, [element])
         return None
 
     def _rows(self, stored: StoredSteps, columns: list[int]) -> Iterator[JsonObject]:

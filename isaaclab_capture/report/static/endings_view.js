@@ -4,6 +4,7 @@
 const RULE_MEANINGS = new Map([
   ["worst", "the lowest return of each period"],
   ["best", "the highest return of each period"],
+  ["typical", "a return near the median of each period"],
   ["terminated", "an episode that the task ended"],
   ["truncated", "an episode that ran out of time"],
 ]);
@@ -11,12 +12,14 @@ const RULE_MEANINGS = new Map([
 /** For the address. */
 const endingState = ({ capture, rule, step }) => ({ capture: captureInAddress(capture), rule, end: step });
 
-function endingHeading(ending) {
+/** The same for the right one of two. */
+const secondState = (ending) =>
+  Object.fromEntries(Object.entries(endingState(ending)).map(([name, value]) => [`${name}2`, value]));
+
+function endingHeading(ending, ...links) {
   const { capture, rule, env, episode, step, length, endedBy, candidates, file } = ending;
   const outcome = `Return ${figure(ending.return)} in ${counted(length, "step")}, ended by ${endedBy}`;
-  return html(
-    "header",
-    { class: "card summary" },
+  return [
     html("h2", {}, badge(rule), outcome),
     facts(
       capture.title,
@@ -24,9 +27,9 @@ function endingHeading(ending) {
       `ended at training step ${commas(step)}`,
       candidates && `chosen among ${counted(candidates, "env")}`,
       file,
-      html("a", { href: "#endings" }, "All endings"),
+      ...links,
     ),
-  );
+  ];
 }
 
 class EndingsView extends RecordingView {
@@ -41,24 +44,59 @@ class EndingsView extends RecordingView {
   cards = new Map();
   posters = new IntersectionObserver((entries) => this.loadPosters(entries), { rootMargin: "200px" });
   ending = null;
+  /** The one that is played beside it. */
+  second = null;
 
   async open(query) {
     await this.catchUp();
-    const end = numberIn(query, "end");
-    const key = query.get("capture") ?? report.captures[0].key;
-    const isWanted = ({ capture, rule, step }) => capture.key === key && rule === query.get("rule") && step === end;
-    this.ending = this.endings.find(isWanted);
-    if (query.size && !this.ending) {
+    [this.ending, this.second] = ["", "2"].map((suffix) => this.find(query, suffix));
+    if ((query.size && !this.ending) || (query.has("end2") && !this.second)) {
       message.add("There is no such ending. A later one of its period may have replaced it.");
     }
     this.gallery.hidden = Boolean(this.ending);
     this.detail.hidden = !this.ending;
-    this.card = null;
+    this.closeCard();
     if (!this.ending) return;
+    if (this.second) return this.showPair(query);
     const { length, endedBy, recording } = this.ending;
     const marks = () => [{ step: length, text: `ended by ${endedBy}`, isFaint: true }];
-    await this.showRecording(this.detail, () => endingHeading(this.ending), recording, { marks });
+    const heading = () => html("header", { class: "card summary" }, this.heading(this.ending));
+    await this.showRecording(this.detail, heading, recording, { marks });
     await this.card?.restore(query, this.card.recording.rows[0].step);
+  }
+
+  find(query, suffix) {
+    const end = numberIn(query, `end${suffix}`);
+    const key = query.get(`capture${suffix}`) ?? report.captures[0].key;
+    const wanted = query.get(`rule${suffix}`);
+    return this.endings.find(({ capture, rule, step }) => capture.key === key && rule === wanted && step === end);
+  }
+
+  /** The open ending's has a menu of those that can be played beside it. */
+  heading(ending) {
+    if (ending !== this.ending) return endingHeading(ending);
+    const addressWith = (other) => addressOf("endings", { ...endingState(ending), ...(other && secondState(other)) });
+    const title = ({ capture, rule, step, return: total }) =>
+      joined(capture.title, rule, `step ${commas(step)}`, `return ${figure(total)}`);
+    const others = this.endings.filter((other) => other !== ending && other.recording);
+    const beside = menu("Play beside", (address) => (location.hash = address));
+    const alone = [addressWith(null), this.second ? "Play alone" : "Play beside…"];
+    beside.offer([alone, ...others.map((other) => [addressWith(other), title(other)])], addressWith(this.second));
+    return [endingHeading(ending, html("a", { href: "#endings" }, "All endings")), beside];
+  }
+
+  async showPair(query) {
+    const side = async (ending) => {
+      if (!ending.recording) throw new Error(UNREADABLE);
+      const heading = html("header", { class: "summary" }, this.heading(ending));
+      return { heading, recording: await loadData(ending.recording) };
+    };
+    this.detail.replaceChildren();
+    const sides = await Promise.all([this.ending, this.second].map(side));
+    const card = new PairCard(sides, () => this.card === card && this.remember());
+    this.card = card;
+    this.detail.append(card.element);
+    await card.restore(query);
   }
 
   async catchUp() {
@@ -114,13 +152,17 @@ class EndingsView extends RecordingView {
   }
 
   remember() {
-    if (!this.element.hidden) addressBar.write("endings", { ...endingState(this.ending), ...this.card.state });
+    const endings = { ...endingState(this.ending), ...(this.second && secondState(this.second)) };
+    if (!this.element.hidden) addressBar.write("endings", { ...endings, ...this.card.state });
   }
 
-  /** Within the rule. */
+  /** Within the rule. Of two, the left one stays, and so does the step. */
   turn(by) {
-    const card = this.ending && this.cards.get(addressOf("endings", endingState(this.ending)));
+    const turned = this.second ?? this.ending;
+    const card = turned && this.cards.get(addressOf("endings", endingState(turned)));
     const next = by > 0 ? card?.nextElementSibling : card?.previousElementSibling;
-    if (next) location.hash = next.hash;
+    if (!next) return;
+    const pair = this.second && { ...endingState(this.ending), ...secondState(next.ending), ...this.card?.state };
+    location.hash = pair ? addressOf("endings", pair) : next.hash;
   }
 }

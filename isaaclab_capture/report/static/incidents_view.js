@@ -2,6 +2,7 @@
 "use strict";
 
 const MOST_LISTED_ENVS = 12;
+const LONG_MESSAGE = 500; // letters, which take four lines on a laptop
 
 /** Each offending env with its own onset, where that is known, and whether the recording has it. */
 function onsets(incident, recording) {
@@ -30,13 +31,25 @@ function linkToFrames(capture, incident) {
   return html("a", { href }, "Show in Frames");
 }
 
+/** What stands between backticks is shown as code. */
+const withCode = (text) => text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? html("code", {}, part) : part));
+
+/** A long message starts with its conclusion, and the rest of it unfolds. */
+function said(message) {
+  const end = message.length > LONG_MESSAGE ? message.search(/(?<=[.!?])\s+(?=[A-Z])|\n/) : -1;
+  const first = html("p", { class: "said" }, withCode(end < 0 ? message : message.slice(0, end)));
+  if (end < 0) return first;
+  const rest = html("p", { class: "said" }, withCode(message.slice(end).trim()));
+  return [first, html("details", {}, html("summary", {}, "The rest of the message"), rest)];
+}
+
 function incidentHeading({ capture, incident }, recording) {
   const { kind, message, step, file, muting } = incident;
   return html(
     "header",
     { class: "card summary" },
     html("h2", {}, badge(kind, "bad"), incidentSubject(incident)),
-    html("p", { class: "said" }, message),
+    said(message),
     onsets(incident, recording),
     facts(capture.title, `first seen at training step ${commas(step)}`, file, muting, linkToFrames(capture, incident)),
   );

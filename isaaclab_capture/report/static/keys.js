@@ -8,7 +8,7 @@ function isTaken(event) {
   // Many keyboards type [ and ] with AltGr or Option.
   const isTyped = event.getModifierState("AltGraph") || (event.altKey && "[]".includes(event.key));
   const isShortcut = (event.ctrlKey || event.metaKey || event.altKey) && !isTyped;
-  const owners = `dialog, select, input[type=number]${event.key === " " ? ", button, summary" : ""}`;
+  const owners = `dialog, select, input[type=number], input[type=search]${event.key === " " ? ", button, summary" : ""}`;
   return isShortcut || Boolean(event.target.closest(owners));
 }
 

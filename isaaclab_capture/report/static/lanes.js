@@ -4,7 +4,7 @@
 const LANE_MARGINS = { ...MARGINS, top: 6, bottom: 6 };
 
 class Lanes {
-  /** `seek(step)` is told of a click in a lane, and `remove(key)` of one on its cross. */
+  /** `seek(step)` is told of a click in a lane, and any `remove(key)` of one on its cross. */
   constructor(recording, marks, seek, remove) {
     Object.assign(this, { recording, marks, seek, remove, lanes: [] });
     this.list = html("div", { class: "lane-list" });
@@ -18,12 +18,13 @@ class Lanes {
   plot(series, take) {
     const column = this.recording.envs.indexOf(take.env);
     const { rows } = take.block;
+    this.offenders = take.offenders;
     const shared = { extent: take.extent, gaps: take.gaps(...take.extent), axis: this.recording.axis };
     const resets = rows.filter((row) => row.views[column]?.step === 0).map((row) => row.step);
     this.lanes = series.map((each) => {
       const values = each.values[column];
       const points = rows.map((row, number) => [row.step, values[number]]);
-      const colour = each.key === this.recording.offender ? "var(--bad)" : seriesColour(column);
+      const colour = take.offenders.includes(each.key) ? "var(--bad)" : seriesColour(column);
       const trace = { points, colour, resets, isChosen: true };
       return this.buildLane(each, values, { ...shared, traces: [trace], marks: this.marks(take.env) });
     });
@@ -38,9 +39,9 @@ class Lanes {
     plot.update({ ...fields, unit, range: wholeRange(values), margins: LANE_MARGINS, empty: "No values" });
     const value = html("b");
     const cross = button(`Remove ${series.title}`, "×", () => this.remove(series.key), { class: "plain" });
-    const below = html("p", {}, value, unit && html("small", { class: "muted" }, "log scale"), cross);
+    const below = html("p", {}, value, unit && html("small", { class: "muted" }, "log scale"), this.remove && cross);
     const label = html("div", { class: "label" }, html("h3", {}, breakable(series.title)), below);
-    const tone = series.key === this.recording.offender ? "lane offender" : "lane";
+    const tone = this.offenders.includes(series.key) ? "lane offender" : "lane";
     return { plot, value, values, element: html("div", { class: tone }, label, plot.element) };
   }
 

@@ -91,9 +91,10 @@ class Picker {
     return Boolean(next);
   }
 
+  /** One of two panes keeps the step, at which the other is being compared. */
   turn(direction) {
     message.clear();
-    if (this.openBeside(direction)) this.player.seek(this.take.first);
+    if (this.openBeside(direction)) this.player.seek(this.player.panes.length > 1 ? this.player.step : this.take.first);
   }
 
   begin(episodes, episode) {

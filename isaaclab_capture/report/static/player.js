@@ -1,17 +1,34 @@
 // The one player, of frames, incidents, endings and findings. It keeps one pane or two at the same step.
 "use strict";
 
+const MOST_LAG = 500; // milliseconds that play makes up for
+
 class Player {
   /**
    * `element` is marked as busy while a step loads. `onShow()` is told of each change of what is shown.
    * `runOn(direction)` may put the next or previous take into the pane, and says whether it has.
+   * With `stepSeconds`, the time that a step stands for, it plays in real time.
    */
-  constructor(element, { panes = 1, onShow, runOn = () => false }) {
-    Object.assign(this, { element, onShow, runOn, step: 0, rate: USUAL_RATE, hidden: new Set(), playing: null });
+  constructor(element, { panes = 1, onShow, runOn = () => false, stepSeconds = null }) {
+    Object.assign(this, { element, onShow, runOn, step: 0, hidden: new Set(), playing: null });
+    /** Steps a second, each with its name. */
+    this.rates = new Map(stepSeconds ? timedRates(stepSeconds) : RATES.map((rate) => [rate, `${rate} fps`]));
+    this.usualRate = stepSeconds ? timedRate(stepSeconds, 1) : USUAL_RATE;
+    this.rate = this.usualRate;
     this.zoom = new Zoom();
     this.zoom.addEventListener("change", () => this.panes[0].shown && onShow());
     this.panes = Array.from({ length: panes }, () => new Pane(this));
     this.transport = new Transport(this);
+    for (const { stage } of panes > 1 ? this.panes : []) {
+      stage.element.addEventListener("scroll", () => this.scrollTo(stage.element.scrollTop));
+    }
+  }
+
+  /** Like cameras stay side by side. */
+  scrollTo(top) {
+    for (const { stage } of this.panes) {
+      if (Math.abs(stage.element.scrollTop - top) >= 1) stage.element.scrollTop = top;
+    }
   }
 
   get takes() {
@@ -33,14 +50,14 @@ class Player {
 
   /** For the address. */
   get state() {
-    const fps = this.rate === USUAL_RATE ? null : this.rate;
+    const fps = this.rate === this.usualRate ? null : this.rate;
     return { step: this.panes[0].shown?.step, hide: [...this.hidden], zoom: this.zoom.text, fps };
   }
 
   /** Show what an address says. Without a step there, show `usualStep`. */
   restore(query, usualStep) {
     const rate = numberIn(query, "fps");
-    this.rate = RATES.includes(rate) ? rate : USUAL_RATE;
+    this.rate = this.rates.has(rate) ? rate : this.usualRate;
     this.hidden = new Set(query.getAll("hide"));
     this.zoom.text = query.get("zoom");
     const step = numberIn(query, "step") ?? usualStep;
@@ -131,19 +148,23 @@ class Player {
     if (this.playing) this.setPlaying(null);
   }
 
-  /** Every frame is shown, so a slow disk slows playback rather than thinning it. */
+  /** Every camera frame is shown, so a slow disk slows playback. Without any, it skips steps to keep time. */
   async toggle() {
     if (this.playing) return this.pause();
     const turn = Symbol();
     this.setPlaying(turn);
     if (!this.move(1)) this.step = this.ends[0];
+    const period = () => 1000 / this.rate;
     let due = performance.now();
-    do {
+    while (this.playing === turn) {
       await this.refresh();
-      due = Math.max(due + 1000 / this.rate, performance.now());
+      const maySkip = this.streams.every((stream) => this.hidden.has(stream)) && this.panes[0].robot;
+      due = Math.max(due + period(), performance.now() - (maySkip ? MOST_LAG : 0));
       await new Promise((resolve) => setTimeout(resolve, due - performance.now()));
-    } while (this.playing === turn && this.move(1));
-    if (this.playing === turn) this.pause();
+      if (this.playing !== turn) return;
+      if (!this.move(1)) this.pause();
+      while (maySkip && due + period() < performance.now() && this.move(1)) due += period();
+    }
   }
 
   /** What each key does. */

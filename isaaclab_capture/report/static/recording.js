@@ -1,4 +1,4 @@
-// A recording in the player: its pictures and values on one side, and its series on the other.
+// A recording in the player: its robot and pictures, its series, and its values.
 "use strict";
 
 const UNREADABLE = "Its recording can't be read. Left out says why.";
@@ -12,7 +12,7 @@ class RecordingCard {
     Object.assign(this, { recording, offending });
     this.series = new Map(recording.fields.flatMap((field) => field.series.map((each) => [each.key, each])));
     this.element = html("section", { class: "card recording" });
-    this.player = new Player(this.element, { onShow });
+    this.player = new Player(this.element, { onShow, stepSeconds: recording.robot?.stepSeconds });
     [this.pane] = this.player.panes;
     const flip = (key) => this.flip(key);
     this.lanes = new Lanes(recording, marks, (step) => this.player.seekNear(step), flip);
@@ -20,17 +20,18 @@ class RecordingCard {
     const envs = new EnvTable((env) => this.chooseEnv(env));
     this.pane.parts = [envs, this.lanes, this.values];
     const { transport } = this.player;
-    const pictures = html("div", { class: "pictures" }, transport.tools, this.pane.stage.element);
+    const views = this.pane.buildViews(recording, transport.tools);
     const envList = html("div", { class: "env-list" }, envs.element);
     const numbers = html("div", { class: "side" }, envList, this.values.element);
-    pictures.hidden = !recording.streams.length;
     this.element.classList.toggle("about-pictures", recording.streams.includes(offending));
-    fill(this.element, {}, [pictures, this.lanes.element, numbers, transport.build(this.pane.position)]);
+    this.element.classList.toggle("with-robot", Boolean(recording.robot));
+    // Play comes first for the keyboard, wherever it is shown.
+    fill(this.element, {}, [transport.build(this.pane.position), views, this.lanes.element, numbers]);
   }
 
   /** For the address. */
   get state() {
-    const isUsual = String(this.plotted) === String(this.recording.plotted);
+    const isUsual = String(this.plotted) === String(this.usualPlots(this.pane.take.env));
     const env = this.recording.envs.length > 1 ? this.pane.take.env : null;
     const plot = this.plotted.length ? this.plotted : "";
     return { env, ...this.player.state, plot: isUsual ? null : plot };
@@ -38,14 +39,15 @@ class RecordingCard {
 
   /** Show what an address says. The card must be on the page. */
   async restore(query, usualStep = this.recording.marked) {
-    const { envs, plotted } = this.recording;
-    const env = numberIn(query, "env") ?? envs[0];
-    if (!envs.includes(env)) message.add(`This recording has no env ${env}.`);
-    this.plotted = query.has("plot") ? query.getAll("plot").filter(Boolean) : [...plotted];
+    const { envs } = this.recording;
+    const wanted = numberIn(query, "env") ?? envs[0];
+    if (!envs.includes(wanted)) message.add(`This recording has no env ${wanted}.`);
+    const env = envs.includes(wanted) ? wanted : envs[0];
+    this.plotted = query.has("plot") ? query.getAll("plot").filter(Boolean) : this.usualPlots(env);
     const unknown = this.plotted.filter((key) => !this.series.has(key));
     if (unknown.length) message.add(`This recording has no ${unknown.join(" and no ")}.`);
     this.plotted = this.plotted.filter((key) => this.series.has(key));
-    this.setEnv(envs.includes(env) ? env : envs[0]);
+    this.setEnv(env);
     await this.player.restore(query, usualStep);
     this.values.revealOffender();
   }
@@ -55,15 +57,27 @@ class RecordingCard {
     this.plot();
   }
 
-  chooseEnv(env) {
+  /** `keys`, with the offenders of the env `to` in place of those of `from`. */
+  withOffender(keys, from, to) {
+    const [old, own] = [from, to].map((env) => offendersOf(this.recording, env));
+    return [...new Set(keys.flatMap((key) => (old.includes(key) ? own : key)))];
+  }
+
+  usualPlots(env) {
+    return this.withOffender(this.recording.plotted, this.recording.envs[0], env);
+  }
+
+  async chooseEnv(env) {
+    this.plotted = this.withOffender(this.plotted, this.pane.take.env, env);
     this.setEnv(env);
-    this.player.refresh();
+    await this.player.refresh();
+    this.values.revealOffender();
   }
 
   plot() {
     const series = this.plotted.map((key) => this.series.get(key));
     this.lanes.plot(series, this.pane.take);
-    this.values.markPlotted(this.plotted);
+    this.values.mark(this.plotted, this.pane.take.offenders);
   }
 
   /** Plot a series under the first one, or no longer. */
@@ -85,13 +99,18 @@ class RecordingView {
     return this.card?.player;
   }
 
+  closeCard() {
+    this.player?.pause();
+    for (const pane of this.player?.panes ?? []) pane.robot?.dispose();
+    this.card = null;
+  }
+
   /**
    * Put the recording at `address` under `heading(recording)`, which gets null if there is none to show.
    * `absence` is said if there is no address. `marks(recording, env)` are the marks on an env's plots.
    */
   async showRecording(container, heading, address, { offending, marks, absence = UNREADABLE }) {
-    this.player?.pause();
-    this.card = null;
+    this.closeCard();
     let recording;
     try {
       if (!address) throw new Error(absence);

@@ -70,6 +70,9 @@ const lastOf = ([first, count]) => first + count - 1;
 /** One env in a row. At its step 0, the reward and the ending are those of its episode before. */
 const readView = ([env, episode, step, reward, ending]) => ({ env, episode, step, reward, ending });
 
+/** The keys of the series that went bad in an env of a recording. */
+const offendersOf = (recording, env) => recording.offenders[recording.envs.indexOf(env)] ?? [];
+
 /** An incident's, an ending's or a finding's, which is loaded whole. */
 class RecordedTake extends Take {
   /** `offending` is the stream that is shown for all envs, and not only for the chosen one. */
@@ -77,6 +80,7 @@ class RecordedTake extends Take {
     super(recording.rows.map((row, number) => [row.step, 1, number]));
     Object.assign(this, { recording, env, offending, envs: recording.envs, streams: recording.streams });
     this.extent = [this.first, this.last];
+    this.offenders = offendersOf(recording, env);
     this.block = { rows: recording.rows.map((row) => ({ ...row, views: row.views.map(readView) })) };
   }
 

@@ -63,13 +63,24 @@ class Tile {
 
   async fromClip({ src, at }) {
     this.video ??= Object.assign(html("video", { preload: "auto" }), { muted: true });
-    if (this.video.getAttribute("src") !== src || this.video.error) {
-      this.video.src = src;
-      await settled(this.video, "loadeddata");
+    if (this.clip !== src || this.video.error) {
+      this.clip = src;
+      await this.loadClip(src);
+      // A web server without Range support: the clip could not be sought in, and would stay at its first frame.
+      const { seekable } = this.video;
+      const whole = seekable.length && seekable.end(0) ? null : await (await fetch(src)).blob();
+      if (whole) await this.loadClip(URL.createObjectURL(whole));
     }
     this.video.currentTime = (at + 0.5) / CLIP_RATE;
     await settled(this.video, "seeked");
+    if (at && !this.video.currentTime) throw new Error("The clip can't be sought in");
     return [this.video, 0, 0, this.video.videoWidth, this.video.videoHeight];
+  }
+
+  loadClip(address) {
+    URL.revokeObjectURL(this.video.src);
+    this.video.src = address;
+    return settled(this.video, "loadeddata");
   }
 
   async fromImage({ src, crop }) {

@@ -3,6 +3,11 @@
 
 const RATES = [2, 5, 15, 30, 60];
 const USUAL_RATE = 15;
+const SPEEDS = [0.1, 0.25, 0.5, 1, 2];
+
+const timedRate = (stepSeconds, speed) => Number((speed / stepSeconds).toPrecision(4));
+const timedRates = (stepSeconds) =>
+  SPEEDS.map((speed) => [timedRate(stepSeconds, speed), speed === 1 ? "Real time" : `${speed}×`]);
 
 class Transport {
   constructor(player) {
@@ -29,8 +34,7 @@ class Transport {
   update() {
     const { extent, step, rate, streams } = this.player;
     Object.assign(this.slider, { min: extent[0], max: extent[1], value: step });
-    const rates = RATES.map((each) => [each, `${each} fps`]);
-    this.rate.offer(rates, rate);
+    this.rate.offer([...this.player.rates], rate);
     this.tools.hidden = !streams.length;
     this.updateChips(streams.length > 1 ? streams : []);
   }

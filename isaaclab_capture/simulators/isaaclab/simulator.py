@@ -9,9 +9,11 @@ from isaaclab_capture.data.arrays import Array, HostArray
 from isaaclab_capture.data.terms import Names, Terms
 from isaaclab_capture.data.trees import as_array, copy_of
 from isaaclab_capture.data.views import Views
+from isaaclab_capture.scene.model import Scene
 from isaaclab_capture.simulators.base import SensorReading, UnreadableSensor
 from isaaclab_capture.simulators.gymnasium import GymnasiumSimulator
 from isaaclab_capture.simulators.hooks import preceded
+from isaaclab_capture.simulators.isaaclab.scene import body_poses, read_scene
 from isaaclab_capture.simulators.isaaclab.sensor import (
     Sensor,
     is_paced_by_task,
@@ -24,7 +26,7 @@ from isaaclab_capture.simulators.isaaclab.sensor import (
 from isaaclab_capture.simulators.isaaclab.sensor_state import is_lazy, restored
 from isaaclab_capture.simulators.isaaclab.state import SceneState
 from isaaclab_capture.simulators.layers import layers
-from isaaclab_capture.simulators.managers import Managers
+from isaaclab_capture.simulators.managers import COMMAND_TERMS, Managers
 
 
 def _copied(reading: SensorReading, wanted: Callable[[str], bool], copy: Callable[[Array], object]) -> SensorReading:
@@ -42,6 +44,7 @@ def _copy_views(env_ids: Sequence[int], batch: Array) -> Views | Array:
 
 class IsaacLabSimulator(GymnasiumSimulator):
     priority = -10
+    _found_state = (COMMAND_TERMS,)
 
     def __init__(self, env: Any, outermost: Any) -> None:
         super().__init__(env, outermost)
@@ -71,6 +74,12 @@ class IsaacLabSimulator(GymnasiumSimulator):
 
     def restore(self, state: Mapping[str, HostArray]) -> None:
         SceneState(self.env).restore(state)
+
+    def scene(self) -> Scene | None:
+        return read_scene(self.env) if self._state else None
+
+    def poses(self) -> Mapping[str, Array]:
+        return body_poses(self.env.scene)
 
     def stepping(self, before_reset: Callable[[], None]) -> AbstractContextManager[object]:
         if self._state is None:

@@ -10,6 +10,7 @@ import torch
 
 from isaaclab_capture.data.arrays import Array, HostArray
 from isaaclab_capture.data.trees import as_array, leaves
+from isaaclab_capture.simulators.managers import command_tensors
 
 _STEP_COUNT = "step_count"
 _VELOCITIES = ("x", "y", "z", "about x", "about y", "about z")
@@ -55,7 +56,8 @@ class SceneState:
                 _tensor(values).copy_(torch.as_tensor(state[path]))
         env.scene.reset_to(scene_state, is_relative=True)
         for path, buffer in self._buffers():  # afterwards, since `reset_to` overwrites the drives' targets
-            buffer.copy_(torch.as_tensor(state[path]))
+            if path in state:
+                buffer.copy_(torch.as_tensor(state[path]))
         env.common_step_counter = int(state[_STEP_COUNT][0])
         env.scene.write_data_to_sim()
         env.sim.forward()
@@ -67,8 +69,11 @@ class SceneState:
             position, velocity = _targets_of(articulation)
             yield f"{name}/joint_position_target", _tensor(position)
             yield f"{name}/joint_velocity_target", _tensor(velocity)
-        for name in self._commands:
-            yield f"command/{name}", _tensor(env.command_manager.get_command(name))
+        commands = {f"command/{name}": _tensor(env.command_manager.get_command(name)) for name in self._commands}
+        yield from commands.items()
+        for path, tensor in command_tensors(env).items():
+            if not any(tensor is command for command in commands.values()):
+                yield path, tensor
         if hasattr(env, "action_manager"):
             yield "last_action", _tensor(env.action_manager.action)
         yield "episode_length", env.episode_length_buf

@@ -11,12 +11,16 @@ from isaaclab_capture.base.messages import warn
 from isaaclab_capture.data.arrays import Array, HostArray, Mask
 from isaaclab_capture.data.fields import Labels
 from isaaclab_capture.data.terms import Names, Terms
+from isaaclab_capture.scene.model import Scene
 from isaaclab_capture.simulators.base import Autoreset, Render, SensorReading, Simulator
 from isaaclab_capture.simulators.hooks import preceded
 from isaaclab_capture.simulators.layers import derives_from
+from isaaclab_capture.simulators.managers import COMMAND_TERMS
 from isaaclab_capture.simulators.mjlab.cameras import images_of, is_camera, pose_of, segment_labels
 from isaaclab_capture.simulators.mjlab.rewards import WatchedManagers
-from isaaclab_capture.simulators.mjlab.state import element_names, put_back, state_of
+from isaaclab_capture.simulators.mjlab.scene import RandomisedScene
+from isaaclab_capture.simulators.mjlab.state import SENSORS, put_back, state_of
+from isaaclab_capture.simulators.mujoco_scene import element_names
 from isaaclab_capture.simulators.resets import reset_mask
 
 _BEFORE_RESET = "record_pre_reset"
@@ -24,6 +28,7 @@ _BEFORE_RESET = "record_pre_reset"
 
 class MjlabSimulator(Simulator):
     priority = -5  # above Isaac Lab's, which takes any env with `scene.sensors`
+    _found_state = (COMMAND_TERMS, SENSORS)
 
     @classmethod
     def recognises(cls, env: object) -> bool:
@@ -66,6 +71,16 @@ class MjlabSimulator(Simulator):
 
     def restore(self, state: Mapping[str, HostArray]) -> None:
         put_back(self.env, state)
+
+    @cached_property
+    def _scene(self) -> RandomisedScene:
+        return RandomisedScene(self.env)
+
+    def scene(self) -> Scene | None:
+        return self._scene.scene if self._announces_resets else None
+
+    def poses(self) -> Mapping[str, Array]:
+        return self._scene.own_rows()
 
     @contextmanager
     def stepping(self, before_reset: Callable[[], None]) -> Iterator[None]:
