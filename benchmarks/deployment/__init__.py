@@ -1,0 +1,1 @@
+"""`check-deployment` on control loops in plain MuJoCo, correct and with planted mistakes."""

@@ -1,0 +1,332 @@
+"""The verdict on a log: each mistake is undone on it, and judged by the evidence that this restores."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from isaaclab_capture.base.json_numbers import JsonObject
+from isaaclab_capture.base.messages import counted
+from isaaclab_capture.data.arrays import Floats, HostArray, Mask
+from isaaclab_capture.deployment import mends
+from isaaclab_capture.deployment.evidence import STRETCH
+from isaaclab_capture.deployment.history import mend_history
+from isaaclab_capture.deployment.joints import JointMistakes
+from isaaclab_capture.deployment.layout import Layout, Part, correlations, find_layout
+from isaaclab_capture.deployment.log import Log
+from isaaclab_capture.deployment.mends import Kind, Mend, listed, subject
+from isaaclab_capture.deployment.reference import Reference
+from isaaclab_capture.deployment.relations import LEAD_IN, Change, Coupling, Drive, Echo, Range, Recoil, Relations
+from isaaclab_capture.deployment.schema import FEWEST_STEPS
+from isaaclab_capture.errors import ConfigError
+
+JSON_VERSION = 1
+_JUDGED = 20 * STRETCH + 1  # steps
+_SCREENED = 6 * STRETCH + 1  # on which all mends are tried,
+_FINALISTS = 40  # of which these are tried on all
+_FEWEST_STRETCHES = 2  # for any verdict
+_FEWEST_MOVING = 5  # for `fits`
+_MOVING = 0.5  # of `Relations.motion`
+_ENOUGH = 20.0  # evidence that a mend must restore
+_BY_CHANCE = 0.03  # of a fitted relation's evidence, that the best of many wrong mends may add to it
+_INDEPENDENT = 8  # stretches. After so many a gait repeats itself, and with it the errors of a fitted relation
+_AS_GOOD = 12.0  # two mends that are this close both fit
+_MOST_MISTAKES = 3
+_BESIDE_ANOTHER = 0.2  # how far fitted relations count once one mistake has taken the robot far from training
+_UNRELATED = 0.1  # as a correlation, or as a share of the evidence that training's own steps have
+_BATCH = 32
+_LARGEST = 1e6  # so that sums of fourth powers stay within float32
+
+
+class Cause(NamedTuple):
+    kind: Kind
+    terms: tuple[str, ...]
+    message: str
+    is_alternative: bool = False
+    """It explains the same as the cause before it, about as well."""
+
+
+@dataclass(kw_only=True)
+class Diagnosis:
+    verdict: Literal["fits", "mismatch", "unknown"]
+    summary: str
+    causes: list[Cause] = field(default_factory=list)
+    unchecked: list[str]
+    first_row: int
+    logged: Floats
+    """(T,C): the frames that were judged, from `first_row` of the log on."""
+    mended: Floats | None = None
+    """The same with the mistakes undone, if any can be."""
+
+    def record(self) -> JsonObject:
+        return {
+            "version": JSON_VERSION,
+            "verdict": self.verdict,
+            "summary": self.summary,
+            "causes": [cause._asdict() | {"terms": list(cause.terms)} for cause in self.causes],
+            "unchecked": self.unchecked,
+            "first_row": self.first_row,
+            "rows": len(self.logged),
+        }
+
+
+class Checker:
+    """Learns from one reference, and then judges any number of logs."""
+
+    def __init__(self, reference: Reference) -> None:
+        if (usable := int((reference.age >= LEAD_IN).sum())) < FEWEST_STEPS // 2:
+            raise ConfigError(
+                f"{reference.path} has only {counted(usable, 'step')} that are finite and well into an episode. "
+                "Keep another, from a run or a playback in which the robot stays up."
+            )
+        self.reference = reference
+        with np.errstate(all="ignore"):
+            self.layout: Layout = find_layout(reference)
+            self.relations = Relations(reference, self.layout)
+        self._joints = JointMistakes(reference, self.layout, self.relations) if len(self.layout.joints) else None
+        self._usual_drive = self._drive(self.relations.training, 1.0)
+
+    def _is_moving(self, frames: HostArray) -> Mask:
+        return self.relations.motion(frames) > _MOVING
+
+    def _drive(self, frames: HostArray, period: float) -> float:
+        """The evidence that actions drive the joints as in training, for each stretch in which those move."""
+        kinds = (Drive, Coupling) if self._joints else ()
+        shares, clipped = self.relations.shares(frames), self.relations.clipped(frames[None])
+        evidence = sum(self.relations.evidence(kind, clipped, shares, period).sum() for kind in kinds)
+        return float(evidence / max(shares[Drive].sum(), 1)) if kinds else 0.0
+
+    def check(self, log: Log) -> Diagnosis:
+        with np.errstate(all="ignore"):
+            return self._check(log)
+
+    def _check(self, log: Log) -> Diagnosis:
+        layout, causes = self.layout, []
+        observation, action = log.observation, log.action
+        is_finite = (abs(np.hstack([observation, action])) < _LARGEST).all(axis=1)
+        if not is_finite.all():
+            end = int(is_finite.argmin())
+            parts = [term for term in layout.terms if not (abs(observation[end, term.columns]) < _LARGEST).all()]
+            text = f"{subject(parts or [layout.action])} NaN, infinite or huge in row {log.first_row + end:,}."
+            causes.append(Cause("unexplained", tuple(part.name for part in parts or [layout.action]), text))
+            observation, action = observation[:end], action[:end]
+        start = self._start(layout.frames(observation, action))
+        observation, action = observation[start : start + _JUDGED], action[start : start + _JUDGED]
+        logged = frames = layout.frames(observation, action)
+        clocked = log.period(self.reference.time_step)
+        if len(logged) > _FEWEST_STRETCHES * STRETCH:
+            rearranged, mend = mend_history(layout, observation)
+            frames = layout.frames(rearranged, action)
+            if mend is not None:
+                causes.append(Cause(mend.kind, mend.terms, mend.message))
+            if mend is None or rearranged is not observation:
+                frames, found = self._search(frames, clocked)
+                causes += found
+
+        is_moving, fall = self._is_moving(frames), self._steps_before_a_fall(frames)
+        result = Diagnosis(
+            verdict="unknown",
+            summary="",
+            causes=causes,
+            unchecked=list(self._unchecked(clocked, causes)),
+            first_row=log.first_row + start,
+            logged=logged,
+            mended=None if np.allclose(frames, logged) else frames,
+        )
+        if causes:
+            result.verdict, result.summary = "mismatch", "The log does not fit what the policy saw in training."
+        elif len(logged) <= _FEWEST_MOVING * STRETCH:
+            wanted = (
+                f"Log at least {(_FEWEST_MOVING + 1) * STRETCH} in which the robot moves, and better {_JUDGED - 1}."
+            )
+            result.summary = f"The log is too short to tell, with {counted(len(logged), 'step')}. {wanted}"
+        elif self._joints is None:
+            result.summary = "No mistake was found, but training's observation has no joint positions with their "
+            result.summary += "speeds, so most could not have been."
+        elif fall < len(frames) and is_moving[: fall // STRETCH].sum() < _FEWEST_MOVING:
+            result.summary = "No mistake was found, but the robot falls too soon to show most. Log a gentler command."
+        elif is_moving.sum() < _FEWEST_MOVING:
+            result.summary = (
+                "No mistake was found, but the robot hardly moves, which hides most. Log it while it moves."
+            )
+        else:
+            result.verdict, result.summary = "fits", "The terms move together as they did in training."
+        return result
+
+    def _steps_before_a_fall(self, frames: Floats) -> int:
+        """Until the base is first tilted by 60 degrees from how it usually is."""
+        if self.layout.attitude is None:
+            return len(frames)
+        usual = np.median(self.layout.attitude.gravity(self.relations.training), axis=0)
+        return int(np.logical_and.accumulate(self.layout.attitude.gravity(frames) @ usual > usual @ usual / 2).sum())
+
+    def _start(self, frames: Floats) -> int:
+        """The first row to judge: the log's own first, unless the robot stands for long before it moves."""
+        is_moving = self._is_moving(frames)
+        starts = np.flatnonzero(is_moving[:-2] & is_moving[1:-1] & is_moving[2:])
+        return int(starts[0] - 1) * STRETCH if len(starts) and starts[0] > 2 else 0
+
+    # ---- The search
+
+    def _search(self, frames: Floats, clocked: float | None) -> tuple[Floats, list[Cause]]:
+        """Undo the best mend for as long as one restores enough. Returns the frames after that, and the causes."""
+        layout, period = self.layout, 1.0
+        if misread := mends.misread_quaternion(layout, frames):  # it also spoils whatever else was rotated
+            return misread.undo(frames), [Cause(misread.kind, misread.terms, misread.message)]
+        rounds: list[list[Mend]] = []
+        frozen = {part.name for part in self._frozen(frames)}
+        while len(rounds) < _MOST_MISTAKES:
+            done = {(best.kind, best.terms) for best, *_ in rounds}
+            candidates = [
+                mend
+                for mend in self._candidates(frames, clocked)
+                if (mend.kind, mend.terms) not in done
+                and (frozen.isdisjoint(mend.terms) or (mend.kind == "swap" and not self._frozen(mend.undo(frames))))
+            ]
+            fitting = self._fitting(frames, period, candidates, _BESIDE_ANOTHER if rounds or frozen else 1.0)
+            if not fitting:
+                break
+            rounds.append(fitting)
+            frames, period = fitting[0].undo(frames), period * fitting[0].period
+            frozen = {part.name for part in self._frozen(frames)}
+
+        causes = [
+            Cause("frozen", (part.name,), f"{subject([part])} frozen, and changed all the time in training. {text}")
+            for part, text in self._frozen_with_advice(frames)
+        ]
+        misfits = [(parts, text) for parts, text in self._misfits(frames) if frozen.isdisjoint(p.name for p in parts)]
+        unmended = {part.name for parts, _ in misfits for part in parts}
+        drive = self._drive(frames, period) / self._usual_drive if self._usual_drive > 0 else 1.0
+        for fitting in rounds:
+            if not fitting[0].terms or not unmended.issuperset(
+                fitting[0].terms
+            ):  # or it was only the best of wrong guesses
+                causes += [Cause(mend.kind, mend.terms, mend.message, mend is not fitting[0]) for mend in fitting]
+        if not causes and not misfits and drive < _UNRELATED and self._is_moving(frames).sum() >= _FEWEST_MOVING:
+            parts = layout.parts_with(layout.joints)
+            misfits.append(
+                (parts, f"{subject(parts)} not related as in training: the actions don't predict the motion")
+            )
+        for parts, text in misfits:
+            causes.append(Cause("unexplained", tuple(p.name for p in parts), f"{text}. No known mistake explains it."))
+        return frames, causes
+
+    def _candidates(self, frames: Floats, clocked: float | None) -> Iterator[Mend]:
+        reference, layout = self.reference, self.layout
+        if isinstance(echo := self.relations.by_kind.get(Echo), Echo):
+            yield from mends.echoes(layout, frames, echo.scale)
+        if self._joints:
+            for family in (self._joints.orders, self._joints.signs, self._joints.offsets):
+                yield from family(frames)
+        yield from mends.scales(reference, layout)
+        yield from mends.offsets(layout, frames, self.relations.training)
+        yield from mends.frames_of_reference(layout, frames)
+        yield from mends.swaps(layout)
+        yield from mends.timings(reference, layout, clocked)
+
+    def _fitting(self, frames: Floats, period: float, candidates: list[Mend], trust: float) -> list[Mend]:
+        """The best mend and up to two of other kinds or terms that are as good, or none if it restores too little."""
+        screened = self._gains(frames[:_SCREENED], period, candidates, trust)
+        finalists = [candidates[index] for index in np.argsort(-screened, kind="stable")[:_FINALISTS]]
+        gains = self._gains(frames, period, finalists, trust)
+        fitting: dict[object, Mend] = {}
+        for index in np.argsort(-gains, kind="stable"):
+            if gains[index] > max(_ENOUGH, gains.max() - _AS_GOOD):
+                fitting.setdefault((finalists[index].kind, finalists[index].terms), finalists[index])
+        return list(fitting.values())[:3]
+
+    def _gains(self, frames: Floats, period: float, candidates: list[Mend], trust: float) -> Floats:
+        """The evidence that each restores, less its price. That of the fitted relations counts by `trust`."""
+        gains = -np.array([mend.price for mend in candidates])
+        frames = frames.astype(np.float32)
+        relations = self.relations
+        as_logged, shares = relations.clipped(frames), relations.shares(frames)
+        trust *= min(1, _INDEPENDENT / max(relations.motion(frames).sum(), 1))
+        before = {kind: relations.evidence(kind, as_logged[None], shares, period) for kind in relations.by_kind}
+        for start in range(0, len(candidates), _BATCH):
+            batch = candidates[start : start + _BATCH]
+            mended = relations.clipped(np.array([mend.undo(frames) for mend in batch]))
+            periods = np.array([mend.period for mend in batch], np.float32)
+            is_changed = (mended != as_logged).any(axis=1) | (periods != 1)[:, None]
+            exact, fitted, recoil = np.zeros((3, len(batch)))
+            for kind, relation in relations.by_kind.items():
+                if len(touched := np.flatnonzero(is_changed[:, relation.channels].any(axis=1))):
+                    change = relations.evidence(kind, mended[touched], shares, period * periods[touched]) - before[kind]
+                    gain = change.sum(axis=1)
+                    gain -= gain.clip(0, _BY_CHANCE * relation.is_fitted * before[kind].clip(0).sum())
+                    sums = recoil if kind is Recoil else fitted if relation.is_fitted else exact
+                    sums[touched] += relation.weight * gain
+            # Footfalls also turn the base, in step with the gait, so the recoil can only confirm the others.
+            recoil = np.minimum(recoil, _ENOUGH / 2 + 2 * (exact + fitted).clip(0))
+            gains[start : start + _BATCH] += exact + trust * (fitted + recoil)
+        return np.where(np.isnan(gains), -np.inf, gains)
+
+    # ---- What no mend has put right
+
+    def _frozen(self, frames: Floats) -> list[Part]:
+        """The terms that never change, or have a joint that never does while the robot moves."""
+        change = self.relations.by_kind[Change]
+        assert isinstance(change, Change)
+        is_still = self.relations.evidence(Change, frames[None])[0] < 0
+        return [
+            part
+            for part, still in zip(change.parts, is_still, strict=True)
+            if still or self._still_joints(frames, part)
+        ]
+
+    def _still_joints(self, frames: Floats, part: Part) -> list[str]:
+        is_still = (np.ptp(frames[:, self.layout.joints], axis=0) == 0) & np.isin(self.layout.joints, part.channels)
+        is_still &= self._is_moving(frames).sum() >= _FEWEST_MOVING
+        return [self.layout.joint_names[joint] for joint in np.flatnonzero(is_still.any(axis=1))]
+
+    def _frozen_with_advice(self, frames: Floats) -> Iterator[tuple[Part, str]]:
+        for part in self._frozen(frames):
+            joints, values = self._still_joints(frames, part), frames[:, part.channels]
+            if joints and np.ptp(values, axis=0).any():
+                yield part, f"That is so only for {', '.join(f'`{name}`' for name in joints)}: read it at each step."
+            else:
+                yield part, f"{'' if values.any() else 'It is always 0. '}Fill it in at each step, or train without it."
+
+    def _misfits(self, frames: Floats) -> Iterator[tuple[list[Part], str]]:
+        """The exact relations that plainly don't hold."""
+        layout, ranges = self.layout, self.relations.by_kind[Range]
+        assert isinstance(ranges, Range)
+        is_outside = self.relations.evidence(Range, frames[None])[0] <= -1
+        for part in (part for part, outside in zip(ranges.parts, is_outside, strict=True) if outside):
+            values, usual = frames[0, part.channels], np.percentile(self.relations.training[:, part.channels], [1, 99])
+            text = f"{subject([part], 'starts')} far outside what training saw, with values from {values.min():.3g} to "
+            yield [part], f"{text}{values.max():.3g} against {usual[0]:.3g} to {usual[1]:.3g}"
+        if isinstance(echo := self.relations.by_kind.get(Echo), Echo):
+            clipped = self.relations.clipped(frames)
+            shown, wanted = clipped[1:, echo.channels], clipped[:-1, echo.answers] * echo.scale
+            if np.median(abs(shown - wanted).max(axis=1)) > 0.1 * abs(wanted).mean():
+                parts = layout.parts_with(echo.channels)
+                yield parts, f"{subject(parts)} not the action of the row before, as in training. Log the raw action"
+        if self._is_moving(frames).sum() >= _FEWEST_MOVING and self._joints:
+            position, speed = frames[:, layout.joints[:, 0]], frames[:, layout.joints[:, 1]]
+            rows = np.flatnonzero(self._is_moving(frames).repeat(STRETCH))
+            # By their signs, on which the leap of a reset has no more weight than any step.
+            moved, expected = np.sign(position[rows + 1] - position[rows]), np.sign(speed[rows + 1] + speed[rows])
+            if np.median(correlations(moved, expected).diagonal()) < _UNRELATED:
+                parts = layout.parts_with(layout.joints[:, :2])
+                yield parts, f"{subject(parts)} not related as in training: the positions don't change by the speeds"
+
+    def _unchecked(self, clocked: float | None, causes: list[Cause]) -> Iterator[str]:
+        layout = self.layout
+        if held := [term for term in layout.terms if not layout.is_moving[term.channels].any()]:
+            yield f"the values of {listed(held)}, which the robot's motion says nothing about"
+        if wide := [term for term in layout.others if len(term.channels) > 4]:
+            yield f"the order within {listed(wide)}: only its range is known"
+        if speeds := [term for term in layout.others if len(term.channels) == 3 and not self._is_angular(term)]:
+            yield f"the scale of {listed(speeds)}, unless it is far off, since feet may slip"
+        yield "the policy's own weights and normalisation, and a whole left-right mirror of a symmetric robot"
+        if layout.attitude:
+            yield "the world's frame in place of the body's, while the robot faces along the world's x axis"
+        if clocked is not None and not 0.85 < clocked < 1.15 and all(cause.kind != "rate" for cause in causes):
+            yield f"the log's times, whose steps are {clocked:.3g} times training's, since the motion says otherwise"
+        if self.reference.num_envs < 4:
+            yield f"how envs differ: the reference has only {counted(self.reference.num_envs, 'env')}"
+
+    def _is_angular(self, term: Part) -> bool:
+        return self.layout.attitude is not None and term is self.layout.attitude.angular
