@@ -1,7 +1,7 @@
 """What a check is."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, TypeVar, cast
 
@@ -33,8 +33,8 @@ class RunContext:
     """The longest episode in steps, if the env states it."""
     why_first_frames_are_stale: str | None = None
     """As the simulator gives it."""
-    weightless_terms: Collection[str] = ()
-    """The reward terms whose weight was 0 at the start."""
+    reward_weights: Callable[[], Mapping[str, float]] = dict
+    """Those that the task states now, by term."""
     note: Callable[[str], None] = lambda text: None
     """Takes a sentence about something unusual that was let pass."""
     doubt: Callable[[FieldSpec], None] = lambda spec: None

@@ -10,7 +10,7 @@ from isaaclab_capture.base.plugins import load_classes
 from isaaclab_capture.base.signals import reraise_if_from_handler
 from isaaclab_capture.checks.base import Check, RunContext
 from isaaclab_capture.checks.window import Window
-from isaaclab_capture.data.finding import Finding
+from isaaclab_capture.data.finding import Finding, Severity
 from isaaclab_capture.data.places import place_of
 
 
@@ -75,6 +75,8 @@ class CheckRunner:
         if not isinstance(finding, Finding):
             raise TypeError(f"it gave a {type(finding).__name__}, not a Finding")
         num_envs = len(self._context.env_ids)
+        if not finding.envs and finding.severity is Severity.NOTICE:  # it is about the whole run
+            finding.envs = list(range(num_envs))
         if not finding.envs or min(finding.envs) < 0 or max(finding.envs) >= num_envs:
             raise ValueError(f"a finding's envs must be from 0 to {num_envs - 1}, not {finding.envs[:8]}")
         place_of(finding.spec, finding.element)

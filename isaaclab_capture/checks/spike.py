@@ -1,137 +1,167 @@
-"""`spike`: a finite value that is far beyond all that its element has shown, or one that is diverging."""
+"""`spike`: a finite value that is far beyond its element's scale."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 
 import numpy as np
 
 from isaaclab_capture.checks.base import Check, RunContext
-from isaaclab_capture.checks.numbers.growth import growing_since, is_diverging
-from isaaclab_capture.checks.numbers.judge import FieldJudge
-from isaaclab_capture.checks.numbers.state_jumps import StateJumps
-from isaaclab_capture.checks.numbers.trails import Trail
+from isaaclab_capture.checks.detectors import beyond_threshold
+from isaaclab_capture.checks.scales import Scale, Scales
+from isaaclab_capture.checks.streaks import Streaks, spans
+from isaaclab_capture.checks.thresholds import THRESHOLDS
 from isaaclab_capture.checks.window import Field, Window
-from isaaclab_capture.data.arrays import index_of
+from isaaclab_capture.data.arrays import Floats, Integers, Mask, index_of, to_host
 from isaaclab_capture.data.fields import CHAIN, Role
 from isaaclab_capture.data.finding import Finding, Severity
-from isaaclab_capture.data.places import place_of
 
-_JUDGED_ROLES = tuple(role for role in CHAIN if role is not Role.SIMULATOR_STATE)  # which has `StateJumps`
-_DIVERGING_FOR = 64  # steps after its last large value, in which all else in an env belongs to its divergence
-_LEAST_RISE = 8  # times, for another field to be where a divergence began
-_SAME_START = 2  # steps; within these the order of events decides, since an observation may echo the action
+_MOST_ELEMENTS = 16  # of a field, that are brought to the host for all envs
 
 
 def _is_judged(field: Field) -> bool:
     spec = field.spec
-    if spec.role not in _JUDGED_ROLES or spec.may_show_sky or not (spec.is_float or spec.role is Role.REWARD):
+    if spec.role not in CHAIN or spec.may_show_sky or not (spec.is_float or spec.role is Role.REWARD):
         return False
     return len(field.rows) > 0 or field.kept_peaks is not None
 
 
-@dataclass(frozen=True)
-class _Rise:
-    """One element of one env, from where it began to grow."""
+def _finite(values: Floats) -> Floats:
+    return np.where(values < np.inf, values, 0)
 
-    field: Field
-    element: int
-    trail: Trail
-    start: int
-    peak: float
 
-    @property
-    def first_step(self) -> int:
-        return self.trail.step(self.start)
+def _may_spike(field: Field, scale: Scale) -> Mask:
+    """(D,). A NaN hides its element's extremes, and so must be looked behind."""
+    return ~(field.magnitudes <= scale.bars)
 
-    @property
-    def values(self) -> tuple[float, float]:
-        """The first and the last."""
-        return float(self.trail.values[self.start, self.element]), float(self.trail.values[-1, self.element])
 
-    @property
-    def index(self) -> tuple[int, ...]:
-        if not self.field.has_elements:
-            return ()
-        return index_of(self.element, self.field.spec.shape)
-
-    def is_marked(self) -> bool:
-        first, last = self.values
-        is_large = abs(last) >= max(_LEAST_RISE * abs(first), self.peak)
-        return is_large and is_diverging(self.trail.magnitudes(self.element)[self.start :], abs(first))
+def _with_final_rewards_apart(window: Window, field: Field) -> Field:
+    """A reward as two elements: that of an ordinary step, and that of one that terminates its episode."""
+    if field.spec.role is not Role.REWARD or field.spec.shape or not field.has_elements:
+        return field
+    terminated, rewards = window.flags("terminated"), field.numpy()
+    is_final = False if terminated is None else terminated[field.rows]
+    both = np.stack([np.where(is_final, 0, rewards), np.where(is_final, rewards, 0)])
+    extremes = both.min(axis=(1, 2)), both.max(axis=(1, 2))
+    apart = Field(field.spec, rewards, field.rows, known_extremes=extremes)
+    apart.measured = field.rows, np.moveaxis(both, 0, 2)
+    return apart
 
 
 class SpikeCheck(Check):
     def __init__(self, context: RunContext) -> None:
         super().__init__(context)
-        self._judges: dict[str, FieldJudge] = {}
-        self._diverging_until = np.full(len(context.env_ids), -1)
-        self._divergences: dict[int, Finding] = {}
-        self._told: set[int] = set()
-        self._state_jumps = StateJumps()
+        self._scales = context.shared(Scales)
+        self._frozen_until = 0
+        self._weights: dict[str, float] = {}
 
     def check(self, window: Window) -> Iterator[Finding]:
-        self._told = set()
-        fields = list(filter(_is_judged, window.fields))
-        judges = [self._judge_of(field) for field in fields]
-        for field, judge in zip(fields, judges, strict=True):
-            yield from judge.follow(window, field)
-        for field, judge in zip(fields, judges, strict=True):
-            judge.trails.keep(field)
-        for state in window.numbers(Role.SIMULATOR_STATE):
-            yield from self._state_jumps.follow(window, state)
+        learnable = []
+        for field in filter(_is_judged, window.fields):
+            if field.spec.role is Role.REWARD and self.context.reward_threshold is not None:
+                yield from self._beyond_threshold(window, field, self.context.reward_threshold)
+            field = _with_final_rewards_apart(window, field)
+            scale, peaks = self._scale_of(field), _finite(field.magnitudes)
+            is_learnt_first = self.context.is_recorded and scale.spans < THRESHOLDS.moved_spans
+            if is_learnt_first:  # or nothing at the start of a file could be judged
+                self._learn_recorded(field, scale, THRESHOLDS.scale_spans)
+            if field.spec.role is Role.REWARD_TERMS and (
+                scale.spans % THRESHOLDS.moved_spans == 0 or _may_spike(field, scale).any()
+            ):
+                self._follow_weights(field, scale)
+            if _may_spike(field, scale).any():
+                yield from self._spikes(window, field, scale, peaks)
+            learnable += [] if is_learnt_first else [(scale, peaks)]
+        for scale, peaks in learnable if window.first_row >= self._frozen_until else ():
+            scale.add(peaks, len(window))
 
-    def _judge_of(self, field: Field) -> FieldJudge:
-        judge = self._judges.get(field.spec.name)
-        if judge is None or judge.width != field.measured[1].shape[2]:
-            judge = FieldJudge(field, self.context, self._diverging_until, self._diverges)
-            self._judges[field.spec.name] = judge
-        return judge
+    def _scale_of(self, field: Field) -> Scale:
+        scale = self._scales.get(field.spec)
+        if scale is None or len(scale.values) != len(field.magnitudes):
+            sizes = _finite(np.abs(field.sample.astype(np.float64))).max(axis=2)
+            first_size = float(np.sort(sizes, axis=None)[(sizes.size - 1) // 2])
+            scale = self._scales[field.spec] = Scale(field.spec, len(field.magnitudes), first_size)
+        return scale
 
-    def _diverges(self, window: Window, field: Field, row: int, env: int, element: int) -> Iterator[Finding]:
-        step = int(window.steps[row])
-        if self._diverging_until[env] < step:
-            self._divergences[env] = self._trace(window, field, row, env, element)
-            self._told.discard(env)
-            for judge in self._judges.values():
-                judge.events.forget_envs([env], step)
-        self._diverging_until[env] = max(self._diverging_until[env], step + _DIVERGING_FOR)
-        if env not in self._told:  # once in a window, so that it stays one incident for as long as it lasts
-            self._told.add(env)
-            yield replace(self._divergences[env], last_step=step)
+    def _learn_recorded(self, field: Field, scale: Scale, most_spans: int) -> None:
+        values = to_host(field.measured[1])
+        pieces = np.array_split(values, min(len(values), most_spans))
+        scale.add_spans(_finite(np.array([np.abs(piece).max(axis=(0, 1)) for piece in pieces], np.float64)))
 
-    def _trace(self, window: Window, field: Field, row: int, env: int, element: int) -> Finding:
-        """Follow a divergence back, through all of the env's fields, to the one that moved first."""
-        seen = self._rise(window, field, row, env, element)
-        assert seen is not None
-        others = (self._rise(window, other, row, env) for other in filter(_is_judged, window.fields))
-        rises = [seen, *(rise for rise in others if rise is not None and rise.is_marked())]
-        earliest = min(rise.first_step for rise in rises)
-        first_rises = [rise for rise in rises if rise.first_step <= earliest + _SAME_START]
-        origin = min(first_rises, key=lambda rise: CHAIN.index(rise.field.spec.role))
+    def _follow_weights(self, field: Field, scale: Scale) -> None:
+        before, self._weights = self._weights, dict(self.context.reward_weights())
+        if before and before != self._weights and len(field.spec.terms) == len(scale.values):
+            names = [term.name for term in field.spec.terms]
+            scale.multiply(
+                np.array([abs(self._weights.get(name, 0) / (before.get(name) or np.inf)) or 1 for name in names])
+            )
 
-        detail = f"It is growing by a steady factor, and is usually within ±{origin.peak:.3g}."
-        if origin.field is not field:
-            detail += f" {place_of(field.spec, seen.index).label} followed, to {seen.values[1]:.3g}."
-        return Finding(
+    def _spikes(self, window: Window, field: Field, scale: Scale, peaks: Floats) -> Iterator[Finding]:
+        """It sets the `peaks` of spiking elements to 0, so that no outlier enters a scale."""
+        (beyond,) = _may_spike(field, scale).nonzero()
+        elements = beyond[np.argsort(scale.bars[beyond] / peaks[beyond], kind="stable")[:_MOST_ELEMENTS]]
+        rows, measured = field.measured
+        values = to_host(measured[..., elements.tolist()]).astype(np.float64)
+        sizes, bars, certain_bars = _finite(np.abs(values)), scale.bars[elements], scale.certain_bars[elements]
+        if field.spec.role is Role.REWARD:
+            bars, certain_bars = _reward_bars(window, rows, values, elements == 1, bars, certain_bars)
+        elif self.context.is_recorded:
+            certain_bars = np.minimum(certain_bars, THRESHOLDS.certain_if_recorded / THRESHOLDS.spike * bars)
+            certain_bars[scale.values[elements] == 0] = np.inf
+        if not (sizes > bars).any():
+            return
+        peaks[beyond] = 0
+        if scale.values[elements].any():
+            self._frozen_until = window.first_row + len(window) + THRESHOLDS.frozen_rows
+        for finding, element in _findings(window, field, values, sizes / bars, elements, sizes > certain_bars):
+            usual = scale.values[element]
+            finding.detail = f"It is usually within ±{usual:.3g}." if usual else "It had hardly moved before."
+            yield finding
+
+    def _beyond_threshold(self, window: Window, field: Field, threshold: float) -> Iterator[Finding]:
+        if field.spec.name != "reward" or field.magnitude < threshold / 2:
+            return
+        values = to_host(field.measured[1])
+        is_beyond = beyond_threshold(values, threshold) & np.isfinite(values)
+        for finding, _ in _findings(
+            window, field, values, np.where(is_beyond, 2.0, 0.0), np.arange(values.shape[2]), is_beyond
+        ):
+            finding.detail = f"That reaches the threshold of {threshold:g}."
+            yield finding
+
+
+def _reward_bars(
+    window: Window, rows: Integers, rewards: Floats, is_final: Mask, bars: Floats, certain_bars: Floats
+) -> tuple[Floats, Floats]:
+    """Two (R,N,E). The sum is not judged where its terms account for it, since those are."""
+    may_be_designed = (rewards > 0) | is_final
+    factor = np.where(may_be_designed, THRESHOLDS.designed_reward, 1.0)
+    for terms in window.numbers(Role.REWARD_TERMS):
+        if np.array_equal(terms.rows, rows):
+            factor[np.abs(terms.numpy().sum(axis=2, keepdims=True)) >= np.abs(rewards) / 2] = np.inf
+    least = np.where(may_be_designed, THRESHOLDS.spike * THRESHOLDS.least_scale, 0)
+    return factor * np.maximum(bars, least), factor * certain_bars
+
+
+def _findings(
+    window: Window, field: Field, values: Floats, ratios: Floats, elements: Integers, is_certain: Mask
+) -> Iterator[tuple[Finding, int]]:
+    """One for each stretch of rows in which `ratios` pass 1, with its element. All but `elements` are (R,N,E)."""
+    rows, worst = field.measured[0], ratios.max(axis=2)
+    _, onsets = Streaks().extend(worst > 1, np.arange(len(rows)))
+    for envs, first, last in spans(worst > 1, onsets):
+        stretch = ratios[first : last + 1, envs]
+        envs.insert(0, envs.pop(int(stretch.max(axis=(0, 2)).argmax())))
+        column = int(ratios[first, envs[0]].argmax())
+        own = values[first : last + 1, envs[0], column]
+        finding = Finding(
             "spike",
-            origin.field.spec,
-            [env],
-            origin.first_step,
-            "grew from {:.3g} to {:.3g}".format(*origin.values),
-            element=origin.index,
-            detail=detail,
-            severity=Severity.DOUBTFUL,
+            field.spec,
+            envs,
+            window.steps[rows[first]],
+            f"is {own[0]:.6g}",
+            last_step=window.steps[rows[last]],
+            element=index_of(elements[column], field.spec.shape) if field.has_elements and field.spec.shape else (),
+            severity=Severity.CERTAIN if is_certain[first : last + 1, envs].any() else Severity.DOUBTFUL,
             probation=0,
+            worst=float(own[_finite(np.abs(own)).argmax()]),
         )
-
-    def _rise(self, window: Window, field: Field, row: int, env: int, element: int | None = None) -> _Rise | None:
-        """That of `element`, or else of the one that is furthest past its peak."""
-        judge = self._judges[field.spec.name]
-        trail = judge.trails.up_to(window, field, row, env)
-        if trail is None:
-            return None
-        peaks = judge.scales.peak
-        if element is None:
-            element = int((np.abs(trail.values[-1]) / judge.scales.suspicious).argmax())
-        peak = float(peaks[element])
-        return _Rise(field, element, trail, growing_since(trail.magnitudes(element), peak), peak)
+        yield finding, int(elements[column])

@@ -50,6 +50,8 @@ class Finding:
     """For how many steps after `step` a doubtful finding is held back. Its check may shorten that later."""
     withdrawn: bool = False
     """A check sets this on a doubtful finding that has turned out to be healthy."""
+    worst: float | None = None
+    """The value of `element` that is furthest out, where the fault is one of size."""
 
     def __post_init__(self) -> None:
         if not _KIND.fullmatch(self.kind):

@@ -48,10 +48,9 @@ def describe_coverage(rollout: Rollout, context: RunContext, episodes: int, step
 
 
 def _gaps(rollout: Rollout, context: RunContext, episodes: int, pictures: list[FieldSpec]) -> Iterator[str]:
-    if context.episode_limit is None:
-        yield "whether episodes end in time, as the env states no length"
     if not pictures:
-        yield "pictures, as " + ("the run was too short" if rollout.thumbnails.streams else "the env gave none")
+        if any(form.spec.shows_the_scene for form in rollout.thumbnails.streams.values()):
+            yield "pictures, as the run was too short"
         return
     thumbnails = rollout.thumbnails
     watched = [form.spec for form in thumbnails.streams.values()]
@@ -68,4 +67,3 @@ def _gaps(rollout: Rollout, context: RunContext, episodes: int, pictures: list[F
             yield f"most steps of {name}, which only the checks render: it was looked at {backoff.samples:,} times"
     if len(context.env_ids) < FEWEST_ENVS:
         yield f"one env's light against the rest, which takes {FEWEST_ENVS} envs"
-    yield "a view that is flipped or has its colours swapped from the start, which takes a person to see"

@@ -1,63 +1,44 @@
 """Incidents that no check finds: `step()` raises, or the program does outside it, as a learner with NaNs does."""
 
-import sys
-import threading
+import re
+import time
 import traceback
 
 import numpy as np
 
-from isaaclab_capture.checks.numbers.ranges import Ranges
-from isaaclab_capture.data.arrays import to_host
+from isaaclab_capture.checks.scales import Scales
+from isaaclab_capture.data.arrays import index_of, to_host
 from isaaclab_capture.data.describe import describe_vector
 from isaaclab_capture.data.fields import Role
 from isaaclab_capture.data.finding import Finding
 from isaaclab_capture.data.ignored import CRASH, EXCEPTION
 from isaaclab_capture.data.peaks import peaks_of
-from isaaclab_capture.monitor.growth import find_growth
-from isaaclab_capture.monitor.incidents import RECORDED_ENVS, Incidents
-from isaaclab_capture.monitor.wording import observation_with_sky
+from isaaclab_capture.data.places import place_of
+from isaaclab_capture.monitor.causes import is_traceable, observation_with_sky
+from isaaclab_capture.monitor.incidents import RECORDED_ENVS, Fault, Incidents
+from isaaclab_capture.monitor.sheet import Recording
 from isaaclab_capture.rollout.pipeline import Rollout
 
-# On its way through a `finally`, any other exception may be one that the program expects, as for a pruned trial.
-_FAILURES = (ArithmeticError, AssertionError, RuntimeError, ValueError)
-_SESSION = "isaaclab_capture.session"
 _LONGEST_QUOTED_ERROR = 300  # characters; the traceback has the rest
 _LATEST_ROWS = 2  # the action that was given last, and what it was chosen from
-_SEEN_BY_A_LEARNER = (Role.ACTION, Role.OBSERVATION, Role.REWARD)
+_SEEN_BY_A_LEARNER = (Role.ACTION, Role.OBSERVATION, Role.REWARD_TERMS, Role.REWARD)
 _RECENT_STEPS = 2000  # an older incident has been trained past, and says less than what is growing now
+_GROWN_LATELY = 5  # times its scale; the largest of many ordinary values hardly doubles
+_GROWN_SINCE_START = 50  # times; a policy that learns to run does make its numbers several times larger
+_OF_THE_MACHINE = re.compile(r"out of memory|CUDA error|CUBLAS|CUDNN|NCCL|can't allocate|No space left", re.IGNORECASE)
 
 STEP_CALL = describe_vector("step", Role.OTHER, (), "bool")
 PROGRAM = describe_vector("program", Role.OTHER, (), "bool")
 """What an exception is filed under, and what a crash is."""
 
 
-def ending_exception() -> Exception | None:
-    """The one from outside `step()` that the env is being closed on, if any. Ctrl-C and `exit()` are none."""
-    is_exiting = not threading.main_thread().is_alive() and not hasattr(sys, "ps1")
-    error = getattr(sys, "last_value", None) if is_exiting else sys.exc_info()[1]
-    if not isinstance(error, Exception if is_exiting else _FAILURES):
-        return None
-    cause: BaseException | None = error
-    while cause is not None:
-        if not isinstance(cause, Exception) or _came_from_step(cause):
-            return None
-        cause = cause.__context__
-    assert isinstance(error, Exception)
-    return error
-
-
-def _came_from_step(error: Exception) -> bool:
-    """Then it has an incident of its own."""
-    return any(frame.f_globals.get("__name__") == _SESSION for frame, _ in traceback.walk_tb(error.__traceback__))
-
-
-def origin_of(error: Exception) -> object:
+def origin_of(error: BaseException) -> object:
     """The same for an exception that the same line raises again, as in a program that catches it and goes on."""
     *_, (frame, line) = traceback.walk_tb(error.__traceback__)
     return type(error), frame.f_code.co_filename, line
 
 
-def _quoted(error: Exception) -> str:
+def _quoted(error: BaseException) -> str:
     return str(error)[:_LONGEST_QUOTED_ERROR].rstrip(".")
 
 
@@ -75,44 +56,88 @@ def _most_extreme_envs(rollout: Rollout, count: int) -> list[int]:
     return sorted(np.argsort(-scores, kind="stable")[:count].tolist())
 
 
-def report_exception(error: Exception, rollout: Rollout, incidents: Incidents) -> None:
+def report_exception(error: Exception, rollout: Rollout, incidents: Incidents) -> Fault:
     step, all_envs = rollout.global_step + 1, list(range(rollout.target.num_envs))
     what = f"raised {type(error).__name__}"
-    sentence = f"step() {what} at step {step}: {_quoted(error)}."
+    story = f"step() {what} at step {step}, so look at its traceback. It says: {_quoted(error)}."
     recorded = _most_extreme_envs(rollout, rollout.envs_in_one_clip())
     if len(recorded) < len(all_envs):
-        sentence += f" (For lack of memory, the recording has the {len(recorded)} envs with the wildest numbers.)"
-    incidents.add_recorded(Finding(EXCEPTION, STEP_CALL, all_envs, step, what), sentence, recorded, step)
+        story += f" (For lack of memory, the recording has the {len(recorded)} envs with the wildest numbers.)"
+    recording = Recording(rollout.cut_recent(recorded).clip(), step)
+    finding = Finding(EXCEPTION, STEP_CALL, all_envs, step, what)
+    return incidents.add_own(finding, story, recording, began_at=incidents.time_of(step - 1))
 
 
-def _without_a_culprit(rollout: Rollout, incidents: Incidents, *, is_all_checked: bool) -> str:
-    if incidents.count:
-        return "Nothing was found in the env's numbers, but see the incidents before this one."
+def _find_growth(rollout: Rollout, scales: Scales) -> Finding | None:
+    """The element that has grown most without being a spike, in the env where it is largest. Its message is whole."""
+    growths = []
+    for column in rollout.recent.columns.values():
+        spec, scale = column.spec, scales.get(column.spec)
+        rows = column.present(row.number for row in rollout.recent_rows()[-_LATEST_ROWS:])
+        if scale is None or not rows or spec.role not in _SEEN_BY_A_LEARNER or column.form.shape != spec.shape:
+            continue
+        sizes = np.nan_to_num(np.abs(to_host(column.take(rows)).astype(np.float64)), posinf=0).max(axis=0)
+        sizes = sizes.reshape(len(sizes), -1)
+        now = sizes.max(axis=0)
+        usual, first = (
+            each if len(each) == len(now) else each.max(keepdims=True) for each in (scale.values, scale.first)
+        )
+        for earlier, least in ((np.maximum(usual, first), _GROWN_LATELY), (first, _GROWN_SINCE_START)):
+            factors = np.divide(now, earlier, out=np.zeros(len(now)), where=(earlier > 0) & (now >= first.max()))
+            if factors[element := int(factors.argmax())] >= least:
+                index, env = index_of(element, spec.shape), int(sizes[:, element].argmax())
+                change = f"its largest magnitude went from {earlier[element]:.3g} to {now[element]:.3g}"
+                message = f"{place_of(spec, index).label} was growing: {change}."
+                finding = Finding("growth", spec, [env], rollout.global_step, message, element=index)
+                growths.append((spec.role is not Role.REWARD, factors[element], finding))  # a term before its sum
+    return max(growths, key=lambda growth: growth[:2])[2] if growths else None
+
+
+def _without_a_culprit(rollout: Rollout, incidents: Incidents, *, is_all_checked: bool) -> tuple[str | None, str, str]:
+    """The suspect, where to look, and the evidence."""
+    if incidents.published:
+        return None, "see the incidents before this one", "Nothing was found in the env's latest numbers."
     if sky := observation_with_sky(rollout.recent):
-        return f"Nothing was found in the env's numbers, but the policy may take NaN or inf from the sky in {sky}."
+        evidence = f"Nothing was found in the env's numbers, but the policy may take NaN or inf from the sky in {sky}."
+        return None, "look at what the policy is given", evidence
     if not is_all_checked:
-        return "Nothing was found in the env's data, but not all of it was checked."
-    return "The env's actions, observations and rewards were finite and ordinary, so look at the learner."
+        return None, "look at its traceback", "Nothing was found in the env's data, but not all of it was checked."
+    return "learner", "look at the learner", "The env's actions, observations and rewards were finite and ordinary."
 
 
 def report_crash(
-    error: Exception, rollout: Rollout, incidents: Incidents, ranges: Ranges, *, is_all_checked: bool
+    error: BaseException, rollout: Rollout, incidents: Incidents, scales: Scales, *, is_all_checked: bool
 ) -> None:
     """Its message gives the evidence, and its recording the envs that show it best."""
-    step, earlier = rollout.global_step, incidents.about_numbers
-    blamed = find_growth(rollout, ranges)
-    if earlier is not None and (blamed is None or step - earlier.finding.end_step <= _RECENT_STEPS):
-        blamed = earlier.finding
-        evidence = f"The env's data had gone wrong before: {earlier.message}"
+    step, what = rollout.global_step, f"raised {type(error).__name__}"
+    began_at = incidents.time_of(step)  # a checkpoint since then may have the weights that failed
+
+    def story(advice: str, evidence: str) -> str:
+        return (
+            f"The program {what} outside step() after step {step}, so {advice}. It says: {_quoted(error)}. {evidence}"
+        )
+
+    if not isinstance(error, (ArithmeticError, AssertionError, RuntimeError, ValueError)) or _OF_THE_MACHINE.search(
+        str(error)
+    ):
+        told = story("look at its traceback", "That is no error of numbers, so the env's data is not blamed.")
+        incidents.add_own(Finding(CRASH, PROGRAM, [], step, what), told, None, began_at=time.time())
+        return
+    earlier = [fault for fault in incidents.published if is_traceable(fault.finding)]
+    fault = max(earlier, key=lambda fault: fault.last_seen.max(), default=None)
+    blamed = _find_growth(rollout, scales)
+    if fault is not None and (blamed is None or step - fault.last_seen.max() <= _RECENT_STEPS):
+        blamed, suspect, began_at = fault.finding, fault.suspect, fault.began_at
+        told = story("start with the incident before it", f"The env's data had gone wrong before: {fault.story}")
     elif blamed is not None:
-        evidence = blamed.message
+        suspect = {Role.ACTION: "policy", Role.REWARD_TERMS: "term"}.get(blamed.spec.role)
+        told = story("look at what was growing", blamed.message)
     else:
-        evidence = _without_a_culprit(rollout, incidents, is_all_checked=is_all_checked)
-    what = f"raised {type(error).__name__}"
-    sentence = f"The program {what} outside step(), after step {step}: {_quoted(error)}. {evidence}"
+        suspect, advice, evidence = _without_a_culprit(rollout, incidents, is_all_checked=is_all_checked)
+        told = story(advice, evidence)
     culprit = blamed.envs[:1] if blamed else []
-    others = [env for env in _most_extreme_envs(rollout, RECORDED_ENVS) if env not in culprit]
-    envs = [*culprit, *others][:RECORDED_ENVS]
+    envs = list(dict.fromkeys([*culprit, *_most_extreme_envs(rollout, RECORDED_ENVS)]))[:RECORDED_ENVS]
     is_in_ring = blamed is not None and blamed.step >= rollout.recent_rows()[0].global_step
-    marked_step = blamed.step if blamed and is_in_ring else step
-    incidents.add_recorded(Finding(CRASH, PROGRAM, envs, step, what), sentence, envs, marked_step, blamed)
+    recording = Recording(rollout.cut_recent(envs).clip(), blamed.step if blamed and is_in_ring else step)
+    finding = Finding(CRASH, PROGRAM, envs, step, what)
+    incidents.add_own(finding, told, recording, began_at=began_at, suspect=suspect, blamed=blamed)

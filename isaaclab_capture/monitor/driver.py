@@ -3,8 +3,11 @@
 import math
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import TypeVar
 
+from isaaclab_capture.base import waiting
+from isaaclab_capture.base.ending import came_from_step, ending_exception, with_contexts
 from isaaclab_capture.base.files import writable_folder
 from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.base.messages import Once, counted, inform
@@ -15,8 +18,8 @@ from isaaclab_capture.capture.periods import EpisodeFiles, end_of_part
 from isaaclab_capture.capture.progress import Progress
 from isaaclab_capture.capture.resume import Earlier
 from isaaclab_capture.checks.base import SIMULATOR_WARM_UP_STEPS, RunContext
-from isaaclab_capture.checks.numbers.ranges import Ranges
 from isaaclab_capture.checks.runner import CheckRunner, InstalledChecks
+from isaaclab_capture.checks.scales import Scales
 from isaaclab_capture.config import CaptureConfig
 from isaaclab_capture.data.arrays import Floats
 from isaaclab_capture.data.finding import Finding, Severity
@@ -25,18 +28,10 @@ from isaaclab_capture.data.trees import is_capturing_graph
 from isaaclab_capture.errors import AnomalyError
 from isaaclab_capture.monitor.causes import Causes
 from isaaclab_capture.monitor.coverage import describe_coverage
-from isaaclab_capture.monitor.crash import (
-    PROGRAM,
-    STEP_CALL,
-    ending_exception,
-    origin_of,
-    report_crash,
-    report_exception,
-)
+from isaaclab_capture.monitor.crash import PROGRAM, STEP_CALL, origin_of, report_crash, report_exception
 from isaaclab_capture.monitor.evidence import Evidence
 from isaaclab_capture.monitor.health import Health
-from isaaclab_capture.monitor.incidents import Incidents, Patience
-from isaaclab_capture.monitor.wording import Wording, in_telling_order, is_about_numbers
+from isaaclab_capture.monitor.incidents import Fault, Incidents
 from isaaclab_capture.rollout.pipeline import Consumer, Rollout
 from isaaclab_capture.rollout.reader import NORMALISED
 from isaaclab_capture.rollout.summary import Summary
@@ -46,12 +41,6 @@ from isaaclab_capture.sinks.base import Incident
 from isaaclab_capture.storage import steps_schema as schema
 
 Answer = TypeVar("Answer")
-
-
-def _is_poison(finding: Finding) -> bool:
-    """Whether a learner would be handed a value that is not finite."""
-    is_certain = finding.kind == "nonfinite" and finding.severity is Severity.CERTAIN
-    return is_certain and is_about_numbers(finding) and finding.field != schema.STATE
 
 
 class Monitor(Consumer):
@@ -72,7 +61,7 @@ class Monitor(Consumer):
         self._ignored = Ignored(config.ignore)
         self._warnings = Once()
         self._skipped: set[str] = set()
-        self._known_failures: set[object] = set()
+        self._exceptions: dict[object, Fault] = {}
         self._normalisers_are_poisoned = False
         self._is_closed = False
         self._told_of: object = None
@@ -82,15 +71,14 @@ class Monitor(Consumer):
         self._context = self._describe_run(rollout.target, config, bounds)
         self._installed = InstalledChecks()
         self._checks = CheckRunner(self._installed, self._context)
-        self._causes = Causes(rollout)
-        self._wording = Wording(rollout.recent, self._causes)
+        self._causes = Causes(rollout, self._context.shared(Scales))
         self._evidence = Evidence(claim.folder, announce)
         with writable_folder(claim.folder):
             self.episode_files = EpisodeFiles(claim.folder, earlier.summary, lambda: math.inf)
             self._progress = Progress(claim.folder, earlier, self._counts)
             self._progress.save()
         self.worker = Worker(self._write_failed, subject="incidents")
-        self._incidents = Incidents(self._evidence, self.worker, rollout)
+        self._incidents = Incidents(self._evidence, self.worker, rollout, self._causes, self._ignored)
         self._health = Health(claim.folder, self._context, self.worker, lambda: self._wanted(self._checks.notices()))
 
     def _counts(self) -> JsonObject:
@@ -105,7 +93,7 @@ class Monitor(Consumer):
             reward_threshold=config.reward_threshold,
             action_bounds=bounds,
             doubt=self._rollout.thumbnails.doubt,
-            weightless_terms=self._rollout.reader.names.weightless,
+            reward_weights=partial(getattr, self._rollout.reader, "weights"),
             episode_limit=self._ask_env(lambda: stated.episode_limit(target.env)),
             why_first_frames_are_stale=self._ask_env(simulator.why_first_frames_are_stale) if simulator else None,
         )
@@ -128,19 +116,20 @@ class Monitor(Consumer):
         if summary.ended is not None:
             self._health.totals.add(summary.ended)
         if self._rollout.plan is not self._told_of:
-            self._tell_limits()
-        poisoned = self._report(self._checks.check(summary.window))
+            self._follow_layout()
+        self._report(self._checks.check(summary.window))
         if self._step >= self._next_report:
             self._next_report = end_of_part(self._step + 1, self._period)
             self._health.report(self._steps)
-        lines = self._incidents.advance(self._step, Patience.PROBATION_ONLY if self._stops else Patience.STEPS_AFTER)
+        reasons = self._incidents.advance(self._step, rows_after=0 if self._stops else self._rollout.plan.rows_after)
         self._incidents.update_lines(at_once=False)
-        # Even a known fault stops each step that would hand the library a non-finite value.
-        if self._stops and (lines or poisoned):
-            raise AnomalyError(f"Training is stopped by --capture_anomalies stop. {' '.join(lines or poisoned)}")
+        if self._stops and reasons:
+            raise AnomalyError(f"Training is stopped by --capture_anomalies stop. {' '.join(dict.fromkeys(reasons))}")
 
-    def _tell_limits(self) -> None:
+    def _follow_layout(self) -> None:
         self._told_of = self._rollout.plan
+        if (terminations := self._rollout.recent.columns.get(schema.TERMINATION_TERMS)) is not None:
+            self._health.totals.ended_by.update({term.name: 0 for term in terminations.spec.terms})
         for name in self._rollout.left_out_of_incidents():
             text = f"{name} is checked, but is too large for recordings. To keep it, raise --capture_anomalies_memory."
             self._warnings.warn(("large", name), text)
@@ -157,45 +146,38 @@ class Monitor(Consumer):
             own += [finding for finding in normalised if finding.severity is Severity.CERTAIN]
         return [finding for finding in own if not self._ignored.covers(finding.kind, finding.path)]
 
-    def _report(self, findings: list[Finding]) -> list[str]:
-        """Hand findings to the incidents. Returns the sentences of those about values that would poison a learner."""
+    def _report(self, findings: list[Finding]) -> None:
         if not findings:
-            return []
-        for finding in findings:
-            self._causes.blame_term(finding)
-        poisoned = []
-        for finding in in_telling_order(
-            self._wanted(findings), [form.spec for form in self._rollout.thumbnails.streams.values()]
-        ):
+            return
+        faults = []
+        for finding in self._wanted(list(map(self._causes.blame_term, findings))):
             if finding.severity is Severity.NOTICE:
                 self._health.add(finding)
-                continue
-            self._rollout.thumbnails.fault(finding.spec, self._rollout.rows[-1].number)
-            tell = self._wording.teller(finding)
-            self._incidents.add(finding, tell, self._step)
-            if self._stops and _is_poison(finding):
-                poisoned.append(tell())
-        return poisoned
+            else:
+                self._rollout.thumbnails.fault(finding.spec, self._rollout.rows[-1].number)
+                faults.append(finding)
+        self._incidents.add(faults)
 
     def step_failed(self, error: Exception) -> None:
         """Save the ring, whose last row is the action that the env raised `error` on."""
         try:
             with suppress(AnomalyError):
                 self._rollout.add_failed_step()
-            self._incidents.advance(self._step, Patience.PROBATION_ONLY)
-            origin = origin_of(error)
-            if origin not in self._known_failures and not self._ignored.covers(EXCEPTION, STEP_CALL.name):
-                self._known_failures.add(origin)
-                report_exception(error, self._rollout, self._incidents)
+            self._incidents.advance(self._step)
+            if (origin := origin_of(error)) in self._exceptions:
+                self._incidents.recur(self._exceptions[origin])
+            elif not self._ignored.covers(EXCEPTION, STEP_CALL.name):
+                self._exceptions[origin] = report_exception(error, self._rollout, self._incidents)
             self.worker.wait()
         except Exception as own_error:  # the env's error matters more
             self.failed(own_error)
 
     def _report_crash(self) -> None:
-        error = ending_exception()
-        if error is not None and self._steps and not self._ignored.covers(CRASH, PROGRAM.name):
-            ranges = self._context.shared(Ranges)
-            report_crash(error, self._rollout, self._incidents, ranges, is_all_checked=not self._left_out())
+        errors = with_contexts(ending_exception())
+        is_told = any(came_from_step(error) or not isinstance(error, Exception) for error in errors)
+        if errors and not is_told and self._steps and not self._ignored.covers(CRASH, PROGRAM.name):
+            scales = self._context.shared(Scales)
+            report_crash(errors[0], self._rollout, self._incidents, scales, is_all_checked=not self._left_out())
 
     def skipped(self, name: str, reason: str, *, is_image: bool) -> None:
         self._skipped.add(name)
@@ -213,14 +195,14 @@ class Monitor(Consumer):
         self._warnings.warn(("write", type(error)), text)
 
     def start_flush(self) -> None:
-        self._publish(Patience.PROBATION_ONLY)
+        self._publish(is_last=False)
 
     def flush(self) -> None:
         self.worker.wait()
 
     def start_close(self, seconds: float) -> bool:
         if not self._is_closed:
-            self._publish(Patience.NONE)
+            self._publish(is_last=True)
             self._is_closed = True
             self.worker.stop()
             self._release_folder()
@@ -239,26 +221,26 @@ class Monitor(Consumer):
         failed = [f"{name}, whose check failed" for name in sorted(self._installed.failures)]
         return [*muted, *failed, *(f"{name}, as warned above" for name in sorted(self._skipped))]
 
-    def _publish(self, patience: Patience) -> None:
+    def _publish(self, *, is_last: bool) -> None:
         # A signal may have interrupted a step and left the ring half written, or a learner that captures a graph.
         if self._is_closed or self._rollout.is_busy or is_capturing_graph():
             return
         try:
-            if patience is Patience.NONE:
+            if is_last:
                 self._report(self._checks.finish())
-            self._incidents.advance(self._step, patience)
+            self._incidents.advance(self._step, is_last=is_last or waiting.is_hurried())
             self._incidents.update_lines(at_once=True)
-            if patience is Patience.NONE:
+            if is_last:
                 self._report_crash()
             if self._rollout.rows:
-                self._health.report(self._steps, is_last=patience is Patience.NONE)
+                self._health.report(self._steps, is_last=is_last)
         except Exception as error:
             self.failed(error)
         self._progress.is_at_rest = True
         self.worker.submit(self._progress.save)
 
     def describe(self) -> str:
-        count, notices = self._incidents.count, len(self._health.notices)
+        count, notices = len(self._incidents.published), len(self._health.notices)
         lines = [f"Incidents: {count} in {self._evidence.folder}" if count else "Incidents: none"]
         if notices:
             lines.append(f"Notices: {notices} in {self._health.path}")

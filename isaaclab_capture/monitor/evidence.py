@@ -3,7 +3,8 @@
 import json
 import re
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -12,10 +13,12 @@ from tensorboard.compat.proto.event_pb2 import Event
 from tensorboard.compat.proto.types_pb2 import DT_STRING
 
 from isaaclab_capture.base.files import final_name, writable_folder, write_bytes
+from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.base.worker import Job, TryAgain
 from isaaclab_capture.data.ignored import CRASH, EXCEPTION
 from isaaclab_capture.monitor.sheet import Recording, contact_sheet
 from isaaclab_capture.sinks.base import Incident
+from isaaclab_capture.storage.checkpoints import newest_checkpoint
 from isaaclab_capture.storage.events import EventFile, add_image
 from isaaclab_capture.storage.png import encode_png
 from isaaclab_capture.storage.run_layout import HEALTH_FILE, INCIDENT_VERSION, INCIDENTS_FILE, SUMMARY_FILE
@@ -24,6 +27,38 @@ DISK_LIMIT = 10**9  # a fault that comes and goes for days must not fill the dis
 _SHEET_BYTES = 2 * 10**5  # a usual contact sheet, and its copy for TensorBoard
 _MOST_WAITING_BYTES = 64 * 10**6  # of recordings that are kept in memory for a disk that is full
 _NUMBERED_FILE = re.compile(r"incident_(\d+)_")
+
+
+@dataclass(frozen=True, kw_only=True)
+class IncidentLine(Incident):
+    """All that its line in `incidents.jsonl` has."""
+
+    time: float
+    count: int = 1
+    suspect: str | None = None
+    checkpoint: str | None = None
+    further_keys: Mapping[str, object]
+
+    def record(self) -> JsonObject:
+        return {
+            "version": INCIDENT_VERSION,
+            "kind": self.kind,
+            "field": self.field,
+            "term": self.term,
+            "env_ids": self.env_ids,
+            "step": self.step,
+            "first_steps": self.first_steps,
+            "message": self.message,
+            "recording": self.recording and self.recording.name,
+            "values": self.values,
+            "element": self.element,
+            "contact_sheet": self.contact_sheet and self.contact_sheet.name,
+            "time": self.time,
+            "count": self.count,
+            "suspect": self.suspect,
+            "checkpoint": self.checkpoint,
+            **self.further_keys,
+        }
 
 
 @dataclass
@@ -42,7 +77,7 @@ class Evidence:
     worker tries again.
     """
 
-    def __init__(self, folder: Path, announce: Callable[[Incident], None]) -> None:
+    def __init__(self, folder: Path, announce: Callable[[IncidentLine], None]) -> None:
         self.folder = folder
         with writable_folder(folder):
             log = folder / INCIDENTS_FILE
@@ -57,7 +92,7 @@ class Evidence:
         self._unsaved: dict[int, _Unsaved] = {}
         self._announce = announce
         self._last_file_number = len(self._earlier_lines)
-        self._incidents: dict[int, Incident] = {}
+        self._incidents: dict[int, IncidentLine] = {}
         self._lines_written = 0
         self._events = EventFile(folder)
 
@@ -72,9 +107,11 @@ class Evidence:
             self._last_file_number += 1
         return f"incident_{self._last_file_number:04d}_{kind}.hdf5"
 
-    def add(self, number: int, incident: Incident, recording: Recording, name: str | None) -> None:
+    def add(
+        self, number: int, incident: IncidentLine, recording: Recording | None, name: str | None, began_at: float
+    ) -> None:
         """Write all there is of an incident. Its line is kept even if the rest fails."""
-        self._incidents[number] = incident
+        self._incidents[number] = replace(incident, checkpoint=newest_checkpoint(self.folder.parent, before=began_at))
         unsaved = self._unsaved[number] = _Unsaved(None, None, _text_event(incident))
         waiting_bytes = sum(other.recording.clip.nbytes for other in self._unsaved.values() if other.recording)
         if name is not None:
@@ -86,9 +123,10 @@ class Evidence:
                 unsaved.recording = None
             self._announce(self._incidents[number])
 
-    def widen(self, number: int, env_ids: tuple[int, ...], first_steps: tuple[int, ...]) -> None:
-        """Note that a fault has spread to more envs."""
-        self._incidents[number] = replace(self._incidents[number], env_ids=env_ids, first_steps=first_steps)
+    def update(self, number: int, incident: IncidentLine) -> None:
+        """Note that a fault has spread, or come back."""
+        files = {name: getattr(self._incidents[number], name) for name in ("recording", "contact_sheet", "checkpoint")}
+        self._incidents[number] = replace(incident, **files)
         self._save()
 
     def _save(self) -> None:
@@ -132,6 +170,14 @@ class Evidence:
         self._incidents[number] = complete
         self._overestimate += recording.clip.nbytes + _SHEET_BYTES - path.stat().st_size - 2 * len(png)
 
+    def records(self) -> list[JsonObject]:
+        """Of all runs in the folder, as far as the worker has taken them. Any thread may ask."""
+        earlier = []
+        for line in self._earlier_lines:
+            with suppress(ValueError):
+                earlier.append(json.loads(line))
+        return [*earlier, *(incident.record() for incident in list(self._incidents.values()))]
+
     def lost(self) -> int:
         """How many of this run's incidents are not on disk whole."""
         return len(self._unsaved.keys() | set(self._incidents).difference(range(self._lines_written + 1)))
@@ -150,22 +196,8 @@ def _remove_unfinished(folder: Path) -> None:
             path.unlink(missing_ok=True)
 
 
-def _line(incident: Incident) -> str:
-    record = {
-        "version": INCIDENT_VERSION,
-        "kind": incident.kind,
-        "field": incident.field,
-        "term": incident.term,
-        "env_ids": incident.env_ids,
-        "step": incident.step,
-        "first_steps": incident.first_steps,
-        "message": incident.message,
-        "recording": incident.recording and incident.recording.name,
-        "values": incident.values,
-        "element": incident.element,
-        "contact_sheet": incident.contact_sheet and incident.contact_sheet.name,
-    }
-    return json.dumps(record)
+def _line(incident: IncidentLine) -> str:
+    return json.dumps(incident.record())
 
 
 def _text_event(incident: Incident) -> Event:

@@ -14,14 +14,14 @@ from isaaclab_capture.base.json_numbers import JsonObject, json_number
 from isaaclab_capture.base.messages import inform
 from isaaclab_capture.base.worker import Worker
 from isaaclab_capture.checks.base import RunContext
-from isaaclab_capture.checks.numbers.ranges import Ranges
 from isaaclab_capture.checks.pictures.history import PictureHistory
+from isaaclab_capture.checks.ranges import Ranges
 from isaaclab_capture.data.arrays import Floats
 from isaaclab_capture.data.episodes import EpisodeTotals
 from isaaclab_capture.data.fields import FieldSpec, Role
 from isaaclab_capture.data.finding import Finding
 from isaaclab_capture.data.places import is_joined, term_path
-from isaaclab_capture.monitor.wording import notice_sentence, with_muting
+from isaaclab_capture.monitor.incidents import subject, with_muting
 from isaaclab_capture.storage.run_layout import HEALTH_FILE, HEALTH_VERSION
 
 _FIRST_REPORT = 500  # steps: a few episodes of most tasks, and early enough to start again
@@ -29,6 +29,10 @@ _FEWEST_STEPS = 32  # a shorter run says nothing about what never varies
 _MOST_ELEMENTS = 4096  # whose ranges are listed for a field
 
 _NoticeKey = tuple[str, str, str | None]
+
+
+def _sentence(notice: Finding) -> str:
+    return with_muting(f"{subject(notice)} {notice.message}. {notice.detail}".rstrip(), notice)
 
 
 def _key(notice: Finding) -> _NoticeKey:
@@ -81,7 +85,6 @@ class Health:
         self._pictures = context.shared(PictureHistory)
         self._sighted: dict[_NoticeKey, Finding] = {}
         self._printed: set[_NoticeKey] = set()
-        self._has_printed = False
 
     def add(self, notice: Finding) -> None:
         """One that a check has come upon in a window. It is printed at once, and stays in every report."""
@@ -90,18 +93,17 @@ class Health:
             self._print([notice], heading=None)
 
     def report(self, steps: int, *, is_last: bool = False) -> None:
-        """Write the file. The first report after a few episodes, and the last, also print the new notices."""
+        """Write the file. After a few episodes, and at the end, also print the new notices."""
         asked = self._ask() if steps >= _FEWEST_STEPS else []
         self.notices = list(({_key(notice): notice for notice in asked} | self._sighted).values())
-        if is_last or (steps >= _FIRST_REPORT and not self._has_printed):
-            self._has_printed = True
+        if is_last or steps >= _FIRST_REPORT:
             self._print(self.notices, heading=f"Worth a look after {steps:,} steps, though it may be meant:")
         self._worker.submit(partial(self._write, self._describe(steps), self._extremes()))
 
     def _print(self, notices: list[Finding], heading: str | None) -> None:
         new = [notice for notice in notices if _key(notice) not in self._printed]
         self._printed.update(map(_key, new))
-        lines = [f"Notice ({notice.kind}): {with_muting(notice_sentence(notice), notice)}" for notice in new]
+        lines = [f"Notice ({notice.kind}): {_sentence(notice)}" for notice in new]
         if lines:
             inform("\n  ".join([heading, *lines] if heading else lines))
 
@@ -112,7 +114,7 @@ class Health:
                 "kind": notice.kind,
                 "field": notice.field,
                 "term": notice.term,
-                "message": with_muting(notice_sentence(notice), notice),
+                "message": _sentence(notice),
             }
             for notice in self.notices
         ]

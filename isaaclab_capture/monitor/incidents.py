@@ -1,246 +1,358 @@
-"""From findings to incidents: a lasting or widespread fault is one, however often it is seen."""
+"""From findings to incidents: a fault is one incident, whichever fields and envs it reaches and however often."""
 
-import math
 import time
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from enum import Enum
+from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import NamedTuple
 
-from isaaclab_capture.base.messages import warn
+import numpy as np
+
+from isaaclab_capture.base.messages import counted, list_briefly, warn
 from isaaclab_capture.base.sizes import format_size
 from isaaclab_capture.base.worker import Worker
+from isaaclab_capture.data.arrays import Integers
 from isaaclab_capture.data.fields import Role
-from isaaclab_capture.data.finding import Finding, Severity
+from isaaclab_capture.data.finding import Finding, Severity, name_envs
+from isaaclab_capture.data.ignored import Ignored, rule_for
 from isaaclab_capture.data.places import place_of
-from isaaclab_capture.monitor.evidence import DISK_LIMIT, Evidence
+from isaaclab_capture.monitor.causes import Cause, Causes, is_traceable
+from isaaclab_capture.monitor.evidence import DISK_LIMIT, Evidence, IncidentLine
 from isaaclab_capture.monitor.sheet import Recording
-from isaaclab_capture.monitor.wording import first_step, is_about_numbers, with_muting
 from isaaclab_capture.rollout.pipeline import Rollout
-from isaaclab_capture.sinks.base import Incident
 
-_INTERMITTENT = ("stale_reset", "flicker")  # they show only now and then, and are still there in between
-RECORDED_ENVS = 8  # enough to see whether they have a fault alike
+RECORDED_ENVS = 8
+"""Enough to see whether they have a fault alike."""
+
+_SAME_EVENT_STEPS = 16  # within which a further bad number in an env belongs to the last
+_SAME_PICTURE_STEPS = 100  # the same for pictures, whose faults take several samples to show
+_ROLLOUT_STEPS = 100  # in which a bad observation or reward can still reach the actions, through an update
+_MOST_TRACES = 8  # in one block. Further findings join the incident that has reached their field
 _GROWTH_PER_REWRITE = 1.25  # of a line's envs, so that all rewrites of the file add up to a few times its size
 _SECONDS_PER_REWRITE = 10.0
-_QUIET_STEPS = 100  # without a sighting, after which a fault counts as over
+_LONGEST_LABEL = 72  # characters, so that a first sentence stays under 200
+_MOST_NAMED = 4
+_INTERMITTENT = ("stale_reset", "flicker")  # the ring has the frames only of their latest sighting
+_NEVER = np.iinfo(np.int64).min
 
 
-class Patience(Enum):
-    """What an incident may wait for before it is published."""
+def subject(finding: Finding) -> str:
+    if finding.spec.terms:
+        return place_of(finding.spec, finding.element, finding.term).label
+    name = finding.field if finding.term is None else f"{finding.field} term `{finding.term}`"
+    return name + finding.spec.name_element(finding.element)
 
-    STEPS_AFTER = "the steps after the fault, and a doubtful finding's probation"
-    PROBATION_ONLY = "only a doubtful finding's probation"
-    NONE = "nothing, since the run is over"
+
+def with_muting(sentence: str, finding: Finding) -> str:
+    return f"{sentence} (To mute: --capture_anomalies_ignore {rule_for(finding.kind, finding.path)})"
+
+
+def _is_about_pictures(finding: Finding) -> bool:
+    return finding.spec.is_picture and not is_traceable(finding)
+
+
+def _first_step(finding: Finding) -> int:
+    """Only a number can be placed at the first reset, which is step 0."""
+    return max(finding.step, _is_about_pictures(finding))
+
+
+def _story(cause: Cause) -> str:
+    """What happened and where to look in one sentence, and then the evidence."""
+    finding, label = cause.finding, subject(cause.finding)
+    label = label if len(label) <= _LONGEST_LABEL else f"{label[: _LONGEST_LABEL - 3]}..."
+    if _is_about_pictures(finding):
+        sentences = [
+            f"In {name_envs(finding.envs)}, {label} {finding.message}.",
+            f"First seen at step {_first_step(finding)}.",
+        ]
+    else:
+        first, *others = finding.envs  # the message quotes the first one's value
+        when = "since" if finding.message.startswith("grew") else "at"
+        advice = f"{cause.reason}, so {cause.advice}" if cause.advice else ""
+        sentences = [f"{label} {finding.message} in env {first} {when} step {finding.step}{advice}."]
+        sentences += [f"It is also in {name_envs(others)}."] * bool(others)
+    return " ".join(filter(None, [*sentences, *cause.evidence]))
 
 
 @dataclass(eq=False)
-class _Fault:
-    """A finding, with all later sightings of it."""
+class Fault:
+    """A first finding, with all that has joined it."""
 
     finding: Finding
-    tell: Callable[[], str]
-    """Gives the message. It must first be called before the ring moves on."""
-    last_seen: int
+    story: str
+    suspect: str | None
     is_certain: bool
-    """Some sighting of it has left no doubt."""
-    quiet_steps: float = 0
-    recording: Recording | None = None
-    number: int | None = None
-    """Among the incidents, once it is published."""
-    line: str = ""
-    written: tuple[int, float] = (0, 0.0)
-    """How many envs its line has, and since when."""
-    latest: Finding | None = None
-    """The last sighting of the same kind and field, if there has been another."""
-    first_steps: dict[int, int] = field(init=False)
+    began_at: float
+    """By the wall clock. A checkpoint from before this is from before the trouble."""
+    last_seen: Integers
+    """(N,) steps."""
+    first_steps: dict[int, int] = field(default_factory=dict)
     """By env."""
+    count: int = 0
+    counted_step: int = -1
+    reached: dict[str, str] = field(default_factory=dict)
+    """The labels of the fields and terms that it has shown in, by their kind and path."""
+    worst: Finding | None = None
+    poisons_learner: bool = False
+    recording: Recording | None = None
+    line: IncidentLine | None = None
+    """As it was last written."""
+    written_at: float = 0.0
 
-    def __post_init__(self) -> None:
-        self.first_steps = dict.fromkeys(self.finding.envs, first_step(self.finding))
+    def add(self, finding: Finding, *, is_recurrence: bool) -> None:
+        if is_recurrence and finding.step > self.counted_step:
+            self.count, self.counted_step = self.count + 1, finding.step
+        further = [env for env in finding.envs if env not in self.first_steps]
+        # A sighting that also has known envs began with them.
+        step = _first_step(finding) if len(further) == len(finding.envs) else finding.end_step
+        self.first_steps.update(dict.fromkeys(further, step))
+        self.last_seen[finding.envs] = np.maximum(self.last_seen[finding.envs], finding.end_step)
+        if (key := f"{finding.kind}:{finding.path}") not in self.reached:
+            label = place_of(finding.spec, (), finding.term).label
+            self.reached[key] = label if finding.kind == self.finding.kind else f"{label} ({finding.kind})"
+        if finding.worst is not None and (self.worst is None or abs(finding.worst) > abs(self.worst.worst or 0)):
+            self.worst = finding
 
-    def spread(self) -> tuple[tuple[int, ...], tuple[int, ...]]:
-        """Its envs in order, and the first step of each."""
-        env_ids = tuple(sorted(self.first_steps))
-        return env_ids, tuple(self.first_steps[env] for env in env_ids)
+    def message(self) -> str:
+        sentences = [self.story]
+        if others := list(self.reached.values())[1:]:
+            sentences.append(f"It has also reached {list_briefly(others, _MOST_NAMED)}.")
+        if self.count > 1:
+            sentences.append(f"It has happened {self.count:,} times, in {counted(len(self.first_steps), 'env')}.")
+        if (
+            (worst := self.worst) is not None
+            and f"{worst.worst:.6g}" not in self.story
+            and f"{worst.worst:.3g}" not in self.story
+        ):
+            where = f"{subject(worst)} at {worst.worst:.3g}, in env {worst.envs[0]} by step {worst.end_step}"
+            sentences.append(f"The worst was {where}.")
+        return with_muting(" ".join(sentences), self.finding)
 
 
-class NumbersIncident(NamedTuple):
-    finding: Finding
-    message: str
-
-
-def _key(finding: Finding) -> tuple[str, str]:
-    return finding.kind, finding.path
-
-
-def _is_about_a_value(finding: Finding) -> bool:
-    return is_about_numbers(finding) and finding.spec.role is not Role.OTHER
-
-
-def _explains(known: Finding, new: Finding) -> bool:
-    """Whether `new`, in the envs of `known`, is just another face of it."""
-    if is_about_numbers(known) or is_about_numbers(new):
-        return known.kind == new.kind and Role.SENSOR not in (known.spec.role, new.spec.role)
+def _is_another_face(known: Finding, new: Finding) -> bool:
+    """Whether `new`, in the same envs and at about the same time, is only an effect of `known`."""
+    if (known.kind, known.path) == (new.kind, new.path):
+        return True
+    if not (_is_about_pictures(known) and _is_about_pictures(new)):
+        return is_traceable(known) and is_traceable(new)
     if new.spec.role is Role.OBSERVATION:  # which is usually made from a camera's output
         return known.spec.role is not Role.OBSERVATION or known.field == new.field
-    if known.spec.sensor != new.spec.sensor:
-        return False
-    is_about_light = {known.kind, new.kind} == {"outlier", "shift"}
-    return known.kind in (new.kind, "blank") or new.kind == "stale_reset" or is_about_light
+    return known.spec.sensor == new.spec.sensor
 
 
 class Incidents:
     """Runs on the training thread; `worker` writes the evidence, which is cut from `rollout`."""
 
-    def __init__(self, evidence: Evidence, worker: Worker, rollout: Rollout) -> None:
-        self.count = 0
-        self.about_numbers: NumbersIncident | None = None
-        """The latest that is about numbers, rather than about what a camera shows."""
+    def __init__(self, evidence: Evidence, worker: Worker, rollout: Rollout, causes: Causes, ignored: Ignored) -> None:
+        self.published: list[Fault] = []
         self._evidence = evidence
         self._worker = worker
         self._rollout = rollout
-        self._latest: dict[tuple[str, str], _Fault] = {}
-        self._on_probation: list[_Fault] = []
-        self._unpublished: list[_Fault] = []
-        self._now_certain: list[str] = []
-        self._outdated: set[_Fault] = set()
+        self._causes = causes
+        self._ignored = ignored
+        self._faults: dict[object, Fault] = {}
+        self._pending: list[tuple[Finding, Fault]] = []
+        """Doubtful findings that their checks may yet withdraw."""
+        self._unpublished: list[Fault] = []
+        self._outdated: set[Fault] = set()
+        self._traces = 0
+        self._reasons_to_stop: list[str] = []
 
-    def add(self, finding: Finding, tell: Callable[[], str], now: int) -> None:
-        fault = _Fault(finding, tell, now, finding.severity is Severity.CERTAIN)
-        if not fault.is_certain and finding.probation:
-            fault.tell()
-            self._on_probation.append(fault)
-        else:
-            self._admit(fault, now)
+    def add(self, findings: list[Finding]) -> None:
+        """Take the findings of one block."""
+        self._traces = 0
+        streams = [form.spec for form in self._rollout.thumbnails.streams.values()]
 
-    def _admit(self, fault: _Fault, now: int) -> None:
-        finding = fault.finding
-        if self._unexplained_envs(fault):
-            fault.tell()
-            fault.last_seen, fault.quiet_steps = now, self._quiet_steps(finding)
-            self._latest[_key(finding)] = fault
-            self._unpublished.append(fault)
+        def order(finding: Finding) -> tuple[int, ...]:
+            """Numbers in the order of events, and then pictures. The first to be told explains the others."""
+            if _is_about_pictures(finding):
+                return 1, streams.index(finding.spec) if finding.spec in streams else len(streams)
+            return 0, finding.step, finding.spec.place_in_chain
 
-    def _unexplained_envs(self, new: _Fault) -> set[int]:
-        """Count `new` as a sighting of the faults that it belongs to. Returns the envs that are left over."""
-        envs = set(new.first_steps)
-        for key, fault in self._latest.items():
-            if new.last_seen - fault.last_seen > fault.quiet_steps:  # not now, since it may have been on probation
-                continue
-            if key == _key(new.finding):
-                self._spread(fault, envs, new.finding)
-                fault.latest = new.finding
-            elif not (envs & fault.first_steps.keys() and _explains(fault.finding, new.finding)):
-                continue
-            if new.is_certain and not fault.is_certain:
-                fault.is_certain = True
-                self._now_certain += [f"{new.tell()} It began as this: {fault.line}"] if fault.line else []
-            fault.last_seen = max(fault.last_seen, new.last_seen)
-            envs -= fault.first_steps.keys()
-        return envs
+        for finding in sorted(findings, key=order):
+            if finding.severity is Severity.DOUBTFUL and finding.probation:
+                self._pending.append((finding, self._new_fault(self._causes.trace(finding))))
+            else:
+                self._admit(finding)
 
-    def _quiet_steps(self, finding: Finding) -> float:
-        if finding.kind in _INTERMITTENT:
-            return math.inf
-        earlier = self._latest.get(_key(finding))
-        # A fault that comes and goes is reported ever more rarely.
-        return _QUIET_STEPS if earlier is None else 2 * earlier.quiet_steps
-
-    def _spread(self, fault: _Fault, env_ids: set[int], sighting: Finding) -> None:
-        further = env_ids - fault.first_steps.keys()
-        if not further:
-            return
-        # A sighting that also has known envs began with them.
-        step = first_step(sighting) if further.issuperset(sighting.envs) else sighting.end_step
-        fault.first_steps.update(dict.fromkeys(further, step))
-        if fault.number is not None:
+    def _admit(self, finding: Finding, prepared: Fault | None = None) -> None:
+        fault, sighting, is_recurrence = self._ongoing(finding), finding, False
+        if fault is None:
+            is_recurrence = True
+            fault = self._having_reached(finding) if self._traces >= _MOST_TRACES else None
+        if fault is None:
+            self._traces += is_traceable(finding)
+            cause = Cause(finding) if prepared else self._causes.trace(finding)
+            sighting = cause.finding
+            if self._ignored.covers(sighting.kind, sighting.path):
+                return
+            fault = self._poisoned_the_learner(cause)
+            is_recurrence = fault is None
+            fault = fault or self._fault_of(cause, prepared)
+        fault.add(sighting, is_recurrence=is_recurrence)
+        if sighting is not finding:
+            fault.add(finding, is_recurrence=False)
+        if fault.line is not None:
             self._outdated.add(fault)
+        if finding.severity is Severity.CERTAIN:
+            self._note_certainty(fault, finding)
 
-    def update_lines(self, *, at_once: bool) -> None:
-        """Write the envs that faults have spread to: once there are markedly more, or after a while."""
-        for fault in list(self._outdated):
-            envs, when = fault.written
-            if (
-                at_once
-                or len(fault.first_steps) >= _GROWTH_PER_REWRITE * envs
-                or time.monotonic() > when + _SECONDS_PER_REWRITE
-            ):
-                assert fault.number is not None
-                self._outdated.remove(fault)
-                fault.written = len(fault.first_steps), time.monotonic()
-                self._worker.submit(partial(self._evidence.widen, fault.number, *fault.spread()))
+    def _ongoing(self, finding: Finding) -> Fault | None:
+        gap = _SAME_PICTURE_STEPS if _is_about_pictures(finding) else _SAME_EVENT_STEPS
+        for fault in reversed(self._faults.values()):
+            if _is_another_face(fault.finding, finding) and fault.last_seen[finding.envs].max() >= finding.step - gap:
+                return fault
+        return None
 
-    def advance(self, now: int, patience: Patience) -> list[str]:
-        """Publish what is due, and return the lines of those that leave no doubt."""
-        for fault in list(self._on_probation):
-            self._try(fault, now, patience)
-        lines, self._now_certain = self._now_certain, []
+    def _having_reached(self, finding: Finding) -> Fault | None:
+        key = f"{finding.kind}:{finding.path}"
+        return next((fault for fault in reversed(self._faults.values()) if key in fault.reached), None)
+
+    def _poisoned_the_learner(self, cause: Cause) -> Fault | None:
+        """The earlier fault that has spoilt the weights, if `cause` is of actions that are not finite."""
+        if (cause.finding.kind, cause.finding.spec.role) != ("nonfinite", Role.ACTION):
+            return None
+        since = cause.finding.step - _ROLLOUT_STEPS
+        faults = reversed(self._faults.values())
+        return next((fault for fault in faults if fault.poisons_learner and fault.last_seen.max() >= since), None)
+
+    def _fault_of(self, cause: Cause, prepared: Fault | None) -> Fault:
+        """The same kind with the same suspect is one fault. Only terms, and what has no suspect, go by their path."""
+        finding = cause.finding
+        suspect = "policy" if cause.suspect == "learner" else cause.suspect  # whose weights go on doing harm
+        key = finding.kind, suspect, finding.path if cause.suspect in ("term", None) else ""
+        if key not in self._faults:
+            self._faults[key] = prepared or self._new_fault(cause)
+            self._unpublished.append(self._faults[key])
+        return self._faults[key]
+
+    def _new_fault(self, cause: Cause) -> Fault:
+        finding = cause.finding
+        began_at = self.time_of(finding.step - (cause.suspect == "learner"))  # its update came before the step
+        last_seen = np.full(self._rollout.target.num_envs, _NEVER)
+        fault = Fault(finding, _story(cause), cause.suspect, False, began_at, last_seen)
+        fault.poisons_learner = finding.kind == "nonfinite" and self._causes.reaches_the_learner(finding)
+        return fault
+
+    def time_of(self, global_step: int) -> float:
+        """When that step returned or, of one that the ring has forgotten, about when at the latest pace."""
+        rows = self._rollout.rows
+        for row in reversed(rows):
+            if row.global_step <= global_step and row.is_step:
+                return row.time
+        pace = (rows[-1].time - rows[0].time) / max(rows[-1].global_step - rows[0].global_step, 1)
+        return rows[0].time - pace * max(rows[0].global_step - global_step, 0)
+
+    def _note_certainty(self, fault: Fault, finding: Finding) -> None:
+        """A known fault stops training when it becomes certain, and at each step that would hand on a NaN."""
+        is_poison = (
+            finding.kind == "nonfinite" and is_traceable(finding) and finding.spec.role is not Role.SIMULATOR_STATE
+        )
+        if fault.line is not None and (is_poison or not fault.is_certain):
+            self._reasons_to_stop.append(f"{_story(Cause(finding))} It began as this: {fault.story}")
+        fault.is_certain = True
+
+    def advance(self, now: int, *, rows_after: int = 0, is_last: bool = False) -> list[str]:
+        """Publish what is due, and return the sentences of what leaves no doubt.
+
+        Args:
+            rows_after: How many steps after a fault its recording may wait for.
+            is_last: Nothing is held back any longer, since the program may end.
+        """
+        for finding, fault in list(self._pending):
+            is_over = is_last or now - finding.step >= finding.probation
+            if finding.withdrawn or is_over:
+                self._pending.remove((finding, fault))
+            if not finding.withdrawn:
+                self._record(fault, now, 0 if is_over else rows_after)
+                if is_over:
+                    self._admit(finding, fault)
+        reasons, self._reasons_to_stop = self._reasons_to_stop, []
         for fault in list(self._unpublished):
-            self._record(fault, now, may_wait=patience is Patience.STEPS_AFTER)
+            self._record(fault, now, rows_after)
             if fault.recording is not None:
                 self._unpublished.remove(fault)
-                self._publish(fault, fault.recording)
-                lines += [fault.line] * fault.is_certain
-        return lines
+                printed = self._publish(fault)
+                reasons += [printed] * fault.is_certain
+        return reasons
 
-    def _try(self, fault: _Fault, now: int, patience: Patience) -> None:
-        """A doubtful finding is recorded while the ring still has it, and admitted unless it is withdrawn in time."""
+    def _record(self, fault: Fault, now: int, rows_after: int) -> None:
         finding = fault.finding
-        is_over = patience is Patience.NONE or now - finding.step >= finding.probation
-        if finding.withdrawn or is_over:
-            self._on_probation.remove(fault)
-        if not finding.withdrawn:
-            self._record(fault, now, may_wait=not is_over)
-            if is_over:
-                self._admit(fault, now)
+        if fault.recording is None and now - finding.step >= rows_after:
+            marked_step = finding.end_step if finding.kind in _INTERMITTENT else _first_step(finding)
+            env_ids = finding.envs + sorted(fault.first_steps.keys() - set(finding.envs))
+            fault.recording = Recording(self._rollout.cut_recent(env_ids[:RECORDED_ENVS]).clip(), marked_step)
 
-    def _record(self, fault: _Fault, now: int, *, may_wait: bool) -> None:
-        plan, finding = self._rollout.plan, fault.finding
-        if fault.recording is not None or (may_wait and now - finding.step < plan.rows_after):
-            return
-        marked_step = first_step(finding)
-        if finding.kind in _INTERMITTENT:  # the ring has only the frames of its latest sighting
-            finding = fault.latest or finding
-            marked_step = finding.end_step
-        env_ids = finding.envs + sorted(fault.first_steps.keys() - set(finding.envs))
-        fault.recording = Recording(self._rollout.cut_recent(env_ids[:RECORDED_ENVS]).clip(), marked_step)
+    def add_own(
+        self,
+        finding: Finding,
+        story: str,
+        recording: Recording | None,
+        *,
+        began_at: float,
+        suspect: str | None = None,
+        blamed: Finding | None = None,
+        **keys: object,
+    ) -> Fault:
+        """Publish at once an incident that no check has found. `blamed` gives it a term and values."""
+        last_seen = np.full(self._rollout.target.num_envs, _NEVER)
+        fault = Fault(finding, story, suspect, True, began_at, last_seen, recording=recording)
+        fault.add(finding, is_recurrence=True)
+        self._publish(fault, blamed, keys)
+        return fault
 
-    def add_recorded(
-        self, finding: Finding, message: str, env_ids: list[int], marked_step: int, blamed: Finding | None = None
-    ) -> None:
-        """Publish a finding at once, with a recording of the caller's choice. `blamed` gives it a term and values."""
-        recording = Recording(self._rollout.cut_recent(env_ids).clip(), marked_step)
-        self._publish(_Fault(finding, lambda: message, finding.step, is_certain=True), recording, blamed)
+    def recur(self, fault: Fault) -> None:
+        """One from `add_own` has happened again."""
+        fault.count += 1
+        self._outdated.add(fault)
 
-    def _publish(self, fault: _Fault, recording: Recording, blamed: Finding | None = None) -> None:
-        finding, message = fault.finding, fault.tell()
-        self.count += 1
-        fault.number = self.count
-        fault.written = len(fault.first_steps), time.monotonic()
-        fault.recording = None
-        if _is_about_a_value(finding):
-            self.about_numbers = NumbersIncident(finding, message)
-        blamed = blamed or finding
+    def _publish(self, fault: Fault, blamed: Finding | None = None, keys: dict[str, object] | None = None) -> str:
+        """Returns what it has printed."""
+        finding, recording, blamed = fault.finding, fault.recording, blamed or fault.finding
         place = place_of(blamed.spec, blamed.element, blamed.term)
-        env_ids, first_steps = fault.spread()
-        incident = Incident(
+        fault.recording = None
+        fault.line = IncidentLine(
             finding.kind,
             finding.field,
-            env_ids,
-            first_step(finding),
-            with_muting(message, finding),
+            (),
+            _first_step(finding),
+            "",
             blamed.term,
-            values=recording.clip.paths.get(place.dataset),
+            values=recording and recording.clip.paths.get(place.dataset),
             element=place.element,
-            first_steps=first_steps,
+            time=round(time.time(), 3),
+            suspect=fault.suspect,
+            further_keys=keys or {},
         )
-        name = self._evidence.reserve(finding.kind, recording)
-        self._worker.submit(partial(self._evidence.add, fault.number, incident, recording, name))
-        if name is None:
-            where = f"It is not recorded: {self._evidence.folder} has reached its limit of {format_size(DISK_LIMIT)}."
-        else:
-            where = f"Open {(self._evidence.folder / name).with_suffix('.png')}; the .hdf5 beside it has the steps."
-        fault.line = f"Incident ({finding.kind}): {with_muting(f'{message} {where}', finding)}"
-        warn(fault.line)
+        self.published.append(fault)
+        name = recording and self._evidence.reserve(finding.kind, recording)
+        line = self._current_line(fault)
+        self._worker.submit(partial(self._evidence.add, len(self.published), line, recording, name, fault.began_at))
+        where = ""
+        if name:
+            where = f" Open {(self._evidence.folder / name).with_suffix('.png')}; the .hdf5 beside it has the steps."
+        elif recording:
+            where = f" It is not recorded: {self._evidence.folder} has reached its limit of {format_size(DISK_LIMIT)}."
+        story, muting = line.message.rsplit(" (To mute: ", 1)
+        printed = f"Incident ({finding.kind}): {story}{where} (To mute: {muting}"
+        warn(printed)
+        return printed
+
+    def _current_line(self, fault: Fault) -> IncidentLine:
+        assert fault.line is not None
+        env_ids = tuple(sorted(fault.first_steps))
+        first_steps = tuple(fault.first_steps[env] for env in env_ids)
+        fault.line = replace(
+            fault.line, env_ids=env_ids, first_steps=first_steps, message=fault.message(), count=fault.count
+        )
+        fault.written_at = time.monotonic()
+        return fault.line
+
+    def update_lines(self, *, at_once: bool) -> None:
+        """Write how faults have spread and recurred: once they have markedly more envs, or after a while."""
+        for fault in list(self._outdated):
+            written = fault.line
+            assert written is not None
+            has_spread = len(fault.first_steps) >= _GROWTH_PER_REWRITE * len(written.env_ids)
+            if at_once or has_spread or time.monotonic() > fault.written_at + _SECONDS_PER_REWRITE:
+                self._outdated.remove(fault)
+                if (line := self._current_line(fault)) != written:
+                    self._worker.submit(partial(self._evidence.update, self.published.index(fault) + 1, line))

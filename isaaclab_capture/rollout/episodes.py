@@ -1,7 +1,8 @@
 """The rows of a run, and the one count of its episodes, under each way that envs reset."""
 
+import time
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -21,6 +22,7 @@ class Row:
     """The envs that a call of `reset()` touched."""
     has_result: bool = True
     """False for a step that raised, which has only its action."""
+    time: float = field(default_factory=time.time)
     episodes: Integers | None = None
     """Each env's episode after the row. Like all below, it is None until the row is counted."""
     began: Integers | None = None

@@ -174,6 +174,7 @@ def test_a_stack_with_an_axis_of_its_own_is_an_image():
 
 def test_a_spike_is_a_finding_and_a_lone_penalty_only_a_note():
     tree = d4rl_tree(60)
+    tree["rewards"] += 0.5
     tree["actions"][40, 1], tree["rewards"][50] = 1e9, -317
     result = check(tree, threshold=1000)
     assert found(result) == [("spike", "action", 40, 1)]

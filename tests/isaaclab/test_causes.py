@@ -119,7 +119,7 @@ def test_training_sees_the_same_bits_with_everything_on(task, tmp_path):
 def test_a_reward_term_that_divides_by_zero(task, tmp_path):
     (incident,) = watch(task, tmp_path, "division by zero")
     assert (incident["kind"], incident["field"], incident["term"]) == ("nonfinite", "reward", "closeness")
-    assert incident["message"].startswith(f"reward term `closeness` is inf in env 11 at step {ONSET}.")
+    assert incident["message"].startswith(f"reward term `closeness` is inf in env 11 at step {ONSET};")
     assert "state were ordinary, so look at this term" in incident["message"]
     with h5py.File(recording(tmp_path, incident)) as file:
         terms = sum(term[()] for term in file["terms/reward"].values())

@@ -74,7 +74,7 @@ def test_other_commands_work_and_load_none_of_the_capture(tmp_path):
     output = run(["isaaclab", "list_envs", "--keyword", "Cartpole"], tmp_path, PYTHONVERBOSE="1")
     assert DIRECT in output
     assert "[isaaclab-capture]" not in output
-    assert set(re.findall(r"import 'isaaclab_capture\.([\w.]+)", output)) == {"base", "base.errors", "base.messages"}
+    assert set(re.findall(r"import 'isaaclab_capture\.([\w.]+)", output)) == {"base", "errors", "base.messages"}
 
 
 def test_the_stock_trainer_keeps_endings_by_term_and_playback_is_captured_beside_the_checkpoint(tmp_path):

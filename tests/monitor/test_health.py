@@ -46,7 +46,6 @@ def test_a_healthy_run_has_no_notice_and_ends_with_what_was_checked(tmp_path, ca
     assert notices(tmp_path) == {}
     assert capsys.readouterr().out == (
         "[isaaclab-capture] Checked over 600 steps of 4 envs: the numbers in observation/policy, action, reward.\n"
-        "Not checked: pictures, as the env gave none.\n"
     )
 
 

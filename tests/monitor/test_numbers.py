@@ -17,7 +17,7 @@ from tests.monitor.robots import Robots, brief, incidents, setting, since, watch
 def test_a_nonfinite_value_is_placed_exactly(tmp_path, caplog, value, name, index, field, element):
     (incident,) = watch(Robots(setting(name, index, value, [21])), tmp_path, 22)
     assert (*brief([incident])[0], incident["step"]) == ("nonfinite", field, [6], 21)
-    assert incident["message"].startswith(f"{element} is {value} in env 6 at step 21. The env went bad first")
+    assert incident["message"].startswith(f"{element} is {value} in env 6 at step 21, so look at the env.")
     assert incident["contact_sheet"] in caplog.text
 
 
@@ -36,13 +36,13 @@ def test_a_bad_action_is_blamed_even_if_the_env_overwrites_it(tmp_path):
     assert "The action went bad first" in incident["message"]
 
 
-def test_actions_that_a_bad_observation_poisoned_point_back_to_it(tmp_path):
-    fault = setting("state", 2, math.nan, [5])
-    first, second = watch(
-        Robots(fault), tmp_path, 9, act=lambda step, action: action.fill_(math.nan if step > 5 else 0)
-    )
-    assert (first["field"], second["field"]) == ("observation/policy", "action")
-    assert "The env went bad first: env 2 gave a non-finite observation at step 5" in second["message"]
+@pytest.mark.parametrize(("name", "field"), [("state", "observation/policy"), ("reward", "reward")])
+def test_actions_that_a_bad_value_has_poisoned_join_its_incident(tmp_path, name, field):
+    inner = Robots(setting(name, 2, math.nan, [20]))
+    (incident,) = watch(inner, tmp_path, 70, act=spoiling(slice(None), range(49, 71)))
+    assert (incident["field"], incident["step"], incident["count"]) == (field, 20, 1)
+    assert incident["first_steps"] == [49, 49, 20, 49, 49, 49, 49, 49]
+    assert "It has also reached action" in incident["message"]
 
 
 def test_a_pixel_of_a_float_observation_is_found(tmp_path):
@@ -63,10 +63,11 @@ def test_a_fault_that_lasts_and_spreads_is_one_incident(tmp_path):
     assert brief(watch(Robots(spreading), tmp_path, 220)) == [("nonfinite", "reward", [0, 1, 2, 3])]
 
 
-def test_a_later_fault_is_another_incident_and_a_later_run_adds_to_the_log(tmp_path):
-    assert [i["step"] for i in watch(Robots(setting("reward", 1, math.nan, [5, 150])), tmp_path, 160)] == [5, 150]
+def test_a_fault_that_comes_back_is_counted_and_a_later_run_adds_to_the_log(tmp_path):
+    (incident,) = watch(Robots(setting("reward", 1, math.nan, [5, 150])), tmp_path, 160)
+    assert (incident["step"], incident["count"]) == (5, 2)
     found = watch(Robots(setting("reward", 1, math.nan, [7])), tmp_path, 9)
-    assert len({incident["recording"] for incident in found}) == 3
+    assert len({incident["recording"] for incident in found}) == 2
 
 
 @pytest.mark.parametrize(("value", "step"), [(1e20, 1), (1e6, 5), (-1e4, 50), (500, 50)])
@@ -85,8 +86,8 @@ def test_a_steady_blow_up_is_a_spike(tmp_path, rate):
 
 
 @pytest.mark.parametrize("mode", ["warn", "stop"])
-@pytest.mark.parametrize("value", [10, 1000, -200])
-def test_a_bonus_or_penalty_that_recurs_is_healthy(tmp_path, mode, value):
+@pytest.mark.parametrize("value", [100, 103, 137, 300, -30])
+def test_a_bonus_or_a_mild_penalty_is_healthy(tmp_path, mode, value):
     assert watch(Robots(setting("reward", 2, value, [60, 190, 260])), tmp_path, 300, mode) == []
 
 
@@ -161,12 +162,6 @@ def spoiling(env_ids, when):
             action[env_ids] = math.nan
 
     return act
-
-
-def test_a_bad_action_after_a_bad_reward_points_to_the_reward(tmp_path):
-    inner = Robots(setting("reward", 2, math.nan, [20]))
-    _, second = watch(inner, tmp_path, 40, act=spoiling(slice(None), range(33, 41)))
-    assert "The env went bad first: env 2 gave a non-finite reward at step 20" in second["message"]
 
 
 @pytest.mark.parametrize(("envs", "step"), [([0], 20), ([0], 21), ([0, 1], 20)])

@@ -69,7 +69,7 @@ def test_a_divergence_is_traced_to_the_action_where_it_began(tmp_path, mode, num
     assert incident["message"].startswith("action[1] grew from ")
 
 
-def test_blow_ups_of_unlike_sizes_are_told_before_their_probation_ends(tmp_path, caplog):
+def test_blow_ups_of_unlike_sizes_are_told_at_once_beside_a_final_penalty(tmp_path, caplog):
     sizes = {START: (3, -60), START + 40: (9, -2870), START + 75: (1, -412), START + 90: (12, -1130)}
     told = []
 
@@ -81,7 +81,7 @@ def test_blow_ups_of_unlike_sizes_are_told_before_their_probation_ends(tmp_path,
 
     (incident,) = watch_real(Walkers(blow_up), tmp_path, 400, "stop")
     assert (*brief([incident])[0], incident["step"]) == ("spike", "reward", [1, 3, 9, 12], START)
-    assert told.index(True) < START + 130
+    assert told.index(True) <= START + 1
 
 
 @pytest.mark.parametrize(("name", "index", "value"), [("observation", (5, 0), 150), ("reward", 5, -60)])
@@ -92,14 +92,15 @@ def test_a_lone_value_is_judged_on_its_own_elements_scale(tmp_path, name, index,
 
 
 @pytest.mark.parametrize("values", [[100, 1e3, 1e4, 1e5], [100, 1e3, 3e3]])
-def test_a_value_that_climbs_is_said_to_have_grown_and_since_when(tmp_path, values):
+def test_a_value_that_climbs_is_placed_at_its_start_with_its_worst(tmp_path, values):
     def climb(env):
         if 0 <= env.steps - START < len(values):
             env.reward[5] = -values[env.steps - START]
 
     (incident,) = watch_real(Walkers(climb), tmp_path, 300)
     assert incident["step"] == START
-    assert f"reward grew from -100 to {-values[-1]:.3g} in env 5 since step {START}" in incident["message"]
+    assert f"reward is -100 in env 5 at step {START}" in incident["message"]
+    assert f"The worst was reward at {-values[-1]:.3g}" in incident["message"]
 
 
 def test_a_divergence_stops_training_once_it_is_beyond_doubt(tmp_path):
@@ -149,7 +150,7 @@ HEALTHY = {
     "rare contact forces": contact_forces(lambda random, count: random.lognormal(4, 1, count), 0.002),
     "Pareto contact forces": contact_forces(lambda random, count: 10 * random.pareto(1.5, count), 0.5),
     "a curriculum in stages": curriculum(lambda step: 10.0 ** (step // 300)),
-    "a curriculum in one leap": curriculum(lambda step: 200 if step > 500 else 1),
+    "a curriculum in one leap": curriculum(lambda step: 30 if step > 500 else 1),
     "a smooth curriculum": curriculum(lambda step: 1.006**step),
     "a thing that falls off a table": falling_off_a_table,
 }

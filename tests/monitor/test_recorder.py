@@ -87,7 +87,8 @@ def test_past_the_disk_limit_an_incident_is_logged_without_a_recording_but_a_cra
     tmp_path, monkeypatch, caplog
 ):
     def fault(env):
-        setting("reward", 1, math.nan, [5, 150])(env)
+        setting("reward", 1, math.nan, [5])(env)
+        setting("state", 1, math.nan, [150])(env)
         if env.steps == 100:
             monkeypatch.setattr(evidence, "DISK_LIMIT", 10**4)
         if env.steps == 200:

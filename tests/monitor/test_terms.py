@@ -38,7 +38,7 @@ def roll(task, folder, steps, before_step=lambda step: None, **flags):
 
 def test_a_built_in_task_names_its_term_and_records_all_of_them(tmp_path):
     (incident,) = roll(cartpole(inject_fault="nonfinite,step=80,env=5"), tmp_path, 90)
-    assert incident["message"].startswith("reward term `pole_upright` is nan in env 5 at step 80.")
+    assert incident["message"].startswith("reward term `pole_upright` is nan in env 5 at step 80;")
     assert incident["message"].endswith("nonfinite:reward/pole_upright)")
     assert (incident["term"], incident["values"]) == ("pole_upright", "terms/reward/pole_upright")
     with h5py.File(tmp_path / "incidents" / incident["recording"]) as file:

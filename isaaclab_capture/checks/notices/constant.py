@@ -6,7 +6,8 @@ import numpy as np
 
 from isaaclab_capture.checks.base import RunContext
 from isaaclab_capture.checks.notices.base import NoticeCheck
-from isaaclab_capture.checks.numbers.ranges import Ranges
+from isaaclab_capture.checks.ranges import Ranges
+from isaaclab_capture.checks.thresholds import THRESHOLDS
 from isaaclab_capture.checks.window import Window
 from isaaclab_capture.data.arrays import Floats, Integers, Mask, index_of, name_index
 from isaaclab_capture.data.fields import FieldSpec, Role
@@ -15,9 +16,8 @@ from isaaclab_capture.data.terms import Term
 
 _MOST_NAMED = 6  # elements; it keeps a notice to a line
 _FOR_REWARD = "Unless it is sparse or only counts steps, look at how it is computed."
-_FOR_TERM = "Unless it is a bonus or a penalty that no env has met yet, look at how it is computed."
+_FOR_TERM = "Its weight is positive, so look at how it is computed, and whether the policy can get there."
 _FOR_OBSERVATION = "Look for a sensor or a term that is not updated."
-_ADVICE = {Role.REWARD_TERMS: _FOR_TERM, Role.OBSERVATION: _FOR_OBSERVATION, Role.STATE: _FOR_OBSERVATION}
 
 
 class ConstantCheck(NoticeCheck):
@@ -27,9 +27,11 @@ class ConstantCheck(NoticeCheck):
         self._rewards: set[float] = set()
         """The first two different ones."""
         self._starts: Integers | None = None
+        self._rows = 0
 
     def follow(self, window: Window) -> None:
         self._ranges.follow(window)
+        self._rows = window.first_row + len(window)
         if len(self._rewards) < 2:
             self._follow_rewards(window)
 
@@ -49,16 +51,20 @@ class ConstantCheck(NoticeCheck):
         for spec, low, high in self._ranges.of.values():
             if spec.role is Role.REWARD and len(self._rewards) == 1:
                 yield self.notice("constant", spec, f"has been {min(self._rewards):g} at every step", _FOR_REWARD)
-            elif spec.role in _ADVICE:
-                yield from self._of_terms(spec, low, low == high)
+            elif spec.role in (Role.OBSERVATION, Role.STATE):
+                yield from self._of_observation(spec, low, low == high)
+            elif spec.role is Role.REWARD_TERMS and self._rows >= THRESHOLDS.well_into_training:
+                weights = dict(self.context.reward_weights())
+                for term, span in spec.spans():
+                    if weights.get(term.name, 0) > 0 and not (low[span].any() or high[span].any()):
+                        yield self.notice("constant", spec, "has never been earned", _FOR_TERM, term.name)
 
-    def _of_terms(self, spec: FieldSpec, values: Floats, is_constant: Mask) -> Iterator[Finding]:
-        left_out = self.context.weightless_terms if spec.role is Role.REWARD_TERMS else ()
+    def _of_observation(self, spec: FieldSpec, values: Floats, is_constant: Mask) -> Iterator[Finding]:
         whole = Term("", spec.shape, spec.element_names), slice(None)
         for term, span in spec.spans() if spec.terms else [whole]:
-            if is_constant[span].any() and term.name not in left_out:
+            if is_constant[span].any():
                 message = _describe(term, values[span], np.flatnonzero(is_constant[span]))
-                yield self.notice("constant", spec, message, _ADVICE[spec.role], term.name or None)
+                yield self.notice("constant", spec, message, _FOR_OBSERVATION, term.name or None)
 
 
 def _describe(term: Term, values: Floats, elements: Integers) -> str:

@@ -7,8 +7,6 @@ from isaaclab_capture.checks.window import Window
 from isaaclab_capture.data.arrays import Floats
 from isaaclab_capture.data.fields import CHAIN, FieldSpec, Role
 
-_EARLY_ROWS = 256  # a few episodes of the untrained policy
-
 
 class Ranges:
     """Get it from `RunContext.shared`. `follow` may be given a window any number of times."""
@@ -16,16 +14,12 @@ class Ranges:
     def __init__(self, context: RunContext) -> None:
         self.of: dict[str, tuple[FieldSpec, Floats, Floats]] = {}
         """By the field's name, with (D,) arrays. An element's NaN costs it that window, and may leave it NaN."""
-        self.early: dict[str, tuple[FieldSpec, Floats, Floats]] = {}
-        """The same as it was early in the run, once that is over."""
         self._first_row = -1
 
     def follow(self, window: Window) -> None:
         if window.first_row == self._first_row:
             return
         self._first_row = window.first_row
-        if not self.early and window.first_row >= _EARLY_ROWS:
-            self.early = dict(self.of)
         for field in window.numbers(*CHAIN):
             low, high = field.extremes
             key = field.spec.name

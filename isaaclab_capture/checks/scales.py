@@ -1,0 +1,87 @@
+"""The usual magnitude of each element of a run's numbers, which outliers can't raise."""
+
+import numpy as np
+
+from isaaclab_capture.checks.base import RunContext
+from isaaclab_capture.checks.thresholds import THRESHOLDS
+from isaaclab_capture.data.arrays import Floats, HostArray
+from isaaclab_capture.data.fields import FieldSpec, Role
+
+_REWARDS = (Role.REWARD, Role.REWARD_TERMS)
+
+
+class Scale:
+    """Those of one field. All arrays are (D,), by flattened element.
+
+    An element's scale is the upper quartile of its peaks, over all envs, in its last spans of rows that were not all 0.
+    """
+
+    def __init__(self, spec: FieldSpec, width: int, first_size: float) -> None:
+        """`first_size` stands for the field's scale until it has one."""
+        self.values = np.zeros(width)
+        """0 for an element that has hardly moved."""
+        self.latest = np.zeros(width)
+        self.first = np.zeros(width)
+        """The peaks of the latest span, and those of the first few."""
+        self.spans = 0
+        self._least = THRESHOLDS.least_reward_scale if spec.role in _REWARDS else THRESHOLDS.least_scale
+        self._peaks = np.zeros((THRESHOLDS.scale_spans, width))
+        self._counts = np.zeros(width, np.int64)
+        self._open, self._open_rows = np.zeros(width), 0
+        # The terms of a reward have one unit, so they count as one term here.
+        has_terms = spec.terms and spec.role not in _REWARDS and width == sum(term.size for term in spec.terms)
+        self._term_sizes = np.array([term.size for term in spec.terms if term.size] if has_terms else [width])
+        self._set_bars(np.full(width, first_size))
+
+    def _set_bars(self, sizes: Floats) -> None:
+        starts = np.cumsum(self._term_sizes) - self._term_sizes
+        of_term = np.repeat(np.maximum(np.maximum.reduceat(sizes, starts), 1), self._term_sizes)
+        scaled = np.maximum(THRESHOLDS.spike * np.maximum(self.values, self._least), of_term)
+        self.bars: Floats = np.where(self.values > 0, scaled, THRESHOLDS.without_scale * of_term)
+        """Beyond which a value is a spike."""
+        self.certain_bars: Floats = np.where(self.values > 0, THRESHOLDS.certain * of_term, np.inf)
+
+    def add(self, peaks: Floats, rows: int) -> None:
+        """Take the largest magnitudes of the next rows, with 0 for those that are not to count."""
+        self._open, self._open_rows = np.maximum(self._open, peaks), self._open_rows + rows
+        if self._open_rows >= THRESHOLDS.span_rows:
+            self.add_spans(self._open[None])
+            self._open, self._open_rows = np.zeros(len(peaks)), 0
+
+    def add_spans(self, spans: Floats) -> None:
+        """Take the (S,D) peaks of whole spans."""
+        kept = THRESHOLDS.scale_spans
+        for self.latest in spans:
+            (moved,) = self.latest.nonzero()
+            self._peaks[self._counts[moved] % kept, moved] = self.latest[moved]
+            self._counts[moved] += 1
+            self.spans += 1
+            if self.spans <= THRESHOLDS.moved_spans // 2:
+                self.first = np.maximum(self.first, self.latest)
+        if self.spans <= kept or self.spans % 4 < len(spans):  # a quartile of many moves slowly
+            self._update()
+
+    def _update(self) -> None:
+        ordered = np.sort(self._peaks, axis=0)
+        quartiles = ordered[-1 - np.minimum(self._counts, len(ordered)) // 4, np.arange(ordered.shape[1])]
+        self.values = quartiles * (self._counts >= min(THRESHOLDS.moved_spans, self.spans))
+        self._set_bars(quartiles)
+
+    def multiply(self, factors: Floats) -> None:
+        """As when a curriculum changes the weights of reward terms."""
+        self._peaks *= factors
+        self.first = self.first * factors
+        self._update()
+
+    def departures(self, values: HostArray) -> Floats:
+        """(...,D) values as multiples of their scales. One that is not finite, or a spike without a scale, is inf."""
+        sizes = np.abs(values.astype(np.float64))
+        ratios = sizes / np.maximum(self.values, self._least / THRESHOLDS.departure) * (self.values > 0)
+        return np.where((sizes <= self.bars) | ((self.values > 0) & (sizes < np.inf)), ratios, np.inf)
+
+
+class Scales(dict[FieldSpec, Scale]):
+    """Get it from `RunContext.shared`. The `spike` check keeps it."""
+
+    def __init__(self, context: RunContext) -> None:
+        super().__init__()

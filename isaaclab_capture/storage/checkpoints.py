@@ -1,0 +1,44 @@
+"""A run's checkpoints, known by their names and times. None is ever opened."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from isaaclab_capture.storage.run_layout import (
+    ENDINGS_FOLDER,
+    FRAMES_FOLDER,
+    INCIDENTS_FOLDER,
+    RANK_PATTERN,
+    REPORT_FOLDER,
+)
+
+_SUFFIXES = (".pt", ".pth", ".zip", ".ckpt", ".safetensors")
+_NOT_SEARCHED = (FRAMES_FOLDER, ENDINGS_FOLDER, INCIDENTS_FOLDER, REPORT_FOLDER, "exported", "videos", "wandb", ".")
+_DEEPEST = 3  # folders: RL-Games has `nn/`, skrl `<experiment>/checkpoints/`
+_MOST_FOLDERS = 200
+_CLOCK_TICK = 0.005  # seconds, by which a file's time may be early
+
+
+class Checkpoint(NamedTuple):
+    time: float
+    path: str
+
+
+def checkpoints(folder: Path) -> list[Checkpoint]:
+    """Those of the run whose own folder, or rank's folder, this is, from the oldest."""
+    run = folder.parent if RANK_PATTERN.fullmatch(folder.name) else folder
+    found = []
+    for _, (parent, children, names) in zip(range(_MOST_FOLDERS), os.walk(run), strict=False):
+        is_deepest = len(Path(parent).relative_to(run).parts) >= _DEEPEST
+        children[:] = [] if is_deepest else [name for name in children if not name.startswith(_NOT_SEARCHED)]
+        for name in names:
+            if name.endswith(_SUFFIXES) and not name.startswith("."):
+                with suppress(OSError):  # a trainer has just replaced it
+                    found.append(Checkpoint(os.stat(path := os.path.join(parent, name)).st_mtime, path))
+    return sorted(found)
+
+
+def newest_checkpoint(folder: Path, *, before: float) -> str | None:
+    """The path of the last one that was written before that time, by the wall clock."""
+    return next((each.path for each in reversed(checkpoints(folder)) if each.time + _CLOCK_TICK < before), None)
