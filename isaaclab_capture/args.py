@@ -5,7 +5,8 @@ import traceback
 from collections.abc import Callable
 from functools import partial
 
-from isaaclab_capture.config import OPTIONS, Option
+from isaaclab_capture.config import GIVEN_DEFAULTS, OPTIONS, Option
+from isaaclab_capture.data.option_values import SWITCH
 from isaaclab_capture.errors import ConfigError
 
 
@@ -16,6 +17,8 @@ class _CaptureFlag(argparse.Action):
         self, parser: argparse.ArgumentParser, namespace: argparse.Namespace, values: object, option: str | None = None
     ) -> None:
         setattr(namespace, self.dest, values)
+        if values == self.default:
+            setattr(namespace, GIVEN_DEFAULTS, f"{getattr(namespace, GIVEN_DEFAULTS, '')},{self.dest}".lstrip(","))
         is_on = getattr(namespace, "capture_env_sensors", 0) or getattr(namespace, "capture_env_sensors_ids", None)
         if is_on and not _is_launchers_trial_parse():
             namespace.enable_cameras = True
@@ -39,6 +42,9 @@ def add_capture_args(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("capture")
 
     for option in OPTIONS.values():
+        if option.kind is SWITCH:
+            group.add_argument(f"--{option.flag}", action="store_true", help=option.help)
+            continue
         default = option.kind.spell(option.default)
         group.add_argument(
             f"--{option.flag}",

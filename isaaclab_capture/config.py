@@ -33,6 +33,12 @@ def _option(*, flag: str, kind: ValueKind, default: Value, help: str) -> Value:
 class CaptureConfig:
     """Parsed settings. Build it with `parse` or `from_args`, which validate."""
 
+    auto: bool = _option(
+        flag="capture_auto",
+        kind=kinds.SWITCH,
+        default=False,
+        help="switch on what suits the task: the checks, endings and, if it reads a camera, a few frames",
+    )
     views: int = _option(
         flag="capture_env_sensors",
         kind=kinds.COUNT,
@@ -165,10 +171,18 @@ class CaptureConfig:
         default=(),
         help="leave these unreported: KIND or KIND:FIELD, both globs, with commas between",
     )
+    on_incident: tuple[str, ...] = _option(
+        flag="capture_on_incident",
+        kind=kinds.COMMAND,
+        default=(),
+        help="run this for each new incident, with its line of JSON on the standard input; no shell runs it",
+    )
+    may_render: bool = True
+    """False if only `auto` asks for pictures. They are then taken only where the task has made them itself."""
 
     @classmethod
     def parse(cls, **values: object) -> "CaptureConfig":
-        """Settings from values as users give them; None stands for the default."""
+        """Settings from values as users give them; None stands for the default, or for the choice of `auto`."""
         parsed: dict[str, Any] = {}
         for name, value in values.items():
             if name not in OPTIONS:
@@ -179,6 +193,10 @@ class CaptureConfig:
                 parsed[name] = OPTIONS[name].kind.parse(value)
             except ConfigError as error:
                 raise ConfigError(f"{error} (--{OPTIONS[name].flag})") from None
+        if parsed.get("auto"):
+            parsed = _chosen_by_auto(parsed) | parsed
+        if parsed.get("on_incident") and parsed.setdefault("anomalies", "warn") == "off":
+            raise ConfigError("--capture_on_incident would never run with --capture_anomalies off. Drop one of them.")
         return cls(**parsed)
 
     @classmethod
@@ -205,7 +223,22 @@ class CaptureConfig:
         return self.ids or tuple(range(min(self.views, num_envs)))
 
 
-OPTIONS: dict[str, Option] = {setting.name: setting.metadata["option"] for setting in fields(CaptureConfig)}
+OPTIONS: dict[str, Option] = {each.name: each.metadata["option"] for each in fields(CaptureConfig) if each.metadata}
+
+GIVEN_DEFAULTS = "capture_given_defaults"
+"""On a namespace, the flags that were typed with their default values, which only `auto` tells from absent ones."""
+
+
+def _chosen_by_auto(given: Mapping[str, Any]) -> dict[str, object]:
+    return {
+        "anomalies": "warn",
+        "endings": ("worst", "best"),
+        "endings_length": 200,  # four seconds of a legged robot, which show its gait
+        "views": 0 if "ids" in given else 4,
+        "length": 50,
+        "every": given.get("endings_every", CaptureConfig.endings_every),
+        "may_render": any(given.get(name) for name in ("views", "ids", "source", "include")),
+    }
 
 
 def given_flag(args: object, flag: str) -> Any:
@@ -216,10 +249,18 @@ def given_flag(args: object, flag: str) -> Any:
 
 
 def given_options(args: object) -> dict[str, object]:
-    """What a namespace or a mapping holds for each option, by the option's keyword; None where it has nothing."""
+    """What the user chose for each option in a namespace or a mapping, by its keyword; None where nothing."""
     if isinstance(args, Mapping):
         _refuse_typos(args)
-    return {name: given_flag(args, option.flag) for name, option in OPTIONS.items()}
+    values = {name: given_flag(args, option.flag) for name, option in OPTIONS.items()}
+    defaults = {name: option.kind.spell(option.default) for name, option in OPTIONS.items()}
+    if any(values[name] is None and default is not None for name, default in defaults.items()):
+        return values  # no parser has filled in the defaults
+    typed = str(given_flag(args, GIVEN_DEFAULTS)).split(",")
+    return {
+        name: None if value == defaults[name] and OPTIONS[name].flag not in typed else value
+        for name, value in values.items()
+    }
 
 
 def _refuse_typos(args: Mapping[object, object]) -> None:
@@ -227,7 +268,7 @@ def _refuse_typos(args: Mapping[object, object]) -> None:
     flags = [option.flag for option in OPTIONS.values()]
     for key in args:
         flag = str(key).removeprefix("--")
-        if flag in flags:
+        if flag in (*flags, GIVEN_DEFAULTS):
             continue
         if flag.startswith(tuple(flags)) or difflib.get_close_matches(flag, flags, cutoff=_TYPO_LIKENESS):
             raise ConfigError(f"{key!r} is not a capture flag. {suggest(flag, flags)}")

@@ -5,10 +5,12 @@ import time
 import uuid
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import TypeVar
 
-from isaaclab_capture.base import shutdown, signals
+from isaaclab_capture.base import shutdown, signals, waiting
 from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.base.messages import Once, inform
 from isaaclab_capture.capture.audience import Audience
@@ -26,12 +28,14 @@ from isaaclab_capture.data.trees import Tree
 from isaaclab_capture.deployment.keeper import ReferenceKeeper
 from isaaclab_capture.errors import AnomalyError
 from isaaclab_capture.monitor.driver import Monitor
+from isaaclab_capture.rollout.images import reads_a_camera
 from isaaclab_capture.rollout.pipeline import Consumer, Rollout
 from isaaclab_capture.simulators.base import Autoreset, Render
 from isaaclab_capture.simulators.layers import layers
 from isaaclab_capture.simulators.registry import find_simulator, run_watched, terms_of
 from isaaclab_capture.simulators.target import Target
-from isaaclab_capture.storage.run_layout import TRAINING_CAPTURE, CaptureFolders, check_name, rank_dir
+from isaaclab_capture.storage.run_layout import SUMMARY_FILE, TRAINING_CAPTURE, CaptureFolders, check_name, rank_dir
+from isaaclab_capture.storage.run_state import STOPPED, RunState
 
 __all__ = ["CaptureSession", "open_session"]
 
@@ -64,6 +68,8 @@ class CaptureSession:
         """In the order of closing: each may write through those that follow it."""
         self._identity = uuid.uuid4()
         self._warnings = Once()
+        self._run = RunState()
+        self._summaries: list[Path] = []
         if config.enabled:
             with ExitStack() as on_failure:
                 self._open(target, config, folders, on_failure)
@@ -72,18 +78,24 @@ class CaptureSession:
         shutdown.register(self)
 
     def _open(self, target: Target, config: CaptureConfig, folders: CaptureFolders, on_failure: ExitStack) -> None:
+        if not config.may_render and not reads_a_camera(target):
+            config = replace(config, views=0)
+        if not config.enabled:
+            return
         if config.endings:
             check_rules(config.endings, terms_of(target.simulator).termination)
         captured_envs = config.env_ids(target.num_envs)
         for_frames, for_endings, for_incidents = claim_folders(config, folders, on_failure)
+        self._summaries = [each.folder / SUMMARY_FILE for each in (for_frames, for_endings, for_incidents)]
         start, earlier_incidents = survey(for_endings.folder), survey(for_incidents.folder)
         shares = share_budget(config, for_frames.folder, for_endings.folder, start)
         start.reach(earlier_incidents.episode, earlier_incidents.global_step)
-        recorder = Recorder(for_frames.folder, config, shares.frames, start) if for_frames.claim else None
+        recorder = Recorder(for_frames.folder, config, shares.frames, start, self._run) if for_frames.claim else None
         earlier_frames = recorder.earlier if recorder else survey(for_frames.folder)
         start.reach(earlier_frames.episode, earlier_frames.global_step)
         rollout = Rollout(target, config, start.episode, start.global_step)
         on_failure.callback(rollout.free)
+        self._run.go_on(start.global_step)
 
         homes = []  # for the periods, which go into the first of the folders
         sinks: FrameCapture | Audience
@@ -97,12 +109,13 @@ class CaptureSession:
         guests: list[Consumer] = []  # they write through another's thread, so they are the first to close
         if for_endings.claim:
             store = EndingStore(for_endings.folder, shares.endings, sinks.announce_ending)
+            store.progress.run = self._run
             writer = EndingWriter(store, for_endings.claim.release, waits=config.on_full == "wait")
             on_failure.callback(writer.close)
             consumers.append(EndingKeeper(rollout, config, writer))
             homes.append((store.episode_files, writer.worker))
         if for_incidents.claim:
-            self._monitor = Monitor(rollout, config, for_incidents.claim, earlier_incidents, sinks.announce)
+            self._monitor = Monitor(rollout, config, for_incidents.claim, earlier_incidents, self._run, sinks.announce)
             consumers.append(self._monitor)  # the last to see a block, since it may end training
             homes.append((self._monitor.episode_files, self._monitor.worker))
             guests.append(ReferenceKeeper(rollout, config.endings_every, for_incidents.folder, self._monitor.worker))
@@ -127,6 +140,7 @@ class CaptureSession:
             try:
                 self._rollout.add_reset(observation, mask)
             except AnomalyError:
+                self._run.state = STOPPED
                 self.flush()
                 raise
 
@@ -149,9 +163,11 @@ class CaptureSession:
         if not self.active:
             self._warn_of_use()
         elif self._rollout is not None:
+            self._run.go_on(self._rollout.global_step + 1)
             try:
                 self._rollout.add_step(observation, reward, terminated, truncated, info)
             except AnomalyError:
+                self._run.state = STOPPED
                 self.flush()
                 raise
 
@@ -159,6 +175,7 @@ class CaptureSession:
         """In place of `on_step`, for an adapter that could not make sense of its library's result."""
         self._stepped = True
         if self.active and self._rollout is not None:
+            self._run.go_on(self._rollout.global_step + 1)
             self._rollout.add_unreadable_step(error)
 
     def _warn_of_use(self) -> None:
@@ -181,8 +198,13 @@ class CaptureSession:
             with suppress(AnomalyError):  # it is reported, and a flush must not end training
                 self._rollout.end_block()
 
+    def _note_exit(self, error: BaseException) -> None:
+        self._run.ending_on = error
+
     def _start_flush(self) -> None:
         if self.active:
+            if waiting.is_hurried():
+                self._run.interrupt()
             self._end_block()
             for consumer in self._consumers:
                 self._attempt(consumer, consumer.start_flush)
@@ -208,20 +230,27 @@ class CaptureSession:
     def _start_close(self, seconds: float) -> bool:
         """Whether `close` will have nothing to wait for, after waiting up to `seconds` in all."""
         self._end_block()
+        self._end_run()
         deadline = time.monotonic() + seconds
         return all(
             self._attempt(each, partial(each.start_close, max(deadline - time.monotonic(), 0)))
             for each in self._consumers
         )
 
+    def _end_run(self) -> None:
+        if self._summaries:
+            self._run.end(self._summaries)
+            self._summaries = []
+
     def _close(self) -> None:
         if not self.active:
             return
         self.flush()  # first, so that the long wait is one that can be taken up again after a Ctrl-C
+        self._end_run()
         for consumer in self._consumers:
             self._attempt(consumer, partial(consumer.start_close, 0))
             consumer.close()
-        self._closed, self.active = True, False
+        self._closed, self.active, self._run.ending_on = True, False, None
         shutdown.unregister(self)
         if self._rollout is not None:
             self._rollout.free()

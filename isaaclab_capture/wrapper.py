@@ -57,7 +57,7 @@ class _Capturing(Showing):
             frame_count=config.length,
             capture_num_envs=config.views,
             interval=config.interval,
-            output_format=output_format,
+            output_format=output_format or ",".join(config.formats),
             capture_session=session,
             writer=session.frames.recorder.sinks.get("tensorboard") if session.frames else None,
         )
@@ -93,9 +93,9 @@ class CaptureEnvSensors(_Capturing, gym.Wrapper[Any, Any, Any, Any]):
     `env` is a single env, or a batched one as Isaac Lab's are. The further options are keywords, and take what
     their flags take: `every`, `episodes`, `ids`, `include`, `source`, `layout`, `style`, `max_size`, `on_full`,
     `queue_size`, `endings`, `endings_length`, `endings_every`, `endings_memory`, `anomalies`, `memory`,
-    `reward_threshold` and `ignore`. Incidents go to `incidents_dir` and endings to `endings_dir`, by default inside
-    `output_dir`. `writer` is the TensorBoard sink, or None if that isn't among the formats. The attributes of `env`
-    can be read through it.
+    `reward_threshold`, `ignore`, `on_incident` and `auto`. Incidents go to `incidents_dir` and endings to
+    `endings_dir`, by default inside `output_dir`. `writer` is the TensorBoard sink, or None if that isn't among the
+    formats. The attributes of `env` can be read through it.
     """
 
     def set_wrapper_attr(self, name: str, value: Any, *, force: bool = True) -> bool:
@@ -131,21 +131,11 @@ def wrap_sensor_capture(env: Any, log_dir: StrPath, args_cli: object, *, name: s
     such as `{"capture_env_sensors": 4}`.
     """
     check_name(name)
-    config = CaptureConfig.from_args(args_cli)
-    if not config.enabled or is_captured(env):
+    if not CaptureConfig.from_args(args_cli).enabled or is_captured(env):
         return env
-    options = given_options(args_cli)
-    for positional in ("length", "views", "interval", "formats"):
-        del options[positional]
+    options: dict[str, Any] = given_options(args_cli)
+    positional = [options.pop(each) for each in ("length", "views", "interval", "formats")]
     folders = CaptureFolders.under(rank_dir(log_dir), name)
     return _wrapper_for(env)(
-        env,
-        folders.frames,
-        config.length,
-        config.views,
-        config.interval,
-        ",".join(config.formats),
-        incidents_dir=folders.incidents,
-        endings_dir=folders.endings,
-        **options,
+        env, folders.frames, *positional, incidents_dir=folders.incidents, endings_dir=folders.endings, **options
     )

@@ -87,6 +87,33 @@ def car_racing() -> gym.Env:
     return gym.make("CarRacing-v3", max_episode_steps=200)
 
 
+def doom(scenario: str) -> gym.Env:
+    """Its last frame of an episode is black."""
+    import vizdoom
+    from vizdoom import gymnasium_wrapper  # noqa: F401
+
+    env = gym.make(f"Vizdoom{scenario}-v1", frame_skip=4, screen_resolution=vizdoom.ScreenResolution.RES_160X120)
+    return wrappers.TransformObservation(env, lambda seen: seen["screen"], env.observation_space["screen"])
+
+
+class Crafter(gym.Env):
+    """Night falls in it, and the view darkens while the agent sleeps."""
+
+    observation_space = gym.spaces.Box(0, 255, (64, 64, 3), np.uint8)
+    action_space = gym.spaces.Discrete(17)
+
+    def reset(self, *, seed=None, options=None):
+        import crafter
+
+        if seed is not None:
+            self._game = crafter.Env(seed=seed)
+        return self._game.reset(), {}
+
+    def step(self, action):
+        picture, reward, is_over, _ = self._game.step(action)
+        return picture, reward, is_over, False, {}
+
+
 def our_cartpole(task: str) -> Callable:
     return lambda count: closing(gym.make(f"Capture-Cartpole-{task}", num_envs=count, device="cpu"))
 
@@ -150,8 +177,8 @@ _TUNED_ON = {
     "Walker2d, pixels": Entry(copies(mujoco_pixels, "Walker2d-v5", with_state=False), 600, num_envs=4),
     "Humanoid, state": Entry(copies(gym.make, "Humanoid-v5"), 1500),
     "Isaac Lab's cartpole": Entry(isaac_labs_cartpole, 600),
-}
-_HELD_OUT = {
+    "Doom, health gathering": Entry(copies(doom, "HealthGathering"), 700, num_envs=4),
+    "Crafter": Entry(copies(Crafter), 700, num_envs=4),
     "BeamRider, stacked": _stacked("BeamRider", 1500),
     "Asterix, stacked": _stacked("Asterix", 1500),
     "Freeway, stacked": _stacked("Freeway", 1000),
@@ -165,5 +192,15 @@ _HELD_OUT = {
     "InvertedDoublePendulum, state": Entry(copies(gym.make, "InvertedDoublePendulum-v5"), 3000),
     "HumanoidStandup, state": Entry(copies(gym.make, "HumanoidStandup-v5"), 1200),
     "Acrobot": Entry(copies(gym.make, "Acrobot-v1"), 3000),
+}
+_HELD_OUT = {
+    "Doom, my way home": Entry(copies(doom, "MyWayHome"), 700, num_envs=4),
+    "BattleZone, stacked": _stacked("BattleZone", 1000),
+    "Zaxxon, stacked": _stacked("Zaxxon", 1000),
+    "Frostbite, stacked": _stacked("Frostbite", 1000),
+    "MiniGrid Unlock, RGB": Entry(copies(drawn_grid, "Unlock", whole=False), 1000),
+    "MountainCar, pixels": Entry(copies(drawn, "MountainCar-v0"), 600, num_envs=4),
+    "Ant, pixels and state": Entry(copies(mujoco_pixels, "Ant-v5", with_state=True), 500, num_envs=4),
+    "Pusher, pixels and state": Entry(copies(mujoco_pixels, "Pusher-v5", with_state=True), 500, num_envs=4),
 }
 ZOO = _TUNED_ON | {name: replace(entry, held_out=True) for name, entry in _HELD_OUT.items()}

@@ -164,7 +164,12 @@ def watch(arrays: Arrays, steps: int | None = None, after: Callable[[CaptureSess
     """The `incidents` and the `notices` of a recording's first `steps`."""
     simulator = Playback(arrays)
     target = Target(
-        env=simulator, num_envs=simulator.num_envs, autoreset="same_step", batched=True, render=None, simulator=simulator
+        env=simulator,
+        num_envs=simulator.num_envs,
+        autoreset="same_step",
+        batched=True,
+        render=None,
+        simulator=simulator,
     )
     with tempfile.TemporaryDirectory() as folder, contextlib.redirect_stdout(io.StringIO()):
         session = CaptureSession(target, CaptureConfig(anomalies="warn"), CaptureFolders.under(folder))

@@ -13,6 +13,7 @@ _COMMANDS = {
     "train": "train a policy with PPO, and capture what it sees",
     "check-buffer": "check recorded episodes before training on them",
     "check-deployment": "compare a robot's log with what the policy saw in training",
+    "status": "say whether a run is well",
     "report": "turn a run into a page that opens in a browser",
 }
 

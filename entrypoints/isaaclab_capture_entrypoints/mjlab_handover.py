@@ -52,7 +52,8 @@ def _gpu_ids(device: str | None) -> str:
     """mjlab's own default is the first GPU, which is an IndexError where there is none."""
     import torch
 
-    if device == "cpu" or (device is None and not torch.cuda.is_available()):
+    # Not `is_available`, which starts CUDA, and so fixes the visible devices before mjlab has chosen among them.
+    if device == "cpu" or (device is None and not torch.cuda.device_count()):
         return "None"
     match = re.fullmatch(r"cuda(?::(\d+))?", device or "cuda")
     if match is None:

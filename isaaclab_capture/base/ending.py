@@ -5,21 +5,31 @@ import sys
 import threading
 import traceback
 
-_ORDINARY_FAILURES = (ArithmeticError, AssertionError, MemoryError, OSError, RuntimeError, ValueError)
+from isaaclab_capture.errors import AnomalyError, CaptureError
+
 _OUR_SESSION = "isaaclab_capture.session"
 
 
 def ending_exception() -> BaseException | None:
-    """The one that Python exits on, or that is on its way out through a `finally`, a `with` or a handler that raises.
-
-    On its way, an exception of a program's own type may be one that it expects, as for a pruned trial.
-    """
-    if not threading.main_thread().is_alive() and not hasattr(sys, "ps1"):
+    """The one that Python exits on, or that is leaving through a `finally`, a `with` or a handler that raises."""
+    if has_main_thread_ended():
         return getattr(sys, "last_value", None)
     error = sys.exc_info()[1]
+    while isinstance(error, SystemExit) and error.code:
+        error = error.__context__
     if isinstance(error, KeyboardInterrupt):
         return error
-    return error if isinstance(error, _ORDINARY_FAILURES) and not _is_handled(error) else None
+    return error if isinstance(error, Exception) and not _is_handled(error) else None
+
+
+def has_main_thread_ended() -> bool:
+    return not threading.main_thread().is_alive() and not hasattr(sys, "ps1")
+
+
+def may_be_expected(error: BaseException) -> bool:
+    """Whether it is of a program's own type, which is no kind of error, as for a pruned trial."""
+    builtin = next(kind for kind in type(error).__mro__ if kind.__module__ == "builtins")
+    return builtin is Exception and type(error) is not Exception and not isinstance(error, CaptureError)
 
 
 def _is_handled(error: BaseException) -> bool:
@@ -34,6 +44,12 @@ def _is_handled(error: BaseException) -> bool:
 def with_contexts(error: BaseException | None) -> list[BaseException]:
     """The exception, and those during whose handling it was raised."""
     return [] if error is None else [error, *with_contexts(error.__context__)]
+
+
+def original(error: BaseException) -> BaseException:
+    """What one of our own messages was made of."""
+    is_retold = isinstance(error, CaptureError) and not isinstance(error, AnomalyError)
+    return error.__cause__ if is_retold and error.__cause__ else error
 
 
 def came_from_step(error: BaseException) -> bool:

@@ -1,6 +1,7 @@
 """Getting queued work to the disk when its owner is dropped or the process ends, however it ends."""
 
 import atexit
+import functools
 import gc
 import multiprocessing.util
 import os
@@ -8,7 +9,7 @@ import sys
 import threading
 import weakref
 from collections.abc import Callable
-from typing import Protocol
+from typing import Any, NoReturn, Protocol
 
 from isaaclab_capture.base import signals, waiting
 
@@ -16,6 +17,7 @@ from isaaclab_capture.base import signals, waiting
 class Closable(Protocol):
     active: bool
 
+    def _note_exit(self, error: BaseException) -> None: ...
     def _start_flush(self) -> None: ...
     def _start_close(self, seconds: float) -> bool: ...
     def flush(self) -> None: ...
@@ -72,6 +74,20 @@ def _hurry(close: Callable[[], None]) -> None:
         signals.uninstall()
 
 
+def _noting_failures(real_exit: Callable[[Any], NoReturn]) -> Callable[[Any], NoReturn]:
+    """Hydra and others turn an exception into `sys.exit(1)`, of which an exit hook could learn nothing."""
+
+    @functools.wraps(real_exit)
+    def exit_noting(status: Any = None, /) -> NoReturn:
+        error = sys.exc_info()[1]
+        if status and error is not None and threading.current_thread() is threading.main_thread():
+            for item in _all_open():
+                item._note_exit(error)
+        real_exit(status)
+
+    return exit_noting
+
+
 def register(item: Closable) -> None:
     """Close `item` at exit, and flush it before a signal may end the process. This doesn't keep it alive."""
     global _hooked_process
@@ -79,6 +95,7 @@ def register(item: Closable) -> None:
     if _hooked_process != os.getpid():
         _hooked_process = os.getpid()
         atexit.register(_close_all)
+        sys.exit = _noting_failures(sys.exit)  # type: ignore[assignment]
         # Workers of `multiprocessing` leave without running `atexit`.
         multiprocessing.util.Finalize(None, _close_all, exitpriority=0)
     signals.install(flush_all)

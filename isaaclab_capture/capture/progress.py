@@ -10,6 +10,7 @@ from isaaclab_capture.capture.ledger import FORMAT_VERSION, SUMMARY_SECONDS, sav
 from isaaclab_capture.capture.resume import Earlier
 from isaaclab_capture.rollout.summary import Summary
 from isaaclab_capture.storage.run_layout import SUMMARY_FILE
+from isaaclab_capture.storage.run_state import RunState
 
 
 class Progress:
@@ -19,9 +20,11 @@ class Progress:
         self.is_at_rest = False
         """No step has come since the last flush, so the program can end without a loss."""
         self._position = earlier.episode, earlier.global_step
-        self._kills: int = earlier.summary.get("kills", 0) + (not earlier.summary.get("at_rest", True))
+        self._kills: int = earlier.summary.get("kills", 0) + earlier.was_killed
         self._path = folder / SUMMARY_FILE
+        self.run = RunState()
         self._counts = counts
+        self._saved: JsonObject = {}
         self._due = 0.0
 
     def advance(self, summary: Summary, worker: Worker) -> None:
@@ -36,8 +39,11 @@ class Progress:
     def summary(self) -> JsonObject:
         episode, global_step = self._position
         state = {"at_rest": self.is_at_rest, "kills": self._kills, "episode": episode, "global_step": global_step}
-        return {"format_version": FORMAT_VERSION, **self._counts(), **state}
+        return {"format_version": FORMAT_VERSION, **self._counts(), **state, "run": self.run.record()}
 
     def save(self) -> None:
-        self._path.parent.mkdir(parents=True, exist_ok=True)
-        save_summary(self._path, self.summary())
+        """Also when the writer is idle, so that a run that is slow to step is not taken for a killed one."""
+        if (summary := self.summary()) != self._saved:
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            save_summary(self._path, summary)
+            self._saved = summary

@@ -25,6 +25,7 @@ from isaaclab_capture.storage import drop_causes
 from isaaclab_capture.storage.index import INCOMPLETE, index_line
 from isaaclab_capture.storage.journal import mend
 from isaaclab_capture.storage.run_layout import INDEX_FILE, SUMMARY_FILE
+from isaaclab_capture.storage.run_state import RunState
 from isaaclab_capture.storage.stream_names import StreamNames
 
 _OBSERVATIONS = "observations"  # no stream's name, as those have a slash
@@ -33,7 +34,8 @@ _OBSERVATIONS = "observations"  # no stream's name, as those have a slash
 class Recorder:
     """Owns a folder of frames. Making one fails at once if the folder can't be written; nothing else does."""
 
-    def __init__(self, folder: Path, config: CaptureConfig, limit: int, elsewhere: Earlier) -> None:
+    def __init__(self, folder: Path, config: CaptureConfig, limit: int, elsewhere: Earlier, run: RunState) -> None:
+        self._run = run
         self.folder = folder
         self.sinks: dict[str, Sink] = {name: load_plugin("sink", name)(folder) for name in config.formats}
         self._config = config
@@ -272,6 +274,7 @@ class Recorder:
             index_bytes=self._index_bytes,
             last_window_start=self.last_window_start,
             **self.episode_files.losses(),
+            run=self._run.record(),
         )
 
     def _update_summary(self) -> None:

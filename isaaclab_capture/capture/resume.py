@@ -24,6 +24,7 @@ from isaaclab_capture.storage.run_layout import (
     SUMMARY_FILE,
     TAG_PATTERN,
 )
+from isaaclab_capture.storage.run_state import RUNNING
 
 
 @dataclass
@@ -35,6 +36,12 @@ class Earlier:
     disk_usage: int = 0
     """The same in whole disk blocks, with the folders."""
     summary: JsonObject = field(default_factory=dict)
+
+    @property
+    def was_killed(self) -> bool:
+        if "run" in self.summary:
+            return bool(self.summary["run"]["state"] == RUNNING)
+        return not self.summary.get("at_rest", True)
 
     @property
     def streams(self) -> list[Stream]:

@@ -19,13 +19,14 @@ class InstalledChecks:
 
     def __init__(self) -> None:
         self.by_name = load_classes("check", Check)
-        self.failures: set[str] = set()
+        self.failures: dict[str, str] = {}
+        """The first error of each."""
         self._warnings = Once()
 
     def failed(self, name: str, error: Exception, context: RunContext) -> None:
         reraise_if_from_handler(error)
-        self.failures.add(name)
         cause = f"{type(error).__name__}: {error}"
+        self.failures.setdefault(name, cause)
         self._warnings.warn(name, f"The {name} check for anomalies failed, and the others go on: {cause}")
         context.note(f"The {name} check failed, so it may have missed faults here.")
 

@@ -24,7 +24,8 @@ class Scale:
         self.first = np.zeros(width)
         """The peaks of the latest span, and those of the first few."""
         self.spans = 0
-        self._least = THRESHOLDS.least_reward_scale if spec.role in _REWARDS else THRESHOLDS.least_scale
+        self._is_reward = spec.role in _REWARDS
+        self._least = THRESHOLDS.least_reward_scale if self._is_reward else THRESHOLDS.least_scale
         self._peaks = np.zeros((THRESHOLDS.scale_spans, width))
         self._counts = np.zeros(width, np.int64)
         self._open, self._open_rows = np.zeros(width), 0
@@ -36,7 +37,9 @@ class Scale:
     def _set_bars(self, sizes: Floats) -> None:
         starts = np.cumsum(self._term_sizes) - self._term_sizes
         of_term = np.repeat(np.maximum(np.maximum.reduceat(sizes, starts), 1), self._term_sizes)
-        scaled = np.maximum(THRESHOLDS.spike * np.maximum(self.values, self._least), of_term)
+        # What is small beside its term does no harm. A reward goes by its typical part, or a penalty would hide others.
+        harmless = max(np.sort(sizes)[(len(sizes) - 1) // 2], 1) if self._is_reward else of_term
+        scaled = np.maximum(THRESHOLDS.spike * np.maximum(self.values, self._least), harmless)
         self.bars: Floats = np.where(self.values > 0, scaled, THRESHOLDS.without_scale * of_term)
         """Beyond which a value is a spike."""
         self.certain_bars: Floats = np.where(self.values > 0, THRESHOLDS.certain * of_term, np.inf)

@@ -31,6 +31,24 @@ class Thresholds:
     departure: float = 4
     """Times its scale, from which a link between the action and a spike counts as its cause."""
 
+    # ---- Collapse
+    point_steps: int = 24
+    """The fewest in a point of the learning curve: an iteration of PPO on a legged robot."""
+    level_steps: int = 480
+    level_episodes: int = 20
+    """The least that the median return covers. A collapse has to last for twice as much."""
+    gain_over_noise: float = 5
+    """Times the spread of the points, by which a run must have risen to have learned."""
+    collapse: float = 0.6
+    """Of the gain. Healthy runs lose up to half of it to a curriculum."""
+    early_collapse: float = 0.9
+    early_steps: int = 4800
+    """The same for a fall that begins in the first 200 iterations or so, where healthy runs have humps."""
+    still_good: float = 0.1
+    """Of the gain. A checkpoint from while no more was lost is a good one."""
+    moved: float = 0.25
+    """The change, or the part of one, from which something has moved."""
+
     # ---- Notices
     well_into_training: int = 2000
     """Steps, or some 80 iterations of PPO. Before that, most terms are unmet and most rewards are penalties."""

@@ -11,7 +11,8 @@ from isaaclab_capture.errors import ConfigError
 
 EXCEPTION = "exception"
 CRASH = "crash"
-"""The kinds of incident that come from no check: `step()` raised, or the program did outside it."""
+COLLAPSE = "collapse"
+"""The kinds of incident that come from no check: `step()` raised, the program did outside it, or the return fell."""
 
 
 def kinds_of_checks() -> set[str]:

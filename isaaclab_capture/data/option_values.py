@@ -2,14 +2,17 @@
 
 import math
 import numbers
+import os
 import re
+import shlex
+import shutil
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from isaaclab_capture.base.plugins import plugin_names, suggest
 from isaaclab_capture.base.sizes import format_size, parse_size
 from isaaclab_capture.data.axes import Axes
-from isaaclab_capture.data.ignored import CRASH, EXCEPTION, Ignored, kinds_of_checks
+from isaaclab_capture.data.ignored import COLLAPSE, CRASH, EXCEPTION, Ignored, kinds_of_checks
 from isaaclab_capture.errors import ConfigError
 
 _SOURCES = ("auto", "scene", "observation", "render")
@@ -112,13 +115,32 @@ def _positive(value: object) -> float:
 
 
 def _ignored(value: object) -> tuple[str, ...]:
-    return Ignored.parse(_items(value), kinds_of_checks() | {CRASH, EXCEPTION}).rules
+    return Ignored.parse(_items(value), kinds_of_checks() | {COLLAPSE, CRASH, EXCEPTION}).rules
+
+
+def _switch(value: object) -> bool:
+    return _choice(str(value).strip().lower(), ("true", "false", "1", "0")) in ("true", "1")
+
+
+def _command(value: object) -> tuple[str, ...]:
+    """Its words, with the program's full path. An error quotes no other word, since one may be a secret address."""
+    try:
+        words = list(map(str, value)) if isinstance(value, list | tuple) else shlex.split(str(value))
+    except ValueError as error:
+        raise ConfigError(f"The command can't be split into words: {str(error).lower()}. Mend its quotes.") from None
+    if not words:
+        raise ConfigError("The command is empty. Give a program and its arguments, in quotes.")
+    if (program := shutil.which(os.path.expanduser(words[0]))) is None:
+        raise ConfigError(f"{words[0]!r} is no program that can be run. Give one on the PATH, or an executable file.")
+    return os.path.abspath(program), *words[1:]
 
 
 def one_of(*choices: str) -> ValueKind:
     return ValueKind(f"{{{','.join(choices)}}}", lambda value: _choice(value, choices))
 
 
+SWITCH = ValueKind("", _switch)
+COMMAND = ValueKind("COMMAND", _command)
 COUNT = ValueKind("N", _count, int)
 STEPS = ValueKind("STEPS", _count, int)
 SOME_STEPS = ValueKind("STEPS", _at_least_one, int)

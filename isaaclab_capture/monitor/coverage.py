@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from isaaclab_capture.base.messages import list_briefly
+from isaaclab_capture.base.messages import counted, list_briefly
 from isaaclab_capture.checks.base import RunContext
 from isaaclab_capture.checks.detectors import FEWEST_ENVS
 from isaaclab_capture.checks.pictures.history import PictureHistory
@@ -19,35 +19,38 @@ _FEWEST_RESETS = 5  # that a stale first frame can be told from
 _listed = partial(list_briefly, most=_MOST_NAMED)
 
 
-def describe_coverage(rollout: Rollout, context: RunContext, episodes: int, steps: int, left_out: list[str]) -> str:
-    """Two lines. `left_out` is what the user has muted, and what has failed or been skipped."""
+def _pictures(context: RunContext) -> list[FieldSpec]:
+    return [spec for spec in context.shared(PictureHistory).exposures if spec.shows_the_scene]
+
+
+def checked(rollout: Rollout, context: RunContext, steps: int) -> str:
+    """A line, or nothing if no step was."""
     ring = rollout.recent
     kept = sorted(
         {column.spec.name: column.spec for column in ring.columns.values()}.values(),
         key=lambda spec: (spec.role is not Role.OBSERVATION, spec.place_in_chain),
     )
     numbers = [spec.name for spec in kept if spec.role in CHAIN and not is_joined(spec) and not spec.is_picture]
-    pictures = [spec for spec in context.shared(PictureHistory).exposures if spec.shows_the_scene]
+    pictures = _pictures(context)
 
-    checked = f"the numbers in {_listed(name for name in numbers if not name.startswith(NORMALISED)) or 'no field'}"
+    what = f"the numbers in {_listed(name for name in numbers if not name.startswith(NORMALISED)) or 'no field'}"
     if any(name.startswith(NORMALISED) for name in numbers):
-        checked += ", from beneath their normalisers"
+        what += ", from beneath their normalisers"
     for spec in kept:
         if spec.role is Role.REWARD_TERMS:
-            checked += "; each of the reward's terms"
+            what += "; each of the reward's terms"
         elif spec.name == schema.STATE:
-            checked += "; the simulator's state"
+            what += "; the simulator's state"
     if pictures:
-        checked += f"; the pictures in {_listed(spec.name for spec in pictures)}"
-    unchecked = [*left_out, *_gaps(rollout, context, episodes, pictures)]
-    envs = "1 env" if ring.num_envs == 1 else f"{ring.num_envs:,} envs"
-    lines = [f"Checked over {steps:,} steps of {envs}: {checked}."]
-    if unchecked:
-        lines.append(f"Not checked: {'; '.join(unchecked)}.")
-    return "\n".join(lines)
+        what += f"; the pictures in {_listed(spec.name for spec in pictures)}"
+    return f"Checked over {steps:,} steps of {counted(ring.num_envs, 'env')}: {what}.\n" if steps else ""
 
 
-def _gaps(rollout: Rollout, context: RunContext, episodes: int, pictures: list[FieldSpec]) -> Iterator[str]:
+def unchecked(rollout: Rollout, context: RunContext, episodes: int) -> Iterator[str]:
+    """What the checks could not judge, each with its reason."""
+    pictures = _pictures(context)
+    if unread := rollout.images.never_rendered():
+        yield f"the pictures of {_listed(unread)}, which the task doesn't read"
     if not pictures:
         if any(form.spec.shows_the_scene for form in rollout.thumbnails.streams.values()):
             yield "pictures, as the run was too short"

@@ -25,6 +25,7 @@ _SEEN_BY_A_LEARNER = (Role.ACTION, Role.OBSERVATION, Role.REWARD_TERMS, Role.REW
 _RECENT_STEPS = 2000  # an older incident has been trained past, and says less than what is growing now
 _GROWN_LATELY = 5  # times its scale; the largest of many ordinary values hardly doubles
 _GROWN_SINCE_START = 50  # times; a policy that learns to run does make its numbers several times larger
+_ERRORS_OF_NUMBERS = (ArithmeticError, AssertionError, RuntimeError, ValueError)
 _OF_THE_MACHINE = re.compile(r"out of memory|CUDA error|CUBLAS|CUDNN|NCCL|can't allocate|No space left", re.IGNORECASE)
 
 STEP_CALL = describe_vector("step", Role.OTHER, (), "bool")
@@ -110,19 +111,19 @@ def report_crash(
 ) -> None:
     """Its message gives the evidence, and its recording the envs that show it best."""
     step, what = rollout.global_step, f"raised {type(error).__name__}"
-    began_at = incidents.time_of(step)  # a checkpoint since then may have the weights that failed
 
     def story(advice: str, evidence: str) -> str:
         return (
             f"The program {what} outside step() after step {step}, so {advice}. It says: {_quoted(error)}. {evidence}"
         )
 
-    if not isinstance(error, (ArithmeticError, AssertionError, RuntimeError, ValueError)) or _OF_THE_MACHINE.search(
-        str(error)
-    ):
-        told = story("look at its traceback", "That is no error of numbers, so the env's data is not blamed.")
+    is_of_numbers = isinstance(error, _ERRORS_OF_NUMBERS) and not _OF_THE_MACHINE.search(str(error))
+    if not is_of_numbers or step == rollout.first_step:
+        reason = "No step had been taken" if is_of_numbers else "That is no error of numbers"
+        told = story("look at its traceback", f"{reason}, so the env's data is not blamed.")
         incidents.add_own(Finding(CRASH, PROGRAM, [], step, what), told, None, began_at=time.time())
         return
+    began_at = incidents.time_of(step)  # a checkpoint since then may have the weights that failed
     earlier = [fault for fault in incidents.published if is_traceable(fault.finding)]
     fault = max(earlier, key=lambda fault: fault.last_seen.max(), default=None)
     blamed = _find_growth(rollout, scales)

@@ -7,7 +7,7 @@ from functools import partial
 from typing import TypeVar
 
 from isaaclab_capture.base import waiting
-from isaaclab_capture.base.ending import came_from_step, ending_exception, with_contexts
+from isaaclab_capture.base.ending import came_from_step, with_contexts
 from isaaclab_capture.base.files import writable_folder
 from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.base.messages import Once, counted, inform
@@ -23,11 +23,13 @@ from isaaclab_capture.checks.scales import Scales
 from isaaclab_capture.config import CaptureConfig
 from isaaclab_capture.data.arrays import Floats
 from isaaclab_capture.data.finding import Finding, Severity
-from isaaclab_capture.data.ignored import CRASH, EXCEPTION, Ignored
+from isaaclab_capture.data.ignored import COLLAPSE, CRASH, EXCEPTION, Ignored
 from isaaclab_capture.data.trees import is_capturing_graph
 from isaaclab_capture.errors import AnomalyError
 from isaaclab_capture.monitor.causes import Causes
-from isaaclab_capture.monitor.coverage import describe_coverage
+from isaaclab_capture.monitor.collapse import RETURN, Collapses
+from isaaclab_capture.monitor.command import IncidentCommand
+from isaaclab_capture.monitor.coverage import checked, unchecked
 from isaaclab_capture.monitor.crash import PROGRAM, STEP_CALL, origin_of, report_crash, report_exception
 from isaaclab_capture.monitor.evidence import Evidence
 from isaaclab_capture.monitor.health import Health
@@ -38,9 +40,13 @@ from isaaclab_capture.rollout.summary import Summary
 from isaaclab_capture.simulators import stated
 from isaaclab_capture.simulators.target import Target
 from isaaclab_capture.sinks.base import Incident
+from isaaclab_capture.status import OK, Facts, describe, judge
 from isaaclab_capture.storage import steps_schema as schema
+from isaaclab_capture.storage.run_state import CRASHED, RunState
 
 Answer = TypeVar("Answer")
+
+_LONGEST_REASON = 300
 
 
 class Monitor(Consumer):
@@ -52,15 +58,21 @@ class Monitor(Consumer):
         config: CaptureConfig,
         claim: Claim,
         earlier: Earlier,
+        run: RunState,
         announce: Callable[[Incident], None],
     ) -> None:
         self._rollout = rollout
+        self._run = run
         self._release_folder = claim.release
         self._stops = config.anomalies == "stop"
         self._period = config.endings_every
         self._ignored = Ignored(config.ignore)
         self._warnings = Once()
-        self._skipped: set[str] = set()
+        self._skipped: dict[str, str] = {}
+        self._failure: str | None = None
+        self._checked_steps = 0
+        self._gaps: list[str] = []
+        self._status: JsonObject = {}
         self._exceptions: dict[object, Fault] = {}
         self._normalisers_are_poisoned = False
         self._is_closed = False
@@ -72,17 +84,32 @@ class Monitor(Consumer):
         self._installed = InstalledChecks()
         self._checks = CheckRunner(self._installed, self._context)
         self._causes = Causes(rollout, self._context.shared(Scales))
-        self._evidence = Evidence(claim.folder, announce)
+        self._command = IncidentCommand(config.on_incident, claim.folder)
+        self._evidence = Evidence(claim.folder, [self._command.start, announce])
         with writable_folder(claim.folder):
             self.episode_files = EpisodeFiles(claim.folder, earlier.summary, lambda: math.inf)
             self._progress = Progress(claim.folder, earlier, self._counts)
+            self._progress.run = run
             self._progress.save()
-        self.worker = Worker(self._write_failed, subject="incidents")
+        self.worker = Worker(self._write_failed, self._idle, subject="incidents")
         self._incidents = Incidents(self._evidence, self.worker, rollout, self._causes, self._ignored)
+        self._collapses = Collapses(rollout, self._incidents)
         self._health = Health(claim.folder, self._context, self.worker, lambda: self._wanted(self._checks.notices()))
 
     def _counts(self) -> JsonObject:
-        return self.episode_files.losses()
+        """For the summary. Any thread may ask."""
+        failures = [
+            f"the {name} check, which failed with {why}" for name, why in dict(self._installed.failures).items()
+        ]
+        failures += [f"some steps, as reading them failed with {self._failure}"] * bool(self._failure)
+        if lost := self._is_closed and self._evidence.lost():
+            failures.append(f"{counted(lost, 'incident')}, which could not be saved")
+        checks = {"steps": self._checked_steps, "failures": failures, "unchecked": [*self._left_out(), *self._gaps]}
+        return {**self.episode_files.losses(), "checks": checks}
+
+    def _idle(self) -> None:
+        self._command.poll()
+        self._progress.save()
 
     def _describe_run(self, target: Target, config: CaptureConfig, bounds: tuple[Floats, Floats] | None) -> RunContext:
         simulator = target.simulator
@@ -118,13 +145,20 @@ class Monitor(Consumer):
         if self._rollout.plan is not self._told_of:
             self._follow_layout()
         self._report(self._checks.check(summary.window))
+        self._checked_steps += sum(row.rewards is not None for row in summary.rows)
+        if not self._ignored.covers(COLLAPSE, RETURN.name):
+            self._collapses.add(summary)
         if self._step >= self._next_report:
             self._next_report = end_of_part(self._step + 1, self._period)
-            self._health.report(self._steps)
+            self._report_health(is_last=False)
         reasons = self._incidents.advance(self._step, rows_after=0 if self._stops else self._rollout.plan.rows_after)
         self._incidents.update_lines(at_once=False)
         if self._stops and reasons:
             raise AnomalyError(f"Training is stopped by --capture_anomalies stop. {' '.join(dict.fromkeys(reasons))}")
+
+    def _report_health(self, *, is_last: bool) -> None:
+        self._health.report(self._steps, is_last=is_last)
+        self._gaps = list(unchecked(self._rollout, self._context, self._health.totals.lengths.count))
 
     def _follow_layout(self) -> None:
         self._told_of = self._rollout.plan
@@ -173,20 +207,24 @@ class Monitor(Consumer):
             self.failed(own_error)
 
     def _report_crash(self) -> None:
-        errors = with_contexts(ending_exception())
-        is_told = any(came_from_step(error) or not isinstance(error, Exception) for error in errors)
-        if errors and not is_told and self._steps and not self._ignored.covers(CRASH, PROGRAM.name):
-            scales = self._context.shared(Scales)
-            report_crash(errors[0], self._rollout, self._incidents, scales, is_all_checked=not self._left_out())
+        errors = with_contexts(self._run.ending_on)
+        is_untold = self._run.state == CRASHED and not any(map(came_from_step, errors))
+        if is_untold and not self._ignored.covers(CRASH, PROGRAM.name):
+            scales, is_all_checked = self._context.shared(Scales), not (self._left_out() or self._has_failed)
+            report_crash(errors[0], self._rollout, self._incidents, scales, is_all_checked=is_all_checked)
+
+    @property
+    def _has_failed(self) -> bool:
+        return bool(self._failure or self._installed.failures)
 
     def skipped(self, name: str, reason: str, *, is_image: bool) -> None:
-        self._skipped.add(name)
+        self._skipped[name] = reason
         self._warnings.warn(name, f"Not checked for anomalies: {name}, as {reason}.")
 
     def failed(self, error: Exception) -> None:
         reraise_if_from_handler(error)
         text = f"A check for anomalies failed, and training goes on without it: {type(error).__name__}: {error}"
-        self._skipped.add("some steps")
+        self._failure = self._failure or f"{type(error).__name__}: {error}"[:_LONGEST_REASON]
         self._warnings.warn(type(error), text)
 
     def _write_failed(self, error: Exception) -> None:
@@ -206,20 +244,23 @@ class Monitor(Consumer):
             self._is_closed = True
             self.worker.stop()
             self._release_folder()
-            if self._steps:
-                episodes = self._health.totals.lengths.count
-                inform(describe_coverage(self._rollout, self._context, episodes, self._steps, self._left_out()))
+            if self._steps or self._incidents.published:
+                facts = Facts(summaries=[self._progress.summary()], incidents=self._evidence.records())
+                self._status = judge([facts])
+                inform(f"{checked(self._rollout, self._context, self._checked_steps)}{describe(self._status)}")
             if lost := self._evidence.lost():
                 self._warnings.warn(
                     "lost",
                     f"{counted(lost, 'incident')} of this run could not be saved whole in {self._evidence.folder}.",
                 )
-        return True
+        return self._command.wait(seconds)
+
+    def close(self) -> None:
+        self._command.finish()
 
     def _left_out(self) -> list[str]:
         muted = [f"{', '.join(self._ignored.rules)}, as muted"] if self._ignored.rules else []
-        failed = [f"{name}, whose check failed" for name in sorted(self._installed.failures)]
-        return [*muted, *failed, *(f"{name}, as warned above" for name in sorted(self._skipped))]
+        return [*muted, *(f"{name}, as {why}"[:_LONGEST_REASON] for name, why in sorted(dict(self._skipped).items()))]
 
     def _publish(self, *, is_last: bool) -> None:
         # A signal may have interrupted a step and left the ring half written, or a learner that captures a graph.
@@ -233,7 +274,7 @@ class Monitor(Consumer):
             if is_last:
                 self._report_crash()
             if self._rollout.rows:
-                self._health.report(self._steps, is_last=is_last)
+                self._report_health(is_last=is_last)
         except Exception as error:
             self.failed(error)
         self._progress.is_at_rest = True
@@ -241,7 +282,7 @@ class Monitor(Consumer):
 
     def describe(self) -> str:
         count, notices = len(self._incidents.published), len(self._health.notices)
-        lines = [f"Incidents: {count} in {self._evidence.folder}" if count else "Incidents: none"]
-        if notices:
-            lines.append(f"Notices: {notices} in {self._health.path}")
+        lines = [f"Incidents: {count} in {self._evidence.folder}"] * bool(count)
+        lines += ["Incidents: none"] * (self._status.get("verdict") == OK)
+        lines += [f"Notices: {notices} in {self._health.path}"] * bool(notices)
         return "\n".join(lines)

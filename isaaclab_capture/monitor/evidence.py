@@ -3,7 +3,7 @@
 import json
 import re
 import textwrap
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -17,6 +17,7 @@ from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.base.worker import Job, TryAgain
 from isaaclab_capture.data.ignored import CRASH, EXCEPTION
 from isaaclab_capture.monitor.sheet import Recording, contact_sheet
+from isaaclab_capture.rollout.clip import Clip
 from isaaclab_capture.sinks.base import Incident
 from isaaclab_capture.storage.checkpoints import newest_checkpoint
 from isaaclab_capture.storage.events import EventFile, add_image
@@ -26,6 +27,7 @@ from isaaclab_capture.storage.run_layout import HEALTH_FILE, INCIDENT_VERSION, I
 DISK_LIMIT = 10**9  # a fault that comes and goes for days must not fill the disk
 _SHEET_BYTES = 2 * 10**5  # a usual contact sheet, and its copy for TensorBoard
 _MOST_WAITING_BYTES = 64 * 10**6  # of recordings that are kept in memory for a disk that is full
+_SET_BY_THE_WRITER = ("recording", "recording_before", "contact_sheet", "checkpoint")
 _NUMBERED_FILE = re.compile(r"incident_(\d+)_")
 
 
@@ -37,6 +39,7 @@ class IncidentLine(Incident):
     count: int = 1
     suspect: str | None = None
     checkpoint: str | None = None
+    recording_before: Path | None = None
     further_keys: Mapping[str, object]
 
     def record(self) -> JsonObject:
@@ -57,6 +60,7 @@ class IncidentLine(Incident):
             "count": self.count,
             "suspect": self.suspect,
             "checkpoint": self.checkpoint,
+            **({"recording_before": self.recording_before.name} if self.recording_before else {}),
             **self.further_keys,
         }
 
@@ -68,16 +72,17 @@ class _Unsaved:
     recording: Recording | None
     path: Path | None
     event: Event
+    before: Clip | None = None
 
 
 class Evidence:
     """`reserve` is for the training thread, and the methods that write are for the worker's.
 
-    `announce` is told of each incident once all that can be saved of it is. What a full disk refuses is kept, and the
-    worker tries again.
+    `listeners` are told of each incident once all that can be saved of it is. What a full disk refuses is kept, and
+    the worker tries again.
     """
 
-    def __init__(self, folder: Path, announce: Callable[[IncidentLine], None]) -> None:
+    def __init__(self, folder: Path, listeners: Sequence[Callable[[IncidentLine], None]]) -> None:
         self.folder = folder
         with writable_folder(folder):
             log = folder / INCIDENTS_FILE
@@ -90,15 +95,15 @@ class Evidence:
         # Found now, since `reserve` must not wait for the disk.
         self._taken_numbers = {int(match[1]) for match in map(_NUMBERED_FILE.match, sizes) if match}
         self._unsaved: dict[int, _Unsaved] = {}
-        self._announce = announce
+        self._listeners = listeners
         self._last_file_number = len(self._earlier_lines)
         self._incidents: dict[int, IncidentLine] = {}
         self._lines_written = 0
         self._events = EventFile(folder)
 
-    def reserve(self, kind: str, recording: Recording) -> str | None:
+    def reserve(self, kind: str, recording: Recording, before: Clip | None = None) -> str | None:
         """An unused name for a recording, or None if the disk limit leaves no room. A crash always has room."""
-        needed = recording.clip.nbytes + _SHEET_BYTES
+        needed = recording.clip.nbytes + _SHEET_BYTES + (before.nbytes if before else 0)
         if kind not in (CRASH, EXCEPTION) and self._reserved - self._overestimate + needed > DISK_LIMIT:
             return None
         self._reserved += needed
@@ -108,24 +113,31 @@ class Evidence:
         return f"incident_{self._last_file_number:04d}_{kind}.hdf5"
 
     def add(
-        self, number: int, incident: IncidentLine, recording: Recording | None, name: str | None, began_at: float
+        self,
+        number: int,
+        incident: IncidentLine,
+        recording: Recording | None,
+        name: str | None,
+        began_at: float,
+        before: Clip | None = None,
     ) -> None:
         """Write all there is of an incident. Its line is kept even if the rest fails."""
         self._incidents[number] = replace(incident, checkpoint=newest_checkpoint(self.folder.parent, before=began_at))
         unsaved = self._unsaved[number] = _Unsaved(None, None, _text_event(incident))
         waiting_bytes = sum(other.recording.clip.nbytes for other in self._unsaved.values() if other.recording)
         if name is not None:
-            unsaved.recording, unsaved.path = recording, self.folder / name
+            unsaved.recording, unsaved.path, unsaved.before = recording, self.folder / name, before
         try:
             self._save()
         finally:
             if waiting_bytes > _MOST_WAITING_BYTES:
                 unsaved.recording = None
-            self._announce(self._incidents[number])
+            for tell in self._listeners:
+                tell(self._incidents[number])
 
     def update(self, number: int, incident: IncidentLine) -> None:
         """Note that a fault has spread, or come back."""
-        files = {name: getattr(self._incidents[number], name) for name in ("recording", "contact_sheet", "checkpoint")}
+        files = {name: getattr(self._incidents[number], name) for name in _SET_BY_THE_WRITER}
         self._incidents[number] = replace(incident, **files)
         self._save()
 
@@ -149,6 +161,13 @@ class Evidence:
         recording, unsaved.recording = unsaved.recording, None
         if recording is not None and unsaved.path is not None:
             try:
+                if unsaved.before is not None:
+                    path = unsaved.path.with_stem(f"{unsaved.path.stem}_before")
+                    unsaved.before.save(path)
+                    self._incidents[number], unsaved.before = (
+                        replace(self._incidents[number], recording_before=path),
+                        None,
+                    )
                 self._save_files(number, recording, unsaved.path, unsaved.event)
             except OSError:
                 unsaved.recording = recording

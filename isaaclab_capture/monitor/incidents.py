@@ -17,6 +17,7 @@ from isaaclab_capture.data.places import place_of
 from isaaclab_capture.monitor.causes import Cause, Causes, is_traceable
 from isaaclab_capture.monitor.evidence import DISK_LIMIT, Evidence, IncidentLine
 from isaaclab_capture.monitor.sheet import Recording
+from isaaclab_capture.rollout.clip import Clip
 from isaaclab_capture.rollout.pipeline import Rollout
 
 RECORDED_ENVS = 8
@@ -93,6 +94,8 @@ class Fault:
     worst: Finding | None = None
     poisons_learner: bool = False
     recording: Recording | None = None
+    before: Clip | None = None
+    """From while all was well."""
     line: IncidentLine | None = None
     """As it was last written."""
     written_at: float = 0.0
@@ -101,8 +104,9 @@ class Fault:
         if is_recurrence and finding.step > self.counted_step:
             self.count, self.counted_step = self.count + 1, finding.step
         further = [env for env in finding.envs if env not in self.first_steps]
-        # A sighting that also has known envs began with them.
-        step = _first_step(finding) if len(further) == len(finding.envs) else finding.end_step
+        # A sighting in pictures that also has known envs began with those.
+        has_spread = _is_about_pictures(finding) and len(further) < len(finding.envs)
+        step = finding.end_step if has_spread else _first_step(finding)
         self.first_steps.update(dict.fromkeys(further, step))
         self.last_seen[finding.envs] = np.maximum(self.last_seen[finding.envs], finding.end_step)
         if (key := f"{finding.kind}:{finding.path}") not in self.reached:
@@ -290,11 +294,12 @@ class Incidents:
         began_at: float,
         suspect: str | None = None,
         blamed: Finding | None = None,
+        before: Clip | None = None,
         **keys: object,
     ) -> Fault:
         """Publish at once an incident that no check has found. `blamed` gives it a term and values."""
         last_seen = np.full(self._rollout.target.num_envs, _NEVER)
-        fault = Fault(finding, story, suspect, True, began_at, last_seen, recording=recording)
+        fault = Fault(finding, story, suspect, True, began_at, last_seen, recording=recording, before=before)
         fault.add(finding, is_recurrence=True)
         self._publish(fault, blamed, keys)
         return fault
@@ -308,7 +313,7 @@ class Incidents:
         """Returns what it has printed."""
         finding, recording, blamed = fault.finding, fault.recording, blamed or fault.finding
         place = place_of(blamed.spec, blamed.element, blamed.term)
-        fault.recording = None
+        before, fault.recording, fault.before = fault.before, None, None
         fault.line = IncidentLine(
             finding.kind,
             finding.field,
@@ -323,9 +328,10 @@ class Incidents:
             further_keys=keys or {},
         )
         self.published.append(fault)
-        name = recording and self._evidence.reserve(finding.kind, recording)
+        name = recording and self._evidence.reserve(finding.kind, recording, before)
         line = self._current_line(fault)
-        self._worker.submit(partial(self._evidence.add, len(self.published), line, recording, name, fault.began_at))
+        number = len(self.published)
+        self._worker.submit(partial(self._evidence.add, number, line, recording, name, fault.began_at, before))
         where = ""
         if name:
             where = f" Open {(self._evidence.folder / name).with_suffix('.png')}; the .hdf5 beside it has the steps."

@@ -1,24 +1,64 @@
 """Reading the images of a row, each source once: the simulator's cameras, the observations, and `render()`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any
 
+import gymnasium as gym
 import numpy as np
 
 from isaaclab_capture.base.messages import inform, warn
 from isaaclab_capture.base.signals import reraise_if_from_handler
 from isaaclab_capture.config import CaptureConfig
 from isaaclab_capture.data.arrays import is_numeric, to_host
-from isaaclab_capture.data.describe import describe_sensor
-from isaaclab_capture.data.fields import OBSERVATION, FieldSpec
+from isaaclab_capture.data.describe import describe, describe_sensor
+from isaaclab_capture.data.fields import OBSERVATION, FieldSpec, Role
 from isaaclab_capture.data.trees import Tree, as_array
 from isaaclab_capture.rollout.reader import Leaves
 from isaaclab_capture.rollout.ring import Batch
 from isaaclab_capture.simulators.cameras import Image, Include, SceneSource, Skip, unshowable
+from isaaclab_capture.simulators.layers import layers
+from isaaclab_capture.simulators.stated import _own, as_gymnasium_space
 from isaaclab_capture.simulators.target import Target
 
 _FRAMES_SHOWN_AS = {None: "", 1: ", as grey frames side by side", 3: ", as RGB frames side by side", 4: ", as RGBA"}
 _SOURCES = ("scene", "observation", "render")
+
+
+class _RenderedByTheTask(SceneSource):
+    """The cameras that cost no render."""
+
+    seen: frozenset[str] = frozenset()
+
+    def read(self, *, refresh: bool = True, without: Collection[str] = ()) -> list[Image]:
+        images = super().read(refresh=False, without=without)
+        self.seen = self.seen.union([image.spec.sensor for image in images])
+        return images
+
+    def unrendered(self) -> set[str]:
+        return set()
+
+
+def _boxes(name: str, space: object) -> Iterator[tuple[str, gym.spaces.Box]]:
+    space = as_gymnasium_space(space)
+    if isinstance(space, gym.spaces.Box):
+        yield name, space
+    elif isinstance(space, gym.spaces.Dict | gym.spaces.Tuple):
+        for key, part in space.spaces.items() if isinstance(space, gym.spaces.Dict) else enumerate(space.spaces):
+            yield from _boxes(f"{name}/{key}", part)
+
+
+def reads_a_camera(target: Target) -> bool:
+    """Whether the task has rendered a camera itself, or states a picture among its observations."""
+    if _RenderedByTheTask(target.simulator, Include(), lambda name, reason: None).read():
+        return True
+    names = ("single_observation_space", "observation_space")
+    stated = ((name, _own(layer, name)) for layer in layers(target.env) for name in names)
+    stated_as, space = next((each for each in stated if each[1] is not None), ("", None))
+    for name, box in _boxes(OBSERVATION, space):
+        is_batch = target.batched and stated_as == names[1] and box.shape[:1] == (target.num_envs,)
+        if describe(name, Role.OBSERVATION, np.zeros((1, *box.shape[is_batch:]), box.dtype)).is_picture:
+            return True
+    return False
 
 
 class ImageReader:
@@ -28,14 +68,17 @@ class ImageReader:
         captured = config.env_ids(target.num_envs)
         is_for_frames_alone = not config.endings and config.anomalies == "off"
         self.include = Include(config.include)
-        self.scene = SceneSource(target.simulator, self.include, skip, captured if is_for_frames_alone else None)
+        source = SceneSource if config.may_render else _RenderedByTheTask
+        self.scene = source(target.simulator, self.include, skip, captured if is_for_frames_alone else None)
         self.rendered_envs: Sequence[int] = captured or (0,)
         """Those that `render()` is asked for, in ascending order if endings need them too."""
         self._target = target
         self._leaves = observations
         self._skip = skip
         self._is_undecided = config.source == ("auto",)
-        self._sources = _SOURCES if self._is_undecided else config.source
+        self._sources = config.source
+        if self._is_undecided:
+            self._sources = _SOURCES if config.may_render else _SOURCES[:-1]
         # Endings need no images, so they are missed only if the user has named some.
         self._must_explain = config.saves_frames or bool(config.include)
         self._announced: set[FieldSpec] = set()
@@ -89,6 +132,12 @@ class ImageReader:
     def unrendered(self) -> set[str]:
         """The chosen cameras that the task has not rendered in this row."""
         return self.scene.unrendered() if "scene" in self._sources else set()
+
+    def never_rendered(self) -> list[str]:
+        """The cameras that nobody has read, where capture may not render."""
+        if not isinstance(self.scene, _RenderedByTheTask):
+            return []
+        return sorted(SceneSource.unrendered(self.scene) - self.scene.seen)
 
     def _observed_images(self) -> list[Image]:
         images = []

@@ -71,7 +71,7 @@ def test_a_fault_in_a_pixel_observation_is_found_in_both(tmp_path, name):
 
 
 def with_recurring_bonus():
-    return Robots(setting("reward", 2, 1000, [60, 190, 260]))
+    return Robots(setting("reward", 2, 300, [60, 190, 260]))
 
 
 class WithHeightMap(Robots):

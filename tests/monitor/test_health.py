@@ -46,6 +46,7 @@ def test_a_healthy_run_has_no_notice_and_ends_with_what_was_checked(tmp_path, ca
     assert notices(tmp_path) == {}
     assert capsys.readouterr().out == (
         "[isaaclab-capture] Checked over 600 steps of 4 envs: the numbers in observation/policy, action, reward.\n"
+        "OK: the run finished after 600 steps, and the checks have found nothing wrong.\n"
     )
 
 

@@ -56,7 +56,8 @@ def train(args: argparse.Namespace) -> None:
         for set_seed in (random.seed, np.random.seed, torch.manual_seed):
             set_seed(seed + ranks.rank)
 
-        render = args.video or CaptureConfig.from_args(args).saves_frames
+        config = CaptureConfig.from_args(args)
+        render = args.video or (config.saves_frames and config.may_render)
         envs = make_envs(spec, args.num_envs, device, render=render, fault=args.inject_fault)
         cleanup.callback(envs.close)
         if args.video:
@@ -89,7 +90,8 @@ def train(args: argparse.Namespace) -> None:
         if ranks.rank:
             trainer.learn(settings["max_iterations"], lambda: None)
             return
-        describe_run(run.folder, library, spec.id, {"ranks": ranks.count, "arguments": vars(args)}, settings)
+        arguments = vars(args) | {"capture_on_incident": next(iter(config.on_incident), None)}  # it may hold a secret
+        describe_run(run.folder, library, spec.id, {"ranks": ranks.count, "arguments": arguments}, settings)
         inform(f"Training {spec.id} with {library}: {num_envs} envs on {device}, seed {seed}. The run is in {folder}")
         _lead(trainer, counter, run.folder, settings, num_envs * ranks.count)
 

@@ -1,0 +1,162 @@
+"""The return over training, and when it has collapsed: the run had learned, and has lost most of that for a while."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from isaaclab_capture.checks.thresholds import THRESHOLDS
+
+WEIGHT, ACTION, ENDING, TERM = "weight", "action", "ending", "term"
+"""The kinds of figure. Of those that move together, the earlier one here is the likelier cause."""
+Figure = tuple[str, str]
+"""A kind, and the name of a term."""
+REWARD: Figure = ("reward", "")
+
+_MOST_POINTS = 2048  # since the best level; older ones are thinned
+_FEWEST_POINTS = 3
+
+
+@dataclass(frozen=True)
+class Point:
+    """The steps up to `step`, in which at least one episode has ended."""
+
+    step: int
+    time: float
+    episodes: int
+    mean_return: float
+    longest: int
+    figures: Mapping[Figure, float]
+
+
+class Level(NamedTuple):
+    """The median return of the latest points, with their median distance from it."""
+
+    value: float
+    noise: float
+    points: list[Point]
+
+    def figure(self, figure: Figure) -> float:
+        return float(np.median([point.figures.get(figure, 0) for point in self.points]))
+
+
+class Move(NamedTuple):
+    step: int
+    figure: Figure
+    before: float
+    after: float
+
+
+def _median(values: Sequence[float], weights: Sequence[int]) -> float:
+    ordered = sorted(zip(values, weights, strict=True))
+    left = sum(weights) / 2
+    return next(value for value, weight in ordered if (left := left - weight) <= 0)
+
+
+def _is_long_enough(steps: int, episodes: int, longest: int, times: int = 1) -> bool:
+    """Envs that time out together leave only the failures in between, so a level covers a whole episode."""
+    enough_steps = max(times * THRESHOLDS.level_steps, longest)
+    return steps >= enough_steps and episodes >= times * THRESHOLDS.level_episodes
+
+
+class LearningCurve:
+    """`first_step` is where this process began. A run that was resumed had learned before that."""
+
+    def __init__(self, first_step: int) -> None:
+        self.start = 0.0
+        """The first level, or 0 if that is lower, as the return of a run that begins well says nothing."""
+        self.best: Level | None = None
+        self.level: Level | None = None
+        self.last_good: Point | None = None
+        self._first_step = first_step
+        self._points: list[Point] = []
+        self._low: list[Point] = []
+        self._is_collapsed = False
+
+    def lost(self, value: float) -> float:
+        """The share of the gain from the start to the best level."""
+        assert self.best is not None
+        return (self.best.value - value) / (self.best.value - self.start)
+
+    def add(self, point: Point) -> bool:
+        """Whether it completes a collapse. There is no other until the run has recovered."""
+        self._points.append(point)
+        if (level := self._latest_level()) is None:
+            return False
+        if self.level is None:
+            self.start = min(level.value, 0)
+        self.level = level
+        has_learned = level.value - self.start > THRESHOLDS.gain_over_noise * level.noise
+        # Early returns below 0 rise and fall with the episodes' length, whatever is learned.
+        has_learned &= level.value > 0 or point.step > THRESHOLDS.well_into_training
+        if has_learned and (self.best is None or level.value >= self.best.value):
+            self.best = level
+            del self._points[: -len(level.points) - 1]
+        elif len(self._points) > _MOST_POINTS + len(level.points):
+            del self._points[1 : _MOST_POINTS // 2 : 2]
+        if self.best is None:
+            return False
+        if self.lost(level.value) <= THRESHOLDS.still_good:
+            self._is_collapsed = False
+            good = (each for each in reversed(level.points) if self.lost(each.mean_return) <= THRESHOLDS.still_good)
+            self.last_good = next(good)
+        if self._is_collapsed or not self._has_fallen(level, self.best):
+            self._low = []
+            return False
+        self._low.append(point)
+        episodes, longest = sum(each.episodes for each in self._low), max(each.longest for each in self._low)
+        self._is_collapsed = _is_long_enough(point.step - self._low[0].step, episodes, longest, times=2)
+        return self._is_collapsed
+
+    def _has_fallen(self, level: Level, best: Level) -> bool:
+        assert self.last_good is not None
+        is_early = self.last_good.step <= THRESHOLDS.early_steps
+        if self.lost(level.value) < (THRESHOLDS.early_collapse if is_early else THRESHOLDS.collapse):
+            return False
+        # Episodes that reach a goal sooner earn less, with more in each step.
+        before = best.figure(REWARD)
+        return level.figure(REWARD) - before <= THRESHOLDS.moved * abs(before) or level.value < 0
+
+    def _latest_level(self) -> Level | None:
+        episodes = longest = 0
+        for count, point in enumerate(reversed(self._points), 1):
+            episodes, longest = episodes + point.episodes, max(longest, point.longest)
+            since = self._points[-count - 1].step if count < len(self._points) else self._first_step
+            if count >= _FEWEST_POINTS and _is_long_enough(self._points[-1].step - since, episodes, longest):
+                points = self._points[-count:]
+                returns, weights = [each.mean_return for each in points], [each.episodes for each in points]
+                value = _median(returns, weights)
+                return Level(value, _median([abs(each - value) for each in returns], weights), points)
+        return None
+
+    def moves(self) -> list[Move]:
+        """What has changed markedly between the best level and the latest, from the first to begin."""
+        assert self.level is not None
+        moves = sorted(self._moves())
+        lag = self.level.points[-1].step - self.level.points[0].step
+        kinds = [WEIGHT, ACTION, ENDING, TERM]
+        together = [move for move in moves if move.step <= moves[0].step + lag // 4]
+        together.sort(key=lambda move: (kinds.index(move.figure[0]), -abs(move.after - move.before)))
+        return [*together, *moves[len(together) :]]
+
+    def _moves(self) -> Iterator[Move]:
+        assert self.best is not None
+        assert self.level is not None
+        figures = {figure for level in (self.best, self.level) for figure in level.points[-1].figures} - {REWARD}
+        ends = {figure: (self.best.figure(figure), self.level.figure(figure)) for figure in figures}
+        all_terms = sum(
+            abs(before) + max(before - after, 0) for (kind, _), (before, after) in ends.items() if kind == TERM
+        )
+        for figure, (before, after) in ends.items():
+            has_moved = {
+                WEIGHT: before != after,
+                ACTION: abs(after - before) > THRESHOLDS.moved * before,
+                ENDING: after - before > THRESHOLDS.moved,
+                TERM: before - after > THRESHOLDS.moved * all_terms / 2,
+            }
+            if has_moved[figure[0]]:
+                shares = np.array([point.figures.get(figure, 0) - before for point in self._points]) / (after - before)
+                # The split that leaves the fewest points on the wrong side of a quarter of the way.
+                first = int(np.argmin(np.cumsum(np.sign(np.r_[0, shares - THRESHOLDS.moved]))))
+                yield Move(self._points[min(first, len(shares) - 1)].step, figure, before, after)

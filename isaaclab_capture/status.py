@@ -1,0 +1,215 @@
+"""The one verdict on a run, for its closing lines, the report and `isaaclab-capture status`. It needs no torch."""
+
+import json
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from isaaclab_capture.base.json_numbers import JsonObject
+from isaaclab_capture.base.messages import counted
+from isaaclab_capture.storage import run_state
+from isaaclab_capture.storage.journal import last_line
+from isaaclab_capture.storage.run_layout import (
+    HEALTH_FILE,
+    INCIDENTS_FILE,
+    PERIODS_FILE,
+    SUMMARY_FILE,
+    TRAINING_CAPTURE,
+)
+
+STATUS_VERSION = 1
+OK, PROBLEM, UNKNOWN = "ok", "problem", "unknown"
+
+_FEWEST_STEPS = 32  # before which no number has a scale, and no picture has been judged
+_MOST_STEPS_BEHIND = 1000  # summaries are saved seconds apart
+_MOST_LISTED = 5
+_WORST_FIRST = (
+    run_state.CRASHED,
+    run_state.STOPPED,
+    run_state.KILLED,
+    run_state.INTERRUPTED,
+    run_state.RUNNING,
+    run_state.FINISHED,
+)
+_STATE_WORDS = {
+    run_state.RUNNING: "is running, at step {:,}",
+    run_state.FINISHED: "finished after {:,} steps",
+    run_state.CRASHED: "crashed after {:,} steps",
+    run_state.STOPPED: "was stopped by the checks at step {:,}",
+    run_state.INTERRUPTED: "was interrupted by a signal after {:,} steps",
+    run_state.KILLED: "was killed, after at least {:,} steps",
+    None: "reached step {:,}, and how it ended is not recorded",
+}
+
+
+@dataclass(kw_only=True)
+class Facts:
+    """What one wrapper of one rank has stored, or is about to."""
+
+    rank: int = 0
+    name: str = TRAINING_CAPTURE
+    summaries: list[JsonObject] = field(default_factory=list)
+    """Of those of its folders that have one."""
+    incidents: list[JsonObject] = field(default_factory=list)
+    health: JsonObject = field(default_factory=dict)
+    last_period: JsonObject = field(default_factory=dict)
+    unreadable: list[str] = field(default_factory=list)
+
+    @classmethod
+    def read(cls, rank: int, name: str, frames: Path, incidents: Path, endings: Path) -> "Facts":
+        facts = cls(rank=rank, name=name)
+        for folder in (frames, endings, incidents):
+            facts.summaries += facts._read(folder / SUMMARY_FILE, lambda record: Facts(summaries=[record]))
+            with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):  # it only adds the terms
+                if (line := last_line(folder / PERIODS_FILE))["last_step"] > facts.last_period.get("last_step", 0):
+                    describe(judge([Facts(last_period=line)]))
+                    facts.last_period = line
+        facts.incidents = facts._read(incidents / INCIDENTS_FILE, lambda record: Facts(incidents=[record]))
+        facts.health = next(iter(facts._read(incidents / HEALTH_FILE, lambda record: Facts(health=record))), {})
+        return facts
+
+    def _read(self, path: Path, alone: Callable[[JsonObject], "Facts"]) -> list[JsonObject]:
+        """The records of a file that can each be judged `alone`. If there are others, it is noted as unreadable."""
+        records = []
+        try:
+            stored = path.read_bytes()
+            for record in map(json.loads, stored.splitlines() if path.suffix == ".jsonl" else [stored]):
+                if record.get("version", record.get("format_version")) > 1:
+                    raise ValueError("a newer release wrote it")
+                describe(judge([alone(record)]))
+                records.append(record)
+        except (FileNotFoundError, NotADirectoryError):
+            pass
+        except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
+            self.unreadable.append(f"{path}, which can't be read ({getattr(error, 'strerror', None) or error})")
+        return records
+
+    @property
+    def run(self) -> JsonObject | None:
+        """The record of the latest process that has written here. Release 0.2.0 and earlier left none."""
+        records = [summary["run"] for summary in self.summaries if "run" in summary]
+        return max(
+            records,
+            key=lambda record: (record["opened"], record["updated"], record["state"] != run_state.RUNNING),
+            default=None,
+        )
+
+    @property
+    def steps(self) -> int:
+        known = [summary.get("global_step", 0) for summary in self.summaries]
+        known += [(self.run or {}).get("steps", 0), self.health.get("steps", 0), self.last_period.get("last_step", 0)]
+        return int(max(known))
+
+    @property
+    def checks(self) -> JsonObject | None:
+        """What the checks say of themselves, if the latest process had them on."""
+        for summary in self.summaries:
+            if "checks" in summary and self.run and summary["run"]["opened"] == self.run["opened"]:
+                return dict(summary["checks"], global_step=summary["global_step"])
+        return None
+
+    def why_not_judged(self) -> Iterator[str]:
+        yield from self.unreadable
+        if self.run is None:
+            yield "perhaps anything, as no record says how far the checks ran. Releases up to 0.2.0 kept none"
+        elif self.checks is None:
+            yield "everything, as the checks were off. Train with --capture_auto"
+        else:
+            yield from self.checks["failures"]
+            if self.checks["steps"] < _FEWEST_STEPS:
+                yield f"most faults, as the checks have seen only {counted(self.checks['steps'], 'step')}"
+            elif (
+                self.steps - self.checks["global_step"] > _MOST_STEPS_BEHIND and self.run["state"] != run_state.RUNNING
+            ):
+                yield f"the steps after {self.checks['global_step']:,}, of which the checks left no record"
+
+
+def judge(captures: Sequence[Facts]) -> JsonObject:
+    """What `status --json` prints. Incidents of any capture count, and the rest goes by those of training."""
+    training = [facts for facts in captures if facts.name == TRAINING_CAPTURE] or list(captures)
+    runs = [facts.run for facts in training if facts.run]
+    states = {run_state.state_now(run) for run in runs}
+    incidents = [line | {"rank": facts.rank, "capture": facts.name} for facts in captures for line in facts.incidents]
+    incidents.sort(key=lambda line: (line["capture"] != TRAINING_CAPTURE, line["step"]))
+    if not runs and any(line["kind"] == "crash" for line in incidents):
+        states = {run_state.CRASHED}
+    state = next((each for each in _WORST_FIRST if each in states), None)
+
+    def of_ranks(reasons: list[tuple[int, str]]) -> list[str]:
+        """A reason that not all ranks have is told with its rank."""
+        everywhere = {reason for _, reason in reasons if sum(other == reason for _, other in reasons) >= len(training)}
+        return list(dict.fromkeys(each if each in everywhere else f"in rank {rank}, {each}" for rank, each in reasons))
+
+    doubts = of_ranks([(facts.rank, reason) for facts in training for reason in facts.why_not_judged()])
+    gaps = of_ranks([(facts.rank, gap) for facts in training for gap in (facts.checks or {}).get("unchecked", ())])
+    if not training:
+        doubts = ["everything, as nothing was captured. Train with --capture_auto"]
+    verdict = UNKNOWN if doubts else OK
+    if incidents or state in (run_state.CRASHED, run_state.KILLED):
+        verdict = PROBLEM
+    notices = {notice["message"]: notice for facts in captures for notice in facts.health.get("notices", ())}
+    return {
+        "version": STATUS_VERSION,
+        "state": state,
+        "verdict": verdict,
+        "steps": max((facts.steps for facts in training), default=0),
+        "updated": max((run["updated"] for run in runs), default=None),
+        "error": next((run["error"] for run in runs if run["error"]), None),
+        "kills": max((summary.get("kills", 0) for facts in training for summary in facts.summaries), default=0),
+        "incidents": incidents,
+        "notices": list(notices.values()),
+        "unchecked": [*doubts, *gaps],
+        "checkpoint": incidents[0].get("checkpoint") if incidents else None,
+        "terms": next((facts.last_period.get("terms", {}) for facts in training), {}),
+    }
+
+
+def headline(status: JsonObject) -> str:
+    """The verdict in a line."""
+    run = f"the run {_STATE_WORDS[status['state']].format(status['steps'])}"
+    if status["verdict"] == OK:
+        return f"OK: {run}, and the checks have found nothing wrong."
+    if status["verdict"] == UNKNOWN:
+        return f"Unknown: {run}, but it can't be judged."
+    return f"Problem: {run}{', with ' + counted(len(status['incidents']), 'incident') if status['incidents'] else ''}."
+
+
+def _first_sentence(message: str) -> str:
+    return re.split(r"(?<=\.) (?=[A-Z(])", message, maxsplit=1)[0]
+
+
+def _briefly(lines: list[str], noun: str) -> list[str]:
+    more = [f"... and {counted(len(lines) - _MOST_LISTED, f'more {noun}')}"] * (len(lines) > _MOST_LISTED)
+    return [*lines[:_MOST_LISTED], *more]
+
+
+def describe(status: JsonObject) -> str:
+    """The headline, and a line for each thing to know."""
+    incidents = []
+    for line in status["incidents"]:
+        where = "".join(
+            [f", rank {line['rank']}"] * bool(line["rank"])
+            + [f", {line['capture']}"] * (line["capture"] != TRAINING_CAPTURE)
+        )
+        times = f", {line['count']:,} times" if line.get("count", 1) > 1 else ""
+        incidents.append(f"Incident ({line['kind']}{where}{times}): {_first_sentence(line['message'])}")
+    lines = [headline(status), *_briefly(incidents, "incident")]
+    if status["error"]:
+        lines.append(f"It ended on {status['error']}")
+    if status["checkpoint"]:
+        lines.append(f"The last checkpoint from before the trouble: {status['checkpoint']}")
+    if status["kills"]:
+        lines.append(f"It was killed {counted(status['kills'], 'time')} before, and resumed.")
+    notices = [f"Notice ({notice['kind']}): {_first_sentence(notice['message'])}" for notice in status["notices"]]
+    lines += _briefly(notices, "notice")
+    largest = sorted(status["terms"].items(), key=lambda item: -abs(float(item[1]["mean"])))[:_MOST_LISTED]
+    if largest:
+        lines.append(
+            "Largest reward terms, for a step: "
+            + ", ".join(f"{name} {float(term['mean']):+.3g}" for name, term in largest)
+        )
+    if status["unchecked"]:
+        lines.append(f"Not checked: {'; '.join(status['unchecked'])}.")
+    return "\n  ".join(lines)
