@@ -232,7 +232,7 @@ GIVEN_DEFAULTS = "capture_given_defaults"
 def _chosen_by_auto(given: Mapping[str, Any]) -> dict[str, object]:
     return {
         "anomalies": "warn",
-        "endings": ("worst", "best"),
+        "endings": ("worst", "best", "typical"),
         "endings_length": 200,  # four seconds of a legged robot, which show its gait
         "views": 0 if "ids" in given else 4,
         "length": 50,

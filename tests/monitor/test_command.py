@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 from isaaclab_capture import add_capture_args
-from isaaclab_capture.errors import ConfigError
 from isaaclab_capture.config import CaptureConfig
+from isaaclab_capture.errors import ConfigError
 from isaaclab_capture.monitor import command
 from tests.monitor.walker import Biped, walk
 from tests.scripted import read_lines

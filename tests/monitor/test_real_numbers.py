@@ -70,7 +70,7 @@ def test_a_divergence_is_traced_to_the_action_where_it_began(tmp_path, mode, num
 
 
 def test_blow_ups_of_unlike_sizes_are_told_at_once_beside_a_final_penalty(tmp_path, caplog):
-    sizes = {START: (3, -60), START + 40: (9, -2870), START + 75: (1, -412), START + 90: (12, -1130)}
+    sizes = {START: (3, -60), START + 40: (9, -2870), START + 76: (1, -412), START + 90: (12, -1130)}
     told = []
 
     def blow_up(env):
