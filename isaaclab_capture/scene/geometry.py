@@ -13,7 +13,7 @@ from isaaclab_capture.scene.meshes import compacted, joined, simplified, triangl
 from isaaclab_capture.scene.model import WORLD, Mesh, Scene, Shape
 
 GROUND_COLOUR = np.array([0.84, 0.87, 0.91])
-_GROUND_TINT = 0.3  # of its own colour, which a terrain generator makes loud
+_GROUND_TINT = 0.2  # of its own colour, which a terrain generator makes loud
 _TILE = 8.0  # metres
 _COARSE_FACES = 7000
 

@@ -60,9 +60,9 @@ def test_a_released_run_claims_no_return_that_it_did_not_capture_whole(page, tmp
     assert "Long episodes may be missing" in text(page, ".charts")
 
 
-def test_the_first_frame_has_nothing_of_the_episode_before_whose_plot_has_its_last_reward(page, scripted):
+def test_the_last_reward_of_an_episode_is_in_its_plot_and_in_brackets_at_the_next_ones_first_frame(page, scripted):
     visit(page, scripted, "frames?episode=2")
-    assert text(page, ".envs .chosen") == "0reset 2 0 –"
+    assert text(page, ".envs .chosen") == "0reset 2 0 (10)"
     (rewards,) = strokes(page, ".rewards .chosen .line")
     assert len(rewards) == 20
     assert page.locator(".rewards .value").all_text_contents() == ["10.5", "21"]

@@ -171,7 +171,7 @@ def test_the_address_has_the_whole_view(page, scripted):
         click(page, name)
     page.get_by_label("Speed").select_option("30")
     settle(page)
-    assert address(page) == "frames?env=1&episode=4&step=3&hide=wrist/rgb&zoom=2_0.25_0.25&fps=30"
+    assert address(page) == "frames?env=1&episode=4&step=3&hide=wrist/rgb&zoom=2_0.25_0.4773&fps=30"
     before = screen(page, ".screen")[0]
     page.reload()
     settle(page)

@@ -115,3 +115,9 @@ def test_the_halves_of_compare_scroll_together(page, tmp_path):
     page.locator(".stage").first.evaluate("stage => stage.scrollTop = 90")
     page.wait_for_function("document.querySelectorAll('.stage')[1].scrollTop === 90")
     assert page.locator(".stage").evaluate_all("all => all.map(stage => stage.scrollTop)") == [90, 90]
+
+
+def test_the_keys_zoom_in_on_the_chosen_env(page, scripted):
+    visit(page, scripted, "frames?env=1")
+    press(page, "+")
+    assert colours(page)[0][0] == 1

@@ -108,15 +108,14 @@ class StoredRecording:
         return self._reading.outlet.kept_data(self._source, "poster", self._poster)
 
     def _poster(self) -> str | None:
-        """The address of the last picture of the robot, or else of the leading stream, if there is either."""
-        if (png := self._robot.poster()) is not None:
-            return self._reading.outlet.picture(self._source, "poster", partial(bytes, png))
+        """The address of the last picture of the leading stream or, without one, of the robot."""
         stored = self._reading.steps.read(self._path)
         for number in self._stream_numbers(stored)[:1]:
             row = int(np.flatnonzero(stored.streams[number].present)[-1])
             paint = partial(self._reading.steps.png, self._path, number, row, None, [0], False)
             return self._reading.outlet.picture(self._source, "poster", paint)
-        return None
+        png = self._robot.poster()
+        return None if png is None else self._reading.outlet.picture(self._source, "poster", partial(bytes, png))
 
     def _stream_numbers(self, stored: StoredSteps) -> list[int]:
         """The offending stream leads, and then those in colour."""

@@ -36,8 +36,12 @@ class EnvTable {
 
   fillRow({ element, chooser, flag, cells }, view, isChosen) {
     const isFirstFrame = view?.step === 0;
-    const reward = isFirstFrame ? null : view?.reward;
-    const texts = view ? [commas(view.episode), commas(view.step), figure(reward)] : ["–", "–", "–"];
+    // The step that resets an env has earned the last reward of its episode before.
+    const isLast = isFirstFrame && Boolean(view.ending);
+    const reward = isFirstFrame && !isLast ? null : view?.reward;
+    const earned = isLast ? `(${figure(reward)})` : figure(reward);
+    const texts = view ? [commas(view.episode), commas(view.step), earned] : ["–", "–", "–"];
+    cells[2].title = isLast ? "The last reward of the episode before" : "";
     cells.forEach((cell, index) => (cell.textContent = texts[index]));
     cells[2].classList.toggle("bad", isBad(reward));
     flag.textContent = isFirstFrame ? "reset" : (view?.ending ?? "");

@@ -118,7 +118,9 @@ class Tile {
   }
 
   markCell(chosen, margins) {
-    const [left, top, width, height] = cellOf(chosen, margins, this.canvas).map((share) => `${100 * share}%`);
+    const shares = cellOf(chosen, margins, this.canvas);
+    this.zoom.aim = [shares[0] + shares[2] / 2, shares[1] + shares[3] / 2];
+    const [left, top, width, height] = shares.map((share) => `${100 * share}%`);
     Object.assign(this.cell.style, { left, top, width, height, color: chosen.colour });
     this.details.prepend(html("span", { class: "outlined", colour: chosen.colour }, `env ${chosen.env}`));
   }

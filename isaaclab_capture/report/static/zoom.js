@@ -8,6 +8,8 @@ class Zoom extends EventTarget {
   scale = 1;
   x = 0;
   y = 0;
+  /** The middle of the chosen env's view in a grid, which the keys and buttons zoom in on. */
+  aim = [0.5, 0.5];
 
   /** Magnify about a point of the tile, which stays where it is. */
   by(factor, across = 0.5, down = 0.5) {
@@ -15,6 +17,10 @@ class Zoom extends EventTarget {
     this.scale = clamp(before * factor, 1, MOST_ZOOM);
     const moved = this.scale / before - 1;
     this.pan(across * moved, down * moved);
+  }
+
+  closer() {
+    this.by(2, ...(this.scale > 1 ? [] : this.aim.map((share) => 2 * share - 0.5)));
   }
 
   pan(across, down) {
@@ -69,12 +75,12 @@ class Zoom extends EventTarget {
     const level = button("Zoom to fit", "Fit", () => this.fit(), { class: "level" });
     this.addEventListener("change", () => (level.textContent = this.scale > 1 ? `${figure(this.scale, 2)}×` : "Fit"));
     const smaller = button("Zoom out", icon("minus"), () => this.by(0.5));
-    const larger = button("Zoom in", icon("plus"), () => this.by(2));
+    const larger = button("Zoom in", icon("plus"), () => this.closer());
     return html("span", { class: "group" }, smaller, level, larger);
   }
 
   /** What each key does. */
   get keys() {
-    return { "+": () => this.by(2), "=": () => this.by(2), "-": () => this.by(0.5), 0: () => this.fit() };
+    return { "+": () => this.closer(), "=": () => this.closer(), "-": () => this.by(0.5), 0: () => this.fit() };
   }
 }
