@@ -3,6 +3,7 @@
 import argparse
 import os
 from collections.abc import Sequence
+from pathlib import Path
 
 from isaaclab_capture.base.files import make_parent, write_json, writing
 from isaaclab_capture.base.messages import counted, printable
@@ -54,9 +55,10 @@ def _parser() -> argparse.ArgumentParser:
 
 def _describe(diagnosis: Diagnosis, reference: Reference, log_name: str) -> str:
     start = f", from row {diagnosis.first_row:,}" if diagnosis.first_row else ""
+    path = reference.path.relative_to(Path.cwd()) if reference.path.is_relative_to(Path.cwd()) else reference.path
     lines = [
         f"Log: {counted(len(diagnosis.logged), 'step')} of {log_name}{start}",
-        f"Reference: {counted(len(reference.age), 'step')} of `{reference.group}` in {reference.path}",
+        f"Reference: {counted(len(reference.age), 'step')} of `{reference.group}` in {path}",
         "",
         f"{diagnosis.verdict.upper()}: {diagnosis.summary}",
         *(f"  {'or ' * cause.is_alternative}{cause.kind}: {cause.message}" for cause in diagnosis.causes),

@@ -53,6 +53,16 @@ def explained(quantity: HostArray, prediction: HostArray, gains: Gains = (1, 1))
     return _evidence(_dot(quantity, quantity), _dot(quantity, prediction), _dot(prediction, prediction), gains)
 
 
+def agreement(one: HostArray, other: HostArray, tolerance: float) -> HostArray:
+    """(N,stretches,R), for two arrays of `stretches` that should be equal, and may both be noisy.
+
+    Noise makes either seem larger. So their sizes count against them only if each one's fit to the other says so.
+    """
+    ones, shared, others = _dot(one, one), _dot(one, other), _dot(other, other)
+    gains = 0, 1 + tolerance
+    return np.asarray(np.minimum(_evidence(ones, shared, others, gains), _evidence(others, shared, ones, gains)))
+
+
 def vector_explained(quantity: HostArray, prediction: HostArray, gains: Gains = (1, 1)) -> HostArray:
     """(N,stretches,1): the same for all R together, so that a component that hardly moves counts for little."""
     quantity, prediction = (values.reshape(*values.shape[:2], -1, 1) for values in (quantity, prediction))

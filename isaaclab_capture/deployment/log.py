@@ -58,7 +58,8 @@ class Log:
         if self.time is None or time_step is None or len(self.time) < 2:
             return None
         span = min(len(self.time) - 1, 10)  # over which a coarse clock has ticked
-        step = float(np.median(self.time[span:] - self.time[:-span])) / span
+        spans = self.time[span:] - self.time[:-span]
+        step = float(np.median(spans[np.isfinite(spans)])) / span if np.isfinite(spans).any() else 0
         if not 0 < step < np.inf or step == 1:  # it only counts the steps
             return None
         return float(step / time_step / 1000 ** round(math.log(step / time_step, 1000)))
@@ -87,7 +88,7 @@ def read_log(path: StrPath, fields: Mapping[str, str]) -> Log:
     # Until the policy has taken over, its action stays as it is.
     is_warming = np.r_[(action[1:] == action[:-1]).all(axis=1), False][:rows] | ~action.any(axis=1)
     if WARM_UP in arrays:
-        is_warming |= arrays[WARM_UP][:rows, 0] != 0
+        is_warming |= arrays[WARM_UP][:rows, 0] > 0
     first = int(is_warming.argmin()) if rows and np.ptp(action, axis=0).any() else 0
     time = arrays[TIME][first:rows, 0] if TIME in arrays else None
     return Log(observation[first:], action[first:], time, first)
@@ -194,7 +195,7 @@ def _read_csv(path: str, fields: Mapping[str, str], encoding: str) -> dict[str, 
         reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
         rows, values, problem = [], [], None
         for row in islice(reader, min(_MOST_ROWS, _MOST_VALUES // len(wanted))):
-            if not "".join(row).strip() or row[0].startswith("#") or row[: len(header)] == header:
+            if not "".join(row).strip() or row[0].startswith("# ") or row[: len(header)] == header:
                 continue
             if problem is not None:  # only the last line may be torn
                 raise problem
@@ -208,8 +209,7 @@ def _read_csv(path: str, fields: Mapping[str, str], encoding: str) -> dict[str, 
     table = np.array(values).reshape(len(values), len(wanted))
     arrays = dict(zip((OBSERVATION, ACTION), np.hsplit(table, [len(positions[OBSERVATION])]), strict=True))
     for role in positions.keys() - arrays.keys():
-        with suppress(ValueError, IndexError):  # it is of no use then, and like any other column
-            arrays[role] = np.array([_time_or_flag(row[positions[role][0]]) for row in rows]).reshape(-1, 1)
+        arrays[role] = np.array([_time_or_flag(row, positions[role][0]) for row in rows]).reshape(-1, 1)
     return arrays
 
 
@@ -234,9 +234,11 @@ def _numbers(row: list[str], header: list[str], wanted: list[int]) -> list[float
     return found
 
 
-def _time_or_flag(cell: str) -> float:
-    cell = cell.strip().lower().replace(",", ".")
-    try:
-        return float({"true": 1, "false": 0}.get(cell, cell))
-    except ValueError:
-        return datetime.fromisoformat(cell.upper().removesuffix("Z")).timestamp()
+def _time_or_flag(row: list[str], position: int) -> float:
+    """NaN for what is neither, since the check can do without both."""
+    cell = row[position].strip().upper().replace(",", ".") if position < len(row) else ""
+    with suppress(ValueError):
+        return float({"TRUE": 1, "FALSE": 0}.get(cell, cell))
+    with suppress(ValueError, OverflowError):
+        return datetime.fromisoformat(cell.removesuffix("Z")).timestamp()
+    return math.nan

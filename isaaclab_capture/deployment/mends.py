@@ -181,11 +181,11 @@ def timings(reference: Reference, layout: Layout, clocked: float | None) -> Iter
     if clocked is not None and not 0.85 < clocked < 1.15:
         yield rate(clocked, -3 * RARE)  # the motion need only not contradict the clock
     joints = layout.parts_with(layout.joints[:, :2])
-    groups = [[layout.action], *([part] for part in joints), joints]
+    groups = [[layout.action], *([part] for part in joints)]
     if layout.attitude:
         imu = [part for part in layout.body if part is layout.attitude.part or part is layout.attitude.angular]
         groups += [imu, *([part] for part in imu)]
-    for parts, steps in product(filter(None, groups), (2, 3, 4, 6)):
+    for parts, steps in product(groups, (2, 3, 4, 6)):
         late = f"about {steps} steps" + (
             f" ({1000 * steps * reference.time_step:.3g} ms)" if reference.time_step else ""
         )

@@ -9,6 +9,7 @@ from isaaclab_capture.data.arrays import Floats, HostArray, Integers
 from isaaclab_capture.deployment.evidence import (
     STRETCH,
     accelerated,
+    agreement,
     best_of,
     centred,
     explained,
@@ -93,9 +94,7 @@ class Speed(Relation):
         speeds, (before, after) = frames[..., self._speeds], self._weights
         moved = stretches(np.diff(frames[..., self._positions], axis=1))
         expected = stretches(period * (speeds[:, :-1] * before + speeds[:, 1:] * after))
-        # Either may be the noisier, and would then seem too large.
-        both_ways = explained(moved, expected, (0.9, 1.1)), explained(expected, moved, (0.9, 1.1))
-        return np.asarray(np.maximum(*both_ways))
+        return agreement(moved, expected, 0.1)
 
 
 class Turn(Relation):

@@ -32,9 +32,10 @@ def in_alphabetical_order():
         ("# " + CLEAN.replace(",", " "), "utf-8"),
         ("Trial 3, café floor\n\n" + CLEAN.replace("\n", "\n\n"), "cp1252"),
         (CLEAN + "0.40,walk,0.1,-", "utf-8"),
+        (CLEAN.replace("0.02,walk", "#N/A,walk"), "utf-8"),
         (in_alphabetical_order(), "utf-8"),
     ],
-    ids=["clean", "BOM and CRLF", "decimal commas", "tabs", "savetxt", "title", "torn", "sorted columns"],
+    ids=["clean", "BOM and CRLF", "decimal commas", "tabs", "savetxt", "title", "torn", "a lost time", "sorted"],
 )
 def test_each_form_gives_the_same_values(tmp_path, text, encoding):
     log = read(tmp_path, text, encoding=encoding)
