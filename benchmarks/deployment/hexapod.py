@@ -89,7 +89,7 @@ class Training(gym.Env):
         self._robot = robot
         body = SimpleNamespace(joint_names=robot.joints, data=SimpleNamespace(default_joint_pos=robot.pose[None]))
         self.scene = SimpleNamespace(sensors={}, articulations={"robot": body})
-        self._servos = SimpleNamespace(_joint_names=robot.joints, processed_actions=None)
+        self._servos = SimpleNamespace(target_names=robot.joints, processed_actions=None)
         self.action_manager = SimpleNamespace(
             active_terms=["joints"], action_term_dim=[len(robot.joints)], get_term=lambda name: self._servos
         )

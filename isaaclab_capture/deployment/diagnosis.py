@@ -320,7 +320,7 @@ class Checker:
             yield f"the order within {listed(wide)}: only its range is known"
         if speeds := [term for term in layout.others if len(term.channels) == 3 and not self._is_angular(term)]:
             yield f"the scale of {listed(speeds)}, unless it is far off, since feet may slip"
-        yield "mistakes that hardly change the motion, as one in a single joint or a small one in the action's scale may"
+        yield "mistakes that hardly change the motion, such as some in one joint or in the action's scale"
         yield "the policy's own weights and normalisation, and a whole left-right mirror of a symmetric robot"
         if layout.attitude:
             yield "the world's frame in place of the body's, while the robot faces along the world's x axis"
