@@ -24,6 +24,13 @@ with explaining_missing_extras("The rl_games adapter"):
 
 __all__ = ["register", "wrap"]
 
+# It logs no standard deviation. `cval_loss` is that of a central value network.
+LEARNER_TAGS = {
+    "value_loss": ["losses/cval_loss", "losses/c_loss"],
+    "entropy": ["losses/entropy"],
+    "learning_rate": ["info/last_lr"],
+}
+
 _IMAGES = Images(keep_bytes=True, floats_channels_first=False)
 
 

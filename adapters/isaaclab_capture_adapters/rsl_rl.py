@@ -27,6 +27,13 @@ if TYPE_CHECKING:  # RSL-RL 2 comes without it
 
 __all__ = ["wrap"]
 
+# The names of release 6 come first, and then those of 5, and of 3 and earlier.
+LEARNER_TAGS = {
+    "value_loss": ["Loss/value", "Loss/value_function"],
+    "action_std": ["Model/mean_policy_std", "Policy/mean_std", "Policy/mean_noise_std"],
+    "learning_rate": ["Optimizer/learning_rate", "Loss/learning_rate"],
+}
+
 _IMAGES = Images(keep_bytes=False, floats_channels_first=True)
 _NO_TIME_LIMIT = 2**31 - 1
 

@@ -28,6 +28,12 @@ with explaining_missing_extras("The sb3 adapter"):
 
 __all__ = ["wrap"]
 
+LEARNER_TAGS = {
+    "value_loss": ["train/value_loss", "train/critic_loss"],
+    "action_std": ["train/std"],
+    "learning_rate": ["train/learning_rate"],
+}
+
 _IMAGES = Images(keep_bytes=True, floats_channels_first=True)
 _CPU = torch.device("cpu")
 

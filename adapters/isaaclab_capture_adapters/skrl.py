@@ -25,6 +25,12 @@ with explaining_missing_extras("The skrl adapter"):
 
 __all__ = ["wrap"]
 
+LEARNER_TAGS = {
+    "value_loss": ["Loss / Value loss"],
+    "action_std": ["Policy / Standard deviation"],
+    "learning_rate": ["Learning / Learning rate"],
+}
+
 _IMAGES = Images(keep_bytes=False, floats_channels_first=False)
 
 

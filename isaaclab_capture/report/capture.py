@@ -12,19 +12,23 @@ from isaaclab_capture.report.health import read_health
 from isaaclab_capture.report.incidents import read_incidents
 from isaaclab_capture.report.left_out import Account
 from isaaclab_capture.report.outlet import Outlet, digest, file_version
-from isaaclab_capture.report.progress import read_periods, sampled_episodes
+from isaaclab_capture.report.progress import read_period_lines, sampled_episodes, shown_period
 from isaaclab_capture.report.reading import Reading
+from isaaclab_capture.report.reward_terms import describe_terms
 from isaaclab_capture.report.steps_files import OpenSteps
-from isaaclab_capture.storage.run_layout import ENDINGS_FILE, INCIDENTS_FILE, PERIODS_FILE, SUMMARY_FILE
+from isaaclab_capture.status import Facts
+from isaaclab_capture.storage.run_layout import ENDINGS_FILE, PERIODS_FILE, SUMMARY_FILE, TRAINING_CAPTURE
 
 
 class CaptureReport:
     """Each `outline` goes on from what the last one has read. `key` is what the page's address calls the capture."""
 
-    def __init__(self, capture: Capture, key: str, outlet: Outlet, steps: OpenSteps) -> None:
+    def __init__(self, capture: Capture, run: Path, key: str, outlet: Outlet, steps: OpenSteps) -> None:
         self.frames = 0
         self.incidents: list[JsonObject] = []
         self._capture = capture
+        self._period_files = [folder / PERIODS_FILE for folder in capture.folders]
+        self._run = run
         self._key = key
         self._outlet = outlet
         self._steps = steps
@@ -41,24 +45,30 @@ class CaptureReport:
         self._reading = Reading(self._outlet, self._steps, digest(self._key))
         self._captured = CapturedFrames(self._capture.frames, self._reading, f"{self._reading.name}_{self._starts}")
 
-    def outline(self) -> JsonObject:
+    @property
+    def periods_version(self) -> str:
+        return digest(*map(file_version, self._period_files))
+
+    def period_lines(self) -> list[JsonObject]:
+        return read_period_lines(self._period_files, self._reading)
+
+    def outline(self, facts: Facts) -> JsonObject:
+        """`facts` are what the run's verdict has read of this capture."""
         if self._captured.is_replaced():
             self._start()
         capture, reading = self._capture, self._reading
         summary = self._summary(capture.frames)
         endings_summary = self._summary(capture.endings)
         reels = self._captured.reels(summary)
-        self.incidents = read_incidents(capture.incidents, reading)
+        self.incidents = read_incidents(capture.incidents, self._run, reading)
         health = read_health(capture.incidents, reading)
-        progress = self._progress()
+        progress = self._progress(has_terms=bool(facts.last_period.get("terms")))
         endings = self._endings()
         account = self._account(summary, endings_summary)
         self.frames = account.frames
         known_steps = [
             account.last_saved_step,
-            summary.get("global_step"),
-            endings_summary.get("global_step"),
-            (health or {}).get("steps"),
+            facts.steps,
             *(incident["step"] for incident in self.incidents),
         ]
         return {
@@ -67,8 +77,8 @@ class CaptureReport:
             "frames": self.frames,
             "reels": reels,
             "incidents": self.incidents,
+            "isTraining": capture.name == TRAINING_CAPTURE,
             "isChecked": capture.incidents.is_dir(),
-            "hasUnreadIncidents": INCIDENTS_FILE in reading.unreadable,
             "health": health,
             **progress,
             "endings": endings,
@@ -93,20 +103,17 @@ class CaptureReport:
             unreadable=self._reading.unreadable,
         )
 
-    def _progress(self) -> JsonObject:
-        """The addresses of its periods, and of its captured envs' episodes."""
-        name = self._reading.name
-        paths = [folder / PERIODS_FILE for folder in self._capture.folders]
-        outcomes = self._captured.outcomes
-
-        def periods() -> list[JsonObject]:
-            found = [period for path in paths for period in read_periods(path, self._reading)]
-            return sorted(found, key=lambda period: period["first"])
-
-        sample = partial(sampled_episodes, outcomes)
+    def _progress(self, *, has_terms: bool) -> JsonObject:
+        """The addresses of its periods, of its reward terms over those, and of its captured envs' episodes."""
+        name, outcomes = self._reading.name, self._captured.outcomes
+        version = self.periods_version
+        lines, data = self.period_lines, self._outlet.data
         return {
-            "periods": self._outlet.data(digest(*map(file_version, paths)), f"{name}_periods", periods),
-            "episodes": self._outlet.data(digest(self._starts, len(outcomes)), f"{name}_episodes", sample),
+            "periods": data(version, f"{name}_periods", lambda: list(map(shown_period, lines()))),
+            "terms": data(version, f"{name}_terms", lambda: describe_terms(lines())) if has_terms else None,
+            "episodes": data(
+                digest(self._starts, len(outcomes)), f"{name}_episodes", partial(sampled_episodes, outcomes)
+            ),
         }
 
     def _endings(self) -> str | None:

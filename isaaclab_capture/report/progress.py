@@ -1,5 +1,6 @@
 """How a capture's episodes went over training."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from isaaclab_capture.base.json_numbers import JsonObject
@@ -16,23 +17,40 @@ def _spread(stored: JsonObject | None) -> JsonObject | None:
     return None if stored is None else {name: shown_number(float(stored[name])) for name in _FIGURES}
 
 
-def read_periods(path: Path, reading: Reading) -> list[JsonObject]:
-    periods = []
-    for line in reading.json_lines(path):
-        with reading.tolerating(path.name):
-            check_version(line, EPISODE_VERSION, "a line")
-            period = {
-                "first": int(line["first_step"]),
-                "last": int(line["last_step"]),
-                "envs": int(line["envs"]),
-                "episodes": int(line["episodes"]),
-                "nonfinite": int(line["nonfinite_returns"]),
-                "return": _spread(line["return"]),
-                "length": _spread(line["length"]),
-                "endedBy": [(name, int(count)) for name, count in line["ended_by"].items()],
-            }
-            periods.append(period)
-    return periods
+def shown_period(line: JsonObject) -> JsonObject:
+    return {
+        "first": int(line["first_step"]),
+        "last": int(line["last_step"]),
+        "envs": int(line["envs"]),
+        "episodes": int(line["episodes"]),
+        "nonfinite": int(line["nonfinite_returns"]),
+        "return": _spread(line["return"]),
+        "length": _spread(line["length"]),
+        "endedBy": [(name, int(count)) for name, count in line["ended_by"].items()],
+    }
+
+
+def _later_keys(line: JsonObject) -> JsonObject:
+    """Those that release 0.2.0 did not write, as floats, of which any may be NaN."""
+    terms = {
+        str(name): {key: float(term[key]) for key in ("mean", "mean_abs", *["weight"] * ("weight" in term))}
+        for name, term in line.get("terms", {}).items()
+    }
+    numbers = {key: float("nan" if line.get(key) is None else line[key]) for key in ("time", "reward_per_step")}
+    return numbers | {"terms": terms}
+
+
+def read_period_lines(paths: Sequence[Path], reading: Reading) -> list[JsonObject]:
+    """The sound lines of a capture's `periods.jsonl` files, in the order of their steps."""
+    lines = []
+    for path in paths:
+        for line in reading.json_lines(path):
+            with reading.tolerating(path.name):
+                check_version(line, EPISODE_VERSION, "a line")
+                period = shown_period(line)
+                steps = {"first_step": period["first"], "last_step": period["last"]}
+                lines.append(line | steps | _later_keys(line))
+    return sorted(lines, key=lambda line: line["first_step"])
 
 
 def sampled_episodes(outcomes: Outcomes) -> JsonObject:

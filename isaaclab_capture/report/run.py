@@ -13,9 +13,11 @@ from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.report.capture import CaptureReport
 from isaaclab_capture.report.find import Capture, Run, as_it_stands
+from isaaclab_capture.report.learner import Learner
 from isaaclab_capture.report.outlet import Outlet
 from isaaclab_capture.report.site import Site, check_folder
 from isaaclab_capture.report.steps_files import OpenSteps
+from isaaclab_capture.report.verdict import describe_verdict, read_facts
 from isaaclab_capture.storage.run_layout import REPORT_FOLDER, RUN_FILE
 
 TEMPLATE = "run.html"
@@ -53,6 +55,7 @@ class Runs:
     def __init__(self, runs: Sequence[Run], outlet: Outlet) -> None:
         self.captures: dict[str, CaptureReport] = {}
         self._runs = dict(zip(_labels(runs), runs, strict=True))
+        self._learners = {label: Learner(run.folder, label, outlet) for label, run in self._runs.items()}
         self._outlet = outlet
         self._steps = OpenSteps(outlet)
 
@@ -65,14 +68,20 @@ class Runs:
         captures = []
         for label, run in self._runs.items():
             run = as_it_stands(run)
-            runs.append({"name": label, **self._about(run.folder)})
+            facts = [read_facts(capture, self._outlet) for capture in run.captures]
             prefix = [label] if len(self._runs) > 1 else []
-            for capture in run.captures:
+            reports = []
+            for capture, own_facts in zip(run.captures, facts, strict=True):
                 key = "/".join([*prefix, str(capture.rank), capture.name])
                 if key not in self.captures:
-                    self.captures[key] = CaptureReport(capture, key, self._outlet, self._steps)
+                    self.captures[key] = CaptureReport(capture, run.folder, key, self._outlet, self._steps)
+                reports.append(self.captures[key])
                 title = " · ".join(prefix + _title(capture, run))
-                captures.append({"run": label, "rank": capture.rank, "title": title, **self.captures[key].outline()})
+                captures.append({"run": label, "rank": capture.rank, "title": title, **reports[-1].outline(own_facts)})
+            # The first capture is that of rank 0's training, whose process also writes the trainer's logs.
+            learner = self._learners[label].address(reports[0], facts[0]) if reports else None
+            status = describe_verdict(facts, run.folder)
+            runs.append({"name": label, **self._about(run.folder), "status": status, "learner": learner})
         return {"runs": runs, "captures": captures}
 
     def _about(self, folder: Path) -> JsonObject:

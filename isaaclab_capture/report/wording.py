@@ -1,4 +1,6 @@
-"""Numbers in a page's sentences."""
+"""Numbers and paths in a page's sentences."""
+
+from pathlib import Path
 
 _USUAL_DIGITS = 4
 _MOST_DIGITS = 7  # those of a float32
@@ -13,3 +15,11 @@ def figure(value: float | None) -> str:
         if not text.lstrip("-").isdecimal() or float(text) == value:
             break
     return text
+
+
+def within_run(stored: str | None, run: Path) -> str | None:
+    """A stored path from the run's folder on, which stays true when the run is moved."""
+    if stored is None:
+        return None
+    _, is_within, rest = f"/{Path(stored).as_posix()}".rpartition(f"/{run.name}/")
+    return rest if is_within else stored

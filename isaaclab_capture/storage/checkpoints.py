@@ -1,6 +1,7 @@
 """A run's checkpoints, known by their names and times. None is ever opened."""
 
 import os
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -25,17 +26,22 @@ class Checkpoint(NamedTuple):
     path: str
 
 
-def checkpoints(folder: Path) -> list[Checkpoint]:
-    """Those of the run whose own folder, or rank's folder, this is, from the oldest."""
+def trainer_files(folder: Path) -> Iterator[Path]:
+    """The files that a trainer may have written, in the run whose own folder, or rank's folder, this is."""
     run = folder.parent if RANK_PATTERN.fullmatch(folder.name) else folder
-    found = []
     for _, (parent, children, names) in zip(range(_MOST_FOLDERS), os.walk(run), strict=False):
         is_deepest = len(Path(parent).relative_to(run).parts) >= _DEEPEST
         children[:] = [] if is_deepest else [name for name in children if not name.startswith(_NOT_SEARCHED)]
-        for name in names:
-            if name.endswith(_SUFFIXES) and not name.startswith("."):
-                with suppress(OSError):  # a trainer has just replaced it
-                    found.append(Checkpoint(os.stat(path := os.path.join(parent, name)).st_mtime, path))
+        yield from (Path(parent, name) for name in names if not name.startswith("."))
+
+
+def checkpoints(folder: Path) -> list[Checkpoint]:
+    """Those among the `trainer_files`, from the oldest."""
+    found = []
+    for path in trainer_files(folder):
+        if path.suffix in _SUFFIXES:
+            with suppress(OSError):  # a trainer has just replaced it
+                found.append(Checkpoint(path.stat().st_mtime, str(path)))
     return sorted(found)
 
 

@@ -1,13 +1,33 @@
 """The training loops of the four libraries, as the conformance kit needs them. Each imports its library on use."""
 
+from contextlib import closing
+
 import numpy as np
 import torch
 
 from isaaclab_capture import get_adapter
+from isaaclab_capture.base.plugins import load_plugin
 from isaaclab_capture_adapters.conformance import Driver, Transition
+from isaaclab_capture_entrypoints.trainers import Run
 
 
-class RslRl(Driver):
+class OfOurs(Driver):
+    """It trains with the library's PPO, as `isaaclab-capture train` does."""
+
+    @property
+    def adapter_module(self):
+        return f"isaaclab_capture_adapters.{self.library}"
+
+    def train_briefly(self, env, log_dir):
+        kind = load_plugin("trainer", self.library).Trainer
+        run = Run(folder=log_dir, device=torch.device("cpu"), seed=0, distributed=False)
+        with closing(kind(env, kind.defaults(False), run)) as trainer:
+            trainer.learn(2, lambda: None)
+
+
+class RslRl(OfOurs):
+    library = "rsl_rl"
+
     @property
     def env_type(self):
         return get_adapter("rsl_rl").VecEnv
@@ -36,7 +56,9 @@ class RslRl(Driver):
         return observation.permute(0, 2, 3, 1) * 255
 
 
-class RlGames(Driver):
+class RlGames(OfOurs):
+    library = "rl_games"
+
     @property
     def env_type(self):
         return get_adapter("rl_games").IVecEnv
@@ -57,7 +79,9 @@ class RlGames(Driver):
         return Transition(observation["obs"], reward, dones, infos["time_outs"])
 
 
-class Skrl(Driver):
+class Skrl(OfOurs):
+    library = "skrl"
+
     @property
     def env_type(self):
         return get_adapter("skrl").Wrapper
@@ -85,7 +109,9 @@ class Skrl(Driver):
         return observation.reshape(-1, *env.observation_space.shape) * 255
 
 
-class Sb3(Driver):
+class Sb3(OfOurs):
+    library = "sb3"
+
     @property
     def env_type(self):
         return get_adapter("sb3").VecEnvWrapper

@@ -231,6 +231,11 @@ class HoldsBackUntilClose(Skrl):
         return CapturesLate(super().wrap(env, log_dir, args), env, True) if vars(args) else env
 
 
+@fails("learner_tags_are_the_librarys")
+class DeclaresAnothersTags(RlGames):
+    adapter_module = "isaaclab_capture_adapters.sb3"
+
+
 def checks_of(driver):
     mark = parametrize_with_checks(driver).mark
     return {
@@ -260,3 +265,29 @@ def test_all_failures_are_reported_at_once(monkeypatch):
         check_adapter(Unfinished())
     assert "- hooks_reach_the_env-native: NotImplementedError: no adapter yet" in str(failure.value)
     assert all(f"- {name}" in str(failure.value) for name in FAULTS)
+
+
+def test_a_driver_that_names_no_module_is_not_asked_for_tags():
+    class Released(RlGames):
+        adapter_module = Driver.adapter_module
+
+    assert set(checks_of(RlGames())) - set(checks_of(Released())) == {"learner_tags_are_the_librarys"}
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ("wrap = None", "declares no LEARNER_TAGS"),
+        ("LEARNER_TAGS = dict(value_loss=['a'])", "with no names or calls in it"),
+        ("LEARNER_TAGS = {'loss': ['a']}", "has the key 'loss', which is none of value_loss, "),
+        ("LEARNER_TAGS: dict = {'value_loss': 'a'}", "must be a list of tags"),
+    ],
+)
+def test_tags_that_the_report_could_not_read_fail(tmp_path, monkeypatch, source, words):
+    class Outside(RlGames):
+        adapter_module = "outside_capture"
+
+    (tmp_path / "outside_capture.py").write_text(source)
+    monkeypatch.syspath_prepend(tmp_path)
+    with pytest.raises(AssertionError, match=words):
+        checks_of(Outside())["learner_tags_are_the_librarys"]()

@@ -78,3 +78,23 @@ def test_several_runs_are_compared_in_curves_and_in_episodes(page, tmp_path):
     assert (
         address(page) == "compare?capture=slow/0/train&env=0&episode=3&capture2=quick/0/train&env2=0&episode2=3&step=1"
     )
+
+
+def test_a_click_anywhere_on_a_row_chooses_the_run_that_frames_opens(page, tmp_path):
+    improve(tmp_path / "slow", [10, 10, 10])
+    improve(tmp_path / "quick", [10, 20, 30])
+    assert main(["report", str(tmp_path / "slow"), str(tmp_path / "quick"), "--output", str(tmp_path / "both")]) == 0
+    go(page, (tmp_path / "both/index.html").as_uri())
+    assert page.locator(".verdict .badge").all_text_contents() == ["slow", "quick"]
+    for name in ("quick", "slow"):
+        page.locator(".runs tr", has_text=name).get_by_text("not checked").click()
+        settle(page)
+        click(page, "Frames", "link")
+        assert address(page).startswith(f"frames?capture={name}/0/train&")
+        press(page, "[", "ArrowRight")
+        place = address(page)
+        click(page, "Overview", "link")
+        assert text(page, ".runs .chosen th") == name
+        click(page, "Frames", "link")
+        assert address(page) == place
+        click(page, "Overview", "link")

@@ -65,7 +65,7 @@ def test_the_last_reward_of_an_episode_is_in_its_plot_and_in_brackets_at_the_nex
     assert text(page, ".envs .chosen") == "0reset 2 0 (10)"
     (rewards,) = strokes(page, ".rewards .chosen .line")
     assert len(rewards) == 20
-    assert page.locator(".rewards .value").all_text_contents() == ["10.5", "21"]
+    assert page.locator(".rewards .value").all_text_contents() == ["10", "25"]
 
 
 def test_a_click_on_either_timeline_goes_to_that_frame(page, scripted):

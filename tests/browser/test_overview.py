@@ -1,5 +1,7 @@
 """The overview, the gallery of endings, and how every view fits a window."""
 
+import re
+
 import pytest
 import torch
 
@@ -20,6 +22,7 @@ from tests.browser.viewing import (
     visit,
 )
 from tests.monitor.robots import setting
+from tests.monitor.walker import Biped, walk
 from tests.report.runs import Improving, capture
 from tests.scripted import ScriptedEnv, Sensor, flags, run
 
@@ -33,11 +36,17 @@ def trained(tmp_path_factory):
     return folder
 
 
+@pytest.fixture(scope="module")
+def walked(tmp_path_factory):
+    walk(Biped(), folder := tmp_path_factory.mktemp("walked"), 500)
+    return folder
+
+
 def test_it_opens_on_curves_over_all_envs_and_not_only_the_captured_ones(page, tmp_path):
     args = {"capture_env_sensors": 1, "capture_env_sensors_ids": "1", "capture_endings_every": 100}
     run(wrap_sensor_capture(Improving([25] * 4 + [50] * 2 + [100], others=(100,)), tmp_path, args), 300)
     visit(page, tmp_path)
-    assert "The data was not checked" in text(page, ".verdict")
+    assert "Not checked everything, as the checks were off" in text(page, ".verdict")
     assert "10 episodes ended in all envs 100 mean return since step 200; 40 at first" in text(page, ".figures")
     (means,) = strokes(page, ".curves .mean")
     assert (means[1] - means[0]) / (means[2] - means[0]) == pytest.approx((200 / 3 - 40) / (100 - 40))
@@ -54,12 +63,12 @@ def test_a_short_run_has_a_curve_which_one_last_episode_does_not_bend(page, tmp_
     assert means[2] - means[0] > 0.8 * (means[1] - means[0])
 
 
-def test_it_has_the_incidents_the_causes_the_notices_and_the_ranges(page, trained):
+def test_it_has_the_incidents_the_causes_and_the_ranges(page, trained):
     visit(page, trained)
-    assert text(page, ".verdict").startswith("1 incident and ")
+    assert text(page, ".verdict h2") == "Problem: the run finished after 300 steps, with 1 incident."
     assert text(page, ".causes").startswith("fell 100% of")
     assert "Not finite, and so not drawn: 1 return." in text(page, ".charts")
-    assert "reward · alive constant" in text(page, ".reasons")
+    assert "reward · closeness step 150 suspect: term nonfinite" in text(page, ".reasons")
     page.get_by_text("The range of each field").click()
     assert "reward/alive 0.25 0.25" in text(page, ".ranges")
     page.locator(".curves .mark path").first.click()
@@ -70,8 +79,15 @@ def test_it_has_the_incidents_the_causes_the_notices_and_the_ranges(page, traine
 def test_a_run_of_the_checks_alone_has_its_totals(page, tmp_path):
     train(tmp_path, steps=100)
     visit(page, tmp_path)
-    assert text(page, ".verdict").startswith("No incident, but")
     assert "16 episodes ended in all envs" in text(page, ".figures")
+    assert "42.63 mean length since step 0" in text(page, ".figures")
+    assert len(strokes(page, ".curves .mean")) == 1
+
+
+def test_a_released_run_of_the_checks_alone_has_its_totals_without_periods(page, tmp_path):
+    train(tmp_path, steps=100)
+    (tmp_path / "incidents" / "periods.jsonl").unlink()
+    visit(page, tmp_path)
     assert "42.63 mean length over the whole run" in text(page, ".figures")
 
 
@@ -103,7 +119,7 @@ def test_every_view_fits_the_window_with_play_in_sight(page, trained, width, hei
     page.set_viewport_size({"width": width, "height": height})
     page.emulate_media(color_scheme=scheme)
     visit(page, trained)
-    for link in ("Frames", "Compare", "Incidents", "Endings", "return", "Left out", "Overview"):
+    for link in ("Rewards", "Frames", "Compare", "Incidents", "Endings", "return", "Left out", "Overview"):
         click(page, link, "link")
         assert fits_the_width(page)
         assert (screen(page, ".top")[0].mean() > 128) == (scheme == "light")
@@ -133,8 +149,55 @@ def test_left_out_shows_each_captures_account(page, tmp_path):
     assert text(page, ".note") == "Nothing was dropped or skipped."
 
 
-def test_incidents_that_cannot_be_read_are_not_taken_for_none(page, tmp_path):
-    (tmp_path / "incidents").mkdir()
-    (tmp_path / "incidents" / "incidents.jsonl").write_text('{"version": 2}\n')
-    visit(page, tmp_path)
-    assert text(page, ".verdict h2") == "The incidents can't be read"
+def test_ticks_are_round_and_a_time_out_has_a_calm_colour(page, walked):
+    visit(page, walked)
+    returns, lengths, causes = (chart.locator(".value").all_text_contents() for chart in page.locator(".curves").all())
+    assert returns == ["0", "0.5", "1", "1.5", "2", "2.5"]
+    assert lengths == ["0", "50", "100", "150"]
+    assert causes == ["0%", "20%", "40%", "60%", "80%", "100%"]
+    for name, is_warm in (("time_out", False), ("fell", True)):
+        colour = page.locator(".causes li", has_text=name).locator(".dot").evaluate("n => getComputedStyle(n).color")
+        red, green, blue = map(int, re.findall(r"\d+", colour))
+        assert (red > max(green, blue)) == is_warm
+
+
+@pytest.mark.parametrize(
+    ("call", "labels"),
+    [
+        ("linearTicks([0, 266.8], 5)", "0 100 200 300"),
+        ("linearTicks([-0.31, 0.7], 6)", "-0.4 -0.2 0 0.2 0.4 0.6 0.8"),
+        ("linearTicks([0, 0.0013], 4)", "0 0.0005 0.001 0.0015"),
+        ("linearTicks([-0.43, 266.8], 1)", "-100 300"),
+        ("linearTicks([1.2345, 1.2346], 1)", "1.2345 1.2346"),
+        ("linearTicks([0, 3e30], 4)", "0 1e30 2e30 3e30"),
+        ("linearTicks([0.123456, 0.123456], 4)", "0.1235"),
+        ("logarithmicTicks([0.0042, 5.3], 0.00042, 4)", "0.004 0.1 1 6"),
+    ],
+)
+def test_the_ticks_of_a_range(page, scripted, call, labels):
+    visit(page, scripted)
+    assert page.evaluate(f"tickLabels({call})") == labels.split()
+
+
+def test_names_in_incidents_and_notices_are_code_and_not_backticks(page, trained, tmp_path):
+    walk(Biped(see=lambda robot: robot.seen["velocity"].fill(0)), tmp_path, 600)
+    for folder, kind, name in ((trained, "nonfinite", "closeness"), (tmp_path, "constant", "velocity")):
+        visit(page, folder)
+        assert kind in text(page, ".reasons .badge")
+        assert name in text(page, ".reasons code")
+        assert "`" not in text(page, "main")
+    assert "1 notice" in text(page, ".verdict")
+
+
+def test_a_run_that_is_named_by_its_time_is_titled_by_its_experiment(page, tmp_path):
+    capture(folder := tmp_path / "go1_velocity" / "2026-03-01_10-00-00")
+    visit(page, folder)
+    assert text(page, ".heading").startswith("go1_velocity 2026-03-01_10-00-00")
+
+
+def test_all_tabs_are_in_sight_on_a_phone(page, trained):
+    page.set_viewport_size({"width": 360, "height": 640})
+    visit(page, trained)
+    boxes = [tab.bounding_box() for tab in page.locator(".tabs a:visible").all()]
+    assert len(boxes) == 7
+    assert all(0 <= box["x"] <= 360 - box["width"] for box in boxes)

@@ -57,3 +57,22 @@ def test_a_server_that_is_gone_is_said_to_be(served_page, scripted):
     served_page.get_by_text("the server does not answer").wait_for()
     served_page.close()
     assert all("net::ERR_" in served_page.errors.pop() for _ in list(served_page.errors))
+
+
+def test_a_refresh_keeps_the_tooltip_the_focus_and_what_is_unfolded(served_page, tmp_path):
+    page = served_page
+    env = wrap_sensor_capture(ScriptedEnv(2, [20, 8]), tmp_path, FLAGS | {"capture_anomalies": "warn"})
+    run(env, 0, close=False)
+    go_on(env, 305)
+    with serving(tmp_path) as site:
+        go(page, site)
+        page.get_by_text("The range of each field").click()
+        page.locator(".curves").first.hover()
+        before = text(page, ".tip")
+        go_on(env, 100)
+        page.locator(".figures").get_by_text("405", exact=True).wait_for()
+        page.locator(".tip:visible").wait_for()
+        assert before != text(page, ".tip") != ""  # the axis has grown under the pointer
+        assert page.evaluate("document.activeElement.matches('.ranges[open] summary')")
+        page.close()
+    env.close()

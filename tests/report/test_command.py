@@ -94,7 +94,8 @@ def test_the_page_names_the_task(command, tmp_path):
     capture(tmp_path / "run", 1)
     (tmp_path / "run/run.json").write_text(json.dumps({"version": 1, "task": "Reach-<b>", "library": "sb3"}))
     page = Path(command("run")[1][-1])
-    assert read_outline(page)["runs"] == [{"name": "run", "task": "Reach-<b>", "library": "sb3"}]
+    (run,) = read_outline(page)["runs"]
+    assert (run["name"], run["task"], run["library"]) == ("run", "Reach-<b>", "sb3")
     assert "Reach-&lt;b&gt; · run" in shown_text(page)
 
 

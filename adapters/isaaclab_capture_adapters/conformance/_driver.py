@@ -1,6 +1,7 @@
 """What the checks need to know about an RL library."""
 
 from abc import ABC, abstractmethod
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
@@ -24,6 +25,8 @@ class Driver(ABC):
 
     env_type: type
     """The library's own type of env."""
+    adapter_module: str | None = None
+    """The adapter's module, as its entry point names it. With it, its `LEARNER_TAGS` are checked."""
 
     @abstractmethod
     def wrap(self, env: Any, log_dir: Any, args: Any) -> Any:
@@ -56,3 +59,9 @@ class Driver(ABC):
     def call_hook(self, env: Any, name: str, *args: Any) -> Any:
         """Call a method of the env in the library's way."""
         return getattr(env, name)(*args)
+
+    def train_briefly(self, env: Any, log_dir: Path) -> None:
+        """Run the library's own training for two updates, with its TensorBoard events in `log_dir`, and flush those.
+
+        Without it, only the form of the `LEARNER_TAGS` is checked.
+        """

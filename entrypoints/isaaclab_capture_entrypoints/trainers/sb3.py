@@ -58,6 +58,8 @@ class Trainer(BaseTrainer):
     def learn(self, iterations: int, after_iteration: Callable[[], None]) -> None:
         for _ in range(iterations):
             self._model.learn(self.rollout_steps * self._model.n_envs, reset_num_timesteps=False)
+            # SB3 would write the losses only after the next rollout, and so never the last ones.
+            self._model.logger.dump(self._model.num_timesteps)
             after_iteration()
 
     def state(self) -> State:

@@ -1,24 +1,51 @@
 // Curves over training, from periods and single episodes.
 "use strict";
 
+/** A chart along the steps of training. The pointer on one moves the cursor of all that are on show. */
+class TrainingChart extends Chart {
+  constructor(name) {
+    super(`training ${name}`, (step, mark) => mark?.href && location.assign(mark.href));
+  }
+
+  hover(node) {
+    const pointedAt = super.hover(node);
+    this.moveAllCursors(pointedAt.step);
+    return pointedAt;
+  }
+
+  leave() {
+    super.leave();
+    this.moveAllCursors(null);
+  }
+
+  moveAllCursors(step) {
+    for (const { chart } of document.querySelectorAll(".chart.training")) chart.moveCursor(step);
+  }
+}
+
 /**
  * Each of `curves` has a `name`, a `colour`, and `points`: { first, last, value } for stretches of training steps.
  * It may have `spreads` to shade: { first, last } and percentiles; and `dots`: [training step, value] for episodes.
+ * `checkpoints` have a `step` and a `name`, in ascending order.
  */
-class Curves extends Chart {
+class Curves extends TrainingChart {
   curves = [];
+  checkpoints = [];
   format = figure;
+  /** What it says without a `range`. */
+  empty = "No whole episode is on record";
 
-  labelRange() {
-    return this.format === figure ? super.labelRange() : this.range.map(this.format);
+  labelTicks() {
+    return this.format === figure ? super.labelTicks() : this.ticks.map(this.format);
   }
 
   paint() {
-    if (!this.range) return [this.centredText("No whole episode is on record")];
-    const layers = [this.bands, this.dots, this.line];
-    return layers.map((layer) =>
+    if (!this.range) return [this.centredText(this.empty)];
+    const layers = [this.bands, this.dots, this.line].map((layer) =>
       this.curves.map((curve) => svg("g", { class: "curve", colour: curve.colour }, layer.call(this, curve))),
     );
+    const strokes = this.checkpoints.map(({ step }) => `M${this.x(step)} ${this.floor}v-6`);
+    return [layers, strokes.length && svg("path", { class: "checkpoints", d: strokes.join("") })];
   }
 
   /** As wide as each period, since its figures are of all of it. */
@@ -51,11 +78,36 @@ class Curves extends Chart {
     return corners.length && svg("path", { class: "mean", d: `M${corners.join("L")}` });
   }
 
+  pointAt(points, step) {
+    return points.find(({ first, last }) => first - 1 <= step && step <= last);
+  }
+
   describe(step) {
     const parts = this.curves.flatMap(({ name, points }) => {
-      const point = points.find(({ first, last }) => first - 1 <= step && step <= last);
-      return point ? [`${name} ${this.format(point.value)}`] : [];
+      const point = this.pointAt(points, step);
+      return point ? [`${name} ${this.format(point.value)}`.trim()] : [];
     });
-    return [`step ${commas(Math.round(step))}`, ...parts].join(" · ");
+    const saved = this.checkpoints[lastAtMost(this.checkpoints, (each) => each.step, step)];
+    return joined(`step ${commas(Math.round(step))}`, ...parts, saved && `after ${saved.name}`);
+  }
+}
+
+/** Curves whose `points` are { step, value }, as a trainer has logged them. One that is not finite gets a cross. */
+class LoggedCurves extends Curves {
+  line({ points }) {
+    let path = "";
+    let crosses = "";
+    points.forEach(({ step, value }, index) => {
+      const x = this.x(step);
+      if (isNumber(value)) path += `${isNumber(points[index - 1]?.value) ? "L" : "M"}${x} ${this.y(value)}h0`;
+      else crosses += `M${x - 3.5} ${this.margins.top + 2}l7 7m0-7l-7 7`;
+    });
+    return [svg("path", { class: "logged", d: path }), crosses && svg("path", { class: "nonfinite", d: crosses })];
+  }
+
+  /** The nearest, but none beyond the end of a shorter run. */
+  pointAt(points, step) {
+    const isPast = step > points.at(-1)?.step + (this.extent[1] - this.extent[0]) / 20;
+    return !isPast && cheapest(points, (point) => Math.abs(point.step - step));
   }
 }

@@ -1,21 +1,25 @@
 // The top of a run's page: its name, its totals, and the tabs.
 "use strict";
 
+const STAMP = /^\d{4}-\d\d-\d\d/;
+
 function showHeading(isConnected = true) {
   const { runs, server } = report.outline;
   const [{ name, task, library }] = runs;
   const ranks = new Set(report.captures.map((capture) => capture.rank)).size;
-  const frames = counted(sum(report.captures.map((capture) => capture.frames)), "frame");
+  const frames = sum(report.captures.map((capture) => capture.frames));
   const live = server && (isConnected ? badge("following", "good") : badge("the server does not answer", "bad"));
-  let title = library ? task : name;
-  let about = library ? [library, name] : [task];
+  // Without a record of the task, `task` is the folder above, which names the experiment of a run that has only a time.
+  const isNamedByTask = library || STAMP.test(name);
+  let title = isNamedByTask ? task : name;
+  let about = isNamedByTask ? [library, name] : [task];
   if (runs.length > 1) {
     title = [...new Set(runs.map((run) => run.task))].join(" · ");
     about = [counted(runs.length, "run")];
   }
   const captures = report.captures.length > ranks * runs.length && counted(report.captures.length, "capture");
-  const line = facts(...about, frames, ranks > 1 && `${ranks} ranks`, captures, live);
-  document.querySelector(".heading").replaceChildren(html("h1", {}, title), line);
+  const line = facts(...about, frames && counted(frames, "frame"), ranks > 1 && `${ranks} ranks`, captures, live);
+  patchSlots(document.querySelector(".heading"), html("h1", {}, title), line);
 }
 
 /** `kinds` are the classes of the views by their names. A tab outlasts changes, so that it keeps the focus. */
@@ -28,5 +32,4 @@ function showTabs(kinds, current) {
     tab.hidden = !kind.isOffered();
     tab.setAttribute("aria-current", name === current);
   });
-  reveal(tabs.querySelector("[aria-current=true]"), tabs);
 }

@@ -15,7 +15,11 @@ function incidentAddress(capture, incident) {
 
 const incidentSubject = ({ field, term }) => (term ? `${field} · ${term}` : field);
 
+/** What its keys add to its message. */
+const incidentFacts = ({ count, suspect }) => [count > 1 && `${commas(count)} times`, suspect && `suspect: ${suspect}`];
+
 function incidentText({ kind, field, term, step }) {
+  if (kind === "collapse") return `collapse of the return after step ${commas(step - 1)}`;
   return `${kind} in ${term ? `${field} term ${term}` : field} at step ${commas(step)}`;
 }
 

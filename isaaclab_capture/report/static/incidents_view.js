@@ -43,15 +43,17 @@ function said(message) {
   return [first, html("details", {}, html("summary", {}, "The rest of the message"), rest)];
 }
 
-function incidentHeading({ capture, incident }, recording) {
-  const { kind, message, step, file, muting } = incident;
+function incidentHeading({ capture, incident }, recording, ...more) {
+  const { kind, message, step, file, muting, checkpoint, collapse } = incident;
+  const saved = checkpoint && ["last good checkpoint ", html("code", {}, checkpoint)];
+  const since = [capture.title, `first seen at training step ${commas(step)}`, ...incidentFacts(incident)];
   return html(
     "header",
     { class: "card summary" },
     html("h2", {}, badge(kind, "bad"), incidentSubject(incident)),
-    said(message),
+    collapse ? collapseSummary(collapse) : said(message),
     onsets(incident, recording),
-    facts(capture.title, `first seen at training step ${commas(step)}`, file, muting, linkToFrames(capture, incident)),
+    facts(...since, saved, file, muting, linkToFrames(capture, incident), ...more),
   );
 }
 
@@ -64,6 +66,8 @@ class IncidentsView extends RecordingView {
   list = html("nav", { class: "card incident-list", "aria-label": "Incidents" });
   detail = html("div", { class: "incident" });
   entry = null;
+  /** Which of a collapse's two clips is shown alone, if one is. */
+  clip = null;
 
   async open(query) {
     const entries = allIncidents();
@@ -98,10 +102,7 @@ class IncidentsView extends RecordingView {
   }
 
   showNone() {
-    const [, headline, detail] = verdict();
-    this.element.replaceChildren(
-      html("section", { class: "card empty" }, html("h2", {}, headline), html("p", {}, detail)),
-    );
+    patchSlots(this.element, html("div", { class: "document" }, verdictCards(), note("No incident is on record.")));
   }
 
   showList() {
@@ -124,20 +125,36 @@ class IncidentsView extends RecordingView {
 
   async showIncident(query) {
     const { incident } = this.entry;
-    const heading = (recording) => incidentHeading(this.entry, recording);
+    const hasBoth = incident.recording && incident.recordingBefore;
+    this.clip = hasBoth && Object.hasOwn(CLIPS, query.get("clip")) ? query.get("clip") : null;
+    if (hasBoth && !this.clip) return this.showBeforeAndAfter(query);
+    const both = this.clip && html("a", { href: incidentAddress(this.entry.capture, incident) }, "Before and after");
+    const heading = (recording) => incidentHeading(this.entry, recording, both);
+    const address = incident[CLIPS[this.clip ?? "after"]];
     const absence = incident.file ? UNREADABLE : "It has no recording.";
     const marks = (recording, env) => {
       const step = incident.firstSteps?.[incident.envs.indexOf(env)] ?? incident.step;
       return [{ step, text: incidentText({ ...incident, step }) }];
     };
-    await this.showRecording(this.detail, heading, incident.recording, { offending: incident.field, marks, absence });
+    await this.showRecording(this.detail, heading, address, { offending: incident.field, marks, absence });
     await this.card?.restore(query);
     this.remember();
   }
 
+  async showBeforeAndAfter(query) {
+    this.closeCard();
+    this.detail.replaceChildren(incidentHeading(this.entry, null));
+    const sides = await collapseSides(this.entry);
+    const plotted = collapseSeries(this.entry.incident.collapse, sides.at(-1).recording);
+    const card = new PairCard(sides, () => this.card === card && this.remember(), plotted);
+    this.card = card;
+    this.detail.append(card.element);
+    await card.restore(query);
+  }
+
   remember() {
     const { capture, incident } = this.entry;
-    const values = { capture: captureInAddress(capture), number: incident.number, ...this.card?.state };
+    const values = { capture: captureInAddress(capture), number: incident.number, clip: this.clip, ...this.card?.state };
     if (!this.element.hidden) addressBar.write("incidents", values);
   }
 

@@ -42,7 +42,7 @@ class Lanes {
     const below = html("p", {}, value, unit && html("small", { class: "muted" }, "log scale"), this.remove && cross);
     const label = html("div", { class: "label" }, html("h3", {}, breakable(series.title)), below);
     const tone = this.offenders.includes(series.key) ? "lane offender" : "lane";
-    return { plot, value, values, element: html("div", { class: tone }, label, plot.element) };
+    return { key: series.key, plot, value, values, element: html("div", { class: tone }, label, plot.element) };
   }
 
   show({ take, step }) {

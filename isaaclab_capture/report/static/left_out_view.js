@@ -16,12 +16,12 @@ class LeftOutView {
     const { made } = report.outline;
     const age = made && `This report was made at ${made}. To follow a live run, make it again, or add --serve.`;
     const accounts = report.captures.map((capture) => this.account(capture));
-    setChildren(this.element, accounts, html("p", { class: "footnote" }, age));
+    patchSlots(this.element, ...accounts.flat(), html("p", { class: "footnote" }, age));
   }
 
   account({ title, leftOut }) {
     const { figures, losses, notes, isWhole } = leftOut;
-    const rows = losses.map(({ what, tag, why }) => tableRow(what, badge(tag, "warn"), why));
+    const rows = losses.map(({ what, tag, why }) => tableRow(what, badge(tag, "warn"), withCode(why)));
     const cards = figures.map((parts) => figureCard(...parts));
     const reasons = [
       rows.length && table("reasons", [], rows),

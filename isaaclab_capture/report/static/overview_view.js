@@ -1,60 +1,50 @@
 // Whether the run is well: a verdict, its episodes over training, its incidents, and its health.
 "use strict";
 
-/** A row for each run, rank or capture. A click on one shows its spread and its causes. */
+/** A row for each run, rank or capture. A click on one shows its spread and its causes, and the other views follow. */
 function comparisonCard(all, chosen) {
+  const click = (event) => !event.target.closest("a") && event.currentTarget.querySelector("a").click();
   const rows = all.map((progress) => {
     const { key, title } = progress.capture;
     const link = html("a", { href: addressOf("overview", { capture: key }) }, dot(progress.colour), title);
     const cells = Object.entries(progress.figures()).map(([label, text]) => html("td", { "data-label": label }, text));
-    return html("tr", { class: progress === chosen && "chosen" }, html("th", {}, link), cells);
+    return html("tr", { class: progress === chosen && "chosen", click }, html("th", {}, link), cells);
   });
   return html("section", { class: "card" }, table("statistics runs", ["", ...Object.keys(chosen.figures())], rows));
 }
 
-/** A live run always has an unfinished file, which is no loss. */
-function linkToLosses() {
-  const losses = report.captures.flatMap(({ leftOut }) => leftOut.losses).filter(({ tag }) => tag !== "unfinished");
-  return losses.length > 0 && html("a", { href: "#left-out" }, "Some of the capture was left out");
-}
-
-function whyNoCurves({ reels, endings }) {
-  if (!reels.length && !endings) return "Returns over training are recorded when frames or endings are captured.";
-  return "There is no curve over all envs: no period with a whole episode has ended, or the run did not record any.";
-}
+const NO_CURVES = "There is no curve over all envs: no period has ended yet, or the run recorded none.";
 
 class OverviewView {
   static title = "Overview";
   static isOffered = () => true;
 
   element = html("main", { class: "document wide" });
-  key = null;
 
   open(query) {
-    this.key = query.get("capture");
-    if (this.key !== null && !report.captures.some(({ key }) => key === this.key)) {
-      message.add(`There is no capture ${this.key}.`);
-    }
+    const key = query.get("capture");
+    if (key !== null && report.capture(key)) report.chosenKey = key;
+    else if (key !== null) message.add(`There is no capture ${key}.`);
     return this.catchUp();
   }
 
   async catchUp() {
     const all = await Promise.all(report.captures.map(Progress.load));
-    const chosen = all.find(({ capture }) => capture.key === this.key) ?? all[0];
-    const charts = [causesCard(chosen)];
+    const chosen = all.find(({ capture }) => capture.key === report.chosenKey) ?? all[0];
+    const charts = [causesCard(chosen), learnerCards(all, chosen)];
     if (all.some(({ periods, sample }) => periods.length || sample.count)) {
       charts.unshift(quantityCard("Return", "return", all, chosen), quantityCard("Length", "length", all, chosen));
     }
-    setChildren(
+    patchSlots(
       this.element,
-      verdictCard(linkToLosses()),
+      verdictCards(),
       all.length > 1 ? comparisonCard(all, chosen) : html("div", { class: "figures" }, chosen.figureCards()),
       html("div", { class: "charts" }, charts),
-      curvesKey(chosen),
-      !chosen.periods.length && note(whyNoCurves(chosen.capture)),
+      curvesKey(all, chosen),
+      !chosen.periods.length && note(NO_CURVES),
       incidentsCard(),
-      noticesCard(),
-      rangesCard(chosen.capture, this.element.querySelector(".ranges")?.open),
+      noticesCard(allNotices()),
+      rangesCard(chosen.capture),
     );
   }
 }

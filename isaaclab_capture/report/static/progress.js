@@ -2,6 +2,7 @@
 "use strict";
 
 const FLAGS = ["terminated", "truncated"];
+const TIME_OUT = /^(truncated|time_?out|time_?limit)$/i;
 const RECENT_SHARE = 0.1; // of a run's steps, which stand for its start and for how it does lately
 
 const MOST_POINTS = 200; // on a curve; more would be noise
@@ -49,12 +50,16 @@ function causesIn(periods) {
 /** `periods` are of all envs, and `sample` has episodes of the captured ones. Without periods, the totals stand in. */
 class Progress {
   static async load(capture, index) {
-    const [periods, sample] = await Promise.all([loadData(capture.periods), loadData(capture.episodes)]);
-    return new Progress(capture, periods, sample, seriesColour(index));
+    const run = runOf(capture);
+    const addresses = [capture.periods, capture.episodes, run.learner];
+    const [periods, sample, learner] = await Promise.all(addresses.map((address) => address && loadData(address)));
+    return new Progress(capture, periods, sample, learner, seriesColour(index));
   }
 
-  constructor(capture, periods, sample, colour) {
+  constructor(capture, periods, sample, learner, colour) {
     Object.assign(this, { capture, periods, sample, colour, totals: capture.health?.episodes });
+    /** The trainer's curves and checkpoints, which are those of the whole run. */
+    this.learner = learner ?? { curves: {}, checkpoints: [] };
     const start = periods[0]?.first;
     const end = periods.at(-1)?.last;
     const few = (end - start) * RECENT_SHARE;
@@ -70,6 +75,12 @@ class Progress {
   get causes() {
     if (this.periods.length) return causesIn(this.periods);
     return new Map(causesAmong(Object.entries(this.totals?.ended_by ?? {})));
+  }
+
+  /** Whether a cause is a time limit: by its usual names, or since it has ended episodes that did not terminate. */
+  isTimeOut(cause) {
+    const counts = this.periods.map((period) => new Map(period.endedBy));
+    return TIME_OUT.test(cause) || counts.some((count) => count.get(cause) > count.get("terminated"));
   }
 
   figureCards() {

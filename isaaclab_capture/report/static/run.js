@@ -4,6 +4,7 @@
 const POLL_PAUSE = 2000; // milliseconds; as often as a run refreshes its summary
 const VIEW_KINDS = {
   overview: OverviewView,
+  rewards: RewardsView,
   frames: FramesView,
   compare: CompareView,
   incidents: IncidentsView,
@@ -15,6 +16,12 @@ const report = {
   outline: null,
   captures: [],
   reels: new Map(),
+  /** That of the capture whose row in the overview was clicked last. */
+  chosenKey: null,
+
+  capture(key) {
+    return this.captures.find((capture) => capture.key === key);
+  },
 
   take(outline) {
     const known = this.reels;
@@ -32,7 +39,17 @@ const report = {
 };
 
 const views = new Map();
+const followedKeys = new Map();
 let currentName = null;
+
+/** The row that was chosen in the overview opens in a view once. After that, the view keeps its own place. */
+function followingTheChoice(name, query) {
+  const key = report.chosenKey;
+  const hasIt = { frames: report.reels.has(key), rewards: report.capture(key)?.terms }[name];
+  const isNew = hasIt && !query.size && followedKeys.get(name) !== key;
+  followedKeys.set(name, key);
+  return isNew ? new URLSearchParams({ capture: key }) : query;
+}
 
 async function showView(wanted, query) {
   const isKnown = Object.hasOwn(VIEW_KINDS, wanted) && VIEW_KINDS[wanted].isOffered();
@@ -45,7 +62,7 @@ async function showView(wanted, query) {
   }
   for (const [name, view] of views) view.element.hidden = name !== currentName;
   showTabs(VIEW_KINDS, currentName);
-  await views.get(currentName).open(isKnown ? query : new URLSearchParams());
+  await views.get(currentName).open(isKnown ? followingTheChoice(currentName, query) : new URLSearchParams());
 }
 
 async function catchUp(outline) {

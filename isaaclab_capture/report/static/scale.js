@@ -36,19 +36,53 @@ function logarithmicUnit(values) {
   return sizes.at(-1) > LOGARITHMIC_RATIO * usual ? usual : null;
 }
 
-/** The labels of a range's two ends, with as many digits as tell them apart. */
-function rangeLabels([low, high]) {
-  let digits = 3;
-  while (low < high && figure(low, digits) === figure(high, digits) && digits < MOST_DIGITS) digits += 1;
-  return [figure(low, digits), figure(high, digits)];
+/** The least of 1, 2, 5, 10, 20 and so on, or of their tenths, that is at least `least`. */
+function roundStep(least) {
+  const power = 10 ** Math.floor(Math.log10(least));
+  return power * [1, 2, 5, 10].find((factor) => factor * power >= least * (1 - 1e-9));
+}
+
+/** Without the error that a product of decimal fractions has. */
+const exact = (value) => Number(value.toPrecision(12)) + 0;
+const roundDown = (value, every) => exact(Math.floor(exact(value / every)) * every);
+const roundUp = (value, every) => exact(Math.ceil(exact(value / every)) * every);
+
+function multiples(first, last, every) {
+  const start = roundUp(first, every);
+  const count = Math.floor(exact((last - start) / every) + 1e-6) + 1;
+  return Array.from({ length: count }, (_, index) => exact((Math.round(start / every) + index) * every));
 }
 
 /** Round whole numbers from `first` to `last`, of which there are at most about `most`. */
-function roundTicks(first, last, most) {
-  const least = Math.max((last - first) / Math.max(most, 1), 1);
-  const power = 10 ** Math.floor(Math.log10(least));
-  const every = power * [1, 2, 5, 10].find((factor) => factor * power >= least);
-  const ticks = [];
-  for (let tick = Math.ceil(first / every) * every; tick <= last; tick += every) ticks.push(tick + 0);
-  return ticks;
+const roundTicks = (first, last, most) =>
+  multiples(first, last, roundStep(Math.max((last - first) / Math.max(most, 1), 1)));
+
+/** Round values that enclose a range, in ascending order. Without room for `most` of four or more, only two. */
+function linearTicks([low, high], most) {
+  const every = roundStep((high - low) / Math.max(most, 4));
+  if (!(every > 1e-9 * Math.max(-low, high))) return [...new Set([low, high])];
+  const ends = [roundDown(low, every), roundUp(high, every)];
+  return most < 4 ? ends : multiples(...ends, every);
+}
+
+/** The same for a scale that is logarithmic above `unit`: two ends of one digit, and powers of ten between. */
+function logarithmicTicks([low, high], unit, most) {
+  const digit = (value) => 10 ** Math.floor(Math.log10(Math.abs(value) || 1));
+  const ends = [roundDown(low, digit(low)), roundUp(high, digit(high))];
+  const exponents = multiples(Math.log10(unit), Math.log10(Math.max(-ends[0], ends[1], unit)), 1);
+  const place = (value) => Math.asinh(value / unit);
+  const apart = (place(ends[1]) - place(ends[0])) / (most + 1);
+  const ticks = [ends[0]];
+  const powers = exponents.flatMap((exponent) => [-1, 1].map((sign) => exact(sign * 10 ** exponent)));
+  for (const value of sortedNumbers([0, ...powers])) {
+    if (Math.min(place(value) - place(ticks.at(-1)), place(ends[1]) - place(value)) >= apart) ticks.push(value);
+  }
+  return [...new Set([...ticks, ends[1]])];
+}
+
+/** All in one notation. */
+function tickLabels(ticks) {
+  const isPlain = ticks.every((tick) => !tick || (Math.abs(tick) >= 1e-4 && Math.abs(tick) < 1e6));
+  const short = ticks.map((tick) => Number(tick.toPrecision(ticks.length > 1 ? MOST_DIGITS + 2 : 4)));
+  return short.map((tick) => (isPlain || !tick ? String(tick) : tick.toExponential().replace("+", "")));
 }

@@ -1,0 +1,88 @@
+"""The learner's side of a run: the trainer's own curves and its checkpoints, along the steps of training."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property, partial
+from pathlib import Path
+
+import numpy as np
+
+from isaaclab_capture.base.json_numbers import JsonObject
+from isaaclab_capture.data.arrays import Floats
+from isaaclab_capture.report.capture import CaptureReport
+from isaaclab_capture.report.learner.clock import steps_at
+from isaaclab_capture.report.learner.scalars import ScalarReader
+from isaaclab_capture.report.learner.tags import Tags, installed_tags
+from isaaclab_capture.report.outlet import Outlet, digest, file_version, shown_number
+from isaaclab_capture.status import Facts
+from isaaclab_capture.storage.checkpoints import Checkpoint, checkpoints
+
+_STRETCHES = 200  # of a curve, each of which keeps up to three points
+
+
+def _extremes(values: Floats) -> list[int]:
+    """The indices of the ends, and in each stretch of the lowest, the highest, and the first that is not finite."""
+    kept = {0, len(values) - 1}
+    for stretch in np.array_split(np.arange(len(values)), min(_STRETCHES, len(values))):
+        is_finite = np.isfinite(values[stretch])
+        kept.update(stretch[~is_finite][:1].tolist())
+        if len(finite := stretch[is_finite]):
+            kept.update(finite[[values[finite].argmin(), values[finite].argmax()]].tolist())
+    return sorted(kept)
+
+
+def _points(by_time: dict[float, float], place: Callable[[Floats], Floats]) -> list[tuple[float, float | str]]:
+    """(step, value). None without a finite value, as of the deviation that skrl logs for discrete actions."""
+    times, values = np.array(sorted(by_time.items())).reshape(-1, 2).T
+    steps = place(times)
+    steps, values = steps[np.isfinite(steps)], values[np.isfinite(steps)]
+    if not np.isfinite(values).any():
+        return []
+    return [(round(float(steps[index]), 1), shown_number(values[index])) for index in _extremes(values)]
+
+
+class Learner:
+    """That of the run in `folder`, which the page calls `label`. Its event files are read only as they grow."""
+
+    def __init__(self, folder: Path, label: str, outlet: Outlet) -> None:
+        self._folder = folder
+        self._name = f"{digest(label)}_learner"
+        self._outlet = outlet
+
+    @cached_property
+    def _tags(self) -> Tags:
+        return installed_tags()
+
+    @cached_property
+    def _reader(self) -> ScalarReader:
+        return ScalarReader(tag for tags in self._tags.values() for tag in tags)
+
+    def address(self, capture: CaptureReport, facts: Facts) -> str | None:
+        """None without events and checkpoints. They are placed by the times of `capture`, whose `facts` these are."""
+        files = []
+        for path in ScalarReader.files_in(self._folder):
+            with suppress(PermissionError):
+                files.append(self._outlet.admit(path))
+        saved = checkpoints(self._folder)
+        if not files and not saved:
+            return None
+        version = digest(*map(file_version, files), saved, capture.periods_version, facts.steps)
+        return self._outlet.data(version, self._name, partial(self._describe, files, saved, capture, facts))
+
+    def _describe(self, files: list[Path], saved: list[Checkpoint], capture: CaptureReport, facts: Facts) -> JsonObject:
+        place = partial(steps_at, periods=capture.period_lines(), run=facts.run)
+        steps = place(np.array([checkpoint.time for checkpoint in saved]))
+        marks = [
+            {"step": round(step), "name": Path(checkpoint.path).relative_to(self._folder).as_posix()}
+            for checkpoint, step in zip(saved, steps.tolist(), strict=True)
+            if np.isfinite(step)
+        ]
+        if not files:
+            return {"curves": {}, "isSampled": False, "checkpoints": marks}
+        self._reader.read(files)
+        curves = {}
+        for quantity, tags in self._tags.items():
+            for tag in tags:
+                if quantity not in curves and (points := _points(self._reader.scalars[tag], place)):
+                    curves[quantity] = {"tag": tag, "points": points}
+        return {"curves": curves, "isSampled": self._reader.is_sampled, "checkpoints": marks}

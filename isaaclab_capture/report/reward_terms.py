@@ -1,0 +1,107 @@
+"""What each reward term has paid over training, for the Rewards view."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from isaaclab_capture.base.json_numbers import JsonObject
+from isaaclab_capture.data.arrays import Floats, Integers, Mask
+from isaaclab_capture.data.episodes import TERMINATED, TRUNCATED
+from isaaclab_capture.report.outlet import shown_number
+
+_MOST_STRETCHES = 200  # in the chart
+_END_SHARE = 0.1  # of a run's steps, which stand for its start and for how it does lately
+# A term pays for a way of ending if its total is a fixed multiple of the number of those endings.
+_MULTIPLE_TOLERANCE = 0.02
+_MATCHING_SHARE = 0.9  # of the periods; after a resume, some endings are not counted
+_FEWEST_MATCHES = 4
+_LEAST_VARIATION = 1.2  # of the rate of endings; at an even rate, any constant term would match
+
+
+class _Periods:
+    """P lines of `periods.jsonl` that have terms, as (P,) arrays."""
+
+    def __init__(self, lines: Sequence[JsonObject]) -> None:
+        self.lines = lines
+        self.first, self.last = (np.array([line[key] for line in lines]) for key in ("first_step", "last_step"))
+        self.steps = self.last - self.first + 1
+        few = (self.last[-1] - self.first[0]) * _END_SHARE
+        self.is_early, self.is_late = self.first <= self.first[0] + few, self.last >= self.last[-1] - few
+        self.stretches = np.array_split(np.arange(len(lines)), min(len(lines), _MOST_STRETCHES))
+
+    def of_term(self, name: str, key: str, absent: float = 0.0) -> Floats:
+        return np.array([line["terms"].get(name, {}).get(key, absent) for line in self.lines], float)
+
+    def mean(self, values: Floats, chosen: Mask | Integers) -> float | None:
+        """For a step of the `chosen` periods, without those in which it was not finite."""
+        is_known = np.isfinite(values[chosen])
+        steps = self.steps[chosen][is_known]
+        return float(shown_number(values[chosen][is_known] @ (steps / steps.sum()))) if steps.sum() else None
+
+    def curve(self, values: Floats) -> list[float | None]:
+        return [self.mean(values, stretch) for stretch in self.stretches]
+
+
+def _weight_changes(periods: _Periods, weights: Floats) -> list[JsonObject]:
+    """Each with the steps within which it happened. Changes in periods that follow each other are one."""
+    changes: list[JsonObject] = []
+    for index in np.flatnonzero(np.abs(np.diff(weights)) > 0) + 1:
+        if not changes or changes[-1]["last"] != periods.last[index - 1]:
+            changes.append({"first": int(periods.first[index]), "from": shown_number(weights[index - 1])})
+        changes[-1].update(last=int(periods.last[index]), to=shown_number(weights[index]))
+    return changes
+
+
+def _pay_for_ending(periods: _Periods, means: Floats, since: int) -> JsonObject | None:
+    """The `cause` of ending early that a term pays for, and the `amount`, as far as the periods after `since` show."""
+    is_used = (periods.first > since) & np.isfinite(means)
+    samples = periods.steps * np.array([float(line["envs"]) for line in periods.lines])
+    for cause in dict.fromkeys([TERMINATED, *periods.lines[-1]["ended_by"]]):
+        counts = np.array([float(line["ended_by"].get(cause, 0)) for line in periods.lines])
+        terminated = np.array([float(line["ended_by"].get(TERMINATED, 0)) for line in periods.lines])
+        if cause == TRUNCATED or (counts > terminated).any():  # a time-out is not early
+            continue
+        rates, paid = (counts / samples)[is_used], means[is_used]
+        if not rates.any() or not (amount := float(np.median(paid[rates > 0] / rates[rates > 0]))):
+            continue
+        matches = np.isclose(paid, amount * rates, rtol=_MULTIPLE_TOLERANCE, atol=0)
+        matched = rates[matches]
+        is_enough = matches.mean() >= _MATCHING_SHARE and np.count_nonzero(matched) >= _FEWEST_MATCHES
+        if is_enough and matched.max() > _LEAST_VARIATION * matched.min():
+            return {"cause": cause, "amount": shown_number(amount)}
+    return None
+
+
+def _term(periods: _Periods, name: str) -> JsonObject:
+    means, sizes = periods.of_term(name, "mean"), periods.of_term(name, "mean_abs")
+    weights = periods.of_term(name, "weight", np.nan)
+    changes = _weight_changes(periods, weights)
+    return {
+        "name": name,
+        "means": periods.curve(means),
+        "early": {"mean": periods.mean(means, periods.is_early), "size": periods.mean(sizes, periods.is_early)},
+        "late": {"mean": periods.mean(means, periods.is_late), "size": periods.mean(sizes, periods.is_late)},
+        "wasEarned": bool(sizes.any()),
+        "nonfinite": int(np.count_nonzero(~np.isfinite(means))),
+        "weight": None if np.isnan(weights[-1]) else shown_number(weights[-1]),
+        "changes": changes,
+        "forEnding": _pay_for_ending(periods, means, changes[-1]["last"] if changes else 0),
+    }
+
+
+def describe_terms(lines: Sequence[JsonObject]) -> JsonObject | None:
+    """From the lines of `read_period_lines`; None if none has terms. All means are for one step of one env."""
+    lines = [line for line in lines if line["terms"]]
+    if not lines:
+        return None
+    periods = _Periods(lines)
+    rewards = np.array([line["reward_per_step"] for line in lines], float)
+    names = dict.fromkeys(name for line in lines for name in line["terms"])
+    return {
+        "stretches": [(int(periods.first[each[0]]), int(periods.last[each[-1]])) for each in periods.stretches],
+        "earlyUntil": int(periods.last[periods.is_early][-1]),
+        "lateSince": int(periods.first[periods.is_late][0]) - 1,
+        "rewards": periods.curve(rewards),
+        "lateReward": periods.mean(rewards, periods.is_late),
+        "terms": [_term(periods, name) for name in names],
+    }
