@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from torch.optim.lr_scheduler import LambdaLR
+from torch.optim.lr_scheduler import MultiplicativeLR
 
 from isaaclab_capture_entrypoints.trainers import BaseTrainer, Run, Settings, State
 
@@ -54,7 +54,7 @@ class Trainer(BaseTrainer):
             cfg={
                 **settings["agent"],
                 # skrl logs the learning rate only if it has a scheduler. This one leaves it as it is.
-                "learning_rate_scheduler": LambdaLR,
+                "learning_rate_scheduler": MultiplicativeLR,
                 "learning_rate_scheduler_kwargs": {"lr_lambda": lambda _: 1.0},
                 "observation_preprocessor": Centre if is_picture else RunningStandardScaler,
                 "observation_preprocessor_kwargs": {"size": space, "device": run.device},

@@ -11,7 +11,7 @@ from pathlib import Path
 from isaaclab_capture.storage.checkpoints import trainer_files
 from isaaclab_capture.storage.events import EVENT_GLOB, read_event, span_at
 
-_MOST_BYTES = 2**25  # in one call of `read`: some 10,000 iterations of a legged task
+_MOST_BYTES = 2**26  # in one call of `read`: some 25,000 iterations of a legged task
 _BLOCK = 2**16
 _LONGEST_RECORD = 1024  # of a scalar
 _LONGEST_LEAD = 48  # bytes from the start of a record to its tag

@@ -44,8 +44,8 @@ class Curves extends TrainingChart {
     const layers = [this.bands, this.dots, this.line].map((layer) =>
       this.curves.map((curve) => svg("g", { class: "curve", colour: curve.colour }, layer.call(this, curve))),
     );
-    const strokes = this.checkpoints.map(({ step }) => `M${this.x(step)} ${this.floor}v-6`);
-    return [layers, strokes.length && svg("path", { class: "checkpoints", d: strokes.join("") })];
+    const squares = this.checkpoints.map(({ step }) => `M${this.x(step)} ${this.margins.top / 2}h0`);
+    return [layers, squares.length && svg("path", { class: "checkpoints", d: squares.join("") })];
   }
 
   /** As wide as each period, since its figures are of all of it. */

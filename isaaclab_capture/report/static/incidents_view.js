@@ -154,8 +154,8 @@ class IncidentsView extends RecordingView {
 
   remember() {
     const { capture, incident } = this.entry;
-    const values = { capture: captureInAddress(capture), number: incident.number, clip: this.clip, ...this.card?.state };
-    if (!this.element.hidden) addressBar.write("incidents", values);
+    const values = { capture: captureInAddress(capture), number: incident.number, clip: this.clip };
+    if (!this.element.hidden) addressBar.write("incidents", { ...values, ...this.card?.state });
   }
 
   turn(by) {

@@ -73,7 +73,7 @@ function curvesKey(all, chosen) {
     periods.length && [chartKey("mean", "mean of all envs"), chartKey("band", "middle 50% and 90%")],
     sample.count && chartKey("dots", `${each} of the captured envs`),
     all.some(({ capture }) => capture.incidents.length) && chartKey("incident", "incident"),
-    learner.checkpoints.length && chartKey("checkpoint", "checkpoints"),
+    learner.checkpoints.length && chartKey("checkpoint", "checkpoint"),
     lastGoodCheckpoint(chosen) && chartKey("good-checkpoint", "last good checkpoint"),
   );
 }

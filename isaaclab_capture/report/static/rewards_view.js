@@ -22,7 +22,7 @@ function orderTerms(sides) {
   const used = { gain: 0, penalty: 0 };
   for (const entry of entries.sort((one, other) => other.share - one.share)) {
     const kind = entry.sign > 0 ? "gain" : "penalty";
-    const number = used[kind]++;
+    const number = entry.share ? used[kind]++ : Infinity;
     entry.colour = number < TERM_COLOURS[kind] ? `var(--${kind}-${number})` : "var(--small-term)";
   }
   return entries.sort((one, other) => other.late - one.late);
