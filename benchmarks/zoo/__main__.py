@@ -1,7 +1,10 @@
-"""False alarms and faults found, on real envs: `python -m benchmarks.zoo {record,healthy,faults}`."""
+"""False alarms and faults found, on real envs: `python -m benchmarks.zoo {robots,walker,record,healthy,faults}`."""
 
 import argparse
 import itertools
+import json
+import logging
+import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,6 +19,43 @@ def _traces(args: argparse.Namespace) -> Iterator[tuple[str, Entry, str, Trace]]
         if args.env in name and args.set in ("both", "held_out" if entry.held_out else "tuned_on"):
             for policy in args.policies:
                 yield name, entry, policy, cached_trace(args.traces, name, entry, policy)
+
+
+def robots(args: argparse.Namespace) -> None:
+    """The first call records them, in mjlab's environment and with --walking_policy."""
+    from benchmarks.zoo.robot_faults import FAULTS, trial
+    from benchmarks.zoo.robots import ROBOTS, cached, watch
+
+    logging.disable(logging.WARNING)
+    planted, found = Counter(), Counter()
+    for number, (name, robot) in enumerate(ROBOTS.items()):
+        if args.env not in name or args.set not in ("both", "held_out" if robot.held_out else "tuned_on"):
+            continue
+        arrays = cached(args.traces, name, args.walking_policy)
+        seen = watch(arrays)
+        messages = [each["message"] for each in (*seen["incidents"], *seen["notices"])]
+        print(
+            f"{name}: {len(messages)} incidents and notices in {arrays['reward'].size:,} env steps",
+            *messages,
+            sep="\n  ",
+        )
+        for (place, fault), turn in itertools.product(enumerate(FAULTS), range(args.trials)):
+            is_found, incidents = trial(arrays, fault, seed=1000 * number + 10 * place + turn)
+            planted[fault] += 1
+            found[fault] += is_found
+            if not is_found:
+                print(f"  Missed: {fault}", *(each["message"] for each in incidents), sep="\n    ", flush=True)
+    for fault, count in (*planted.items(), ("All", planted.total())):
+        print(f"| {fault} | {found.get(fault, found.total())} of {count} |")
+
+
+def walker(args: argparse.Namespace) -> None:
+    from tests.monitor.walker import Biped, walk
+
+    with tempfile.TemporaryDirectory() as folder:
+        incidents = walk(Biped(), Path(folder), 10**6 // Biped.num_envs)
+        notices = json.loads(Path(folder, "incidents", "health.json").read_text())["notices"]
+    print(f"{len(incidents)} incidents and {len(notices)} notices in a million env steps")
 
 
 def record(args: argparse.Namespace) -> None:
@@ -65,7 +105,7 @@ def faults(args: argparse.Namespace) -> None:
 
 
 if __name__ == "__main__":
-    parts = {"record": record, "healthy": healthy, "faults": faults}
+    parts = {"robots": robots, "walker": walker, "record": record, "healthy": healthy, "faults": faults}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     parser.add_argument("--traces", type=Path, default=Path("logs/zoo"), help="where recordings are kept (14 GB)")
@@ -73,5 +113,7 @@ if __name__ == "__main__":
     parser.add_argument("--env", default="", help="only envs with this in their name")
     parser.add_argument("--fault", default="", help="only faults with this in their name")
     parser.add_argument("--policies", nargs="+", choices=POLICIES, default=list(POLICIES))
+    parser.add_argument("--walking_policy", type=Path, help="a module whose walk(env, steps, exploration) drives Go1")
+    parser.add_argument("--trials", type=int, default=3, help="of each fault, in each robot")
     arguments = parser.parse_args()
     parts[arguments.part](arguments)

@@ -24,6 +24,8 @@ class RunContext:
     """The env at each position along a window's N."""
     is_recorded: bool
     """The run is over, so every stored picture is shown, and a verdict may wait for `finish`."""
+    is_lossy: bool = False
+    """Its pictures come from a video, whose encoder redraws even a still one."""
     warm_up_steps: int = 0
     """How long a camera may be empty at the beginning."""
     reward_threshold: float | None = None
@@ -38,7 +40,7 @@ class RunContext:
     note: Callable[[str], None] = lambda text: None
     """Takes a sentence about something unusual that was let pass."""
     doubt: Callable[[FieldSpec], None] = lambda spec: None
-    """Asks for the next look at a picture to come soon. A camera that only the checks read is otherwise rested."""
+    """Asks for the next sample of a picture to come soon. Those of a camera that only the checks read grow rare."""
     _helpers: dict[object, object] = field(default_factory=dict, init=False)
 
     def shared(self, make: Callable[["RunContext"], Helper]) -> Helper:

@@ -3,33 +3,35 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+import numpy as np
+
 from isaaclab_capture.checks.base import Check, RunContext
-from isaaclab_capture.checks.pictures.empty_views import EmptyViews
-from isaaclab_capture.checks.pictures.history import PictureHistory
-from isaaclab_capture.checks.pictures.looks import Looks
+from isaaclab_capture.checks.pictures.empty import EmptyViews
+from isaaclab_capture.checks.pictures.views import Pictures, Views
 from isaaclab_capture.checks.window import Window
 from isaaclab_capture.data.fields import FieldSpec
 from isaaclab_capture.data.finding import Finding
 
 
-def _describe(looks: Looks, position: int, env: int) -> str:
-    picture = looks.thumbnails[position, env]
-    if (picture == picture[0, 0]).all():
-        return f"has the value {picture[0, 0].tolist()} in every pixel"
-    colours = picture[..., :3]
-    return f"shows nothing, with values from {colours.min():.3g} to {colours.max():.3g}"
+def _describe(views: Views, position: int, env: int) -> str:
+    statistics = views.statistics
+    if statistics.spread[position, env] == 0:
+        colour = np.round(statistics.sketches[position, env, 0, 0].astype(float), 4)
+        return f"has the value [{', '.join(f'{channel:g}' for channel in colour)}] in every pixel"
+    return (
+        f"shows nothing, with values from {statistics.low[position, env]:.3g} to {statistics.high[position, env]:.3g}"
+    )
 
 
 class BlankCheck(Check):
     def __init__(self, context: RunContext) -> None:
         super().__init__(context)
-        self._history = context.shared(PictureHistory)
+        self._pictures = context.shared(Pictures)
         self._streams: dict[FieldSpec, EmptyViews] = defaultdict(lambda: EmptyViews(context, "blank", _describe))
 
     def check(self, window: Window) -> Iterator[Finding]:
-        for looks in self._history.looks(window):
-            if looks.spec.shows_the_scene:
-                yield from self._streams[looks.spec].follow(looks, looks.blank)
+        for views in self._pictures.of_scene(window):
+            yield from self._streams[views.spec].follow(views, views.blank)
 
     def finish(self) -> Iterator[Finding]:
         for stream in self._streams.values():

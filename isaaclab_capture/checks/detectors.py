@@ -11,7 +11,6 @@ from isaaclab_capture.data.arrays import HostArray, Mask, index_of
 
 # Images are first compared on a grid of about this many pixels a side, which settles nearly all healthy ones.
 _PROBE = 8
-FEWEST_ENVS = 4  # to compare, so that three can outvote one
 _ROUNDING = 1e-4  # absolute and relative: float32's, and the jitter of a body at rest
 _FEWEST_FOR_BOUNDS = 5  # so that a middle is left when each end is trimmed
 _TRIMMED_SHARE = 10  # one in so many, at each end

@@ -1,140 +1,75 @@
 """`duplicate`: two envs that differ, or two streams of different cameras, show the same changing pictures."""
 
 import itertools
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
 from isaaclab_capture.checks.base import Check, RunContext
-from isaaclab_capture.checks.pictures.history import PictureHistory
-from isaaclab_capture.checks.pictures.looks import Looks
-from isaaclab_capture.checks.pictures.pixels import differ
-from isaaclab_capture.checks.pictures.twins import likeliest_twins, look_alike
+from isaaclab_capture.checks.pictures.views import Pictures, Views, look_alike
+from isaaclab_capture.checks.thresholds import THRESHOLDS
 from isaaclab_capture.checks.window import Window
-from isaaclab_capture.data.arrays import Integers, Mask, to_host
+from isaaclab_capture.data.arrays import HostArray, Integers, Mask, to_host
 from isaaclab_capture.data.fields import FieldSpec, Role
-from isaaclab_capture.data.finding import Finding, name_envs
+from isaaclab_capture.data.finding import Finding, Severity, name_envs
 from isaaclab_capture.data.words import has_word
 
-_LOOKS = 4  # in a row; envs that happen to start alike have parted by then
-_LONGEST_OPENING = 12  # looks; games open with a sequence that no action changes
-_FEWEST_CHANGES = 2  # among those looks, since backgrounds are often alike
+_PROJECTIONS = 8  # of a sketch, that stand for it among thousands
+_NEIGHBOURS = 16  # in the order of one of them. Exact copies are adjacent, and noisy ones near
 _SAME_POSE = 1e-4  # in metres, and in a quaternion's parts
 # A key with one of these says whom a picture is for, not which camera it is from.
 _AUDIENCE_WORDS = frozenset({"policy", "actor", "critic", "teacher", "student", "privileged", "state", "goal"})
 
 
-class _Matches:
-    """For how long each env's picture has been the same as some other. All arrays are (N,)."""
-
-    def __init__(self, num_envs: int) -> None:
-        self.looks, self.changes, self.first_row, self.first_step = np.zeros((4, num_envs), np.int64)
-        self.last_row = -1
-
-    def extend(self, looks: Looks, position: int, same: Mask) -> Mask:
-        """Returns the envs whose match is long and lively enough to be no chance."""
-        begins = same & (self.looks == 0)
-        self.first_row[begins] = looks.numbers[position]
-        self.first_step[begins] = looks.steps[position]
-        self.changes = (self.changes + (looks.held_since[position] > self.last_row)) * (same & ~begins)
-        self.looks = (self.looks + 1) * same
-        self.last_row = int(looks.numbers[position])
-        return np.asarray((self.looks >= _LOOKS) & (self.changes >= _FEWEST_CHANGES))
+class _Sample(NamedTuple):
+    row: int
+    step: int
+    starts: Integers
+    is_shown: Mask
+    still_since: Integers
+    projections: HostArray
+    """(N,8)."""
 
 
-class _EnvPairs:
-    """Follows the twin of each env in one stream."""
+@cache
+def _directions(size: int) -> HostArray:
+    generator = np.random.default_rng(0)  # its own: training's random numbers must stay untouched
+    return np.asarray(generator.choice([-1, 1], (size, _PROJECTIONS)) / np.sqrt(size), np.float32)
 
-    def __init__(self, context: RunContext, history: PictureHistory) -> None:
-        num_envs = len(context.env_ids)
-        self._env_ids = context.env_ids
-        self._doubt = context.doubt
-        self._conduct = history.conduct
-        self._matches = _Matches(num_envs)
-        self._twins = np.zeros(num_envs, np.int64)
-        self._differ = np.zeros(num_envs, bool)
-        """A witness has told the env from its twin during their match."""
-        self._starts = np.zeros(num_envs, np.int64)
-        self._alone_in_episode = np.full(num_envs, np.iinfo(np.int64).min)
-        self._was_apart = np.zeros(num_envs, bool)
-        """It has had a picture of its own in the episode in which the match began."""
 
-    def follow(self, looks: Looks, position: int) -> Iterator[Finding]:
-        goes_on = self._still_match(looks, position)
-        self._matches.looks *= goes_on
-        self._differ &= goes_on
-        self._twins = np.where(goes_on, self._twins, likeliest_twins(looks.thumbnails[position]))
-        same = goes_on.copy()
-        same[~goes_on] = self._match(looks, position, np.flatnonzero(~goes_on))
-        is_lasting = self._matches.extend(looks, position, same)
+def _nearest(points: HostArray) -> tuple[Integers, HostArray]:
+    """(N,D) with N of 2 or more, to each one's nearest other and the (N,) largest gap of a coordinate to it."""
+    order = np.argsort(points.sum(axis=1), kind="stable")
+    count, ordered = len(points), points[order]
+    width = min(_NEIGHBOURS, count - 1)
+    places = np.arange(count)[:, None]
+    neighbours = np.clip(places - _NEIGHBOURS // 2, 0, count - 1 - width) + np.arange(width)
+    neighbours += neighbours >= places
+    gaps = ordered[neighbours] - ordered[:, None]
+    twins = np.empty(count, np.int64)
+    twins[order] = order[neighbours[places[:, 0], np.einsum("nkd,nkd->nk", gaps, gaps).argmin(axis=1)]]
+    return twins, np.abs(points[twins] - points).max(axis=1)
 
-        starts = looks.episode_starts[position]
-        self._alone_in_episode[~same] = starts[~same]
-        self._was_apart = np.where(goes_on, self._was_apart, self._alone_in_episode == starts)
-        if same.any():
-            self._doubt(looks.spec)
-            self._hear_witnesses(looks, position, np.flatnonzero(same), is_lasting)
-        self._starts = starts
-        if (copies := np.flatnonzero(is_lasting & self._differ)).size:
-            yield self._finding(looks, position, copies)
 
-    def _match(self, looks: Looks, position: int, envs: Integers) -> Mask:
-        """(M,): whether `envs` look like their twins at this look."""
-        if not len(envs):
-            return np.zeros(0, bool)
-        thumbnails, pictures, twins = looks.thumbnails[position], looks.pictures[position], self._twins[envs]
-        same = look_alike(thumbnails, envs, thumbnails, twins) & ~looks.empty[position, envs]
-        if same.any() and looks.film.is_thinned:
-            same[same] = look_alike(pictures, envs[same], pictures, twins[same])
-        return np.asarray(same)
+def _is_lively(samples: list[_Sample]) -> Mask:
+    """(N,): it was shown throughout, and has changed at least twice. Backgrounds are often alike."""
+    changes = sum(later.still_since > earlier.row for earlier, later in itertools.pairwise(samples))
+    return np.asarray(np.all([each.is_shown for each in samples], axis=0) & (changes >= 2))
 
-    def _still_match(self, looks: Looks, position: int) -> Mask:
-        """(N,): the match has held at this look, and in every frame since the last."""
-        envs = np.flatnonzero(self._matches.looks)
-        envs = envs[self._match(looks, position, envs)]
-        is_lively = looks.held_since[position] > self._matches.last_row
-        resting, envs = envs[~is_lively[envs]], envs[is_lively[envs]]
-        for number in looks.film.between(self._matches.last_row, int(looks.numbers[position])):
-            if len(envs):
-                envs = envs[~differ(looks.film.take(number, envs), looks.film.take(number, self._twins[envs]))]
-        goes_on = np.zeros(len(self._twins), bool)
-        goes_on[envs] = goes_on[resting] = True
-        return goes_on
 
-    def _hear_witnesses(self, looks: Looks, position: int, envs: Integers, is_lasting: Mask) -> None:
-        witness, twins = looks.witness, self._twins[envs]
-        values = witness.values[position]
-        self._differ[envs] |= witness.clearly_differ(values[envs], values[twins])
-        if not witness.is_reward:
-            return
-        starts = looks.episode_starts[position]
-        has_restarted = starts != self._starts
-        self._differ[envs] |= (has_restarted[envs] != has_restarted[twins]) & (self._matches.looks[envs] > 1)
-
-        envs = np.flatnonzero(is_lasting & ~self._differ)
-        if not len(envs):
-            return
-        first_rows = self._matches.first_row[envs]
-        act_apart, score_apart = self._conduct.differs(
-            envs, self._twins[envs], first_rows, int(looks.numbers[position])
-        )
-        is_past_opening = self._was_apart[envs] | (self._matches.looks[envs] > _LONGEST_OPENING)
-        self._differ[envs] = score_apart | (act_apart & is_past_opening)
-
-    def _finding(self, looks: Looks, position: int, envs: Integers) -> Finding:
-        pairs = np.sort(np.stack([envs, self._twins[envs]], axis=1), axis=1)[:, ::-1]
-        later, earlier = set(pairs[:, 0].tolist()), set(pairs[:, 1].tolist())
-        copied, original = (name_envs(self._env_ids[env] for env in side) for side in (later, earlier - later))
-        return Finding(
-            "duplicate",
-            looks.spec,
-            list(dict.fromkeys(pairs.ravel().tolist())),
-            self._matches.first_step[envs].min(),
-            "is the same although the envs differ",
-            last_step=looks.steps[position],
-            detail=f"The pixels of {copied} are those of {original}.",
-        )
+def _share_pixels(one: Views, envs: Integers, other: Views, others: Integers, samples: list[_Sample]) -> Mask:
+    """(M,): at those samples, and in the frames since the last but one."""
+    same = np.ones(len(envs), bool)
+    spread = one.statistics.spread.max(axis=0)
+    between = [row for row in one.rows.tolist() if samples[-2].row < row < samples[-1].row]
+    for row in [*(each.row for each in reversed(samples)), *between]:
+        if row in one.thumbnails and row in other.thumbnails and same.any():
+            ours, theirs = one.thumbnails[row], other.thumbnails[row]
+            same[same] = look_alike(ours, envs[same], theirs, others[same], spread[envs[same]])
+    return same
 
 
 def _should_differ(one: FieldSpec, other: FieldSpec) -> bool:
@@ -161,39 +96,110 @@ def _stand_alike(one: FieldSpec, other: FieldSpec, window: Window, row: int) -> 
 
 
 class DuplicateCheck(Check):
+    """It goes by each stream's last four spaced samples. The pixels are compared only where the sketches agree."""
+
     def __init__(self, context: RunContext) -> None:
         super().__init__(context)
-        self._history = context.shared(PictureHistory)
-        self._envs = np.arange(len(context.env_ids))
-        self._env_pairs: dict[FieldSpec, _EnvPairs] = defaultdict(lambda: _EnvPairs(context, self._history))
-        self._stream_pairs: dict[tuple[FieldSpec, FieldSpec], _Matches] = defaultdict(lambda: _Matches(len(self._envs)))
+        self._pictures = context.shared(Pictures)
+        self._samples: dict[FieldSpec, deque[_Sample]] = defaultdict(
+            lambda: deque(maxlen=THRESHOLDS.lasting_samples + 1)
+        )
 
     def check(self, window: Window) -> Iterator[Finding]:
-        streams = [looks for looks in self._history.looks(window) if looks.spec.shows_the_scene]
-        for looks in streams if len(self._envs) > 1 else ():
-            for position in looks.spaced:
-                yield from self._env_pairs[looks.spec].follow(looks, position)
-        for one, other in itertools.combinations(streams, 2):
-            if _should_differ(one.spec, other.spec):
-                yield from self._between_streams(one, other, window)
+        streams = self._pictures.of_scene(window)
+        pairs = [pair for pair in itertools.combinations(streams, 2) if _should_differ(pair[0].spec, pair[1].spec)]
+        has_envs = len(self.context.env_ids) > 1
+        due = [(int(views.field.rows[position]), views, position) for views in streams for position in views.spaced]
+        for row, group in itertools.groupby(
+            sorted(due if has_envs or pairs else [], key=lambda each: each[0]), lambda each: each[0]
+        ):
+            taken = []
+            for _, views, position in group:
+                self._take(views, position)
+                taken.append(views)
+                if has_envs:
+                    yield from self._between_envs(views, row)
+            for one, other in pairs:
+                if one in taken and other in taken:
+                    yield from self._between_streams(one, other, window, row)
 
-    def _between_streams(self, one: Looks, other: Looks, window: Window) -> Iterator[Finding]:
-        matches = self._stream_pairs[one.spec, other.spec]
-        positions_in_one = {row: position for position, row in enumerate(one.rows.tolist())}
-        for position in other.spaced:
-            row = int(other.rows[position])
-            if row not in positions_in_one:
-                continue
-            same = ~other.empty[position]
-            for ours, theirs in ((one.thumbnails, other.thumbnails), (one.pictures, other.pictures)):
-                if ours.shape[2:] == theirs.shape[2:]:
-                    envs = self._envs[same]
-                    same[same] = look_alike(ours[positions_in_one[row]], envs, theirs[position], envs)
-            if same.any():
-                self.context.doubt(other.spec)
-                self.context.doubt(one.spec)
-            copies = np.flatnonzero(matches.extend(other, position, same))
-            if len(copies) and not _stand_alike(one.spec, other.spec, window, row):
-                first, last = matches.first_step[copies].min(), other.steps[position]
-                message = f"has the pixels of {one.spec.name}"
-                yield Finding("duplicate", other.spec, copies.tolist(), first, message, last_step=last)
+    def _take(self, views: Views, position: int) -> None:
+        sketches, frame = views.statistics.sketches[position], views.samples.start + position
+        flat = sketches.reshape(len(sketches), -1)
+        facts = views.starts[frame], ~views.empty[position], views.still_since[position].copy()
+        sample = _Sample(int(views.rows[frame]), int(views.steps[frame]), *facts, flat @ _directions(flat.shape[1]))
+        self._samples[views.spec].append(sample)
+
+    def _latest(self, views: Views) -> tuple[list[_Sample], HostArray]:
+        samples = list(self._samples[views.spec])[-THRESHOLDS.lasting_samples :]
+        return samples, np.concatenate([each.projections for each in samples], axis=1)
+
+    def _between_envs(self, views: Views, row: int) -> Iterator[Finding]:
+        samples, points = self._latest(views)
+        tolerance = THRESHOLDS.faint * views.white
+        if (
+            views.spec.role is Role.SENSOR
+            and len(views.rows) == 1
+            and (_nearest(samples[-1].projections)[1] <= tolerance).any()
+        ):
+            self.context.doubt(views.spec)
+        if len(samples) < THRESHOLDS.lasting_samples:
+            return
+        twins, gaps = _nearest(points)
+        envs = np.flatnonzero((gaps <= tolerance) & _is_lively(samples))
+        if len(envs):
+            envs = envs[self._differ(views, row, envs, twins[envs], tolerance)]
+            envs = envs[_share_pixels(views, envs, views, twins[envs], samples)]
+        if not len(envs):
+            return
+        pairs = np.sort(np.stack([envs, twins[envs]], axis=1), axis=1)[:, ::-1]
+        later, earlier = set(pairs[:, 0].tolist()), set(pairs[:, 1].tolist())
+        copied, original = (name_envs(self.context.env_ids[env] for env in side) for side in (later, earlier - later))
+        yield Finding(
+            "duplicate",
+            views.spec,
+            list(dict.fromkeys(pairs.ravel().tolist())),
+            samples[0].step,
+            "is the same although the envs differ",
+            last_step=samples[-1].step,
+            detail=f"The pixels of {copied} are those of {original}.",
+            severity=Severity.CERTAIN if self._pictures.motion.has_state else Severity.DOUBTFUL,
+            probation=0,
+        )
+
+    def _differ(self, views: Views, row: int, envs: Integers, twins: Integers, tolerance: float) -> Mask:
+        """(M,): one was reset without the other, or their states are far apart or, without any, their doings."""
+        motion, (samples, _) = self._pictures.motion, self._latest(views)
+        before, first, last = self._samples[views.spec][0], samples[0], samples[-1]
+        was_reset = last.starts != first.starts
+        differ = (was_reset[envs] | was_reset[twins]) & (last.starts[envs] != last.starts[twins])
+        if motion.has_state:
+            distances = np.abs(motion.states[row, envs] - motion.states[row, twins])
+            return np.asarray(differ | motion.is_far(distances, has_moved_in_view=True))
+        # A game may open with a scene that no action changes, so actions count once the two had parted, or later.
+        had_parted = np.abs(before.projections[envs] - before.projections[twins]).max(axis=1) > tolerance
+        had_parted &= before.starts[envs] == last.starts[envs]
+        span = first.row, last.row
+        have_tried = motion.has_tried_most(envs, *span) & motion.has_tried_most(twins, *span)
+        is_under_way = had_parted | (
+            have_tried & (first.step - last.starts[envs] > THRESHOLDS.frozen_rows_without_state)
+        )
+        differ |= is_under_way & motion.act_apart(envs, twins, *span)
+        return np.asarray(differ | motion.earn_apart(envs, twins, *span))
+
+    def _between_streams(self, one: Views, other: Views, window: Window, row: int) -> Iterator[Finding]:
+        (samples, ours), (_, theirs) = self._latest(one), self._latest(other)
+        if ours.shape != theirs.shape:
+            return
+        is_near = np.abs(ours - theirs) <= THRESHOLDS.faint * one.white
+        if is_near[:, -_PROJECTIONS:].all(axis=1).any():
+            self.context.doubt(one.spec)
+            self.context.doubt(other.spec)
+        if len(samples) < THRESHOLDS.lasting_samples:
+            return
+        envs = np.flatnonzero(is_near.all(axis=1) & _is_lively(samples))
+        if not len(envs) or _stand_alike(one.spec, other.spec, window, row):
+            return
+        if copies := envs[_share_pixels(one, envs, other, envs, samples)].tolist():
+            message = f"has the pixels of {one.spec.name}"
+            yield Finding("duplicate", other.spec, copies, samples[0].step, message, last_step=samples[-1].step)

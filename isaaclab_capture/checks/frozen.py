@@ -1,142 +1,191 @@
-"""`frozen`: a picture stays the same, but for noise, while its env moves on.
+"""`frozen`: a picture stays the same, but for noise, for far longer than usual while its env moves on."""
 
-Every camera holds at times: it is slower than the simulation, or the robot rests, or a game pauses. So a hold is a
-fault only if a witness says that the env has moved, and if it lasts far longer than the stream's other such holds.
-"""
-
+import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
 from isaaclab_capture.checks.base import Check, RunContext
-from isaaclab_capture.checks.pictures.history import PictureHistory
-from isaaclab_capture.checks.pictures.looks import Looks
-from isaaclab_capture.checks.pictures.testimony import Hold, OpenHolds
-from isaaclab_capture.checks.window import Window
+from isaaclab_capture.checks.pictures.motion import Motion
+from isaaclab_capture.checks.pictures.views import Pictures, Views, look_alike
+from isaaclab_capture.checks.thresholds import THRESHOLDS
+from isaaclab_capture.checks.window import LONGEST_SAMPLE_GAP, Window
+from isaaclab_capture.data.arrays import Integers, Mask
 from isaaclab_capture.data.fields import FieldSpec, Role
 from isaaclab_capture.data.finding import Finding, Severity
 from isaaclab_capture.data.words import has_word
 
-_FEWEST_LIVE_ROWS = 60  # four looks; the stream's usual holds are not known yet when the first is judged
-_FEWEST_RECORDED_ROWS = 7  # a real camera drops a few frames now and then
-# A hold must last longer than this many of the longest usual one: with a firm witness, and with a weak one.
-_USUAL_HOLDS = 2
-_USUAL_HOLDS_IF_WEAK = 4
-_FEWEST_CHANGES = 4  # that a stream must have shown, for a weak witness to count
 _GOAL_WORDS = frozenset({"goal", "target", "desired", "reference"})
+_REASONS = (
+    "",
+    "although the env was reset",
+    "while the env's actions vary",
+    "while the env's reward moves on",
+    "while the env's state moves on",
+)
+_NONE, _RESET, _ACTIONS, _REWARD, _STATE = range(len(_REASONS))
+"""The evidence of motion, from the weakest. Only the state's is certain, since a game may pause."""
 
 
-class _HoldLengths:
-    """For how many rows the pictures of one stream have lasted while their envs were active."""
+class _StaticRuns:
+    """Of one stream. The arrays are (N,), and tell of each env's current run."""
 
-    def __init__(self, *, is_recorded: bool) -> None:
-        self.counts: Counter[int] = Counter()
-        self._is_recorded = is_recorded
-
-    def convict(self, hold: Hold) -> bool:
-        others = self.counts - Counter([hold.rows + 1]) if self._is_recorded else self.counts
-        longest = self._longest_usual(others)
-        if hold.is_firm:
-            return hold.rows + 1 > _USUAL_HOLDS * longest
-        return others.total() >= _FEWEST_CHANGES and hold.rows + 1 > _USUAL_HOLDS_IF_WEAK * longest
-
-    def _longest_usual(self, counts: Counter[int]) -> int:
-        """A recording's counts include its faults. They begin past the median, where the tail first breaks off."""
-        longest, seen = 1, 0
-        for length in sorted(counts):
-            may_be_fault = self._is_recorded and 2 * seen >= counts.total() and length > _FEWEST_RECORDED_ROWS
-            if may_be_fault and length > _USUAL_HOLDS * longest:
-                break
-            longest, seen = length, seen + counts[length]
-        return longest
-
-
-class _Stream:
-    def __init__(self, spec: FieldSpec, context: RunContext, history: PictureHistory) -> None:
-        self.changes_within_episodes = False
+    def __init__(self, context: RunContext, motion: Motion) -> None:
+        self._context = context
+        self._motion = motion
+        num_envs = len(context.env_ids)
+        self._rows, self._repeats, self._evidence, self._first_step = np.zeros((4, num_envs), np.int64)
+        self._last_step = 0
+        self._low = self._high = np.zeros((num_envs, 0))
+        """(N,D): the state's range."""
+        self._lengths: Counter[int] = Counter()
+        """Of the runs that have ended although the env was active."""
+        self._checksums: dict[int, int] = {}
+        self._ended: list[tuple[int, int, int, int, int]] = []
         self.changes_at_resets = False
-        self._spec = spec
-        self._is_recorded = context.is_recorded
-        self._fewest_rows = _FEWEST_RECORDED_ROWS if context.is_recorded else _FEWEST_LIVE_ROWS
-        self._lengths = _HoldLengths(is_recorded=context.is_recorded)
-        self._open = OpenHolds(context, history.conduct)
-        self._ended: list[Hold] = []
+        self.outlasts_reset = np.zeros(num_envs, bool)
 
-    def follow(self, looks: Looks) -> None:
-        if not self.changes_within_episodes:
-            self._note_changes(looks)
-        brief, long = self._open.follow(looks)
-        self._lengths.counts.update(brief)
-        for hold in long:
-            is_fault = hold.rows >= self._fewest_rows and self._lengths.convict(hold)
-            if hold.gave_way and (self._is_recorded or not is_fault):
-                self._lengths.counts[hold.rows + 1] += 1
-            if self._is_recorded:
-                self._ended.append(hold)
+    def follow(self, views: Views) -> None:
+        rows = views.rows[views.samples, None] - views.still_since
+        starts = views.starts[views.samples]
+        self.changes_at_resets |= bool((views.changed & (views.still_from_episode == starts) & ~views.has_moved).any())
+        rows_before = np.concatenate([self._rows[None], rows[:-1]])
+        self._lengths[0] += int(np.count_nonzero(views.changed & (rows_before == 0)))
+        is_excused = views.empty | views.may_have_left
+        for position in np.flatnonzero((rows + rows_before).any(axis=1)).tolist():
+            begins = views.changed[position] | (rows_before[position] == 0)
+            self._rows = rows_before[position]
+            self._end(views.changed[position] & (self._rows > 0))
+            self._rows, self._last_step = rows[position], int(views.steps[views.samples][position])
+            self._repeats = (self._repeats * ~begins + views.repeats[position]) * (self._rows > 0)
+            self._evidence[begins] = _NONE
+            self._first_step[begins] = views.still_from_step[position, begins] + 1
+            self._first_step[is_excused[position]] = self._last_step
+            self._follow_state(self._motion.states[views.field.rows[position]], begins)
+            self.outlasts_reset = starts[position] != views.still_from_episode[position]
+            if len(envs := np.flatnonzero(self._rows >= THRESHOLDS.frozen_rows_recorded)):
+                self._gather_evidence(views, position, envs)
+                self._evidence[is_excused[position]] = _NONE
+        self._rows = rows[-1]
 
-    def _note_changes(self, looks: Looks) -> None:
-        for position, env in np.argwhere(looks.changed).tolist():
-            number = int(looks.held_since[position, env])
-            is_at_reset = looks.timeline.starts(number)[env] != looks.timeline.starts(number - 1)[env]
-            if not is_at_reset:
-                self.changes_within_episodes = True
-                return
-            self.changes_at_resets = True
+    def _is_long(self) -> Mask:
+        if not self._context.is_recorded:
+            return self._rows >= np.where(
+                self._evidence == _STATE, THRESHOLDS.frozen_rows_live, THRESHOLDS.frozen_rows_without_state
+            )
+        is_long = np.minimum(self._rows, self._repeats) >= THRESHOLDS.frozen_rows_recorded
+        return np.asarray(is_long | (self._rows >= THRESHOLDS.frozen_rows_lossy))
 
-    def findings(self) -> Iterator[Finding]:
-        alike: defaultdict[Hold, list[int]] = defaultdict(list)
-        for hold in [*self._ended, *self._open.at_least(self._fewest_rows)]:
-            alike[replace(hold, env=0)].append(hold.env)
-        for hold, envs in alike.items():
-            if hold.rows >= self._fewest_rows and self._lengths.convict(hold):
-                yield self._finding(hold, envs)
+    def _end(self, ends: Mask) -> None:
+        is_long = self._is_long()
+        if self._context.is_recorded:
+            self._ended += self._runs(ends & is_long)
+        elif self._motion.has_state:  # a freeze that thaws must not excuse the next
+            ends = ends & ~is_long
+        is_active = (self._evidence > _RESET) | (self._rows < THRESHOLDS.frozen_rows_recorded)
+        self._lengths.update(self._rows[ends & is_active].tolist())
 
-    def _finding(self, hold: Hold, envs: list[int]) -> Finding:
-        # Until an episode ends, a picture that has never changed may be one that is set for each episode.
-        is_certain = self._is_recorded or self.changes_within_episodes or hold.outlasts_episode
-        return Finding(
-            "frozen",
-            self._spec,
-            envs,
-            hold.first_step,
-            f"stays the same {hold.reason}",
-            last_step=hold.last_step,
-            severity=Severity.CERTAIN if is_certain else Severity.DOUBTFUL,
-            probation=0,
+    def _follow_state(self, state: np.ndarray, begins: Mask) -> None:
+        if self._low.shape != state.shape:
+            self._low = self._high = state
+        self._low = np.where(begins[:, None], state, np.minimum(self._low, state))
+        self._high = np.where(begins[:, None], state, np.maximum(self._high, state))
+
+    def _gather_evidence(self, views: Views, position: int, envs: Integers) -> None:
+        motion, row = self._motion, int(views.rows[views.samples][position])
+        has_moved = motion.is_far((self._high - self._low)[envs], has_moved_in_view=views.has_moved)
+        evidence = has_moved * (_STATE if motion.has_state else _REWARD)
+        if not motion.has_state and views.has_moved:
+            # An idle agent may be reset to where it has stood since the last reset.
+            had_moved = views.still_from_step[position, envs] > views.still_from_episode[position, envs] + 1
+            evidence = np.maximum(evidence, _RESET * (self.outlasts_reset[envs] & had_moved))
+            for since in set(views.still_since[position, envs].tolist()):
+                alike = views.still_since[position, envs] == since
+                evidence[alike] = np.maximum(evidence[alike], _ACTIONS * motion.has_tried_most(envs[alike], since, row))
+        self._evidence[envs] = np.maximum(self._evidence[envs], evidence)
+
+    def look_closer(self, views: Views) -> None:
+        """Before a live run is reported: any pixel that has changed, in the kept frames or at full size, is motion."""
+        envs = np.flatnonzero(
+            (self._evidence > _NONE) & (self._rows >= THRESHOLDS.frozen_rows_live - LONGEST_SAMPLE_GAP)
         )
+        earlier, self._checksums = self._checksums, {}
+        if not len(envs):
+            return
+        newest, spread = views.thumbnails[views.rows[-1]], views.statistics.spread[-1, envs]
+        is_still = np.ones(len(envs), bool)
+        for row in views.rows[:-1].tolist():
+            is_still &= look_alike(views.thumbnails[row], envs, newest, envs, spread)
+        if views.is_thinned:
+            for index in np.flatnonzero(views.statistics.largest_gap[-1, envs] == 0).tolist():
+                env = int(envs[index])
+                self._checksums[env] = zlib.crc32(np.ascontiguousarray(views.whole(0, envs[index : index + 1])).data)
+                is_still[index] &= earlier.get(env, self._checksums[env]) == self._checksums[env]
+        views.restart(envs[~is_still])
+        self._rows[envs[~is_still]] = 0
+
+    def _runs(self, chosen: Mask) -> list[tuple[int, int, int, int, int]]:
+        """Each as its rows, evidence, first step, last step and env."""
+        envs = np.flatnonzero(chosen & (self._evidence > _NONE))
+        columns = (
+            self._rows[envs],
+            self._evidence[envs],
+            self._first_step[envs],
+            np.full(len(envs), self._last_step),
+            envs,
+        )
+        return list(zip(*(column.tolist() for column in columns), strict=True))
+
+    def _usual_rows(self) -> int:
+        """A recording's runs include its faults, so there it is the longest of nearly all."""
+        lengths = sorted(self._lengths)
+        share = THRESHOLDS.nearly_all if self._context.is_recorded else 1
+        counts = np.cumsum([self._lengths[length] for length in lengths])
+        return lengths[int(np.searchsorted(counts, share * counts[-1]))] + 1
+
+    def findings(self, spec: FieldSpec, chosen: Mask) -> Iterator[Finding]:
+        runs = [*self._ended, *self._runs(chosen & self._is_long())]
+        usual = self._usual_rows() if runs else 0
+        alike = defaultdict(list)
+        for rows, evidence, first_step, last_step, env in runs:
+            if rows + 1 > THRESHOLDS.sudden * usual:
+                alike[first_step, last_step, evidence].append(env)
+        for (first_step, last_step, evidence), envs in alike.items():
+            is_certain = evidence == _STATE or self._context.is_recorded
+            severity = Severity.CERTAIN if is_certain else Severity.DOUBTFUL
+            message = f"stays the same {_REASONS[evidence]}"
+            yield Finding(
+                "frozen", spec, envs, first_step, message, last_step=last_step, severity=severity, probation=0
+            )
 
 
 class FrozenCheck(Check):
+    """A recording is judged at its end, when each stream's usual static runs are known."""
+
     def __init__(self, context: RunContext) -> None:
         super().__init__(context)
-        self._history = context.shared(PictureHistory)
-        self._streams: dict[FieldSpec, _Stream] = {}
+        self._pictures = context.shared(Pictures)
+        self._runs: dict[FieldSpec, _StaticRuns] = defaultdict(lambda: _StaticRuns(context, self._pictures.motion))
 
     def check(self, window: Window) -> Iterator[Finding]:
-        for looks in self._history.looks(window):
-            if not looks.spec.shows_the_scene:
-                continue
-            if looks.spec not in self._streams:
-                self._streams[looks.spec] = _Stream(looks.spec, self.context, self._history)
-            self._streams[looks.spec].follow(looks)
+        for views in self._pictures.of_scene(window):
+            self._runs[views.spec].follow(views)
             if not self.context.is_recorded:
-                yield from self._findings(looks.spec)
+                self._runs[views.spec].look_closer(views)
+                yield from self._findings(views)
 
     def finish(self) -> Iterator[Finding]:
-        """A recording is judged here, when each stream's usual holds are known."""
-        for spec in self._streams if self.context.is_recorded else ():
-            yield from self._findings(spec)
+        for spec in self._runs if self.context.is_recorded else ():
+            yield from self._findings(self._pictures.streams[spec])
 
-    def _findings(self, spec: FieldSpec) -> Iterator[Finding]:
-        if not self._shows_a_goal(spec):
-            yield from self._streams[spec].findings()
-
-    def _shows_a_goal(self, spec: FieldSpec) -> bool:
-        """Such a picture is set once for an episode. It says so, or stands beside one that does follow the scene."""
-        stream = self._streams[spec]
-        if spec.role is Role.SENSOR or stream.changes_within_episodes:
-            return False
-        another_is_live = any(other.changes_within_episodes for other in self._streams.values())
-        return has_word(spec.name, _GOAL_WORDS) or (stream.changes_at_resets and another_is_live)
+    def _findings(self, views: Views) -> Iterator[Finding]:
+        """An observation that has never moved may be a goal, which is set once for an episode."""
+        runs, chosen = self._runs[views.spec], np.ones(len(self.context.env_ids), bool)
+        if views.spec.role is not Role.SENSOR and not views.has_moved:
+            is_beside_a_view = any(other.has_moved for other in self._pictures.streams.values())
+            if has_word(views.spec.name, _GOAL_WORDS) or (is_beside_a_view and runs.changes_at_resets):
+                return
+            if is_beside_a_view and not self.context.is_recorded:
+                chosen = runs.outlasts_reset
+        yield from runs.findings(views.spec, chosen)

@@ -8,9 +8,8 @@ import numpy as np
 
 from isaaclab_capture.checks.base import Check, RunContext
 from isaaclab_capture.checks.detectors import first_nonfinite
-from isaaclab_capture.checks.pictures.empty_views import EmptyViews
-from isaaclab_capture.checks.pictures.history import PictureHistory
-from isaaclab_capture.checks.pictures.looks import Looks
+from isaaclab_capture.checks.pictures.empty import EmptyViews
+from isaaclab_capture.checks.pictures.views import Pictures
 from isaaclab_capture.checks.streaks import Streaks, spans
 from isaaclab_capture.checks.window import Field, Window
 from isaaclab_capture.data.arrays import to_host
@@ -28,7 +27,7 @@ def _may_be_empty_for_a_while(spec: FieldSpec) -> bool:
 class NonfiniteCheck(Check):
     def __init__(self, context: RunContext) -> None:
         super().__init__(context)
-        self._history = context.shared(PictureHistory)
+        self._pictures = context.shared(Pictures)
         self._streams: dict[FieldSpec, EmptyViews] = defaultdict(
             lambda: EmptyViews(context, "nonfinite", lambda *_: _NO_FINITE_PIXEL)
         )
@@ -40,18 +39,17 @@ class NonfiniteCheck(Check):
                 continue
             if not math.isfinite(field.magnitude):
                 yield from self._bad_values(window, field)
-        for looks in self._history.looks(window):
-            if looks.spec.is_float and _may_be_empty_for_a_while(looks.spec):
-                self._note_sky(looks)
-                yield from self._streams[looks.spec].follow(looks, looks.nonfinite)
+        for views in self._pictures.of(window):
+            if views.spec.is_float and _may_be_empty_for_a_while(views.spec):
+                if self.context.is_recorded and (views.statistics.finite_share[~views.nonfinite] < 1).any():
+                    self.context.note(
+                        f"Non-finite pixels in {views.spec.name} are taken as sky, since others are finite."
+                    )
+                yield from self._streams[views.spec].follow(views, views.nonfinite)
 
     def finish(self) -> Iterator[Finding]:
         for stream in self._streams.values():
             yield from stream.finish()
-
-    def _note_sky(self, looks: Looks) -> None:
-        if self.context.is_recorded and not np.isfinite(to_host(looks.pictures)[~looks.nonfinite]).all():
-            self.context.note(f"Non-finite pixels in {looks.spec.name} are taken as sky, since others are finite.")
 
     def _bad_values(self, window: Window, field: Field) -> Iterator[Finding]:
         rows, peaks = field.peaks

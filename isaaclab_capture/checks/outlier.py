@@ -1,4 +1,4 @@
-"""`outlier`: one env's view is far brighter or darker than those of the others."""
+"""`outlier`: one env's view stays far brighter or darker than those of the others."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -6,44 +6,45 @@ from collections.abc import Iterator
 import numpy as np
 
 from isaaclab_capture.checks.base import Check, RunContext
-from isaaclab_capture.checks.detectors import FEWEST_ENVS
-from isaaclab_capture.checks.pictures.history import PictureHistory
-from isaaclab_capture.checks.pictures.lighting import brightness_of, lit_unlike_the_rest, median_of
-from isaaclab_capture.checks.pictures.looks import Looks
+from isaaclab_capture.checks.pictures.light import Light
+from isaaclab_capture.checks.pictures.views import Pictures, Views
 from isaaclab_capture.checks.streaks import Streaks, spans
+from isaaclab_capture.checks.thresholds import THRESHOLDS
 from isaaclab_capture.checks.window import Window
-from isaaclab_capture.data.arrays import HostArray
-from isaaclab_capture.data.fields import FieldSpec, Modality
-from isaaclab_capture.data.finding import Finding
-
-_LOOKS = 4  # in a row; something that passes close to the camera is gone by then
+from isaaclab_capture.data.fields import FieldSpec
+from isaaclab_capture.data.finding import Finding, Severity
 
 
 class OutlierCheck(Check):
     def __init__(self, context: RunContext) -> None:
         super().__init__(context)
-        self._history = context.shared(PictureHistory)
+        self._pictures = context.shared(Pictures)
+        self._light = context.shared(Light)
         self._streaks: dict[FieldSpec, Streaks] = defaultdict(Streaks)
 
     def check(self, window: Window) -> Iterator[Finding]:
-        if len(self.context.env_ids) < FEWEST_ENVS:
-            return
-        for looks in self._history.looks(window):
-            if looks.spec.modality is Modality.COLOUR and looks.spaced and not looks.exposure.holds_symbols:
-                for position, patches in zip(looks.spaced, looks.patches, strict=True):
-                    yield from self._judge(looks, position, patches)
+        for views in self._pictures.of(window) if len(self.context.env_ids) >= THRESHOLDS.fewest_envs else ():
+            for position in views.spaced if views.has_light else ():
+                yield from self._judge(views, position)
 
-    def _judge(self, looks: Looks, position: int, patches: HostArray) -> Iterator[Finding]:
-        streaks = self._streaks[looks.spec]
-        is_odd = lit_unlike_the_rest(patches, ~looks.empty[position])
+    def _judge(self, views: Views, position: int) -> Iterator[Finding]:
+        streaks, frame = self._streaks[views.spec], views.samples.start + position
+        is_odd = self._light.odd(views, position)
         if not is_odd.any():
             streaks.end()
             return
-        self.context.doubt(looks.spec)
-        step = looks.steps[position]
-        lengths, onsets = streaks.extend(is_odd[None], np.array([step]))
-        brightness = brightness_of(np.abs(patches))
-        usual = median_of(brightness[~looks.empty[position]])
-        for envs, onset, _ in spans((lengths >= _LOOKS) & ~looks.has_left[position], onsets):
-            message = f"is lit unlike the rest (mean {brightness[envs[0]]:.3g} against {usual:.3g})"
-            yield Finding("outlier", looks.spec, envs, onset, message, last_step=step)
+        self.context.doubt(views.spec)
+        lengths, onsets = streaks.extend(is_odd[None], views.steps[frame : frame + 1])
+        brightness = views.statistics.brightness[frame]
+        for envs, onset, _ in spans((lengths >= THRESHOLDS.lasting_samples) & ~views.may_have_left[position], onsets):
+            is_certain = self.context.is_recorded or (views.starts[frame, envs] > onset).any()  # or it is a dark place
+            yield Finding(
+                "outlier",
+                views.spec,
+                envs,
+                onset,
+                f"is lit unlike the rest (mean {brightness[envs[0]]:.3g} against {np.median(brightness):.3g})",
+                last_step=views.steps[frame],
+                severity=Severity.CERTAIN if is_certain else Severity.DOUBTFUL,
+                probation=0,
+            )

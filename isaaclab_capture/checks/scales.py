@@ -26,6 +26,9 @@ class Scale:
         self.spans = 0
         self._is_reward = spec.role in _REWARDS
         self._least = THRESHOLDS.least_reward_scale if self._is_reward else THRESHOLDS.least_scale
+        # A sparse reward has no scale, and is judged as one that may be designed.
+        is_sum = spec.role is Role.REWARD
+        self._without_scale = THRESHOLDS.spike * THRESHOLDS.designed_reward if is_sum else THRESHOLDS.without_scale
         self._peaks = np.zeros((THRESHOLDS.scale_spans, width))
         self._counts = np.zeros(width, np.int64)
         self._open, self._open_rows = np.zeros(width), 0
@@ -40,7 +43,7 @@ class Scale:
         # What is small beside its term does no harm. A reward goes by its typical part, or a penalty would hide others.
         harmless = max(np.sort(sizes)[(len(sizes) - 1) // 2], 1) if self._is_reward else of_term
         scaled = np.maximum(THRESHOLDS.spike * np.maximum(self.values, self._least), harmless)
-        self.bars: Floats = np.where(self.values > 0, scaled, THRESHOLDS.without_scale * of_term)
+        self.bars: Floats = np.where(self.values > 0, scaled, self._without_scale * of_term)
         """Beyond which a value is a spike."""
         self.certain_bars: Floats = np.where(self.values > 0, THRESHOLDS.certain * of_term, np.inf)
 

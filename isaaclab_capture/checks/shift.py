@@ -1,159 +1,163 @@
-"""`shift`: a stream's pictures change at once and for good, beyond all that it has shown."""
+"""`shift`: in one step a view is recoloured whole or loses a part, to what it has never shown, and stays so."""
 
-import itertools
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
 from isaaclab_capture.checks.base import Check, RunContext
-from isaaclab_capture.checks.pictures.appearance import Appearance, KnownLooks, appearance_of
-from isaaclab_capture.checks.pictures.history import PictureHistory
-from isaaclab_capture.checks.pictures.lighting import brightness_of, lit_unlike_the_rest
-from isaaclab_capture.checks.pictures.looks import Looks
-from isaaclab_capture.checks.pictures.pixels import change_beyond, change_everywhere, show_one_scene
+from isaaclab_capture.checks.pictures.light import Light
+from isaaclab_capture.checks.pictures.statistics import in_pieces
+from isaaclab_capture.checks.pictures.views import Pictures, Views
+from isaaclab_capture.checks.thresholds import THRESHOLDS
 from isaaclab_capture.checks.window import Window
-from isaaclab_capture.data.arrays import HostArray, Integers, Mask
-from isaaclab_capture.data.fields import FieldSpec, Modality
+from isaaclab_capture.data.arrays import Floats, HostArray, Integers, Mask
+from isaaclab_capture.data.fields import FieldSpec
 from isaaclab_capture.data.finding import Finding, Severity
 
-_LOOKS = 4  # in a row; a flash or a fade is over by then
-_FEWEST_KNOWN_LOOKS = 3  # that the stream's range must come from
-_ABRUPT = 2  # times the usual change from frame to frame; a few envs may also come to a new place by degrees
-_KNOWN_STARTS = 32  # until so many episodes have begun, each may bring a new scene or light
+_MOST_EXAMINED = 64  # envs at one step. If nearly all of them pass, so do the others
 
 
-class _Jump(NamedTuple):
-    """The neighbouring rows between which a picture changed most."""
+def _edges(pictures: HostArray) -> Mask:
+    """(M,h,w,C) to (M,h-1,w-1): where neighbouring pixels differ by more than noise can."""
+    corner = pictures[:, :-1, :-1]
+    gaps = np.maximum(np.abs(corner - pictures[:, 1:, :-1]), np.abs(corner - pictures[:, :-1, 1:])).max(axis=3)
+    return np.asarray(gaps > THRESHOLDS.most_noise * np.ptp(pictures, axis=(1, 2, 3))[:, None, None])
 
-    before: int
-    after: int
-    is_abrupt: bool
+
+def _show_one_scene(before: HostArray, after: HostArray) -> Mask:
+    """(M,): whatever has become of the colours, most edges of `after` lie at or beside those of `before`."""
+    old, new = np.pad(_edges(before), ((0, 0), (1, 1), (1, 1))), _edges(after)
+    _, height, width = new.shape
+    near = [old[:, down : down + height, right : right + width] for down in range(3) for right in range(3)]
+    added = new & ~np.logical_or.reduce(near)
+    straight_cut = np.maximum(*(added.sum(axis=axis).max(axis=1, initial=0) for axis in (1, 2)))
+    return np.asarray(added.sum(axis=(1, 2)) - straight_cut <= (1 - THRESHOLDS.most) * new.sum(axis=(1, 2)))
 
 
-class _Stream:
-    """The arrays are (N,)."""
+def _is_recoloured(before: HostArray, after: HostArray, faint: float) -> Mask:
+    """(M,): hardly a pixel that is lit in either has kept its value. A game leaves its score as it is."""
+    brighter = np.maximum(np.abs(before), np.abs(after)).max(axis=3)
+    is_lit = brighter > THRESHOLDS.most_noise * brighter.max(axis=(1, 2), keepdims=True)
+    is_kept = is_lit & (np.abs(after - before).max(axis=3) <= 2 * faint)
+    return np.asarray(is_kept.sum(axis=(1, 2)) <= THRESHOLDS.kept_pixels * is_lit.sum(axis=(1, 2)))
 
-    def __init__(self, num_envs: int) -> None:
-        self._known: KnownLooks | None = None
-        self._earlier: Appearance | None = None
-        self._was_usual, self._is_excused = np.zeros((2, num_envs), bool)
-        self._episodes = 0
-        self._starts = np.zeros(num_envs, np.int64)
-        self._new_looks, self._onsets = np.zeros((2, num_envs), np.int64)
-        self._brightness_before = np.zeros(num_envs)
+
+def _has_lost_a_part(before: HostArray, after: HostArray, faint: float) -> Mask:
+    """(M,): a quarter of its lines or columns are black now, and many of those were not."""
+    found = np.zeros(len(before), bool)
+    for axes in ((2, 3), (1, 3)):
+        was_black, is_black = (np.abs(pictures).max(axis=axes) <= faint for pictures in (before, after))
+        found |= (is_black.mean(axis=1) >= THRESHOLDS.moved) & ((is_black & ~was_black).mean(axis=1) >= THRESHOLDS.dim)
+    return found
+
+
+def _compare(views: Views, row_before: int, row: int, envs: Integers) -> Mask:
+    """(3,M): it is recoloured or has lost a part; its mean has changed by much; it shows the same scene."""
+    found, examined, faint = np.zeros((3, len(envs)), bool), envs[:_MOST_EXAMINED], THRESHOLDS.faint * views.white
+    for piece in in_pieces(len(examined), views.thumbnails[row]):
+        before, after = (views.host_thumbnails(each, examined[piece]) for each in (row_before, row))
+        is_spoilt = _is_recoloured(before, after, faint) | _has_lost_a_part(before, after, faint)
+        for pictures in (before, after):  # a blank one has checks of its own
+            is_spoilt &= np.ptp(pictures, axis=(1, 2)).max(axis=1) > 4 * faint
+        if is_spoilt.any():
+            old, new = np.abs(before).mean(axis=(1, 2, 3)), np.abs(after).mean(axis=(1, 2, 3))
+            is_relit = np.abs(new - old) > THRESHOLDS.moved * np.maximum(old, new)
+            found[:, : len(examined)][:, piece] = is_spoilt, is_relit, _show_one_scene(before, after)
+    found[:, len(examined) :] = found[:, : len(examined)].mean(axis=1, keepdims=True) > THRESHOLDS.nearly_all
+    return found
+
+
+class _Jumps:
+    """Of one stream. The arrays are (N,), and tell of the envs that are under suspicion."""
+
+    def __init__(self, num_envs: int, warm_up_steps: int) -> None:
+        self._warm_up_steps = warm_up_steps
+        self._known: tuple[Floats, Floats] | None = None
+        """The lowest and highest that each cell, and the brightest pixel, have been in healthy samples."""
+        self._samples, self._onsets = np.zeros((2, num_envs), np.int64)
+        self._latest: list[Floats] = []
+        """The brightness at the last two samples, of which one may have been a flash."""
+        self._before, self._jump = np.zeros((2, num_envs))
+        """That of those two which is nearest to the brightness after the jump, and the jump itself."""
         self._last_row = -1
 
+    def follow(self, views: Views, position: int, is_odd: Mask) -> Iterator[Finding]:
+        statistics, frame = views.statistics, views.samples.start + position
+        is_shown, sketches = ~views.empty[position], statistics.sketches[position]
+        now = np.column_stack([sketches.reshape(len(sketches), -1), statistics.high[position]])
+        brightness = statistics.brightness[frame]
+        self._samples += self._samples > 0
+        if self._known is not None and self._last_row >= self._warm_up_steps:
+            self._find_jumps(views, frame, now, is_shown & (self._samples == 0))
+        least = np.maximum(THRESHOLDS.dim * self._before, THRESHOLDS.moved * np.abs(self._jump))
+        self._samples *= is_shown & (np.sign(self._jump) * (brightness - self._before) > least)
+        is_lasting = self._samples >= THRESHOLDS.lasting_samples
+        if len(envs := np.flatnonzero(is_lasting & ~is_odd)):
+            change = f"from {self._before[envs[0]]:.3g} to {brightness[envs[0]]:.3g}"
+            yield Finding(
+                "shift",
+                views.spec,
+                envs.tolist(),
+                self._onsets[envs].min(),
+                f"has changed beyond all that it has shown (its mean went {change})",
+                last_step=views.steps[frame],
+                detail="If the task changes its scene or light here, all is well.",
+                severity=Severity.DOUBTFUL,
+                probation=0,
+            )
+        self._samples[is_lasting] = 0
+        self._latest, self._last_row = [*self._latest[-1:], brightness], int(views.rows[frame])
+        if (healthy := now[is_shown & (self._samples == 0)]).size:
+            low, high = self._known or (healthy[0], healthy[0])
+            self._known = np.minimum(low, healthy.min(axis=0)), np.maximum(high, healthy.max(axis=0))
+
     @property
-    def has_new_pictures(self) -> bool:
-        return bool(self._new_looks.any())
+    def has_suspects(self) -> bool:
+        return bool(self._samples.any())
 
-    def follow(self, looks: Looks, position: int, lines: HostArray, patches: HostArray) -> Iterator[Finding]:
-        """`lines` and `patches` are those of the look at `position`."""
-        is_shown = ~looks.empty[position]
-        if not is_shown.any():
-            self._new_looks[:] = 0
-            return
-        if self._known is None or self._earlier is None or patches.shape != self._earlier.patches.shape:
-            white = looks.exposure.white
-            self._known = KnownLooks((-white if looks.exposure.low < 0 else 0, white))
-            self._was_usual[:] = False
-        now = appearance_of(lines, patches, self._known.span)
-
-        is_new = np.zeros_like(is_shown)
-        if self._known.count >= _FEWEST_KNOWN_LOOKS:
-            is_far = self._known.is_new(now, looks.exposure.white)
-            is_new = self._judge(looks, position, is_far & is_shown, self._known.is_unusual(now) & is_shown)
-        self._new_looks = (self._new_looks + 1) * is_new
-        is_lasting = self._new_looks >= _LOOKS
-        if is_lasting.any():
-            is_lasting &= ~lit_unlike_the_rest(patches, is_shown)  # which is an `outlier`
-        if is_lasting.any():
-            yield self._finding(looks, position, patches, np.flatnonzero(is_lasting))
-
-        is_usual = is_shown & (~is_new | is_lasting)
-        if self._earlier is not None and (twice := is_usual & self._was_usual).any():
-            self._known.learn(now, self._earlier, twice)
-        self._earlier, self._was_usual = now, is_usual
-        self._episodes += int(np.count_nonzero(looks.episode_starts[position] != self._starts))
-        self._starts, self._last_row = looks.episode_starts[position], int(looks.numbers[position])
-
-    def _judge(self, looks: Looks, position: int, is_far: Mask, is_unusual: Mask) -> Mask:
-        """The envs whose pictures are new, and did not become so in a way that may be meant."""
-        is_candidate = is_far | is_unusual
-        is_far = is_far & ~self._is_excused  # it takes two looks to learn a new scene
-        is_new = is_candidate & (self._new_looks > 0)
-        envs = np.flatnonzero(is_candidate & ~is_new & ~looks.has_left[position])
-        if len(envs):
-            is_new[envs] = self._begin(looks, position, envs, is_far)
-        self._is_excused = is_candidate & ~is_new
-        return is_new
-
-    def _begin(self, looks: Looks, position: int, envs: Integers, is_far: Mask) -> list[bool]:
-        """Note where the change began in each of `envs`, and tell whether it began as a fault does."""
-        assert self._earlier is not None
-        self._brightness_before[envs] = brightness_of(self._earlier.patches[envs])
-        number = int(looks.numbers[position])
-        numbers = [*looks.film.between(self._last_row - 1, number), number]
-        are_most_far = np.count_nonzero(is_far) > max(len(is_far) / 2, 1)
-        verdicts = []
-        for env, jump in zip(envs.tolist(), _largest_jumps(looks, numbers, envs), strict=True):
-            self._onsets[env] = looks.timeline.step(jump.after)
-            is_at_reset = looks.timeline.starts(jump.before)[env] != looks.timeline.starts(jump.after)[env]
-            if is_at_reset and self._episodes < _KNOWN_STARTS:
-                verdicts.append(False)
-            else:
-                verdicts.append((are_most_far and is_far[env]) or _is_retouched(looks, jump, env, is_far=is_far[env]))
-        return verdicts
-
-    def _finding(self, looks: Looks, position: int, patches: HostArray, envs: Integers) -> Finding:
-        before, now = self._brightness_before[envs[0]], brightness_of(patches[envs[:1]])[0]
-        return Finding(
-            "shift",
-            looks.spec,
-            envs.tolist(),
-            self._onsets[envs].min(),
-            f"has changed beyond all that it has shown (its mean went from {before:.3g} to {now:.3g})",
-            last_step=looks.steps[position],
-            detail="If the task changes its scene or light here, all is well.",
-            severity=Severity.DOUBTFUL,
-            probation=0,
+    def _is_new(self, now: Floats, views: Views) -> Mask:
+        assert self._known is not None
+        return np.asarray(
+            np.maximum(self._known[0] - now, now - self._known[1]).max(axis=1) > THRESHOLDS.faint * views.white
         )
 
-
-def _is_retouched(looks: Looks, jump: _Jump, env: int, *, is_far: bool) -> bool:
-    """Whether the scene has stayed through a sudden change, where a new level or room would have brought another."""
-    if not jump.is_abrupt:
-        return False
-    before, after = (looks.film.take(number, np.array([env])) for number in (jump.before, jump.after))
-    return bool((is_far or change_everywhere(before, after)[0]) and show_one_scene(before, after)[0])
-
-
-def _largest_jumps(looks: Looks, numbers: list[int], envs: Integers) -> list[_Jump]:
-    """Of each of `envs`, among the film's rows `numbers`."""
-    pairs = list(itertools.pairwise(numbers))
-    if len(pairs) < 2:  # without the frames between two looks, no change is known to be sudden
-        return [_Jump(numbers[0], numbers[-1], is_abrupt=False)] * len(envs)
-    no_noise = np.zeros(len(envs))
-    changes = [
-        change_beyond(looks.film.take(one, envs), looks.film.take(other, envs), no_noise) for one, other in pairs
-    ]
-    is_abrupt = np.max(changes, axis=0) >= _ABRUPT * np.median(changes, axis=0)
-    largest = [pairs[index] for index in np.argmax(changes, axis=0)]
-    return [_Jump(before, after, abrupt) for (before, after), abrupt in zip(largest, is_abrupt, strict=True)]
+    def _find_jumps(self, views: Views, frame: int, now: Floats, is_free: Mask) -> None:
+        first = int(np.searchsorted(views.rows, self._last_row, side="right"))
+        span = slice(first, frame + 1)
+        # Light may be drawn anew at a reset, and between two samples alone no change is known to be sudden.
+        changes = views.statistics.change[span] * (views.goes_on[span] | ~views.follows[span, None])
+        ordered = np.sort(np.concatenate([np.zeros_like(changes[:1]), changes]), axis=0)
+        is_free = is_free & (ordered[-1] > (1 + THRESHOLDS.moved) * ordered[-2])  # not there and back, and not motion
+        if not is_free.any() or not (is_free := is_free & self._is_new(now, views)).any():
+            return
+        frames = first + changes.argmax(axis=0)
+        rows = sorted(views.thumbnails)
+        for jump in set(frames[is_free].tolist()):
+            envs, row = np.flatnonzero(is_free & (frames == jump)), int(views.rows[jump])
+            if rows.index(row):
+                is_spoilt, is_relit, is_one_scene = _compare(views, rows[rows.index(row) - 1], row, envs)
+                is_common = np.count_nonzero(is_spoilt & is_relit) > max(len(now) / 2, 1)
+                # The scene must have stayed, where a new room would bring another, unless most envs change at once.
+                envs = envs[is_spoilt & (is_common | (is_one_scene & views.follows[jump]))]
+                brightness, earlier = views.statistics.brightness, np.array(self._latest)[:, envs]
+                self._samples[envs], self._onsets[envs] = 1, views.steps[jump]
+                self._jump[envs] = brightness[jump, envs] - (brightness[jump - 1, envs] if jump else earlier[-1])
+                self._before[envs] = np.where(self._jump[envs] > 0, earlier.max(axis=0), earlier.min(axis=0))
 
 
 class ShiftCheck(Check):
     def __init__(self, context: RunContext) -> None:
         super().__init__(context)
-        self._history = context.shared(PictureHistory)
-        self._streams: dict[FieldSpec, _Stream] = defaultdict(lambda: _Stream(len(context.env_ids)))
+        self._pictures = context.shared(Pictures)
+        self._light = context.shared(Light)
+        self._streams: dict[FieldSpec, _Jumps] = defaultdict(
+            lambda: _Jumps(len(context.env_ids), context.warm_up_steps)
+        )
 
     def check(self, window: Window) -> Iterator[Finding]:
-        for looks in self._history.looks(window):
-            if looks.spec.modality is Modality.COLOUR and looks.spaced and not looks.exposure.holds_symbols:
-                for look in zip(looks.spaced, looks.lines, looks.patches, strict=True):
-                    yield from self._streams[looks.spec].follow(looks, *look)
-                if self._streams[looks.spec].has_new_pictures:
-                    self.context.doubt(looks.spec)
+        for views in self._pictures.of(window):
+            for position in views.spaced if views.has_light else ():
+                yield from self._streams[views.spec].follow(views, position, self._light.odd(views, position))
+                if self._streams[views.spec].has_suspects:
+                    self.context.doubt(views.spec)

@@ -103,6 +103,8 @@ class SpikeCheck(Check):
         sizes, bars, certain_bars = _finite(np.abs(values)), scale.bars[elements], scale.certain_bars[elements]
         if field.spec.role is Role.REWARD:
             bars, certain_bars = _reward_bars(window, rows, values, elements == 1, bars, certain_bars)
+            is_first_bonus = (scale.values[elements] == 0) & ((values > 0) | (elements == 1))
+            bars = np.where(is_first_bonus, np.maximum(bars, THRESHOLDS.without_scale), bars)
         elif self.context.is_recorded:
             certain_bars = np.minimum(certain_bars, THRESHOLDS.certain_if_recorded / THRESHOLDS.spike * bars)
             certain_bars[scale.values[elements] == 0] = np.inf

@@ -1,121 +1,120 @@
-"""`stale_reset`: the first frames of episodes still show the episode before.
-
-A healthy reset looks late now and then, above all in a small world. So it takes a run of late ones, in one env or
-across all, that is too long to be chance at the rate that the stream has shown.
-"""
+"""`stale_reset`: the first frames of episodes still show the episode before, so the picture jumps a step late."""
 
 import math
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+
+import numpy as np
 
 from isaaclab_capture.checks.base import Check, RunContext
-from isaaclab_capture.checks.pictures.history import Footage, PictureHistory
-from isaaclab_capture.checks.pictures.resets import ResetTimer, Timing
+from isaaclab_capture.checks.pictures.views import Pictures, Views
+from isaaclab_capture.checks.thresholds import THRESHOLDS
 from isaaclab_capture.checks.window import Window
 from isaaclab_capture.data.fields import FieldSpec
 from isaaclab_capture.data.finding import Finding, Severity
 
-_CONVICTING_SURPRISE = math.log(1e6)  # a long run has about this many resets
-# How often a healthy reset is taken to be late, or clearly late: before any is seen, and at least.
-_RATE_AT_FIRST = {False: 0.05, True: 0.01}
-_LEAST_RATE = {False: 0.03, True: 0.0009}
-_MOST_RATE = 0.3  # more are no longer chance, or a fault that only most resets show would count as usual
-_RATE_IF_SLOW = 0.5  # of a camera that is updated at every second step
-_FEWEST_FRESH = 2  # resets that a recording must have shown, for one glaring reset to be a finding
+_ALL_ENVS = -1
+_MOST_RESETS = 256  # in a window, so that thousands at once cost no more
 
 
-@dataclass
-class _Record:
-    """The resets of one env, or of all."""
+class _Resets:
+    """Of one stream. A frame looks stale if it *lags*, as the next changes far more than it and than motion does, or
+    if it *repeats* the last one while the next moves on.
 
-    judged: int = 0
-    late: int = 0
-    clearly_late: int = 0
-    """These three count what is known to be healthy: fresh resets, and late ones that a fresh one has followed."""
-    run: list[tuple[int, int, bool]] = field(default_factory=list)
-    """The step, the env and the clarity of each late reset since the last fresh one, until they are reported."""
-    surprise: float = 0.0
+    Healthy frames do both now and then, above all in a small world. So it takes a run of such resets, in one env or
+    across all, that is too long to be chance at the rates which healthy frames and resets show.
+    """
 
-    def rate(self, is_clear: bool) -> float:
-        count = self.clearly_late if is_clear else self.late
-        return (count + _RATE_AT_FIRST[is_clear]) / (self.judged + 1)
-
-    def count_run_of(self, other: "_Record") -> None:
-        self.judged += len(other.run) + 1
-        self.late += len(other.run)
-        self.clearly_late += sum(is_clear for _, _, is_clear in other.run)
-
-    def end_run(self) -> None:
-        self.run, self.surprise = [], 0.0
-
-
-class _Stream:
     def __init__(self, context: RunContext) -> None:
         self._context = context
-        self._timer = ResetTimer()
-        self._of_all = _Record()
-        self._of_env: dict[int, _Record] = defaultdict(_Record)
+        self._tail: list[np.ndarray] | None = None
+        self._counts = np.zeros(3, np.int64)
+        """Of the frames within episodes that a move follows: all, those that lag, and those that repeat."""
+        self._healthy = self._healthy_stale = 0
+        """Resets that were fresh or that a fresh one has followed, and how many of them looked stale."""
+        self._largest_move = self._largest_jump = 0.0
+        """Within an episode, and at a fresh reset."""
+        self._moves_every_step = False
+        """A camera that is slower than the simulation is late by design."""
+        self._first_frames: dict[int, float] = {}
+        """The brightness of each env's last one."""
+        self._runs: dict[int, dict[tuple[int, int], list[int]]] = defaultdict(dict)
+        """By env, and for all: the signs of each reset since the last fresh one, by its step and env."""
 
-    def follow(self, footage: Footage) -> Iterator[Finding]:
-        resets = self._timer.follow(footage)
-        if resets is None:
-            return
-        convicted: set[tuple[int, int]] = set()
-        last_step = -1
-        for step, env, timing in zip(*(column.tolist() for column in resets), strict=True):
-            if timing == Timing.FRESH:
-                self._acquit(self._of_env[env])
-            elif timing >= Timing.LATE:
-                convicted |= self._accuse(step, env, timing, is_new_step=step != last_step)
-                last_step = step
-        by_step = defaultdict(list)
-        for step, env in sorted(convicted):
-            by_step[step].append(env)
-        for step, envs in by_step.items():
+    def follow(self, views: Views) -> Iterator[Finding]:
+        statistics, faint = views.statistics, THRESHOLDS.faint * views.white
+        columns = [statistics.change, statistics.largest_change, statistics.brightness, statistics.contrast <= faint]
+        columns += [views.goes_on, views.follows[:, None], views.steps]
+        if self._tail is not None:
+            columns = [np.concatenate(pair) for pair in zip(self._tail, columns, strict=True)]
+        self._tail = [column[-2:] for column in columns]
+        change, largest, brightness, is_flat, goes_on, follows, steps = columns
+        at, after, later = slice(-2), slice(1, -1), slice(2, None)
+        moves = largest > faint
+        is_judged = follows[at] & follows[after] & follows[later] & goes_on[after] & goes_on[later]
+        is_judged &= ~(is_flat[at] | is_flat[after])  # a light that goes out or comes on is no jump
+        lags = change[after] > THRESHOLDS.sudden * np.maximum(change[at], views.usual_change)
+        repeats = ~moves[at] & (largest[after] > THRESHOLDS.noise_peak * largest[at])
+        is_ordinary = is_judged & goes_on[at]
+        self._counts += [np.count_nonzero(is_ordinary & each) for each in (moves[after] | repeats, lags, repeats)]
+        self._moves_every_step |= bool((is_ordinary & moves[after] & moves[later]).any())
+        self._largest_move = float(change[later][is_ordinary].max(initial=self._largest_move))
+        at_resets = (self._healthy_stale + 1) / (self._healthy + 1 / THRESHOLDS.first_stale_rate)
+        rates = np.maximum(
+            self._counts[1:] / max(self._counts[0], 1), max(at_resets, THRESHOLDS.least_stale_rate)
+        ).tolist()
+        frames, envs = np.nonzero(is_judged & ~goes_on[at] & self._moves_every_step)
+        found = defaultdict(set)
+        for frame, env in zip(frames[:_MOST_RESETS].tolist(), envs[:_MOST_RESETS].tolist(), strict=True):
+            # An idle agent may be reset to the fixed start that it has never left.
+            is_new_start = abs(self._first_frames.get(env, np.inf) - brightness[frame, env]) > change[frame, env]
+            self._first_frames[env] = brightness[frame, env]
+            signs = [sign for sign, each in enumerate((lags, repeats)) if each[frame, env]]
+            reset, jump = (int(steps[frame]), env), change[frame + 1, env]
+            if signs and (is_new_start or not repeats[frame, env]):
+                is_glaring = jump > THRESHOLDS.sudden * max(self._largest_move, THRESHOLDS.sudden * change[frame, env])
+                is_glaring &= jump < THRESHOLDS.sudden * self._largest_jump or change[frame, env] == 0
+                for step, stale_env in self._add(reset, signs, rates, is_glaring=is_glaring):
+                    found[step].add(stale_env)
+            elif change[frame, env] > jump:
+                self._largest_jump = max(self._largest_jump, change[frame, env])
+                looked_stale = len(self._runs.pop(env, ()))
+                self._healthy, self._healthy_stale = (
+                    self._healthy + looked_stale + 1,
+                    self._healthy_stale + looked_stale,
+                )
+                self._runs.pop(_ALL_ENVS, None)
+        for step, stale in sorted(found.items()):
             message = "still shows the old episode on the first frame after a reset"
-            yield Finding("stale_reset", footage.spec, envs, step, message, detail="Render again after resets.")
+            yield Finding("stale_reset", views.spec, sorted(stale), step, message, detail="Render again after resets.")
 
-    def _acquit(self, record: _Record) -> None:
-        self._of_all.count_run_of(record)
-        record.count_run_of(record)
-        record.end_run()
-        self._of_all.end_run()
-
-    def _accuse(self, step: int, env: int, timing: int, *, is_new_step: bool) -> set[tuple[int, int]]:
-        """Returns the steps and envs of the resets that this one convicts."""
-        own, is_clear = self._of_env[env], timing >= Timing.CLEARLY_LATE
-        rate = max(self._of_all.rate(is_clear), own.rate(is_clear) if own.late else 0, _LEAST_RATE[is_clear])
-        surprise = -math.log(min(rate, _MOST_RATE) if self._timer.changes_every_step else _RATE_IF_SLOW)
-        own.surprise += surprise
-        # Envs that reset together may be copies of each other, and so count once.
-        self._of_all.surprise += surprise * is_new_step
-        convicted = {(step, env)} if self._is_proof(timing) else set()
-        for record in (own, self._of_all):
-            record.run.append((step, env, is_clear))
-            if record.surprise >= _CONVICTING_SURPRISE:
-                convicted |= {(step, env) for step, env, _ in record.run}
-                record.run = []
-        return convicted
-
-    def _is_proof(self, timing: int) -> bool:
-        """In a recording each stale frame is a sample that would be trained on."""
-        is_rare = self._of_all.judged >= _FEWEST_FRESH and not self._of_all.clearly_late
-        is_glaring = timing == Timing.GLARINGLY_LATE and self._timer.changes_every_step
-        return self._context.is_recorded and is_glaring and is_rare
+    def _add(
+        self, reset: tuple[int, int], signs: list[int], rates: list[float], *, is_glaring: bool
+    ) -> list[tuple[int, int]]:
+        """Returns the resets that this one shows to be stale. In a recording, a glaring one needs no others."""
+        stale = [reset] * bool(is_glaring and self._context.is_recorded)
+        for owner in (reset[1], _ALL_ENVS):
+            run = self._runs[owner]
+            run[reset] = signs
+            # Envs that reset together may be copies of each other, and so count once.
+            by_step = {step: min(rates[sign] for sign in each) for (step, _), each in run.items()}
+            if math.prod(by_step.values()) < THRESHOLDS.chance:
+                stale += run
+                self._runs[owner] = dict(list(run.items())[-THRESHOLDS.lasting_samples :])
+        return stale
 
 
 class StaleResetCheck(Check):
     def __init__(self, context: RunContext) -> None:
         super().__init__(context)
-        self._history = context.shared(PictureHistory)
-        self._streams: dict[FieldSpec, _Stream] = defaultdict(lambda: _Stream(context))
+        self._pictures = context.shared(Pictures)
+        self._streams: dict[FieldSpec, _Resets] = defaultdict(lambda: _Resets(context))
 
     def check(self, window: Window) -> Iterator[Finding]:
-        for footage in self._history.footage(window):
-            stream = self._streams[footage.spec]
+        for views in self._pictures.of_scene(window):
+            stream = self._streams[views.spec]
             if self.context.why_first_frames_are_stale is None:
-                yield from stream.follow(footage)
+                yield from stream.follow(views)
 
     def notices(self) -> Iterator[Finding]:
         """Where a setting makes first frames stale, that is said in place of any incident."""

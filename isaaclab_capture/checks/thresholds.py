@@ -31,6 +31,54 @@ class Thresholds:
     departure: float = 4
     """Times its scale, from which a link between the action and a spike counts as its cause."""
 
+    # ---- Shares, in the rules of pictures and of collapse
+    moved: float = 0.25
+    """The change, or the part of one, from which something has moved."""
+    most: float = 0.6
+    nearly_all: float = 0.8
+    whole: float = 0.93
+
+    # ---- Pictures
+    faint: float = 0.012
+    """Of white: three levels of a byte, which the noise in a cell of a sketch stays below."""
+    dim: float = 0.1
+    """Of white: the most that a lens cap or noise gives."""
+    noise_peak: float = 12
+    """Times their mean, for the largest of a picture's noisy differences. What moves stands out far more."""
+    most_noise: float = 1 / 6
+    """Of a picture's range. A texture that moves is as even as noise, but far stronger."""
+    sudden: float = 2
+    """Times the usual change from frame to frame, or the usual time for which a picture lasts."""
+    smoothing: float = 0.1
+    """What is usual follows about the last ten samples."""
+    lasting_samples: int = 4
+    """In a row, or some 50 steps. A flash, a fade or a passing wall is over by then."""
+    frozen_rows_live: int = 60
+    frozen_rows_without_state: int = 76
+    """Games ignore the actions for about four seconds when they open, or when a life is lost."""
+    frozen_rows_recorded: int = 7
+    """A real camera drops a few frames now and then."""
+    frozen_rows_lossy: int = 20
+    """In fewer, a slow arm changes a video no more than its encoder does."""
+    least_move: float = 0.01
+    visible_move: float = 0.1
+    """In metres or radians: what may leave no trace in a picture, and what any camera on a robot would show."""
+    dropouts: int = 3
+    flicker_steps: int = 160
+    """So many within so long. Games blank their screen when a life is lost, but less often."""
+    fewest_envs: int = 4
+    """To compare their light, so that three can outvote one."""
+    odd_light: float = 1.6
+    odd_spreads: float = 6
+    """Times the median's light, and times the usual distance from that."""
+    kept_pixels: float = 0.015
+    """Of the lit ones, in a picture that is recoloured whole. A score has more."""
+    first_stale_rate: float = 0.01
+    least_stale_rate: float = 0.005
+    """How often a healthy reset is taken to look stale: before any is seen, and at least."""
+    chance: float = 1e-6
+    """Of a run of late resets. A long run has about a million resets."""
+
     # ---- Collapse
     point_steps: int = 24
     """The fewest in a point of the learning curve: an iteration of PPO on a legged robot."""
@@ -46,8 +94,6 @@ class Thresholds:
     """The same for a fall that begins in the first 200 iterations or so, where healthy runs have humps."""
     still_good: float = 0.1
     """Of the gain. A checkpoint from while no more was lost is a good one."""
-    moved: float = 0.25
-    """The change, or the part of one, from which something has moved."""
 
     # ---- Notices
     well_into_training: int = 2000

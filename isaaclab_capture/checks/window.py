@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from isaaclab_capture.checks.pictures.statistics import Statistics
 from isaaclab_capture.data.arrays import Array, Floats, HostArray, Integers, Mask, to_host
 from isaaclab_capture.data.episodes import Ended
 from isaaclab_capture.data.fields import FieldSpec, Role
@@ -18,6 +19,7 @@ SAMPLE_EVERY = 16
 SAMPLED_ENVS = 64
 """That tell what is typical of a field."""
 
+_LEADING_OF_ALL_ENVS = 2**16  # elements; quick to bring from a GPU
 # The gaps that these make have no common factor, so no periodic motion is in step with the samples.
 _SAMPLES_EARLY_BY = (0, 1, 3, 2, 0, 3, 1)
 LONGEST_SAMPLE_GAP = SAMPLE_EVERY + 2
@@ -36,7 +38,7 @@ def repeats_rgb(spec: FieldSpec, others: Iterable[FieldSpec]) -> bool:
 
 @dataclass(eq=False)
 class Field:
-    """One field, at K of a window's rows. Live, numbers are there at every row, and pictures at every look."""
+    """One field, at K of a window's rows. Live, numbers are there at every row, and pictures at every sample."""
 
     spec: FieldSpec
     values: Array
@@ -54,8 +56,9 @@ class Field:
     known_extremes: tuple[HostArray, HostArray] | None = None
     known_sample: HostArray | None = None
     """`extremes` and `sample`, where a driver has them already."""
-    follows_a_rest: bool = False
-    """A picture that has not been looked at for long, so that nothing is known of how it came about."""
+    known_leading: HostArray | None = None
+    statistics: tuple[Integers, Statistics] | None = None
+    """With `thumbnails`: the rows of the last sample and of the frames since, and the statistics of those frames."""
 
     def numpy(self) -> HostArray:
         """`values` on the host, read-only. It waits for a GPU."""
@@ -70,7 +73,9 @@ class Field:
         positions = np.flatnonzero(chosen).tolist()
         is_unbroken = bool(positions) and positions[-1] - positions[0] == len(positions) - 1  # then it costs no copy
         values = self.values[positions[0] : positions[-1] + 1] if is_unbroken else self.values[positions]
-        return replace(self, values=values, rows=self.rows[chosen], known_extremes=None, known_sample=None)
+        return replace(
+            self, values=values, rows=self.rows[chosen], known_extremes=None, known_sample=None, known_leading=None
+        )
 
     def at(self, row: int) -> Array | None:
         """The (N,*spec.shape) values of one of the window's rows, if there are any."""
@@ -117,6 +122,16 @@ class Field:
     def sample(self) -> HostArray:
         """(R,M,D): `measured` in the first few envs, on the host."""
         return to_host(self.measured[1][:, :SAMPLED_ENVS]) if self.known_sample is None else self.known_sample
+
+    @property
+    def leading(self) -> HostArray:
+        """(R,N,d): the first elements of `measured` in all envs, on the host."""
+        return to_host(self.leading_on_device) if self.known_leading is None else self.known_leading
+
+    @property
+    def leading_on_device(self) -> Array:
+        values = self.measured[1]
+        return values[..., : min(max(_LEADING_OF_ALL_ENVS // values.shape[1], 16), 256)]
 
     @cached_property
     def magnitudes(self) -> Floats:

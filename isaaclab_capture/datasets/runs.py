@@ -37,7 +37,14 @@ class _Run(ABC):
     """One stretch of recorded time, shown to all checks."""
 
     def __init__(
-        self, installed: InstalledChecks, findings: Findings, note: Note, env_ids: Sequence[int], warm_up_steps: int
+        self,
+        installed: InstalledChecks,
+        findings: Findings,
+        note: Note,
+        env_ids: Sequence[int],
+        warm_up_steps: int,
+        *,
+        is_lossy: bool = False,
     ) -> None:
         self.note = note
         self._findings = findings
@@ -46,7 +53,11 @@ class _Run(ABC):
         self._doubtful: list[Finding] = []
         self._noticed: set[tuple[str, str, str | None]] = set()
         context = RunContext(
-            env_ids=env_ids, is_recorded=True, warm_up_steps=warm_up_steps, note=lambda text: self.note(text)
+            env_ids=env_ids,
+            is_recorded=True,
+            is_lossy=is_lossy,
+            warm_up_steps=warm_up_steps,
+            note=lambda text: self.note(text),
         )
         self._checks = CheckRunner(installed, context)
 
@@ -94,9 +105,16 @@ class SampleRun(_Run):
     """The samples of one file, as one env that goes through its episodes. A window's steps are the samples' numbers."""
 
     def __init__(
-        self, installed: InstalledChecks, findings: Findings, note: Note, specs: FieldSpecs, *, may_warm_up: bool
+        self,
+        installed: InstalledChecks,
+        findings: Findings,
+        note: Note,
+        specs: FieldSpecs,
+        *,
+        may_warm_up: bool,
+        is_lossy: bool = False,
     ) -> None:
-        super().__init__(installed, findings, note, [0], _DEMO_WARM_UP_STEPS if may_warm_up else 0)
+        super().__init__(installed, findings, note, [0], _DEMO_WARM_UP_STEPS if may_warm_up else 0, is_lossy=is_lossy)
         self._installed = installed
         self._specs = specs
         self._episode_start = 0

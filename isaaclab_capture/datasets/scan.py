@@ -108,9 +108,16 @@ class Scan:
             ]
             if rollout is None:
                 specs = FieldSpecs(dataset.element_names)
-                run = SampleRun(self._installed, self._findings, dataset.note, specs, may_warm_up=tracks[0].startup)
+                run = SampleRun(
+                    self._installed,
+                    self._findings,
+                    dataset.note,
+                    specs,
+                    may_warm_up=tracks[0].startup,
+                    is_lossy=is_video,
+                )
                 opened.callback(run.finish)
-                self._episode_rules.begin_file(Traits(specs, dataset.period, is_video))
+                self._episode_rules.begin_file(Traits(specs, dataset.period))
                 rules += [run.check, self._episode_rules.check]
             with progress_bar("[Check]", total, shown=self._log is not None) as bar:
                 for track in tracks:

@@ -5,8 +5,8 @@ from functools import partial
 
 from isaaclab_capture.base.messages import counted, list_briefly
 from isaaclab_capture.checks.base import RunContext
-from isaaclab_capture.checks.detectors import FEWEST_ENVS
-from isaaclab_capture.checks.pictures.history import PictureHistory
+from isaaclab_capture.checks.pictures.views import Pictures
+from isaaclab_capture.checks.thresholds import THRESHOLDS
 from isaaclab_capture.data.fields import CHAIN, FieldSpec, Role
 from isaaclab_capture.data.places import is_joined
 from isaaclab_capture.rollout.pipeline import Rollout
@@ -20,7 +20,7 @@ _listed = partial(list_briefly, most=_MOST_NAMED)
 
 
 def _pictures(context: RunContext) -> list[FieldSpec]:
-    return [spec for spec in context.shared(PictureHistory).exposures if spec.shows_the_scene]
+    return [spec for spec in context.shared(Pictures).streams if spec.shows_the_scene]
 
 
 def checked(rollout: Rollout, context: RunContext, steps: int) -> str:
@@ -68,5 +68,5 @@ def unchecked(rollout: Rollout, context: RunContext, episodes: int) -> Iterator[
     for name, backoff in thumbnails.backoffs.items():
         if backoff.has_skipped:
             yield f"most steps of {name}, which only the checks render: it was looked at {backoff.samples:,} times"
-    if len(context.env_ids) < FEWEST_ENVS:
-        yield f"one env's light against the rest, which takes {FEWEST_ENVS} envs"
+    if len(context.env_ids) < THRESHOLDS.fewest_envs:
+        yield f"one env's light against the rest, which takes {THRESHOLDS.fewest_envs} envs"

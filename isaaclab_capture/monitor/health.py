@@ -14,7 +14,7 @@ from isaaclab_capture.base.json_numbers import JsonObject, json_number
 from isaaclab_capture.base.messages import inform
 from isaaclab_capture.base.worker import Worker
 from isaaclab_capture.checks.base import RunContext
-from isaaclab_capture.checks.pictures.history import PictureHistory
+from isaaclab_capture.checks.pictures.views import Pictures
 from isaaclab_capture.checks.ranges import Ranges
 from isaaclab_capture.data.arrays import Floats
 from isaaclab_capture.data.episodes import EpisodeTotals
@@ -82,7 +82,7 @@ class Health:
         self.totals = EpisodeTotals(with_percentiles=False)
         self._earlier = _stored_notices(self.path)
         self._ranges = context.shared(Ranges)
-        self._pictures = context.shared(PictureHistory)
+        self._pictures = context.shared(Pictures)
         self._sighted: dict[_NoticeKey, Finding] = {}
         self._printed: set[_NoticeKey] = set()
 
@@ -130,10 +130,10 @@ class Health:
         return {"version": HEALTH_VERSION, "steps": steps, "episodes": episodes, "notices": notices}
 
     def _extremes(self) -> list[tuple[FieldSpec, Floats, Floats]]:
-        exposures = self._pictures.exposures.items()
+        streams = self._pictures.streams.items()
         return [
             *self._ranges.of.values(),
-            *((spec, np.array([each.low]), np.array([each.high])) for spec, each in exposures),
+            *((spec, np.array([each.low]), np.array([each.high])) for spec, each in streams),
         ]
 
     def _write(self, report: JsonObject, extremes: list[tuple[FieldSpec, Floats, Floats]]) -> None:

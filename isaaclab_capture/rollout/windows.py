@@ -5,7 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from isaaclab_capture.checks.window import LONGEST_SAMPLE_GAP, SAMPLED_ENVS, Field
+from isaaclab_capture.checks.pictures.statistics import Statistics, measure
+from isaaclab_capture.checks.window import SAMPLED_ENVS, Field
 from isaaclab_capture.data.arrays import Array, HostArray, to_host
 from isaaclab_capture.data.fields import Role
 from isaaclab_capture.data.trees import numpy_unless_on_gpu
@@ -19,6 +20,7 @@ PEAKS = "peaks/"
 """Begins the key of a field of which only each env's largest magnitude is kept."""
 
 _READ_WHOLE = (Role.REWARD, Role.OTHER, Role.TERMINATION_TERMS)
+_SHOW_MOTION = (Role.ACTION, Role.OBSERVATION, Role.SIMULATOR_STATE)
 
 
 def ask_fields(
@@ -36,8 +38,8 @@ def ask_fields(
             spec, numpy_unless_on_gpu(image.values)[None], np.array([len(rows) - 1])
         )
         field.thumbnails = thumbnails.by_row(spec.name)
-        earlier = [row for row in field.thumbnails if row < rows[-1]]
-        field.follows_a_rest = bool(earlier) and rows[-1] - max(earlier) > LONGEST_SAMPLE_GAP
+        if field.thumbnails:
+            _ask_statistics(readback, field, field.thumbnails, [row for _, row in thumbnails.sampled_rows])
     for spec, pose in thumbnails.poses():
         fields[spec.name] = Field(spec, pose[None], np.array([len(rows) - 1]))
     for key, column in ring.columns.items():
@@ -57,8 +59,18 @@ def ask_fields(
             else:
                 sample = field.measured[1][:, :SAMPLED_ENVS]
                 readback.ask(partial(_set_reductions, field), *column.extremes(present), sample)
+                if thumbnails.streams and spec.role in _SHOW_MOTION:
+                    readback.ask(partial(setattr, field, "known_leading"), field.leading_on_device)
         field.earlier = partial(_earlier, column, rows[0])
     return sorted(fields.values(), key=lambda field: field.spec.place_in_chain)
+
+
+def _ask_statistics(readback: Readback, field: Field, frames: Mapping[int, Array], sampled_rows: list[int]) -> None:
+    kept = sorted(frames)
+    last_sample = max((row for row in sampled_rows[:-1] if row in frames), default=None)
+    rows = [kept[0], *kept] if last_sample is None else kept[kept.index(last_sample) :]
+    arrays = measure([frames[row][None] for row in rows], frames[rows[0]][None], frames[rows[-1]][None])
+    readback.ask(lambda *copies: setattr(field, "statistics", (np.array(rows), Statistics(*copies))), *arrays)
 
 
 def _set_peaks(field: Field, positions: HostArray, count: int, peaks: HostArray) -> None:

@@ -217,7 +217,7 @@ def test_pong_frozen_in_one_env_is_found_from_pixels_alone(tmp_path):
 
     found = watch_real(Spoiled(batch(lambda: atari("Pong"), 4), freeze), tmp_path, 190)
     assert brief(found) == [("frozen", "observation/policy", [2])]
-    assert "actions vary, and other views move" in found[0]["message"]
+    assert "actions vary" in found[0]["message"]
 
 
 class StaleFirstFrame(gym.ObservationWrapper):

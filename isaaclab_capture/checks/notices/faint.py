@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from isaaclab_capture.checks.base import RunContext
 from isaaclab_capture.checks.notices.base import NoticeCheck
-from isaaclab_capture.checks.pictures.exposure import is_large
-from isaaclab_capture.checks.pictures.history import PictureHistory
+from isaaclab_capture.checks.pictures.views import Pictures, is_large
 from isaaclab_capture.checks.window import Window
 from isaaclab_capture.data.fields import Modality, Role
 from isaaclab_capture.data.finding import Finding
@@ -17,17 +16,17 @@ _SLIVER_OF_BYTES = 12
 class FaintCheck(NoticeCheck):
     def __init__(self, context: RunContext) -> None:
         super().__init__(context)
-        self._history = context.shared(PictureHistory)
+        self._pictures = context.shared(Pictures)
 
     def follow(self, window: Window) -> None:
-        self._history.looks(window)
+        self._pictures.of(window)
 
     def notices(self) -> Iterator[Finding]:
-        for spec, exposure in self._history.exposures.items():
+        for spec, views in self._pictures.streams.items():
             if spec.role is Role.SENSOR or spec.modality is not Modality.COLOUR:
                 continue
-            span = exposure.high - exposure.low
-            message = f"has only had values from {exposure.low:.3g} to {exposure.high:.3g}"
+            span = views.high - views.low
+            message = f"has only had values from {views.low:.3g} to {views.high:.3g}"
             if spec.is_float and 0 < span < _SLIVER_OF_FLOATS:
                 yield self.notice("faint", spec, message, "Look for a second division by 255.")
             elif spec.dtype == "uint8" and is_large(spec) and 0 < span < _SLIVER_OF_BYTES:

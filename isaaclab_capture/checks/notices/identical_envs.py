@@ -8,7 +8,7 @@ import numpy as np
 
 from isaaclab_capture.checks.base import RunContext
 from isaaclab_capture.checks.notices.base import NoticeCheck
-from isaaclab_capture.checks.pictures.history import PictureHistory
+from isaaclab_capture.checks.pictures.views import Pictures
 from isaaclab_capture.checks.window import Window
 from isaaclab_capture.data.arrays import HostArray, Integers
 from isaaclab_capture.data.fields import FieldSpec, Role
@@ -22,7 +22,7 @@ _FEWEST_AGREEMENTS = 3  # between an env and the first to reach that episode; fe
 class IdenticalEnvsCheck(NoticeCheck):
     def __init__(self, context: RunContext) -> None:
         super().__init__(context)
-        self._history = context.shared(PictureHistory)
+        self._pictures = context.shared(Pictures)
         self._num_envs = min(len(context.env_ids), _COMPARED_ENVS)
         self._is_settled = self._num_envs < 2
         self._starts: Integers | None = None
@@ -42,10 +42,10 @@ class IdenticalEnvsCheck(NoticeCheck):
                 parts = [field.sample[field.rows == number - window.first_row, env] for field in numbers]
                 self._compare(numbers[0].spec, episode, parts)
             self._unseen = []
-        for footage in [] if numbers else self._history.footage(window)[:1]:
+        for views in [] if numbers else self._pictures.of_scene(window)[:1]:
             for number, env, episode in self._unseen:
-                if number in footage.film:
-                    self._compare(footage.spec, episode, [footage.film.take(number, np.array([env]))])
+                if number in views.thumbnails:
+                    self._compare(views.spec, episode, [views.host_thumbnails(number, np.array([env]))])
             self._unseen = []
         self._is_settled |= min(self._episodes) >= _COMPARED_EPISODES and not self._unseen
 

@@ -7,10 +7,9 @@ import numpy as np
 
 from isaaclab_capture.checks.base import RunContext
 from isaaclab_capture.checks.notices.base import NoticeCheck
-from isaaclab_capture.checks.pictures.history import PictureHistory
-from isaaclab_capture.checks.pictures.looks import Looks
-from isaaclab_capture.checks.pictures.pixels import differ, plain
-from isaaclab_capture.checks.window import Field, Window
+from isaaclab_capture.checks.pictures.views import Pictures, Views
+from isaaclab_capture.checks.window import Window
+from isaaclab_capture.data.arrays import to_host
 from isaaclab_capture.data.fields import FieldSpec
 from isaaclab_capture.data.finding import Finding
 
@@ -21,26 +20,26 @@ _FEWEST_SIGHTINGS = 3
 class StaticStackCheck(NoticeCheck):
     def __init__(self, context: RunContext) -> None:
         super().__init__(context)
-        self._history = context.shared(PictureHistory)
+        self._pictures = context.shared(Pictures)
         self._sightings: Counter[FieldSpec] = Counter()
         self._healthy: set[FieldSpec] = set()
 
     def follow(self, window: Window) -> None:
-        for looks in self._history.looks(window):
-            if looks.spec.frames > 1 and looks.spec not in self._healthy:
-                field = next(field for field in window.fields if field.spec == looks.spec)
-                for position in looks.spaced:
-                    self._examine(looks, field, position)
+        for views in self._pictures.of(window):
+            for position in views.spaced if views.spec.frames > 1 and views.spec not in self._healthy else ():
+                self._examine(views, position)
 
-    def _examine(self, looks: Looks, field: Field, position: int) -> None:
-        spec = looks.spec
-        has_just_moved = looks.held_since[position] == looks.numbers[position]
-        is_filled = looks.steps[position] - looks.episode_starts[position] >= spec.frames  # a reset pads it with copies
-        envs = np.flatnonzero(has_just_moved & is_filled & ~looks.empty[position])[:_SAMPLED_ENVS]
+    def _examine(self, views: Views, position: int) -> None:
+        spec, frame = views.spec, views.samples.start + position
+        has_just_moved = (views.still_since[position] == views.rows[frame]) & views.follows[frame]
+        is_filled = views.steps[frame] - views.starts[frame] >= spec.frames  # a reset pads it with copies
+        envs = np.flatnonzero(has_just_moved & is_filled & ~views.empty[position])[:_SAMPLED_ENVS]
         if not len(envs):
             return
-        stacks = plain(spec.channels_last(field.values[position][envs]))
-        if differ(stacks[..., : -spec.frame_channels], stacks[..., spec.frame_channels :]).any():
+        stacks = to_host(spec.channels_last(views.field.values[position][envs]))
+        if not np.array_equal(
+            stacks[..., : -spec.frame_channels], stacks[..., spec.frame_channels :], equal_nan=spec.is_float
+        ):
             self._healthy.add(spec)
         self._sightings[spec] += 1
 

@@ -22,7 +22,6 @@ class Traits:
     specs: FieldSpecs = field(default_factory=FieldSpecs)
     period: float | None = None
     """Seconds from one sample to the next, if the dataset states them."""
-    is_video: bool = False
 
 
 @dataclass(frozen=True)

@@ -10,12 +10,11 @@ from isaaclab_capture.datasets.episodes.clocks import ClockRule
 from isaaclab_capture.datasets.episodes.copies import CopyRule
 from isaaclab_capture.datasets.episodes.lengths import LengthRule
 from isaaclab_capture.datasets.episodes.motion import MotionRule
-from isaaclab_capture.datasets.episodes.stills import StillRule
 from isaaclab_capture.datasets.episodes.values import ValueRule
 from isaaclab_capture.datasets.findings import Findings
 from isaaclab_capture.datasets.tracks import Block
 
-_RULES = (CopyRule, CameraRule, StillRule, MotionRule, ValueRule, ClockRule, LengthRule)
+_RULES = (CopyRule, CameraRule, MotionRule, ValueRule, ClockRule, LengthRule)
 
 
 class EpisodeRules:

@@ -5,8 +5,7 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from isaaclab_capture.checks.pictures.pixels import lines_of
-from isaaclab_capture.data.arrays import Floats, HostArray, is_numeric, to_host
+from isaaclab_capture.data.arrays import Floats, HostArray, is_numeric
 from isaaclab_capture.datasets.format import DatasetFormat
 from isaaclab_capture.datasets.lerobot.info import Feature, Info
 from isaaclab_capture.datasets.lerobot.stored_statistics import Figures, StoredStatistics
@@ -50,7 +49,8 @@ class Moments:
 
 def _mean_colours(pictures: HostArray) -> HostArray:
     """(n,H,W,C) bytes to (n,C) on 0 to 1."""
-    lines = to_host(lines_of(pictures, _LINES))
+    stride = -(-pictures.shape[1] // _LINES)
+    lines = pictures[:, (stride - 1) // 2 :: stride]
     return np.asarray(lines.sum(axis=1, dtype=np.uint16).mean(axis=1) / lines.shape[1] / 255)
 
 

@@ -1,0 +1,188 @@
+"""The few numbers by which pictures are judged. They are computed where the pictures are, with NumPy or torch."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from isaaclab_capture.data.arrays import Array
+
+CELLS = 8
+"""Along each side of a *sketch*, which has the mean colour of each cell."""
+
+_VALUES_AT_A_TIME = 2**22  # bounds the temporary memory
+_WORKING_SKETCHES = 16  # of bytes, that the floats of one take while it is compared
+
+
+class Statistics(NamedTuple):
+    """Of F frames of N envs, the last K of which are samples. All are float32, in the pictures' own units."""
+
+    brightness: Any
+    contrast: Any
+    """(F,N): the sketch's mean magnitude, and its widest range in one channel."""
+    change: Any
+    largest_change: Any
+    largest_inside: Any
+    change_beyond_light: Any
+    """(F,N): the cells' difference from the frame before. Its mean, its largest, its largest without the
+    outermost cells, and the mean that is left once the frame before is made equally bright."""
+    change_at_border: Any
+    """(F,N): the largest of the pixels there."""
+    sketches: Any
+    """(K,N,8,8,C), with up to 3 channels."""
+    low: Any
+    high: Any
+    spread: Any
+    roughness: Any
+    finite_share: Any
+    """(K,N): of the pixels. `spread` is the widest range in one channel, `roughness` the mean step between lines."""
+    mean_gap: Any
+    largest_gap: Any
+    """(K,N): the pixels' difference from the sample before."""
+
+
+def in_pieces(count: int, pictures: Array) -> list[slice]:
+    """Slices over `count` of (M,h,w,C) `pictures`, each small enough to be copied."""
+    size = max(_VALUES_AT_A_TIME // math.prod(pictures.shape[1:]), 1)
+    return [slice(start, start + size) for start in range(0, count, size)]
+
+
+def _library(array: Array) -> Any:
+    if isinstance(array, np.ndarray):
+        return np
+    import torch  # loaded already, by whoever made the tensor
+
+    return torch
+
+
+def _floats(array: Any) -> Any:
+    return array.astype(np.float32, copy=False) if isinstance(array, np.ndarray) else array.float()
+
+
+def plain(pictures: Array) -> Any:
+    """(M,h,w,C) as NumPy's bytes, or else as float32 with 0 for what is not finite. It may be the same array."""
+    if isinstance(pictures, np.ndarray) and pictures.dtype == np.uint8:
+        return pictures
+    with np.errstate(over="ignore"):
+        return _library(pictures).nan_to_num(_floats(pictures), nan=0, posinf=0, neginf=0)
+
+
+def _gaps(one: Any, other: Any) -> Any:
+    """The absolute difference. Bytes stay bytes, which is several times faster."""
+    if one.dtype == np.uint8:
+        gaps = np.maximum(one, other)
+        gaps -= np.minimum(one, other)
+        return gaps
+    return abs(one - other)
+
+
+def _sum_of_lines(pictures: Any, axis: int) -> Any:
+    """NumPy adds bytes into 16 bits far faster than into floats. A thumbnail has too few lines to overflow."""
+    if pictures.dtype == np.uint8 and pictures.shape[axis] <= 256:
+        return pictures.sum(axis, dtype=np.uint16)
+    return _floats(pictures).sum(axis)
+
+
+def _mean(pictures: Any) -> Any:
+    """(M,h,w,C) to (M,)."""
+    return _floats(_sum_of_lines(pictures, 1)).mean((1, 2)) / max(pictures.shape[1], 1)
+
+
+def _sketch(pictures: Any) -> Any:
+    """(M,h,w,C) to (M,8,8,C), of its middle where 8 doesn't divide a side. A smaller picture is enlarged."""
+    for axis in (1, 2):
+        if (side := pictures.shape[axis]) < CELLS:
+            pictures = pictures[(slice(None),) * axis + ([cell * side // CELLS for cell in range(CELLS)],)]
+    count, height, width, channels = pictures.shape
+    (lines, top), (columns, left) = divmod(height, CELLS), divmod(width, CELLS)
+    bands = pictures[:, top // 2 : top // 2 + CELLS * lines].reshape(count, CELLS, lines, width, channels)
+    bands = _floats(_sum_of_lines(bands, 2))[:, :, left // 2 : left // 2 + CELLS * columns]
+    cells = bands.reshape(count, CELLS, CELLS, columns, channels)[..., :3]
+    if isinstance(cells, np.ndarray):  # whose sums along a short axis are slow
+        return sum(cells[:, :, :, column] for column in range(columns)) / np.float32(lines * columns)
+    return cells.sum(3) / (lines * columns)
+
+
+def _extremes(pictures: Any) -> tuple[Any, Any]:
+    """(M,h,w,C) to the (M,C) lowest and highest, without alpha. Whole lines come first, which is faster."""
+    library = _library(pictures)
+    low, high = library.amin(pictures, 1).swapaxes(1, 2), library.amax(pictures, 1).swapaxes(1, 2)
+    if library is np:
+        low, high = np.ascontiguousarray(low), np.ascontiguousarray(high)
+    return _floats(library.amin(low, 2))[:, :3], _floats(library.amax(high, 2))[:, :3]
+
+
+def difference(one: Array, other: Array) -> tuple[Any, Any]:
+    """Two (M,h,w,C) to the (M,) mean gap between their pixels, less what is a change of light, and the largest."""
+    one, other = plain(one), plain(other)
+    gaps = _gaps(one, other)
+    return abs(_mean(gaps) - abs(_mean(one) - _mean(other))), _largest(gaps)
+
+
+def _largest(values: Any) -> Any:
+    return _floats(_library(values).amax(values.reshape(len(values), -1), 1))
+
+
+def _change_at_border(frames: Any) -> Any:
+    """(F+1,N,h,w,C) to (F,N): the largest gap between pixels, on two lines near each side."""
+    changes = []
+    for axis in (2, 3):
+        depth = frames.shape[axis] // 32
+        lines = frames[(slice(None),) * axis + ([0, depth, -1 - depth, -1],)]
+        gaps = _gaps(lines[1:], lines[:-1])
+        changes.append(_largest(gaps.reshape(-1, *gaps.shape[2:])).reshape(gaps.shape[:2]))
+    return _library(frames).maximum(*changes)
+
+
+def of_pixels(pictures: Array) -> list[Any]:
+    """(M,h,w,C) to the (M,) `low`, `high`, `spread`, `roughness` and `finite_share` of `Statistics`."""
+    library, values = _library(pictures), plain(pictures)
+    low, high = _extremes(values)
+    is_float = pictures.dtype.kind == "f" if isinstance(pictures, np.ndarray) else pictures.is_floating_point()
+    finite_share = _floats(library.isfinite(pictures)).mean((1, 2, 3)) if is_float else library.ones_like(low[:, 0])
+    roughness = _mean(_gaps(values[:, 1:], values[:, :-1]))
+    return [library.amin(low, 1), library.amax(high, 1), library.amax(high - low, 1), roughness, finite_share]
+
+
+def measure(frames: Sequence[Array], before: Array, samples: Array) -> Statistics:
+    """Nothing here waits for a GPU.
+
+    Args:
+        frames: (f,N,h,w,C) arrays, which together are the F frames and one before them.
+        before: (K,N,h,w,C), the sample before each of `samples`.
+        samples: (K,N,h,w,C).
+    """
+    library, values_of_a_frame = _library(samples), max(math.prod(samples.shape[2:]), _WORKING_SKETCHES * CELLS**2 * 3)
+    size = max(_VALUES_AT_A_TIME // (sum(map(len, frames)) * values_of_a_frame), 1)
+    parts = []
+    for envs in (slice(start, start + size) for start in range(0, samples.shape[1], size)):
+        joined = library.concatenate([each[:, envs] for each in frames])
+        parts.append(_measure(joined, before[:, envs], samples[:, envs]))
+    return (
+        parts[0]
+        if len(parts) == 1
+        else Statistics(*(library.concatenate(each, 1) for each in zip(*parts, strict=True)))
+    )
+
+
+def _measure(frames: Any, before: Any, samples: Any) -> Statistics:
+    library, (count, num_envs, *shape) = _library(samples), samples.shape
+    frames = plain(frames)
+    cells = _sketch(frames.reshape(-1, *shape))
+    flat, channels = cells.reshape(len(frames), num_envs, -1), cells.shape[3]
+    brightness, gaps = abs(flat).mean(2), abs(flat[1:] - flat[:-1])
+    gain = brightness[1:] / (brightness[:-1] + 1e-30)
+    low, high = _extremes(cells[num_envs:])
+    now = samples.reshape(-1, *shape)
+    return Statistics(
+        brightness[1:],
+        library.amax(high - low, 1).reshape(-1, num_envs),
+        gaps.mean(2),
+        library.amax(gaps, 2),
+        library.amax(gaps.reshape(*gaps.shape[:2], CELLS, -1)[:, :, 1:-1, channels:-channels], (2, 3)),
+        abs(flat[1:] - gain[..., None] * flat[:-1]).mean(2),
+        _change_at_border(frames),
+        cells.reshape(-1, num_envs, *cells.shape[1:])[-count:] + 0,  # a copy, so that the others are freed
+        *(each.reshape(count, num_envs) for each in (*of_pixels(now), *difference(before.reshape(-1, *shape), now))),
+    )
