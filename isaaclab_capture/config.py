@@ -127,7 +127,7 @@ class CaptureConfig:
         flag="capture_endings",
         kind=kinds.NAMES,
         default=(),
-        help="keep the last steps of these episodes: any of worst, best, terminated, truncated and termination terms",
+        help="keep these episodes' last steps: any of worst, best, typical, terminated, truncated or a term",
     )
     endings_length: int = _option(
         flag="capture_endings_length",

@@ -34,13 +34,13 @@ _WORST_FIRST = (
     run_state.FINISHED,
 )
 _STATE_WORDS = {
-    run_state.RUNNING: "is running, at step {:,}",
-    run_state.FINISHED: "finished after {:,} steps",
-    run_state.CRASHED: "crashed after {:,} steps",
-    run_state.STOPPED: "was stopped by the checks at step {:,}",
-    run_state.INTERRUPTED: "was interrupted by a signal after {:,} steps",
-    run_state.KILLED: "was killed, after at least {:,} steps",
-    None: "reached step {:,}, and how it ended is not recorded",
+    run_state.RUNNING: "is running, at step {step:,}",
+    run_state.FINISHED: "finished after {steps}",
+    run_state.CRASHED: "crashed after {steps}",
+    run_state.STOPPED: "was stopped by the checks at step {step:,}",
+    run_state.INTERRUPTED: "was interrupted by a signal after {steps}",
+    run_state.KILLED: "was killed, after at least {steps}",
+    None: "reached step {step:,}, and how it ended is not recorded",
 }
 
 
@@ -112,6 +112,8 @@ class Facts:
 
     def why_not_judged(self) -> Iterator[str]:
         yield from self.unreadable
+        if self.unreadable:
+            return
         if self.run is None:
             yield "perhaps anything, as no record says how far the checks ran. Releases up to 0.2.0 kept none"
         elif self.checks is None:
@@ -168,7 +170,9 @@ def judge(captures: Sequence[Facts]) -> JsonObject:
 
 def headline(status: JsonObject) -> str:
     """The verdict in a line."""
-    run = f"the run {_STATE_WORDS[status['state']].format(status['steps'])}"
+    run = "the run " + _STATE_WORDS[status["state"]].format(
+        step=status["steps"], steps=counted(status["steps"], "step")
+    )
     if status["verdict"] == OK:
         return f"OK: {run}, and the checks have found nothing wrong."
     if status["verdict"] == UNKNOWN:

@@ -19,6 +19,7 @@ from isaaclab_capture.storage.run_layout import ENDINGS_FOLDER, FRAMES_FOLDER, I
 from isaaclab_capture.storage.steps_reader import StoredStream, open_steps
 
 _ENDING_FPS = 10  # at a window's 30, the default 50 steps would be over in under two seconds
+_LONGEST_ALERT_TITLE = 63
 
 
 def _plain(name: str) -> str:
@@ -83,6 +84,7 @@ class WandbSink(VideoSink):
         self._outbox.send()
 
     def incident(self, incident: Incident) -> None:
+        self._outbox.add(partial(self._alert, incident))
         self._outbox.add(partial(self._incident_values, incident))
         self._outbox.send()
 
@@ -119,6 +121,12 @@ class WandbSink(VideoSink):
                 _film(stream, path)
                 values |= self._clip_values(path, f"{prefix}/{stream.folder}", caption)
         return values
+
+    def _alert(self, incident: Incident) -> dict[str, object]:
+        """W&B itself holds back further alerts with one title for a minute."""
+        title = f"isaaclab-capture: {incident.kind}"[:_LONGEST_ALERT_TITLE]
+        self._wandb.run.alert(title, incident.message, level="ERROR")
+        return {}
 
     def _incident_values(self, incident: Incident) -> dict[str, object]:
         key = f"{self._section(INCIDENTS_FOLDER)}/{_plain(incident.kind)}"

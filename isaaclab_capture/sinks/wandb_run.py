@@ -63,7 +63,8 @@ class Outbox:
 
     def _send_one(self, run: "Run", entry: Entry) -> None:
         try:
-            self._log(run, entry())
+            if values := entry():
+                self._log(run, values)
         except Exception as error:
             self._warnings.warn(
                 type(error),

@@ -94,6 +94,10 @@ def test_incidents_and_endings_arrive_also_when_no_frames_are_saved(tmp_path):
     assert sheet.read_bytes() == next(tmp_path.glob("logs/incidents_eval/*.png")).read_bytes()
     assert [len(decode(path)) for path in media(tmp_path, "endings_eval/best")] == [6]
     assert not (tmp_path / "logs/sensor_frames").exists()
+    (path,) = tmp_path.glob("wandb/offline-run-*/*.wandb")
+    (alert,) = [record.alert for record in records(path) if record.HasField("alert")]
+    assert (alert.title, alert.level) == ("isaaclab-capture: nonfinite", "ERROR")
+    assert alert.text == read_lines(tmp_path / "logs/incidents_eval/incidents.jsonl")[0]["message"]
 
 
 def test_without_a_run_none_is_started_and_one_warning_says_so(tmp_path):

@@ -17,7 +17,7 @@ class EndingWriter:
 
     def __init__(self, store: EndingStore, release_folder: Callable[[], None], *, waits: bool) -> None:
         self.store = store
-        self.worker = Worker(store.failed, subject=f"endings to {store.folder}")
+        self.worker = Worker(store.failed, store.progress.save, subject=f"endings to {store.folder}")
         self._release_folder = release_folder
         self._waits = waits
         self._unfinished = 0

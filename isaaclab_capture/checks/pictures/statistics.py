@@ -126,13 +126,14 @@ def _largest(values: Any) -> Any:
 
 def _change_at_border(frames: Any) -> Any:
     """(F+1,N,h,w,C) to (F,N): the largest gap between pixels, on two lines near each side."""
-    changes = []
+    library, changes = _library(frames), []
     for axis in (2, 3):
-        depth = frames.shape[axis] // 32
-        lines = frames[(slice(None),) * axis + ([0, depth, -1 - depth, -1],)]
+        depth, before = max(frames.shape[axis] // 32, 1), (slice(None),) * axis
+        sides = [frames[(*before, slice(0, depth + 1, depth))], frames[(*before, slice(-depth - 1, None, depth))]]
+        lines = library.concatenate(sides, axis)
         gaps = _gaps(lines[1:], lines[:-1])
         changes.append(_largest(gaps.reshape(-1, *gaps.shape[2:])).reshape(gaps.shape[:2]))
-    return _library(frames).maximum(*changes)
+    return library.maximum(*changes)
 
 
 def of_pixels(pictures: Array) -> list[Any]:
