@@ -9,8 +9,7 @@ unexport PYTHONDONTWRITEBYTECODE
 
 demo: .venv/.demo
 	$(BIN)/isaaclab-capture train --rl_library skrl --task Capture-Cartpole-Camera --max_iterations 60 \
-		--capture_env_sensors 4 --capture_env_sensors_format tensorboard,file --capture_anomalies warn \
-		--capture_endings worst,best --capture_endings_every 250
+		--capture_auto --capture_endings_every 250
 	$(BIN)/isaaclab-capture report logs
 
 # Each worker gets one core; torch's own threads would only fight over them.

@@ -28,7 +28,13 @@ def test_the_flag_reference_is_the_parsers():
 
 @pytest.mark.parametrize(
     ("command", "pages"),
-    [("train", ["training", "flags"]), ("check-buffer", ["buffer-check"]), ("report", ["report"])],
+    [
+        ("train", ["training", "flags"]),
+        ("check-buffer", ["buffer-check"]),
+        ("report", ["report"]),
+        ("status", ["status"]),
+        ("check-deployment", ["deployment"]),
+    ],
 )
 def test_every_flag_of_a_command_is_documented(capsys, command, pages):
     with pytest.raises(SystemExit, match="0"):

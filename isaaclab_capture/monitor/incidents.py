@@ -60,8 +60,9 @@ def _story(cause: Cause) -> str:
     finding, label = cause.finding, subject(cause.finding)
     label = label if len(label) <= _LONGEST_LABEL else f"{label[: _LONGEST_LABEL - 3]}..."
     if _is_about_pictures(finding):
+        source = "that camera" if finding.spec.role is Role.SENSOR else "what makes it"
         sentences = [
-            f"In {name_envs(finding.envs)}, {label} {finding.message}.",
+            f"In {name_envs(finding.envs)}, {label} {finding.message}, so look at {source}.",
             f"First seen at step {_first_step(finding)}.",
         ]
     else:

@@ -7,9 +7,11 @@ import numpy as np
 import pytest
 import torch
 
+import isaaclab_capture_entrypoints.tasks  # noqa: F401
 from isaaclab_capture import add_capture_args, wrap_sensor_capture
 from isaaclab_capture.config import CaptureConfig
 from isaaclab_capture.simulators.isaaclab.simulator import IsaacLabSimulator
+from tests.adapters import drivers
 from tests.monitor.robots import Robots
 from tests.scripted import read_lines
 
@@ -79,3 +81,16 @@ def test_a_camera_that_the_task_leaves_unread_stays_so(tmp_path, monkeypatch, ca
     assert robots.camera.reads == 0
     assert folders(tmp_path) == ["endings", "incidents"]
     assert "Not checked: the pictures of camera, which the task doesn't read." in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("library", ["rl_games", "rsl_rl", "sb3", "skrl"])
+@pytest.mark.parametrize("is_native", [False, True])
+def test_every_adapter_takes_it(tmp_path, library, is_native):
+    driver = {"rl_games": drivers.RlGames, "rsl_rl": drivers.RslRl, "sb3": drivers.Sb3, "skrl": drivers.Skrl}[library]()
+    env = gym.make("Capture-Cartpole-Camera", num_envs=4, device="cpu", height=36, width=36)
+    env = driver.wrap(driver.wrap(env, tmp_path, {}) if is_native else env, tmp_path, {"capture_auto": True})
+    driver.start(env)
+    for _ in range(5):
+        driver.step(env, torch.zeros(4, 1))
+    env.close()
+    assert folders(tmp_path) == ["endings", "incidents", "sensor_frames"]

@@ -142,6 +142,35 @@ def test_a_crash_in_the_learner_leaves_an_incident_and_passes_on(train, library,
         assert "pole_pos" in file["terms/reward"]
 
 
+SAVING_OFTEN = {
+    "rsl_rl": ["agent.save_interval=1"],
+    "skrl": [f"agent.agent.experiment.checkpoint_interval={STEPS}"],
+    "rl_games": ["agent.params.config.save_frequency=1"],
+}
+
+
+@pytest.mark.parametrize("library", SAVING_OFTEN)
+def test_a_crash_names_a_checkpoint_that_resumes(train, library, tmp_path, monkeypatch):
+    step = torch.optim.Adam.step
+
+    def fail_once_saved(optimiser):
+        return torch.normal(torch.zeros(1), -torch.ones(1)) if any(tmp_path.rglob("*.pt*")) else step(optimiser)
+
+    with monkeypatch.context() as patched, pytest.raises(RuntimeError, match=r"std >= 0\.0"):  # noqa: PT012
+        patched.setattr(torch.optim.Adam, "step", fail_once_saved)
+        train(library, WATCHED, "--capture_auto", "--max_iterations", "4", presets=ON_CPU + SAVING_OFTEN[library])
+    (incident,) = read_lines(next(tmp_path.rglob("incidents.jsonl")))
+    run = train(library, WATCHED, "--capture_auto", "--checkpoint", incident["checkpoint"], "--max_iterations", "3")
+    assert main(["status", str(run)]) == 0
+
+
+@pytest.mark.parametrize(("task", "has_frames"), [(DIRECT, True), (MANAGER, True), (WATCHED, False)])
+def test_the_one_switch_saves_frames_only_of_a_camera_that_the_task_reads(train, task, has_frames):
+    run = train("rsl_rl", task, "--capture_auto")
+    assert frames_of(run).exists() == has_frames
+    assert (run / "endings").exists()
+
+
 def test_the_warp_front_end_has_its_terms_and_its_state_checked(train, caplog):
     run = train("rsl_rl", WATCHED, "--frontend", "warp", "--capture_anomalies", "warn")
     fields = json.loads((run / "incidents" / "health.json").read_text())["fields"]

@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from isaaclab_capture_entrypoints.cli import main
-from tests.mjlab.bugs import DIVERGING_LEARNER
+from tests.mjlab.bugs import DIVERGING_LEARNER, nan_reward
 from tests.mjlab.live import CARTPOLE, register, run_folder, train, with_camera
 from tests.monitor.robots import incidents
 from tests.scripted import read_pngs
@@ -57,6 +57,27 @@ def test_a_crash_in_the_learner_leaves_an_incident_and_passes_on(tmp_path):
     (crash,) = incidents(run_folder(tmp_path / "logs"))
     assert crash["kind"] == "crash"
     assert "look at the learner" in crash["message"]
+
+
+def test_an_incident_names_the_checkpoint_from_before_it_and_that_resumes(tmp_path):
+    assert (
+        train(register("Mjlab-nan_reward", nan_reward), tmp_path, "--capture_auto", "--agent.save-interval", "1") == 0
+    )
+    run = run_folder(tmp_path)
+    assert [incident["checkpoint"] for incident in incidents(run)] == [str(run / "model_0.pt")]
+    assert main(["status", str(run)]) == 1
+    resume = ["--agent.resume", "True", "--agent.load-run", run.name, "--agent.load-checkpoint", "model_0.pt"]
+    assert train(register("Mjlab-healthy"), tmp_path, "--capture_auto", *resume, iterations=2) == 0
+    assert main(["status", str(tmp_path)]) == 0
+
+
+def test_cuda_is_not_started_before_mjlab_has_chosen_its_gpus(monkeypatch):
+    passed = []
+    monkeypatch.setattr("torch.cuda.is_available", lambda: pytest.fail("it fixes the visible devices"))
+    monkeypatch.setattr("torch.cuda.device_count", lambda: 2)
+    monkeypatch.setattr("isaaclab_capture_entrypoints.mjlab_trainer.train", lambda _, flags, args: passed.extend(flags))
+    assert main(["train", "--task", CARTPOLE, "--gpu-ids", "[1]"]) == 0
+    assert passed[-2:] == ["--gpu-ids", "[1]"]
 
 
 def test_an_unknown_task_gets_the_near_names(tmp_path, capsys):
