@@ -120,6 +120,8 @@ class Facts:
             yield "everything, as the checks were off. Train with --capture_auto"
         else:
             yield from self.checks["failures"]
+            if minutes := run_state.idle_minutes(self.run):
+                yield f"the last {minutes:,} minutes, in which it has taken no step. It may hang"
             if self.checks["steps"] < _FEWEST_STEPS:
                 yield f"most faults, as the checks have seen only {counted(self.checks['steps'], 'step')}"
             elif (

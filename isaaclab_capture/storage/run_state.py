@@ -56,6 +56,7 @@ class RunState:
     def __init__(self) -> None:
         self.state = RUNNING
         self.steps = 0
+        self._stepped = time.time()
         self.ending_on: BaseException | None = None
         """The exception that ends the program, for as long as the capture is closing."""
         self._error: str | None = None
@@ -64,7 +65,7 @@ class RunState:
         self._process = {"machine": _machine(), "pid": pid, "started": _started(pid), "opened": time.time()}
 
     def go_on(self, steps: int) -> None:
-        self.state, self.steps, self.ending_on = RUNNING, steps, None
+        self.state, self.steps, self._stepped, self.ending_on = RUNNING, steps, time.time(), None
 
     def interrupt(self) -> None:
         """A signal has come. The program may take some more steps before it ends."""
@@ -101,7 +102,14 @@ class RunState:
 
     def record(self) -> JsonObject:
         updated = int(time.time()) // _HEARTBEAT_SECONDS * _HEARTBEAT_SECONDS
-        return {"state": self.state, "error": self._error, "steps": self.steps, "updated": updated, **self._process}
+        progress = {"steps": self.steps, "stepped": int(self._stepped), "updated": updated}
+        return {"state": self.state, "error": self._error, **progress, **self._process}
+
+
+def idle_minutes(record: JsonObject) -> int:
+    """For how long a running run has taken no step, or 0 unless that is longer than any update of a learner."""
+    seconds = time.time() - record["stepped"]
+    return int(seconds // 60) if seconds > _SILENT_SECONDS and state_now(record) == RUNNING else 0
 
 
 def state_now(record: JsonObject) -> str:

@@ -189,6 +189,11 @@ def test_a_run_is_running_until_it_is_killed_and_elsewhere_until_it_is_silent(tm
         summary["run"] |= {"machine": "another", "updated": time.time() - silent_seconds}
         path.write_text(json.dumps(summary))
         assert status(tmp_path)["state"] == state
+    summary["run"] |= {"updated": time.time(), "stepped": time.time() - 3630}
+    path.write_text(json.dumps(summary))
+    answer = status(tmp_path)
+    assert brief(answer) == ("running", "unknown")
+    assert "the last 60 minutes, in which it has taken no step" in answer["unchecked"][0]
     walk(Biped(), tmp_path / "run", 100)
     answer = status(tmp_path)
     assert (*brief(answer), answer["kills"]) == ("finished", "ok", 1)
