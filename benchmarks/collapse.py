@@ -1,9 +1,10 @@
 """Collapses in the curves of real training runs, replayed through the wrapper.
 
-    python -m benchmarks.collapse FOLDER
+    python -m benchmarks.collapse [FOLDER]
 
 The folder has an `index.json` with each run's `name`, `label` and `step_unit`, and a `<name>.npz` for each with `step`
 and `return`. Each iteration becomes 24 steps of 8 envs, whose episodes earn that iteration's return.
+Without a folder, SB3 learns CartPole, and its learning rate is raised halfway.
 """
 
 import argparse
@@ -19,7 +20,7 @@ from typing import Any
 import gymnasium as gym
 import numpy as np
 
-from isaaclab_capture import wrap_sensor_capture
+from isaaclab_capture import get_adapter, wrap_sensor_capture
 
 _STEPS, _ENVS = 24, 8
 
@@ -56,16 +57,37 @@ def collapses(returns: np.ndarray) -> list[dict[str, Any]]:
         for _ in range(len(returns) * _STEPS):
             env.step(np.zeros((_ENVS, 1)))
         env.close()
-        log = Path(folder, "incidents", "incidents.jsonl")
-        lines = map(json.loads, log.read_text().splitlines() if log.exists() else [])
-        return [line for line in lines if line["kind"] == "collapse"]
+        return _stored(folder)
+
+
+def _stored(folder: str) -> list[dict[str, Any]]:
+    log = Path(folder, "incidents", "incidents.jsonl")
+    lines = map(json.loads, log.read_text().splitlines() if log.exists() else [])
+    return [line for line in lines if line["kind"] == "collapse"]
+
+
+def collapses_of_a_real_learner() -> list[dict[str, Any]]:
+    from stable_baselines3 import PPO
+    from stable_baselines3.common.callbacks import CheckpointCallback
+    from stable_baselines3.common.env_util import make_vec_env
+
+    with tempfile.TemporaryDirectory() as folder:
+        env = get_adapter("sb3").wrap(make_vec_env("CartPole-v1", 16, seed=0), folder, {"capture_auto": True})
+        rate = lambda left: 1e-3 if left > 0.5 else 0.5  # noqa: E731
+        agent = PPO("MlpPolicy", env, rate, n_steps=32, batch_size=256, seed=0, device="cpu")
+        agent.learn(16 * 6000, CheckpointCallback(500, folder))
+        env.close()
+        return _stored(folder)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("folder", type=Path)
+    parser.add_argument("folder", type=Path, nargs="?")
     parser.add_argument("--labels", nargs="*", help="only the runs with these labels")
     args = parser.parse_args()
+    if args.folder is None:
+        print(*(json.dumps(line) for line in collapses_of_a_real_learner()))
+        return
     logging.disable(logging.WARNING)
     alarms = defaultdict(list)
     for run in json.loads((args.folder / "index.json").read_text())["runs"]:

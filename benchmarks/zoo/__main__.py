@@ -13,6 +13,8 @@ from benchmarks.zoo.envs import ZOO, Entry
 from benchmarks.zoo.policies import POLICIES
 from benchmarks.zoo.traces import Trace, cached_trace
 
+_PICTURE_GROUPS = ("Pictures, from pixels alone", "Pictures, with a state")
+
 
 def _traces(args: argparse.Namespace) -> Iterator[tuple[str, Entry, str, Trace]]:
     for name, entry in ZOO.items():
@@ -80,7 +82,7 @@ def healthy(args: argparse.Namespace) -> None:
 
 
 def faults(args: argparse.Namespace) -> None:
-    from benchmarks.zoo.faults import FAULTS
+    from benchmarks.zoo.faults import FAULTS, offers
     from benchmarks.zoo.trials import trial
 
     chosen = [fault for fault in FAULTS if args.fault in fault]
@@ -91,7 +93,8 @@ def faults(args: argparse.Namespace) -> None:
             if outcome is None:
                 continue
             case = f"{fault} | {name}, {policy}, {in_all=}, {noise=}"
-            for row in (fault, "All", f"All, under a {policy} policy"):
+            group = _PICTURE_GROUPS["state" in offers(trace)] if FAULTS[fault].needs in ("picture", "photo") else ""
+            for row in (fault, group, "All", f"All, under a {policy} policy"):
                 planted[row, entry.held_out] += 1
                 found[row, entry.held_out] += outcome.found
             if not outcome.found:
@@ -99,7 +102,7 @@ def faults(args: argparse.Namespace) -> None:
             for incident in outcome.others:
                 print(f"False alarm: {case}: {incident['message']}", flush=True)
     print("| Fault | Tuned on | Held out |")
-    for row in (*chosen, "All", *(f"All, under a {policy} policy" for policy in args.policies)):
+    for row in (*chosen, *_PICTURE_GROUPS, "All", *(f"All, under a {policy} policy" for policy in args.policies)):
         cells = (f"{found[row, held_out]} of {planted[row, held_out]}" for held_out in (False, True))
         print(f"| {row} | {' | '.join(cells)} |")
 

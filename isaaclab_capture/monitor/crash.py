@@ -103,7 +103,8 @@ def _without_a_culprit(rollout: Rollout, incidents: Incidents, *, is_all_checked
         return None, "look at what the policy is given", evidence
     if not is_all_checked:
         return None, "look at its traceback", "Nothing was found in the env's data, but not all of it was checked."
-    return "learner", "look at the learner", "The env's actions, observations and rewards were finite and ordinary."
+    evidence = "The env's actions, observations and rewards were finite and ordinary, so look at the learner's losses."
+    return "learner", "look at the learner, and its learning rate", evidence
 
 
 def report_crash(

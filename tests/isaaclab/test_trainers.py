@@ -145,7 +145,7 @@ def test_a_crash_in_the_learner_leaves_an_incident_and_passes_on(train, library,
 SAVING_OFTEN = {
     "rsl_rl": ["agent.save_interval=1"],
     "skrl": [f"agent.agent.experiment.checkpoint_interval={STEPS}"],
-    "rl_games": ["agent.params.config.save_frequency=1"],
+    "rl_games": ["agent.params.config.save_frequency=1", "env.episode_length_s=0.1"],
 }
 
 

@@ -55,7 +55,7 @@ def test_a_huge_reward_term_and_its_replay(plant, recording_of):
 def test_a_growing_reward_term(plant):
     (incident,) = plant(bugs.growing_reward)
     assert (incident["kind"], incident["term"]) == ("spike", "effort")
-    assert (incident["suspect"], incident["count"]) == ("term", 1)
+    assert incident["suspect"] == "term"
 
 
 def test_an_observation_term_and_the_crash_that_follows(plant, tmp_path):

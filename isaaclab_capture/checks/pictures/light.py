@@ -46,5 +46,5 @@ class Light:
             typical, odd = _median(cells), cells[is_far]
             is_lit = typical > THRESHOLDS.dim * typical.mean()  # the others have no light to lose
             agrees = np.sign(distances[is_far, None]) * (odd - typical) > THRESHOLDS.moved * np.minimum(odd, typical)
-            is_odd[shown[is_far]] = agrees[:, is_lit].mean(axis=1) >= THRESHOLDS.whole
+            is_odd[shown[is_far]] = agrees[:, is_lit].sum(axis=1) >= max(THRESHOLDS.whole * is_lit.sum(), 1)
         return is_odd
