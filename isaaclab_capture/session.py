@@ -26,10 +26,11 @@ from isaaclab_capture.capture.shares import share_budget
 from isaaclab_capture.config import CaptureConfig
 from isaaclab_capture.data.trees import Tree
 from isaaclab_capture.deployment.keeper import ReferenceKeeper
-from isaaclab_capture.errors import AnomalyError
+from isaaclab_capture.errors import AnomalyError, ConfigError
 from isaaclab_capture.monitor.driver import Monitor
 from isaaclab_capture.rollout.images import reads_a_camera
 from isaaclab_capture.rollout.pipeline import Consumer, Rollout
+from isaaclab_capture.rollout.readable import WrongForm, require_observation, require_outcome
 from isaaclab_capture.simulators.base import Autoreset, Render
 from isaaclab_capture.simulators.layers import layers
 from isaaclab_capture.simulators.registry import find_simulator, run_watched, terms_of
@@ -47,7 +48,8 @@ _copied_sessions = Once()  # a planner may copy its env at every step
 class CaptureSession:
     """Watches one env. It copies what it needs before a call returns, and changes nothing that it is given.
 
-    Only `AnomalyError` ever comes out of it once it is made: any other failure is reported, and training goes on.
+    An env whose first step can't be read is refused with a `ConfigError`. After that only `AnomalyError` ever comes
+    out of it: any other failure is reported, and training goes on.
     It closes itself when it is dropped. A copy of it, by `pickle` or `deepcopy`, does nothing.
     """
 
@@ -62,6 +64,7 @@ class CaptureSession:
     _is_copy = False
     _closed = False
     _stepped = False
+    _has_read_a_step = False
 
     def __init__(self, target: Target, config: CaptureConfig, folders: CaptureFolders) -> None:
         self._consumers: list[Consumer] = []
@@ -70,6 +73,8 @@ class CaptureSession:
         self._warnings = Once()
         self._run = RunState()
         self._summaries: list[Path] = []
+        self._needs_numbers = config.anomalies != "off" or bool(config.endings)
+        """Frames alone do without a reward and flags."""
         if config.enabled:
             with ExitStack() as on_failure:
                 self._open(target, config, folders, on_failure)
@@ -163,6 +168,8 @@ class CaptureSession:
         if not self.active:
             self._warn_of_use()
         elif self._rollout is not None:
+            if not self._has_read_a_step:
+                self._require_readable(self._rollout.target, observation, (reward, terminated, truncated))
             self._run.go_on(self._rollout.global_step + 1)
             try:
                 self._rollout.add_step(observation, reward, terminated, truncated, info)
@@ -171,10 +178,35 @@ class CaptureSession:
                 self.flush()
                 raise
 
+    def _require_readable(self, target: Target, observation: Tree, outcome: tuple[Tree, Tree, Tree]) -> None:
+        try:
+            if self._needs_numbers:
+                require_outcome(target, *outcome)
+            if self._monitor is not None:
+                require_observation(target, observation)
+        except Exception as error:
+            self._refuse_if_first(target, "step", error)
+        self._has_read_a_step = True
+
+    def _refuse_if_first(self, target: Target, call: str, error: Exception) -> None:
+        signals.reraise_if_from_handler(error)
+        if not self._has_read_a_step and (self._needs_numbers or isinstance(error, WrongForm)):
+            raise ConfigError(
+                f"Capture can't read what {type(target.env).__name__}.{call}() returns: {error}. Convert it with a "
+                "wrapper beneath capture, use the adapter of its own library, or train without capture."
+            ) from error
+
+    def _on_unreadable_reset(self, error: Exception) -> None:
+        """In place of `on_reset`, for a wrapper that could not make sense of the result."""
+        if self.active and self._rollout is not None:
+            self._refuse_if_first(self._rollout.target, "reset", error)
+            self._rollout.failed(error)
+
     def _on_unreadable_step(self, error: Exception) -> None:
-        """In place of `on_step`, for an adapter that could not make sense of its library's result."""
+        """In place of `on_step`, for a wrapper or an adapter that could not make sense of the result."""
         self._stepped = True
         if self.active and self._rollout is not None:
+            self._refuse_if_first(self._rollout.target, "step", error)
             self._run.go_on(self._rollout.global_step + 1)
             self._rollout.add_unreadable_step(error)
 

@@ -8,6 +8,7 @@ import gymnasium as gym
 
 from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.config import CaptureConfig, given_options
+from isaaclab_capture.rollout.readable import WrongForm
 from isaaclab_capture.session import CaptureSession, is_captured
 from isaaclab_capture.simulators.attributes import Forwarding, Showing, only_shows
 from isaaclab_capture.simulators.base import Simulator
@@ -70,12 +71,19 @@ class _Capturing(Showing):
         # First, since Gymnasium's vector envs take the mask out of the options.
         mask = safely(self._simulator, "reset_mask", None, named_arguments(self.env.reset, args, kwargs))
         result = self.env.reset(*args, **kwargs)
-        self.capture_session.on_reset(result[0], mask, *result[1:2])
+        if isinstance(result, (tuple, list)) and result:
+            self.capture_session.on_reset(result[0], mask, *result[1:2])
+        else:
+            self.capture_session._on_unreadable_reset(WrongForm("Gymnasium's (observation, info)", result))
         return result
 
     def step(self, action: Any) -> Any:
         result = self.capture_session.run_step(action, lambda: self.env.step(action))
-        self.capture_session.on_step(*result[:5])
+        if isinstance(result, (tuple, list)) and len(result) >= 5:
+            self.capture_session.on_step(*result[:5])
+        else:
+            expected = "Gymnasium's (observation, reward, terminated, truncated, info)"
+            self.capture_session._on_unreadable_step(WrongForm(expected, result))
         return result
 
     def flush(self) -> None:

@@ -44,7 +44,10 @@ class SessionFeed:
         self._session.on_reset(self._named(observation), mask)
 
     def step(self, translate: Callable[[Any], tuple[Any, ...]], result: object) -> None:
-        """`translate` gives the library's `result` in Gymnasium's five parts. If it raises, training goes on."""
+        """`translate` gives the library's `result` in Gymnasium's five parts.
+
+        If it raises at the first step, the session may refuse the env. If it does later, training goes on.
+        """
         try:
             observation, reward, terminated, truncated, info = translate(result)
         except Exception as error:
@@ -68,7 +71,10 @@ def split_dones(dones: Any, time_outs: Any) -> tuple[Any, Any]:
     dones = as_tensor(dones).bool()
     if time_outs is None:
         return dones, dones.new_zeros(dones.shape)
-    truncated = dones & as_tensor(time_outs).to(dones.device, dones.dtype).reshape(dones.shape)
+    time_outs = as_tensor(time_outs)
+    if time_outs.numel() != dones.numel():
+        raise ValueError(f"expected a time-out for each of {dones.numel()} done flags, and got {time_outs.numel()}")
+    truncated = dones & time_outs.to(dones.device, dones.dtype).reshape(dones.shape)
     return dones ^ truncated, truncated
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import torch
@@ -10,6 +11,7 @@ from gymnasium import spaces
 from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.base.plugins import explaining_missing_extras, import_optional
 from isaaclab_capture.config import CaptureConfig
+from isaaclab_capture.rollout.readable import WrongForm
 from isaaclab_capture.session import open_session
 from isaaclab_capture.simulators.attributes import find
 from isaaclab_capture.simulators.resets import named_arguments, reset_mask
@@ -69,31 +71,61 @@ def _without_extras(observed: Any) -> Any:
     return observed[0] if isinstance(observed, tuple) else observed
 
 
+def _with_critic(observation: Any, privileged: Any) -> Any:
+    return observation if privileged is None else {"policy": observation, "critic": privileged}
+
+
 class _CapturedVecEnv(Captured, VecEnv):  # type: ignore[misc]
+    @property
+    def get_privileged_observations(self) -> Any:
+        """The env's own, if it has one. RSL-RL 1 declares it abstract, which would hide it."""
+        return self.env.get_privileged_observations
+
+    def _first_observation(self, observed: Any) -> Any:
+        read_privileged = getattr(self.env, "get_privileged_observations", None)
+        return _with_critic(_without_extras(observed), read_privileged and read_privileged())
+
     def get_observations(self) -> TensorDict:
         observation = self.env.get_observations()
         if not self.capture_session.started:  # the runner never resets: this is its first look at the env
-            self._feed.reset(_without_extras(observation))
+            self._feed.reset(self._first_observation(observation))
         return observation
 
     def reset(self, *args: Any, **kwargs: Any) -> Any:
         mask = reset_mask(named_arguments(self.env.reset, args, kwargs), self.env.num_envs)
         result = self.env.reset(*args, **kwargs)
         observed = result if isinstance(result, tuple) else self.env.get_observations()
-        self._feed.reset(_without_extras(observed), mask)
+        self._feed.reset(self._first_observation(observed), mask)
         return result
 
     def step(self, actions: torch.Tensor) -> Any:
         if not self.capture_session.started:
             self.get_observations()
         result = self.capture_session.run_step(actions, lambda: self.env.step(actions))
-        self._feed.step(_translated, result)
+        self._feed.step(self._translated, result)
         return result
 
+    def _translated(self, result: Any) -> tuple[Any, ...]:
+        count = len(result) if isinstance(result, (tuple, list)) else 0
+        if count >= 4 and isinstance(result[3], Mapping):
+            observation, reward, dones, extras = result[:4]
+        elif count >= 5 and isinstance(result[4], Mapping) and getattr(result[1], "ndim", 2) > 1:
+            policy, privileged, reward, dones, extras = result[:5]  # some forks add more for their own runners
+            observation = _with_critic(policy, privileged)
+        else:
+            raise WrongForm(
+                "(observations, rewards, dones, extras), or legged_gym's (observations, privileged observations, "
+                "rewards, dones, extras)",
+                result,
+            )
+        return observation, reward, *split_dones(dones, self._time_outs(extras)), extras
 
-def _translated(result: Any) -> tuple[Any, ...]:
-    observation, reward, dones, extras = result
-    return observation, reward, *split_dones(dones, extras.get("time_outs")), extras
+    def _time_outs(self, extras: Mapping[str, Any]) -> Any:
+        """legged_gym renews those in `extras` only while it resets, and its config may keep them from the trainer."""
+        own = getattr(self.env, "time_out_buf", None)
+        if own is None or not getattr(getattr(getattr(self.env, "cfg", None), "env", None), "send_timeouts", True):
+            return extras.get("time_outs")
+        return own
 
 
 class _ConvertedVecEnv(Converted, VecEnv):  # type: ignore[misc]

@@ -29,10 +29,12 @@ class RunContext:
     warm_up_steps: int = 0
     """How long a camera may be empty at the beginning."""
     reward_threshold: float | None = None
-    action_bounds: tuple[Floats, Floats] | None = None
-    """The lowest and highest value of each element of a bare action, flattened, if the env states them."""
+    action_bounds: Callable[[], tuple[Floats, Floats] | None] = lambda: None
+    """The lowest and highest value of a bare action's elements, as the env states them now. Trainers narrow them."""
     episode_limit: int | None = None
     """The longest episode in steps, if the env states it."""
+    is_finite_horizon: bool = False
+    """The task says that its time limit is a true end."""
     why_first_frames_are_stale: str | None = None
     """As the simulator gives it."""
     reward_weights: Callable[[], Mapping[str, float]] = dict

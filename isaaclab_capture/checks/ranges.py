@@ -14,12 +14,13 @@ class Ranges:
     def __init__(self, context: RunContext) -> None:
         self.of: dict[str, tuple[FieldSpec, Floats, Floats]] = {}
         """By the field's name, with (D,) arrays. An element's NaN costs it that window, and may leave it NaN."""
+        self.rows = 0
         self._first_row = -1
 
     def follow(self, window: Window) -> None:
         if window.first_row == self._first_row:
             return
-        self._first_row = window.first_row
+        self._first_row, self.rows = window.first_row, window.first_row + len(window.steps)
         for field in window.numbers(*CHAIN):
             low, high = field.extremes
             key = field.spec.name

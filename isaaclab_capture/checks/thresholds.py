@@ -101,7 +101,29 @@ class Thresholds:
     grown: float = 10
     """Times their first size, for actions. Learning to run takes about three."""
     still_growing: float = 1.2
-    """Times their size a quarter of the run ago."""
+    """Times the size a quarter of the run ago, for actions that grow; or that much less, for a loss that shrinks."""
+    half: float = 0.5
+    """Of actions or efforts at their limits. A new policy's spread of 1 puts a third of its actions beyond ±1."""
+    nearly_always: float = 0.9
+    dominant: float = 0.8
+    """Of the terms' magnitudes. One healthy run in forty has such a term, and most of those that never learn."""
+    beyond_chance: int = 3
+    """Times that an exact coincidence has to be seen."""
+    enough: int = 10
+    """Episodes, envs or values, to say what is usual; and steps' worth of loss, for a last step that charges."""
+    few_steps: int = 5
+    """Of an episode. No robot falls over so soon."""
+    limit_slack: int = 2
+    """Steps. Simulators differ in whether they count an episode's first and its last."""
+    same_ratio: float = 1e-5
+    """Relative, for two terms that are multiples: some roundings in float32."""
+    at_limit: float = 0.99
+    """Of a motor's limit, which leaves room for rounding."""
+    least_spacing: float = 0.5
+    """In metres, between the origins of envs. Starts that differ by more may differ only by those."""
+    sliver_of_floats: float = 0.02
+    sliver_of_bytes: int = 12
+    """The span of a faint image. Floats usually span 1 or more, and 1/255 after a second division."""
 
 
 THRESHOLDS = Thresholds()

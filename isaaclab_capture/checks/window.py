@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -57,6 +58,8 @@ class Field:
     known_sample: HostArray | None = None
     """`extremes` and `sample`, where a driver has them already."""
     known_leading: HostArray | None = None
+    after_reset: tuple[Integers, HostArray] | None = None
+    """Of a live state: the R rows within which envs were reset, and the (R,M,D) `sample` from after that."""
     statistics: tuple[Integers, Statistics] | None = None
     """With `thumbnails`: the rows of the last sample and of the frames since, and the statistics of those frames."""
 
@@ -149,6 +152,14 @@ class Field:
         return self.rows, to_host(peaks_of(self.spec, batch)).reshape(count, num_envs)
 
 
+class MotorCounts(NamedTuple):
+    """For J motors at one step, the (J,) counts of envs in which each has an effort, and is at its limit."""
+
+    names: Sequence[str]
+    driven: Integers
+    at_limit: Integers
+
+
 @dataclass(eq=False)
 class Window:
     first_row: int
@@ -162,17 +173,19 @@ class Window:
     fields: Sequence[Field]
     ended: Ended | None = None
     """In a live run, the whole episodes that have ended in these rows."""
+    motors: Sequence[MotorCounts] = ()
+    """In a live run, for a few of all steps."""
 
     def __len__(self) -> int:
         return len(self.steps)
 
     def numbers(self, *roles: Role) -> list[Field]:
         """The fields that are no pictures and have values here; if `roles` are given, only those."""
-        return [field for field in self._with_values(roles) if not field.spec.is_picture]
+        return self._with_values(roles, False)
 
     def pictures(self, *roles: Role) -> list[Field]:
         """The pictures that have values here; if `roles` are given, only those."""
-        return [field for field in self._with_values(roles) if field.spec.is_picture]
+        return self._with_values(roles, True)
 
     def flags(self, name: str) -> Mask | None:
         """(T,N) `terminated` or `truncated`, if the driver knows them."""
@@ -185,5 +198,9 @@ class Window:
                 return flags
         return None
 
-    def _with_values(self, roles: tuple[Role, ...]) -> list[Field]:
-        return [field for field in self.fields if len(field.rows) and (not roles or field.spec.role in roles)]
+    def _with_values(self, roles: tuple[Role, ...], is_picture: bool) -> list[Field]:
+        found = []
+        for field in self.fields:
+            if len(field.rows) and field.spec.is_picture == is_picture and (not roles or field.spec.role in roles):
+                found.append(field)
+        return found

@@ -1,11 +1,13 @@
 """The parts of a step that a task has names for."""
 
 import math
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, ItemsView, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from isaaclab_capture.data.arrays import Array, dtype_name, name_index
+
+Value = TypeVar("Value")
 
 
 class Term(NamedTuple):
@@ -46,6 +48,25 @@ class Columns(Mapping[str, Array]):
         return len(self.names)
 
 
+class Lazy(Mapping[str, Value]):
+    """A dict that is read anew whenever it is looked into, and costs nothing otherwise."""
+
+    def __init__(self, read: Callable[[], Mapping[str, Value]]) -> None:
+        self._read = read
+
+    def __getitem__(self, name: str) -> Value:
+        return self._read()[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._read())
+
+    def __len__(self) -> int:
+        return len(self._read())
+
+    def items(self) -> ItemsView[str, Value]:
+        return self._read().items()
+
+
 @dataclass(slots=True, kw_only=True)
 class Terms:
     """The terms of the latest step, by kind and name. They may be the simulator's own buffers: none is written to."""
@@ -58,6 +79,10 @@ class Terms:
     """(N,D): the action as it was applied, after scaling."""
     weight: Mapping[str, float] = field(default_factory=dict)
     """That of each reward term, as the task states it now. It is looked up only once in several steps."""
+    effort: Mapping[str, Array] = field(default_factory=dict)
+    """(N,J) by group of motors: the torque or force of each. It too is looked up only once in several steps."""
+    effort_limit: Mapping[str, Array] = field(default_factory=dict)
+    """(J,) or (N,J) by the same groups: the largest magnitude of each effort, or 0 where there is none."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,6 +97,10 @@ class Names:
     """By the key in `Simulator.state`: a name for each element."""
     weightless: Collection[str] = ()
     """The reward terms of weight 0, which are meant to be constant."""
+    motors: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """By the key in `Terms.effort`: a name for each motor."""
+    commands: Collection[str] = ()
+    """The keys in `Simulator.state` that hold what the policy is asked to do."""
 
 
 def is_counter(state: Array) -> bool:

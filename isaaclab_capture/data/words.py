@@ -6,6 +6,9 @@ from functools import lru_cache
 COLOUR_WORDS = frozenset({"rgb", "rgba", "albedo", "color", "colour", "gray", "grey", "image"})
 DEPTH_WORDS = frozenset({"depth", "distance"})
 ID_WORDS = frozenset({"seg", "segmentation", "label", "id"})
+COMMAND_WORDS = frozenset({"command", "cmd"})
+GOAL_WORDS = COMMAND_WORDS | {"goal", "target"}
+"""Of what the task sets, and the robot doesn't move."""
 
 
 @lru_cache(maxsize=1024)

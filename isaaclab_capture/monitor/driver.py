@@ -21,7 +21,6 @@ from isaaclab_capture.checks.base import SIMULATOR_WARM_UP_STEPS, RunContext
 from isaaclab_capture.checks.runner import CheckRunner, InstalledChecks
 from isaaclab_capture.checks.scales import Scales
 from isaaclab_capture.config import CaptureConfig
-from isaaclab_capture.data.arrays import Floats
 from isaaclab_capture.data.finding import Finding, Severity
 from isaaclab_capture.data.ignored import COLLAPSE, CRASH, EXCEPTION, Ignored
 from isaaclab_capture.data.trees import is_capturing_graph
@@ -79,8 +78,7 @@ class Monitor(Consumer):
         self._told_of: object = None
         self._step = rollout.first_step
         self._next_report = end_of_part(self._step + 1, self._period)
-        bounds = self._ask_env(lambda: stated.action_bounds(rollout.target.env))
-        self._context = self._describe_run(rollout.target, config, bounds)
+        self._context = self._describe_run(rollout.target, config)
         self._installed = InstalledChecks()
         self._checks = CheckRunner(self._installed, self._context)
         self._causes = Causes(rollout, self._context.shared(Scales))
@@ -94,7 +92,13 @@ class Monitor(Consumer):
         self.worker = Worker(self._write_failed, self._idle, subject="incidents")
         self._incidents = Incidents(self._evidence, self.worker, rollout, self._causes, self._ignored)
         self._collapses = Collapses(rollout, self._incidents)
-        self._health = Health(claim.folder, self._context, self.worker, lambda: self._wanted(self._checks.notices()))
+        self._health = Health(
+            claim.folder,
+            self._context,
+            self.worker,
+            lambda: self._wanted(self._checks.notices()),
+            rollout.reader.names.commands,
+        )
 
     def _counts(self) -> JsonObject:
         """For the summary. Any thread may ask."""
@@ -111,17 +115,18 @@ class Monitor(Consumer):
         self._command.poll()
         self._progress.save()
 
-    def _describe_run(self, target: Target, config: CaptureConfig, bounds: tuple[Floats, Floats] | None) -> RunContext:
-        simulator = target.simulator
+    def _describe_run(self, target: Target, config: CaptureConfig) -> RunContext:
+        simulator, reader = target.simulator, self._rollout.reader
         return RunContext(
             env_ids=range(target.num_envs),
             is_recorded=False,
             warm_up_steps=SIMULATOR_WARM_UP_STEPS,
             reward_threshold=config.reward_threshold,
-            action_bounds=bounds,
+            action_bounds=partial(stated.action_bounds, target.env),
             doubt=self._rollout.thumbnails.doubt,
-            reward_weights=partial(getattr, self._rollout.reader, "weights"),
+            reward_weights=lambda: reader.latest_terms.weight,
             episode_limit=self._ask_env(lambda: stated.episode_limit(target.env)),
+            is_finite_horizon=bool(self._ask_env(lambda: stated.is_finite_horizon(target.env))),
             why_first_frames_are_stale=self._ask_env(simulator.why_first_frames_are_stale) if simulator else None,
         )
 
@@ -145,7 +150,7 @@ class Monitor(Consumer):
         if self._rollout.plan is not self._told_of:
             self._follow_layout()
         self._report(self._checks.check(summary.window))
-        self._checked_steps += sum(row.rewards is not None for row in summary.rows)
+        self._checked_steps += len([row for row in summary.rows if row.rewards is not None])
         if not self._ignored.covers(COLLAPSE, RETURN.name):
             self._collapses.add(summary)
         if self._step >= self._next_report:

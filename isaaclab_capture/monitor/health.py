@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -21,6 +21,7 @@ from isaaclab_capture.data.episodes import EpisodeTotals
 from isaaclab_capture.data.fields import FieldSpec, Role
 from isaaclab_capture.data.finding import Finding
 from isaaclab_capture.data.places import is_joined, term_path
+from isaaclab_capture.data.words import COMMAND_WORDS, has_word
 from isaaclab_capture.monitor.incidents import subject, with_muting
 from isaaclab_capture.storage.run_layout import HEALTH_FILE, HEALTH_VERSION
 
@@ -32,7 +33,9 @@ _NoticeKey = tuple[str, str, str | None]
 
 
 def _sentence(notice: Finding) -> str:
-    return with_muting(f"{subject(notice)} {notice.message}. {notice.detail}".rstrip(), notice)
+    # The term of a notice about episodes is what ends them, and no part of them.
+    about = notice.field if notice.spec.role is Role.OTHER and not notice.spec.shape else subject(notice)
+    return with_muting(f"{about} {notice.message}. {notice.detail}".rstrip(), notice)
 
 
 def _key(notice: Finding) -> _NoticeKey:
@@ -63,6 +66,23 @@ def _ranges_of(spec: FieldSpec, low: Floats, high: Floats) -> Iterator[tuple[str
         yield path, _range(low[chosen], high[chosen])
 
 
+def _commands(extremes: list[tuple[FieldSpec, Floats, Floats]], paths: Collection[str]) -> JsonObject:
+    """The range of each element of the commands in the state or, failing any, of observation terms of that name."""
+    stated: JsonObject = {}
+    observed: JsonObject = {}
+    for spec, low, high in extremes:
+        for term, span in () if spec.is_picture else spec.spans():
+            if spec.role is Role.SIMULATOR_STATE and term.name in paths:
+                found = stated
+            elif spec.role is Role.OBSERVATION and has_word(term.name, COMMAND_WORDS):
+                found = observed
+            else:
+                continue
+            lows, highs = (list(map(json_number, bounds[span].tolist())) for bounds in (low, high))
+            found.setdefault(term.name, {"field": term_path(spec, term.name), "min": lows, "max": highs})
+    return stated or observed
+
+
 def _stored_notices(path: Path) -> dict[_NoticeKey, JsonObject]:
     """Those of the earlier runs in the folder, which stay in the report."""
     with suppress(OSError, ValueError, LookupError, TypeError):
@@ -72,9 +92,19 @@ def _stored_notices(path: Path) -> dict[_NoticeKey, JsonObject]:
 
 
 class Health:
-    """Runs on the training thread; `worker` writes the file. `ask` gives the checks' notices as they stand."""
+    """Runs on the training thread; `worker` writes the file."""
 
-    def __init__(self, folder: Path, context: RunContext, worker: Worker, ask: Callable[[], list[Finding]]) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        context: RunContext,
+        worker: Worker,
+        ask: Callable[[], list[Finding]],
+        commands: Collection[str],
+    ) -> None:
+        """`ask` gives the checks' notices as they stand, and `commands` are paths in the simulator's state."""
+        self._commands = commands
+        self._num_envs = len(context.env_ids)
         self.path = folder / HEALTH_FILE
         self.notices: list[Finding] = []
         self._worker = worker
@@ -115,6 +145,7 @@ class Health:
                 "field": notice.field,
                 "term": notice.term,
                 "message": _sentence(notice),
+                **({"env_ids": notice.envs} if len(notice.envs) < self._num_envs else {}),
             }
             for notice in self.notices
         ]
@@ -138,5 +169,6 @@ class Health:
 
     def _write(self, report: JsonObject, extremes: list[tuple[FieldSpec, Floats, Floats]]) -> None:
         report["fields"] = {name: described for field in extremes for name, described in _ranges_of(*field)}
+        report["commands"] = _commands(extremes, self._commands)
         self.path.parent.mkdir(parents=True, exist_ok=True)
         write_bytes(self.path, json.dumps(report).encode() + b"\n", replace=True)

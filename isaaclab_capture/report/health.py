@@ -21,5 +21,11 @@ def read_health(folder: Path, reading: Reading) -> JsonObject | None:
             notices = [
                 {key: notice[key] for key in ("kind", "field", "term", "message")} for notice in stored["notices"]
             ]
-            return {"steps": int(stored["steps"]), "episodes": stored["episodes"], "notices": notices, "ranges": ranges}
+            commands = [
+                (f"{name}[{index}]", shown_number(float(low)), shown_number(float(high)))
+                for name, command in stored.get("commands", {}).items()
+                for index, (low, high) in enumerate(zip(command["min"], command["max"], strict=True))
+            ]
+            totals = {"steps": int(stored["steps"]), "episodes": stored["episodes"]}
+            return {**totals, "notices": notices, "ranges": ranges, "commands": commands}
     return None

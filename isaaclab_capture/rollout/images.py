@@ -17,7 +17,7 @@ from isaaclab_capture.rollout.reader import Leaves
 from isaaclab_capture.rollout.ring import Batch
 from isaaclab_capture.simulators.cameras import Image, Include, SceneSource, Skip, unshowable
 from isaaclab_capture.simulators.layers import layers
-from isaaclab_capture.simulators.stated import _own, as_gymnasium_space
+from isaaclab_capture.simulators.stated import as_gymnasium_space, own_attribute
 from isaaclab_capture.simulators.target import Target
 
 _FRAMES_SHOWN_AS = {None: "", 1: ", as grey frames side by side", 3: ", as RGB frames side by side", 4: ", as RGBA"}
@@ -52,7 +52,7 @@ def reads_a_camera(target: Target) -> bool:
     if _RenderedByTheTask(target.simulator, Include(), lambda name, reason: None).read():
         return True
     names = ("single_observation_space", "observation_space")
-    stated = ((name, _own(layer, name)) for layer in layers(target.env) for name in names)
+    stated = ((name, own_attribute(layer, name)) for layer in layers(target.env) for name in names)
     stated_as, space = next((each for each in stated if each[1] is not None), ("", None))
     for name, box in _boxes(OBSERVATION, space):
         is_batch = target.batched and stated_as == names[1] and box.shape[:1] == (target.num_envs,)

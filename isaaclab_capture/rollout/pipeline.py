@@ -23,6 +23,7 @@ from isaaclab_capture.rollout.clip import Cut
 from isaaclab_capture.rollout.episodes import EpisodeTracker, Row
 from isaaclab_capture.rollout.images import ImageReader
 from isaaclab_capture.rollout.memory import BLOCK_ROWS, PLANNED_SHARE, plan_memory, require_memory
+from isaaclab_capture.rollout.motors import COUNT_EVERY, Motors
 from isaaclab_capture.rollout.reader import CLOCK, NORMALISED, POSES, POSES_AFTER_RESET, Reader, per_env
 from isaaclab_capture.rollout.ring import Batch, Form, Ring
 from isaaclab_capture.rollout.summary import Readback, Summary, ask_means, ask_rows
@@ -99,6 +100,7 @@ class Rollout:
         self.reader = Reader(target, config, partial(self._skip, is_image=False), own_observations=self._keeps_clips)
         self.images = ImageReader(target, config, self.reader.observations, partial(self._skip, is_image=True))
         self.tracker = EpisodeTracker(target.num_envs, target.autoreset, episode, global_step)
+        self._motors = Motors(self.reader.names.motors)
         self.recent = Ring(folds_extremes=self._has_checks)
         self.history = Ring()
         self.poses = Ring()
@@ -168,6 +170,8 @@ class Rollout:
             self.failed(error)
         try:
             batches += self.reader.terms(info, with_actions=self._keeps_clips)
+            if self._has_checks and self._next_row % COUNT_EVERY == COUNT_EVERY - 1:
+                self._motors.count(self.reader.latest_terms)
         except Exception as error:
             self.failed(error)
         self._add(Row(self._next_row, self.global_step), observation, batches)
@@ -339,6 +343,8 @@ class Rollout:
         for batch in batches:
             key, spec, shape, parts = batch
             is_of_all_envs = group == _FRAMES or parts[0].shape[0] == self.target.num_envs
+            if not is_of_all_envs and spec.role in (Role.OBSERVATION, Role.ACTION) and not spec.is_picture:
+                self._skip(spec.name, "it has no row for each env", is_image=False)
             if self._changes[key] > _MOST_FORMS or 0 in shape or not is_of_all_envs:
                 continue
             old = self._forms.get(key)
@@ -494,6 +500,7 @@ class Rollout:
         fields = (
             ask_fields(readback, self.recent, self.thumbnails, numbers, self._whole_values) if self._has_checks else []
         )
+        motors = self._motors.ask(readback) if self._motors.pending else []
         readback.fetch()
         count()
         ended = self.tracker.take_ended(
@@ -508,9 +515,10 @@ class Rollout:
                 episode_starts=np.array([row.began for row in rows]),
                 fields=fields,
                 ended=ended,
+                motors=motors,
             )
         last_step = rows[-1].global_step - (not rows[-1].has_result)
-        weights = self.reader.weights
+        weights = self.reader.latest_terms.weight
         return Summary(rows=rows, last_step=last_step, ended=ended, means=means, weights=weights, window=window)
 
     # ---- Clips

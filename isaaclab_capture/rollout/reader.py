@@ -16,7 +16,7 @@ from isaaclab_capture.config import CaptureConfig
 from isaaclab_capture.data.arrays import Array, Mask, dtype_name, to_host
 from isaaclab_capture.data.describe import describe, describe_vector
 from isaaclab_capture.data.fields import OBSERVATION, FieldSpec, Role
-from isaaclab_capture.data.terms import Columns, Names, Term, is_counter
+from isaaclab_capture.data.terms import Columns, Names, Term, Terms, is_counter
 from isaaclab_capture.data.trees import BARE_KEY, Tree, has_keys, leaves, numpy_unless_on_gpu
 from isaaclab_capture.rollout.ring import Batch
 from isaaclab_capture.scene.recorded import RunScene, cannot_show
@@ -46,7 +46,9 @@ _OUTCOMES = (
 
 def per_env(values: Tree, join_agents: Callable[[Array, Array], Array] = operator.add) -> Array:
     """A reward or a flag as (N,), on the GPU if it is there. Those of several agents are joined."""
-    if type(values) is not np.ndarray and has_keys(values):
+    if type(values) is np.ndarray:
+        return values if values.ndim == 1 else values.reshape(-1)
+    if has_keys(values):
         return reduce(join_agents, (per_env(agent, join_agents) for agent in values.values()))
     array = numpy_unless_on_gpu(values)
     return array if array.ndim == 1 else array.reshape(-1)
@@ -159,8 +161,7 @@ class Reader:
 
     def __init__(self, target: Target, config: CaptureConfig, skip: Skip, *, own_observations: bool) -> None:
         self.names: Names = safely(target.simulator, "names", Names())
-        self.weights: Mapping[str, float] = {}
-        """Those of the reward's terms, as of the latest step."""
+        self.latest_terms = Terms()
         self.normalisers = Normalisers(target.env, with_observations=own_observations)
         self.observations = Leaves(target, partial(_describe_observation, self.names, config))
         self.own_observations = Leaves(target, partial(_describe_observation, self.names, config))
@@ -201,8 +202,7 @@ class Reader:
 
     def terms(self, info: Tree, *, with_actions: bool) -> list[Batch]:
         """The task's terms of the latest step. If the simulator names no reward terms, those in `info` stand in."""
-        terms = terms_of(self._simulator)
-        self.weights = terms.weight
+        terms = self.latest_terms = terms_of(self._simulator)
         batches = self._applied_actions.join(terms.action) if with_actions and terms.action else []
         if rewards := terms.reward or self._reward_parts.read(info):
             batches += self._rewards.join(rewards)

@@ -80,6 +80,9 @@ class Column:
 
     def take(self, rows: Sequence[int], envs: slice | int = slice(None)) -> Array:
         """(R,N,*shape) for ascending `rows` that it has. It is a view of the ring where they lie together."""
+        first, count = rows[0] % len(self.rows), len(rows)
+        if rows[-1] - rows[0] == count - 1 and first + count <= len(self.rows):
+            return self.values[first : first + count, envs]
         return concatenated([self.values[piece, envs] for piece in self.pieces(rows)])
 
     def on_host(self, rows: Sequence[int], envs: slice | int) -> HostArray:

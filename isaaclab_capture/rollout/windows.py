@@ -62,6 +62,12 @@ def ask_fields(
                 if thumbnails.streams and spec.role in _SHOW_MOTION:
                     readback.ask(partial(setattr, field, "known_leading"), field.leading_on_device)
         field.earlier = partial(_earlier, column, rows[0])
+    for key, field in fields.items():
+        if field.spec.role is Role.SIMULATOR_STATE and field.spec.is_float:
+            after = ring.columns.get(key.replace(schema.STATE, schema.STATE_AFTER_RESET, 1))
+            if after is not None and after.form.shape == field.spec.shape and (present := after.present(rows)):
+                take = partial(_set_after_reset, field, np.array(present) - rows[0])
+                readback.ask(take, after.take(present, slice(SAMPLED_ENVS)))
     return sorted(fields.values(), key=lambda field: field.spec.place_in_chain)
 
 
@@ -80,6 +86,10 @@ def _set_peaks(field: Field, positions: HostArray, count: int, peaks: HostArray)
 
 def _set_reductions(field: Field, low: HostArray, high: HostArray, sample: HostArray) -> None:
     field.known_extremes, field.known_sample = (low, high), sample
+
+
+def _set_after_reset(field: Field, positions: HostArray, sample: HostArray) -> None:
+    field.after_reset = positions, sample
 
 
 def _earlier(column: Column, first_row: int, env: int) -> HostArray:

@@ -11,7 +11,7 @@ import torch
 from isaaclab_capture.base.messages import Once
 from isaaclab_capture.base.signals import reraise_if_from_handler
 from isaaclab_capture.data.arrays import Array
-from isaaclab_capture.data.terms import Columns, Names, Term, Terms
+from isaaclab_capture.data.terms import Columns, Lazy, Names, Term, Terms
 
 Answer = TypeVar("Answer")
 Manager = Any
@@ -21,29 +21,13 @@ COMMAND_TERMS = "commands/"
 """Begins the paths of `command_tensors`."""
 
 
-class _Weights(Mapping[str, float]):
-    """Those of the reward's terms, read only when they are looked up. A curriculum may change them."""
-
-    def __init__(self, read: Callable[[], dict[str, float]]) -> None:
-        self._read = read
-
-    def __getitem__(self, name: str) -> float:
-        return self._read()[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._read())
-
-    def __len__(self) -> int:
-        return len(self._read())
-
-
 class Managers:
     """Those of `env`, which need not have any. What can't be read costs one warning, and nothing else that can."""
 
     def __init__(self, env: Any) -> None:
         self._env = env
         self._warnings = Once()
-        self._weights = _Weights(self._read_weights)
+        self._weights = Lazy(self._read_weights)  # a curriculum may change them
 
     def terms(self) -> Terms:
         """A manager keeps the values of its last `compute()` through the reset that follows."""

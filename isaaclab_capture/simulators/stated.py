@@ -11,14 +11,14 @@ from isaaclab_capture.data.arrays import Floats
 from isaaclab_capture.simulators.layers import layers
 
 
-def _all_layers(env: object) -> list[object]:
+def all_layers(env: object) -> list[object]:
     """Those of `env`, and then those of the first env that it batches."""
     outer = list(layers(env))
     members = getattr(outer[-1], "__dict__", {}).get("envs")
     return outer + list(layers(members[0])) if isinstance(members, list) and members else outer
 
 
-def _own(layer: object, name: str) -> object:
+def own_attribute(layer: object, name: str) -> object:
     """Its own attribute or property. One that it would forward is found further in, and without a warning."""
     is_own = name in getattr(layer, "__dict__", {}) or hasattr(type(layer), name)
     return getattr(layer, name, None) if is_own else None
@@ -36,15 +36,29 @@ def as_gymnasium_space(space: Any) -> Any:
     return gym.spaces.Box(low, high, dtype=space.dtype)
 
 
+def _action_clip(layer: object) -> float | None:
+    """As RSL-RL's wrappers state it, or legged_gym, or Genesis's examples."""
+    config = own_attribute(layer, "env_cfg")
+    stated = (
+        own_attribute(layer, "clip_actions"),
+        getattr(getattr(own_attribute(layer, "cfg"), "normalization", None), "clip_actions", None),
+        config.get("clip_actions") if isinstance(config, Mapping) else None,
+    )
+    return next((float(clip) for clip in stated if type(clip) in (int, float) and clip), None)  # type: ignore[arg-type]
+
+
 def action_bounds(env: object) -> tuple[Floats, Floats] | None:
-    """The flattened lowest and highest action of one env, if actions are a box."""
+    """The lowest and highest action of one env, flattened or one for all elements, if it has a clip or is a box."""
     for layer in layers(env):
-        space = _own(layer, "single_action_space")
+        if (clip := _action_clip(layer)) is not None:
+            high = np.array([clip], np.float32).astype(np.float64)  # as the actions that are clipped to it
+            return -high, high
+        space = own_attribute(layer, "single_action_space")
         if space is None:
-            space = _own(layer, "action_space")
+            space = own_attribute(layer, "action_space")
         space = as_gymnasium_space(space)
         if isinstance(space, gym.spaces.Box):
-            num_envs = next(filter(None, (_own(inner, "num_envs") for inner in layers(layer))), None)
+            num_envs = next(filter(None, (own_attribute(inner, "num_envs") for inner in layers(layer))), None)
             is_batch = len(space.shape) > 1 and space.shape[0] == num_envs
             low, high = (bound[0] if is_batch else bound for bound in (space.low, space.high))
             return low.astype(np.float64).ravel(), high.astype(np.float64).ravel()
@@ -53,11 +67,16 @@ def action_bounds(env: object) -> tuple[Floats, Floats] | None:
     return None
 
 
+def is_finite_horizon(env: object) -> bool:
+    """Whether the time limit is meant as a part of the task, so that nothing follows it."""
+    return any(getattr(own_attribute(layer, "cfg"), "is_finite_horizon", False) is True for layer in layers(env))
+
+
 def episode_limit(env: object) -> int | None:
     """The steps after which an episode is cut off."""
-    for layer in _all_layers(env):
+    for layer in all_layers(env):
         spec = getattr(layer, "__dict__", {}).get("spec")
-        limits = (_own(layer, "_max_episode_steps"), _own(layer, "max_episode_length"))
+        limits = (own_attribute(layer, "_max_episode_steps"), own_attribute(layer, "max_episode_length"))
         for limit in (*limits, getattr(spec, "max_episode_steps", None)):
             if isinstance(limit, numbers.Real) and 0 < float(limit) < np.inf:
                 return int(np.ceil(float(limit)))

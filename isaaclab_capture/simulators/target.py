@@ -28,9 +28,9 @@ def target_of(env: object, include: Sequence[str] = ()) -> Target:
     target = ask_simulator(env, lambda simulator: _describe(simulator, Include(include)))
     if target is None:
         raise ConfigError(
-            f"{type(env).__name__} is not a Gymnasium env, nor one of a registered simulator. Call wrap_sensor_capture "
-            "before the RL library's own wrapper, or use that library's adapter: "
-            "get_adapter(name).wrap(env, log_dir, args)."
+            f"{type(env).__name__} is not a Gymnasium env, nor one of a registered simulator with the same calls. Call "
+            "wrap_sensor_capture before the RL library's own wrapper, or use that library's adapter: "
+            "get_adapter(name).wrap(env, log_dir, args). For legged_gym's family, the name is rsl_rl."
         )
     return target
 

@@ -24,10 +24,14 @@ def task_config(task=DIRECT, num_envs=4, overrides=(), agent="rsl_rl_cfg_entry_p
     import isaaclab_tasks  # noqa: F401
     from isaaclab_tasks.utils import resolve_task_config
 
-    on_cpu = ON_CPU[:1] if task == WITHOUT_CAMERA else ON_CPU
+    on_cpu = ON_CPU if "Camera" in task else ON_CPU[:1]
     cfg, agent_cfg = resolve_task_config(task, agent, overrides=[*on_cpu, *overrides])
     cfg.scene.num_envs, cfg.sim.device, cfg.seed = num_envs, "cpu", 0
     return cfg, agent_cfg
+
+
+def without_ground(cfg):
+    cfg.scene.ground = None  # its asset is on a server
 
 
 @contextmanager

@@ -94,11 +94,12 @@ def test_checks_that_were_on_only_before_a_resume_vouch_for_nothing(tmp_path, st
     assert brief(status(tmp_path)) == ("finished", "unknown")
 
 
-def test_checks_that_fail_at_every_step_are_unknown_with_their_error(tmp_path, status, capsys, caplog):
+def test_checks_that_fail_after_the_first_step_are_unknown_with_their_error(tmp_path, status, capsys, caplog):
     robot = Biped()
     session = session_of(robot, tmp_path)
     session.on_reset(robot.observe())
-    for _ in range(100):
+    session.on_step(*robot.step(robot.policy()))
+    for _ in range(99):
         session._on_unreadable_step(TypeError("that is no reward"))
     session.close()
     caplog.clear()

@@ -73,6 +73,7 @@ class CartpoleEnv(gym.Env[Observation, Any]):
         self.episode_length_buf = torch.zeros(self.num_envs, dtype=torch.long, device=self.device)
         self._limits = torch.tensor(_LIMITS, device=self.device)
         self._weights = -torch.tensor(_PENALTIES, device=self.device)
+        self.reward_weights = _BEST_TERMS  # Each term is its weight times a score of at most 1.
         self._best_terms = torch.tensor(_BEST_TERMS, device=self.device)
         self._start_spread = torch.tensor(_START_SPREAD, device=self.device)
         self._generator = torch.Generator(self.device)

@@ -31,6 +31,7 @@ class BuiltInSimulator(GymnasiumSimulator):
             termination=Columns(_TERMINATION_TERMS, numpy_unless_on_gpu(env.termination_terms)),
             reward=Columns(_REWARD_TERMS, numpy_unless_on_gpu(env.reward_terms)),
             action={"push": numpy_unless_on_gpu(env.physics.control)},
+            weight=dict(zip(_REWARD_TERMS, env.reward_weights, strict=True)),
         )
         self._position = numpy_unless_on_gpu(env.physics.position)
         self._velocity = numpy_unless_on_gpu(env.physics.velocity)

@@ -1,1 +1,1 @@
-"""The checks behind the health report: what is odd in every env from the start, and may well be meant."""
+"""The checks behind the health report: facts of a task that are nearly always a mistake, but may be meant."""

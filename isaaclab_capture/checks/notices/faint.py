@@ -5,12 +5,10 @@ from collections.abc import Iterator
 from isaaclab_capture.checks.base import RunContext
 from isaaclab_capture.checks.notices.base import NoticeCheck
 from isaaclab_capture.checks.pictures.views import Pictures, is_large
+from isaaclab_capture.checks.thresholds import THRESHOLDS
 from isaaclab_capture.checks.window import Window
 from isaaclab_capture.data.fields import Modality, Role
 from isaaclab_capture.data.finding import Finding
-
-_SLIVER_OF_FLOATS = 0.02  # they usually span 1 or more, and 1/255 after a second division
-_SLIVER_OF_BYTES = 12
 
 
 class FaintCheck(NoticeCheck):
@@ -27,7 +25,7 @@ class FaintCheck(NoticeCheck):
                 continue
             span = views.high - views.low
             message = f"has only had values from {views.low:.3g} to {views.high:.3g}"
-            if spec.is_float and 0 < span < _SLIVER_OF_FLOATS:
+            if spec.is_float and 0 < span < THRESHOLDS.sliver_of_floats:
                 yield self.notice("faint", spec, message, "Look for a second division by 255.")
-            elif spec.dtype == "uint8" and is_large(spec) and 0 < span < _SLIVER_OF_BYTES:
+            elif spec.dtype == "uint8" and is_large(spec) and 0 < span < THRESHOLDS.sliver_of_bytes:
                 yield self.notice("faint", spec, message, "If it is a photo, look for floats that are cast to bytes.")

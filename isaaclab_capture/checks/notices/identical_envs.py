@@ -9,6 +9,7 @@ import numpy as np
 from isaaclab_capture.checks.base import RunContext
 from isaaclab_capture.checks.notices.base import NoticeCheck
 from isaaclab_capture.checks.pictures.views import Pictures
+from isaaclab_capture.checks.thresholds import THRESHOLDS
 from isaaclab_capture.checks.window import Window
 from isaaclab_capture.data.arrays import HostArray, Integers
 from isaaclab_capture.data.fields import FieldSpec, Role
@@ -16,7 +17,6 @@ from isaaclab_capture.data.finding import Finding
 
 _COMPARED_ENVS = 8
 _COMPARED_EPISODES = 8
-_FEWEST_AGREEMENTS = 3  # between an env and the first to reach that episode; fewer are chance in a small world
 
 
 class IdenticalEnvsCheck(NoticeCheck):
@@ -71,6 +71,6 @@ class IdenticalEnvsCheck(NoticeCheck):
         all_agree = all(len(set(seen)) == 1 for seen in shared)
         starts_differ = len({seen[0] for seen in shared}) > 1
         agreements = sum(len(seen) - 1 for seen in shared)
-        if self._spec is not None and all_agree and starts_differ and agreements >= _FEWEST_AGREEMENTS:
+        if self._spec is not None and all_agree and starts_differ and agreements >= THRESHOLDS.beyond_chance:
             message = f"goes through the same {len(shared)} starts in each of the {self._num_envs} envs compared"
             yield self.notice("identical_envs", self._spec, message, "Give each env a seed of its own.")

@@ -1,18 +1,22 @@
-"""`saturated` and `growing_actions`: most actions lie on or outside their bounds, or their size keeps growing."""
+"""`saturated` and `growing_actions`: most actions or efforts lie at their limits, or the actions keep growing."""
 
 from array import array
+from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 
 from isaaclab_capture.checks.base import RunContext
-from isaaclab_capture.checks.notices.base import NoticeCheck
+from isaaclab_capture.checks.notices.base import MOST_NAMED, NoticeCheck
 from isaaclab_capture.checks.thresholds import THRESHOLDS
 from isaaclab_capture.checks.window import Window
+from isaaclab_capture.data.arrays import Floats
+from isaaclab_capture.data.describe import describe_vector
 from isaaclab_capture.data.fields import FieldSpec, Role
 from isaaclab_capture.data.finding import Finding
 
-_MOST = 0.5
+_MOTORS = describe_vector("motors", Role.OTHER, (), "float32")
 
 
 class SaturatedCheck(NoticeCheck):
@@ -25,28 +29,48 @@ class SaturatedCheck(NoticeCheck):
         self._saturated = 0
         self._sizes = array("f")
         """The typical magnitude of an action in each window."""
+        self._driven: Counter[str] = Counter()
+        self._at_limit: Counter[str] = Counter()
+
+    @cached_property
+    def _bounds(self) -> tuple[Floats, Floats] | None:
+        """As of the first action. A trainer sets its `clip_actions` after the env is wrapped."""
+        return self.context.action_bounds()
 
     def follow(self, window: Window) -> None:
+        for names, driven, at_limit in window.motors:
+            self._driven.update(dict(zip(names, driven.tolist(), strict=True)))
+            self._at_limit.update(dict(zip(names, at_limit.tolist(), strict=True)))
         for field in window.numbers(Role.ACTION):
             if not field.spec.is_float or field.spec.key:
                 continue
             sample, self._spec = field.sample, field.spec
             self._sizes.append(float(np.abs(sample[-1], dtype=np.float32).mean()))
-            if self.context.action_bounds is not None and sample.shape[2] == len(self.context.action_bounds[0]):
-                low, high = self.context.action_bounds
+            if self._bounds is not None and len(self._bounds[0]) in (1, sample.shape[2]):
+                low, high = self._bounds
                 self._values += sample.size
                 self._saturated += int(np.count_nonzero((sample <= low) | (sample >= high)))
 
     def notices(self) -> Iterator[Finding]:
         yield from self._growth()
-        if self._spec is None or self.context.action_bounds is None or self._saturated <= _MOST * self._values:
+        yield from self._of_motors()
+        if self._spec is None or self._bounds is None or self._saturated <= THRESHOLDS.half * self._values:
             return
-        low, high = self.context.action_bounds
+        low, high = self._bounds
         share = self._saturated / self._values
         message = f"lies on or outside its bounds ({low.min():g} to {high.max():g}) in {share:.0%} of its values"
         yield self.notice(
             "saturated", self._spec, message, "Look at the action's scale, and the policy's first spread."
         )
+
+    def _of_motors(self) -> Iterator[Finding]:
+        """An effort of 0 doesn't count, so that passive joints hide nothing."""
+        driven, at_limit = self._driven.total(), self._at_limit.total()
+        if driven >= THRESHOLDS.enough and at_limit > THRESHOLDS.half * driven:
+            worst = ", ".join(f"`{name}`" for name, count in self._at_limit.most_common(MOST_NAMED) if count)
+            message = f"are at their limits in {at_limit / driven:.0%} of their efforts, most often {worst}"
+            advice = "Look at the action's scale, the motors' stiffness, and the limits themselves."
+            yield self.notice("saturated", _MOTORS, message, advice)
 
     def _growth(self) -> Iterator[Finding]:
         count = min(len(self._sizes) // 8, THRESHOLDS.scale_spans)

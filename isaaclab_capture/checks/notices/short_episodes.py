@@ -1,47 +1,51 @@
-"""`short_episodes`: nearly all episodes end within a few steps."""
+"""`short_episodes`: nearly all episodes end within a few steps, in all envs or in some."""
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from isaaclab_capture.checks.base import RunContext
 from isaaclab_capture.checks.notices.base import EPISODES, NoticeCheck
+from isaaclab_capture.checks.thresholds import THRESHOLDS
 from isaaclab_capture.checks.window import Window
 from isaaclab_capture.data.episodes import TERMINATED, TRUNCATED
-from isaaclab_capture.data.finding import Finding
-
-_FEW_STEPS = 5
-_FEWEST_EPISODES = 10
-_NEARLY_ALL = 0.9
+from isaaclab_capture.data.finding import Finding, name_envs
 
 
 class ShortEpisodesCheck(NoticeCheck):
     def __init__(self, context: RunContext) -> None:
         super().__init__(context)
-        self._episodes = 0
-        self._short: Counter[str] = Counter()
-        """By each way of ending."""
+        self._episodes, self._short = np.zeros((2, len(context.env_ids)), np.int64)
+        self._causes: Counter[str] = Counter()
+        """Of the short ones, by each way of ending."""
 
     def follow(self, window: Window) -> None:
         if window.ended is None:
             return
-        self._episodes += len(window.ended)
-        if (is_short := window.ended.lengths <= _FEW_STEPS).any():
+        np.add.at(self._episodes, window.ended.envs, 1)
+        if (is_short := window.ended.lengths <= THRESHOLDS.few_steps).any():
+            np.add.at(self._short, window.ended.envs[is_short], 1)
             for cause, flags in window.ended.causes().items():
-                self._short[cause] += int(np.count_nonzero(flags & is_short))
+                self._causes[cause] += int(np.count_nonzero(flags & is_short))
 
     def notices(self) -> Iterator[Finding]:
-        by_term = self._short.copy()
-        terminated, truncated = by_term.pop(TERMINATED, 0), by_term.pop(TRUNCATED, 0)
-        count, short = self._episodes, terminated + truncated
-        if count < _FEWEST_EPISODES or short < _NEARLY_ALL * count:
+        is_mostly_short = self._short >= THRESHOLDS.nearly_always * np.maximum(self._episodes, 1)
+        is_affected = is_mostly_short & ((self._episodes >= THRESHOLDS.enough) | is_mostly_short.all())
+        count, short = self._episodes[is_affected].sum(), self._short[is_affected].sum()
+        if count < THRESHOLDS.enough:
             return
-        if terminated >= truncated:
+        by_term = self._causes.copy()
+        if by_term.pop(TERMINATED, 0) >= by_term.pop(TRUNCATED, 0):
             ending, advice = TERMINATED, "Look at the conditions for termination, and whether envs start inside them."
         else:
             ending, advice = TRUNCATED, "Look at the time limit, and whether its counter is reset."
         term = next((name for name, times in by_term.most_common(1) if times), None)
         cause = f"as `{ending}`" if term is None else f"ended by `{term}`"
-        message = f"end within {_FEW_STEPS} steps in {short} of {count} cases, mostly {cause}"
-        yield self.notice("short_episodes", EPISODES, message, advice, term)
+        message = f"end within {THRESHOLDS.few_steps} steps in {short} of {count} cases, mostly {cause}"
+        envs = np.flatnonzero(is_affected).tolist()
+        if not is_affected.all():
+            message = f"of {name_envs(self.context.env_ids[env] for env in envs)} {message}"
+            advice += f" Look at what sets these {len(envs)} of {len(is_affected)} envs apart, such as their terrain."
+        yield replace(self.notice("short_episodes", EPISODES, message, advice, term), envs=envs)

@@ -8,13 +8,13 @@ import numpy as np
 from isaaclab_capture.checks.base import RunContext
 from isaaclab_capture.checks.notices.base import NoticeCheck
 from isaaclab_capture.checks.pictures.views import Pictures, Views
+from isaaclab_capture.checks.thresholds import THRESHOLDS
 from isaaclab_capture.checks.window import Window
 from isaaclab_capture.data.arrays import to_host
 from isaaclab_capture.data.fields import FieldSpec
 from isaaclab_capture.data.finding import Finding
 
 _SAMPLED_ENVS = 8
-_FEWEST_SIGHTINGS = 3
 
 
 class StaticStackCheck(NoticeCheck):
@@ -45,7 +45,7 @@ class StaticStackCheck(NoticeCheck):
 
     def notices(self) -> Iterator[Finding]:
         for spec, count in self._sightings.items():
-            if count >= _FEWEST_SIGHTINGS and spec not in self._healthy:
+            if count >= THRESHOLDS.beyond_chance and spec not in self._healthy:
                 message = f"is a stack of {spec.frames} frames that are all the same, though the picture moves"
                 advice = "Look for a buffer that is stacked without being copied."
                 yield self.notice("static_stack", spec, message, advice)

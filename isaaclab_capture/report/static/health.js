@@ -71,13 +71,14 @@ function noticesCard(notices) {
 
 function rangesCard({ title, health }) {
   if (!health) return null;
-  const rows = health.ranges.map(([name, low, high]) => tableRow(name, figure(low), figure(high)));
+  const rows = (ranges) => ranges.map(([name, low, high]) => tableRow(name, figure(low), figure(high)));
   const heading = html("h2", {}, "The range of each field", muted(title, `in ${counted(health.steps, "step")}`));
   return html(
     "details",
     { class: "card ranges" },
     html("summary", {}, heading),
-    table("", ["Field", "Lowest", "Highest"], rows),
+    health.commands.length > 0 && table("commands", ["Command in training", "Lowest", "Highest"], rows(health.commands)),
+    table("", ["Field", "Lowest", "Highest"], rows(health.ranges)),
     note("A picture's range is that of the frames that the checks looked at, with 0 for a pixel that is not finite."),
   );
 }

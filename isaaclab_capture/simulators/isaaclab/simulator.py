@@ -2,17 +2,20 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from isaaclab_capture.data.arrays import Array, HostArray
-from isaaclab_capture.data.terms import Names, Terms
+from isaaclab_capture.data.terms import Lazy, Names, Terms
 from isaaclab_capture.data.trees import as_array, copy_of
 from isaaclab_capture.data.views import Views
 from isaaclab_capture.scene.model import Scene
 from isaaclab_capture.simulators.base import SensorReading, UnreadableSensor
+from isaaclab_capture.simulators.episode_sums import EpisodeSums, sums_of
 from isaaclab_capture.simulators.gymnasium import GymnasiumSimulator
 from isaaclab_capture.simulators.hooks import preceded
+from isaaclab_capture.simulators.isaaclab.motors import effort_limits, efforts, motor_names
 from isaaclab_capture.simulators.isaaclab.scene import body_poses, read_scene
 from isaaclab_capture.simulators.isaaclab.sensor import (
     Sensor,
@@ -50,6 +53,8 @@ class IsaacLabSimulator(GymnasiumSimulator):
         super().__init__(env, outermost)
         self._managers = Managers(env)
         self._state = SceneState(env) if hasattr(env.scene, "get_state") else None
+        self._sums = EpisodeSums(env) if sums_of(env) is not None and not hasattr(env, "reward_manager") else None
+        self._motors = Lazy(partial(efforts, env.scene)), Lazy(partial(effort_limits, env.scene))
 
     @classmethod
     def recognises(cls, env: object) -> bool:
@@ -64,10 +69,17 @@ class IsaacLabSimulator(GymnasiumSimulator):
         return getattr(self.env.scene, "num_envs", None) if stated is None else stated
 
     def terms(self) -> Terms:
-        return self._managers.terms()
+        terms = self._managers.terms()
+        terms.effort, terms.effort_limit = self._motors
+        if self._sums is not None:
+            terms.reward = self._sums.terms()
+        return terms
 
     def names(self) -> Names:
-        return self._managers.names(self._state.names() if self._state else {})
+        if self._state is None:
+            return self._managers.names({})
+        names = self._managers.names(self._state.names())
+        return replace(names, motors=motor_names(self.env.scene), commands=list(self._state.commands()))
 
     def state(self) -> Mapping[str, Array]:
         return self._state.read() if self._state else {}
@@ -82,12 +94,12 @@ class IsaacLabSimulator(GymnasiumSimulator):
         return body_poses(self.env.scene)
 
     def stepping(self, before_reset: Callable[[], None]) -> AbstractContextManager[object]:
-        if self._state is None:
-            return nullcontext()
         # A direct env may reset by a mask, and then never calls the second. One of the Warp front end calls only that,
         # but within a CUDA graph, where no hook may run.
         method = "_reset_envs_from_buffer" if hasattr(self.env, "_reset_envs_from_buffer") else "_reset_idx"
-        return preceded(self.env, method, before_reset)
+        if self._sums is not None:
+            return self._sums.stepping(method if hasattr(self.env, method) else None, before_reset)
+        return nullcontext() if self._state is None else preceded(self.env, method, before_reset)
 
     @property
     def _sensors(self) -> Mapping[Any, Sensor]:

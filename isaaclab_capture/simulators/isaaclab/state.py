@@ -69,7 +69,7 @@ class SceneState:
             position, velocity = _targets_of(articulation)
             yield f"{name}/joint_position_target", _tensor(position)
             yield f"{name}/joint_velocity_target", _tensor(velocity)
-        commands = {f"command/{name}": _tensor(env.command_manager.get_command(name)) for name in self._commands}
+        commands = self.commands()
         yield from commands.items()
         for path, tensor in command_tensors(env).items():
             if not any(tensor is command for command in commands.values()):
@@ -77,6 +77,14 @@ class SceneState:
         if hasattr(env, "action_manager"):
             yield "last_action", _tensor(env.action_manager.action)
         yield "episode_length", env.episode_length_buf
+
+    def commands(self) -> dict[str, torch.Tensor]:
+        """By their paths. A direct env that follows the ANYmal task keeps its own in `_commands`."""
+        env = self._env
+        own = vars(env).get("_commands")
+        if isinstance(own, torch.Tensor) and own.shape[:1] == (env.num_envs,):
+            return {"command/commands": own}
+        return {f"command/{name}": _tensor(env.command_manager.get_command(name)) for name in self._commands}
 
     @cached_property
     def _commands(self) -> list[str]:

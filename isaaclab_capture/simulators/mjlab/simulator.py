@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -10,7 +11,7 @@ import torch
 from isaaclab_capture.base.messages import warn
 from isaaclab_capture.data.arrays import Array, HostArray, Mask
 from isaaclab_capture.data.fields import Labels
-from isaaclab_capture.data.terms import Names, Terms
+from isaaclab_capture.data.terms import Lazy, Names, Terms
 from isaaclab_capture.scene.model import Scene
 from isaaclab_capture.simulators.base import Autoreset, Render, SensorReading, Simulator
 from isaaclab_capture.simulators.hooks import preceded
@@ -19,11 +20,12 @@ from isaaclab_capture.simulators.managers import COMMAND_TERMS
 from isaaclab_capture.simulators.mjlab.cameras import images_of, is_camera, pose_of, segment_labels
 from isaaclab_capture.simulators.mjlab.rewards import WatchedManagers
 from isaaclab_capture.simulators.mjlab.scene import RandomisedScene
-from isaaclab_capture.simulators.mjlab.state import SENSORS, put_back, state_of
+from isaaclab_capture.simulators.mjlab.state import SENSORS, command_paths, put_back, state_of
 from isaaclab_capture.simulators.mujoco_scene import element_names
 from isaaclab_capture.simulators.resets import reset_mask
 
 _BEFORE_RESET = "record_pre_reset"
+_MOTORS = "actuators"
 
 
 class MjlabSimulator(Simulator):
@@ -53,10 +55,24 @@ class MjlabSimulator(Simulator):
         return WatchedManagers(self.env)
 
     def terms(self) -> Terms:
-        return self._managers.terms()
+        terms = self._managers.terms()
+        terms.effort, terms.effort_limit = self._motors
+        return terms
+
+    @cached_property
+    def _motors(self) -> tuple[Lazy[Array], Lazy[Array]]:
+        """MuJoCo's own limits, which may be randomised. They are 0 for an actuator that has none."""
+        sim = self.env.sim
+        groups = [_MOTORS] if sim.mj_model.actuator_forcelimited.any() else []
+        return (
+            Lazy(lambda: dict.fromkeys(groups, sim.data.actuator_force[:])),
+            Lazy(lambda: dict.fromkeys(groups, sim.model.actuator_forcerange[:][..., 1])),
+        )
 
     def names(self) -> Names:
-        return self._managers.names(element_names(self.env.sim.mj_model))
+        model = self.env.sim.mj_model
+        motors = {_MOTORS: [model.actuator(index).name for index in range(model.nu)]}
+        return replace(self._managers.names(element_names(model)), motors=motors, commands=command_paths(self.env))
 
     @cached_property
     def _announces_resets(self) -> bool:

@@ -33,6 +33,13 @@ def _buffers(env: Any) -> dict[str, torch.Tensor]:
     return buffers
 
 
+def command_paths(env: Any) -> list[str]:
+    """Those in the state that hold a term's command. One that a term joins whenever it is asked has none."""
+    manager = env.command_manager
+    commands = [manager.get_command(name) for name in manager.active_terms]
+    return [path for path, tensor in command_tensors(env).items() if any(tensor is command for command in commands)]
+
+
 def put_back(env: Any, state: Mapping[str, HostArray]) -> None:
     """Write the buffers, and bring all that is derived from them up to date."""
     with torch.inference_mode():  # a buffer that was made during a trainer's rollout can't be written outside it

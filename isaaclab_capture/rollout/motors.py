@@ -1,0 +1,45 @@
+"""How many envs drive each motor at its limit. It is counted on the env's device, at one step in several."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from isaaclab_capture.checks.thresholds import THRESHOLDS
+from isaaclab_capture.checks.window import MotorCounts
+from isaaclab_capture.data.arrays import Array, HostArray
+from isaaclab_capture.data.terms import Terms
+from isaaclab_capture.data.trees import numpy_unless_on_gpu
+from isaaclab_capture.rollout.summary import Readback
+
+COUNT_EVERY = 29
+"""Steps. A prime, so that no gait is in step with it."""
+
+
+class Motors:
+    def __init__(self, names: Mapping[str, Sequence[str]]) -> None:
+        self._names = names
+        self.pending: list[tuple[str, Array, Array]] = []
+
+    def count(self, terms: Terms) -> None:
+        limits = dict(terms.effort_limit.items())
+        for group, values in terms.effort.items():
+            if group in limits:
+                effort: Any = abs(numpy_unless_on_gpu(values))
+                limit: Any = numpy_unless_on_gpu(limits[group])
+                is_driven = (effort > 0) & (limit > 0)
+                is_at_limit = is_driven & (effort >= THRESHOLDS.at_limit * limit)
+                self.pending.append((group, is_driven.sum(0), is_at_limit.sum(0)))
+
+    def ask(self, readback: Readback) -> list[MotorCounts]:
+        """Those since the last call, which the list has once `readback` has fetched them."""
+        found: list[MotorCounts] = []
+        pending, self.pending = self.pending, []
+        for group, *counts in pending:
+            readback.ask(partial(self._add, found, group), *counts)
+        return found
+
+    def _add(self, found: list[MotorCounts], group: str, driven: HostArray, at_limit: HostArray) -> None:
+        names = self._names.get(group, ())
+        if len(names) != len(driven):
+            names = [f"{group}[{index}]" for index in range(len(driven))]
+        found.append(MotorCounts(names, driven, at_limit))
