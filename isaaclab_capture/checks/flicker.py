@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from isaaclab_capture.checks.base import Check, RunContext
+from isaaclab_capture.checks.pictures.motion import Motion
 from isaaclab_capture.checks.pictures.views import Pictures, Views
 from isaaclab_capture.checks.thresholds import THRESHOLDS
 from isaaclab_capture.checks.window import LONGEST_SAMPLE_GAP, Window
@@ -19,7 +20,8 @@ _NEVER = -(2**62)
 class _Dropouts:
     """Of one stream. The arrays are (N,), but for `_steps`."""
 
-    def __init__(self, num_envs: int) -> None:
+    def __init__(self, num_envs: int, motion: Motion) -> None:
+        self._motion = motion
         self._last: tuple[Floats, Floats] | None = None
         self._out_since = np.full(num_envs, _NEVER)
         self._went_darker, self._went_blank = np.zeros((2, num_envs), bool)
@@ -62,8 +64,9 @@ class _Dropouts:
         self._steps[:, envs] = np.vstack([self._steps[1:, envs], self._out_since[envs]])
         self._out_since[envs] = _NEVER
         self._blanks_in_a_row[envs] = np.where(self._went_blank[envs], self._blanks_in_a_row[envs] + 1, 0)
+        of_light = Severity.DOUBTFUL if self._motion.has_state else Severity.NOTICE  # games flash on purpose
         for is_blank, what in ((True, "goes blank"), (False, "jumps in brightness")):
-            steps = self._steps[THRESHOLDS.dropouts * is_blank :, envs]  # a game may flash, so that takes twice as many
+            steps = self._steps[THRESHOLDS.dropouts * is_blank :, envs]
             is_often = steps[-1] - steps[0] < THRESHOLDS.flicker_steps
             if (chosen := is_often & ((self._blanks_in_a_row[envs] >= THRESHOLDS.dropouts) == is_blank)).any():
                 told = steps[:, chosen][:, 0].tolist()
@@ -74,7 +77,7 @@ class _Dropouts:
                     told[0],
                     f"{what} and comes back, as at steps {', '.join(map(str, told))}",
                     last_step=told[-1],
-                    severity=Severity.CERTAIN if is_blank else Severity.DOUBTFUL,
+                    severity=Severity.CERTAIN if is_blank else of_light,
                     probation=0,
                 )
 
@@ -83,7 +86,9 @@ class FlickerCheck(Check):
     def __init__(self, context: RunContext) -> None:
         super().__init__(context)
         self._pictures = context.shared(Pictures)
-        self._streams: dict[FieldSpec, _Dropouts] = defaultdict(lambda: _Dropouts(len(context.env_ids)))
+        self._streams: dict[FieldSpec, _Dropouts] = defaultdict(
+            lambda: _Dropouts(len(context.env_ids), self._pictures.motion)
+        )
 
     def check(self, window: Window) -> Iterator[Finding]:
         for views in self._pictures.of_scene(window):

@@ -15,7 +15,7 @@ from isaaclab_capture.data.finding import Finding, Severity
 class EmptyViews:
     """Follows one kind of emptiness in one stream. `describe` is given a position along K, and an env.
 
-    A view that became empty by degrees or at its edge may have lost sight of the robot, and waits for a reset.
+    A view that became empty at its edge, or plain by degrees, may have lost sight of the robot, and waits for a reset.
     """
 
     def __init__(self, context: RunContext, kind: str, describe: Callable[[Views, int, int], str]) -> None:
@@ -51,13 +51,14 @@ class EmptyViews:
             self._warming_up = [self._finding(views, Span(envs, int(onsets[-1, envs].min()), len(steps) - 1))]
         outlasts_reset = views.starts[views.samples] != views.still_from_episode
         may_have_left = views.may_have_left & (not self._context.is_recorded)
-        unexcused = is_empty & (outlasts_reset | (views.stopped_suddenly & ~may_have_left))
-        _, onsets = self._unexcused.extend(unexcused, steps)
         is_black = np.maximum(views.statistics.high, -views.statistics.low) <= THRESHOLDS.dim * views.white
+        is_sure = outlasts_reset | (views.stopped_suddenly & (is_black | self._context.is_recorded))
+        unexcused = is_empty & (outlasts_reset | ((views.stopped_suddenly | is_black) & ~may_have_left))
+        _, onsets = self._unexcused.extend(unexcused, steps)
         for span in spans(unexcused & ~warms_up & (lengths >= self._samples_needed), onsets):
             finding = self._finding(views, span)
-            if not (self._context.is_recorded or (is_black | outlasts_reset)[span.last, span.envs].any()):
-                finding.severity, finding.probation = Severity.DOUBTFUL, 0  # it may face a plain wall
+            if not is_sure[span.last, span.envs].any():
+                finding.severity, finding.probation = Severity.DOUBTFUL, 0  # it may face a plain wall, or fade out
             yield finding
 
     def finish(self) -> list[Finding]:
