@@ -72,7 +72,9 @@ def _without_extras(observed: Any) -> Any:
 
 
 def _with_critic(observation: Any, privileged: Any) -> Any:
-    return observation if privileged is None else {"policy": observation, "critic": privileged}
+    if privileged is None or (isinstance(observation, Mapping) and "critic" in observation):
+        return observation
+    return {**(observation if isinstance(observation, Mapping) else {"policy": observation}), "critic": privileged}
 
 
 class _CapturedVecEnv(Captured, VecEnv):  # type: ignore[misc]

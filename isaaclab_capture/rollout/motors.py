@@ -4,23 +4,33 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
+from isaaclab_capture.base.signals import reraise_if_from_handler
 from isaaclab_capture.checks.thresholds import THRESHOLDS
 from isaaclab_capture.checks.window import MotorCounts
 from isaaclab_capture.data.arrays import Array, HostArray
 from isaaclab_capture.data.terms import Terms
 from isaaclab_capture.data.trees import numpy_unless_on_gpu
 from isaaclab_capture.rollout.summary import Readback
+from isaaclab_capture.simulators.cameras import Skip
 
 COUNT_EVERY = 29
 """Steps. A prime, so that no gait is in step with it."""
 
 
 class Motors:
-    def __init__(self, names: Mapping[str, Sequence[str]]) -> None:
+    def __init__(self, names: Mapping[str, Sequence[str]], skip: Skip) -> None:
         self._names = names
+        self._skip = skip
         self.pending: list[tuple[str, Array, Array]] = []
 
     def count(self, terms: Terms) -> None:
+        try:
+            self._count(terms)
+        except Exception as error:  # as when a simulator's release has moved them; the step's other numbers are sound
+            reraise_if_from_handler(error)
+            self._skip("the motors' limits", f"reading them failed with {type(error).__name__}: {error}")
+
+    def _count(self, terms: Terms) -> None:
         limits = dict(terms.effort_limit.items())
         for group, values in terms.effort.items():
             if group in limits:

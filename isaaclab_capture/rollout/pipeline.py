@@ -100,7 +100,7 @@ class Rollout:
         self.reader = Reader(target, config, partial(self._skip, is_image=False), own_observations=self._keeps_clips)
         self.images = ImageReader(target, config, self.reader.observations, partial(self._skip, is_image=True))
         self.tracker = EpisodeTracker(target.num_envs, target.autoreset, episode, global_step)
-        self._motors = Motors(self.reader.names.motors)
+        self._motors = Motors(self.reader.names.motors, partial(self._skip, is_image=False))
         self.recent = Ring(folds_extremes=self._has_checks)
         self.history = Ring()
         self.poses = Ring()

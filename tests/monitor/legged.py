@@ -117,9 +117,6 @@ class FourValues(LeggedEnv):
     def get_observations(self):
         return TensorDict({"policy": self.obs_buf, "critic": self.privileged_obs_buf}, batch_size=[self.num_envs])
 
-    def get_privileged_observations(self):
-        return None
-
 
 class ResetsFirst(LeggedEnv):
     """As Genesis's earlier example, which pays after it has reset, and has no privileged observation."""

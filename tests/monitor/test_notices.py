@@ -1,5 +1,7 @@
 """Each bug of a task gets its notice and no other, and tasks that only look like them get none."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import torch
@@ -56,6 +58,16 @@ def test_a_time_limit_that_is_meant_as_an_end_gets_no_notice(tmp_path):
     task.cfg = type("Config", (), {"is_finite_horizon": True})
     walk(task, tmp_path, 200)
     assert named(tmp_path) == set()
+
+
+def test_motors_that_cannot_be_read_cost_no_other_check(tmp_path, caplog):
+    class Mismatched(Task):
+        def terms(self):
+            return replace(super().terms(), effort_limit={"legs": np.ones(2)})
+
+    walk(Mismatched(finish=time_out_terminates), tmp_path, 200)
+    assert named(tmp_path) == {("timeout_as_failure", "time_out")}
+    assert caplog.text.count("Not checked for anomalies: the motors' limits") == 1
 
 
 def test_a_bare_vector_may_hold_the_commands_that_are_fixed(tmp_path):

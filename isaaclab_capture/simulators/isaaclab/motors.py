@@ -12,7 +12,7 @@ _LIMITS = ("actuator_effort_limit", "effort_limit")  # in Isaac Lab 3, and in 2
 def _groups(scene: Any) -> Iterator[tuple[str, Any, Any]]:
     """The name, the articulation and the model of each group of actuators that states its joints and its limit."""
     for asset, articulation in getattr(scene, "articulations", {}).items():
-        for name, group in articulation.actuators.items():
+        for name, group in articulation.actuators.items() if hasattr(articulation.actuators, "items") else ():
             if hasattr(group, "joint_indices") and any(hasattr(group, limit) for limit in _LIMITS):
                 yield f"{asset}/{name}", articulation, group
 
