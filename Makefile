@@ -38,6 +38,7 @@ $(BIN)/python:
 	touch $@
 
 include tests/isaaclab/isaaclab.mk
+include tests/lerobot/lerobot.mk
 include tests/maniskill/maniskill.mk
 include tests/mjlab/mjlab.mk
 include tests/older/older.mk

@@ -1,4 +1,4 @@
-"""python -m benchmarks.datasets [faults] [cost] [--source LEROBOT_2_FOLDER] [--peers BIN_FOLDER]
+"""python -m benchmarks.datasets [faults] [frequency] [cost] [--source LEROBOT_2_FOLDER] [--peers BIN_FOLDER]
 
 The peers need Python 3.12: pip install lerobot-doctor==0.2.0 "physlint[video]==0.4.0" "robovet[video]==0.2.2" \
 adduct==0.2.2. Their reports have no common form, so a peer is credited with a fault if its output has a line that it
@@ -16,7 +16,7 @@ import time
 from pathlib import Path
 
 from benchmarks.datasets import lerobot
-from benchmarks.datasets.faults import FAULTS
+from benchmarks.datasets.faults import FAULTS, frequencies
 from isaaclab_capture.buffer import check_buffer
 
 PEERS = {"lerobot-doctor": [], "physlint": ["check"], "robovet": ["doctor"], "adduct": ["scan"]}
@@ -54,6 +54,29 @@ def faults(root, episodes, peers):
         print(f"| {title} |", *(f"{cell} |" for cell in cells), flush=True)
 
 
+def frequency(root, episodes, _):
+    """Each fault in ever more episodes. It fails if an episode is missed that was found when the fault was rarer."""
+    sets = frequencies(len(episodes))
+    print("| Case |", *(f"{len(victims)} of {len(episodes)} |" for victims in sets))
+    print("|---" * (1 + len(sets)) + "|")
+    found_less = []
+    for title, fault in FAULTS.items():
+        cells, before = [], set()
+        for victims in sets:
+            shutil.rmtree(root, ignore_errors=True)
+            fault.plant(root, episodes, victims=victims)
+            result = check_buffer(root)
+            found = fault.found_in(result)
+            found = set(victims) if None in found else found & set(victims)
+            wrongly = sum(episode.drop for position, episode in enumerate(result.episodes) if position not in victims)
+            cells.append(f"{len(found)}" + f", and {wrongly} dropped wrongly" * bool(wrongly))
+            found_less += [title] * (not before <= found)
+            before = found
+        print(f"| {title} |", *(f"{cell} |" for cell in cells), flush=True)
+    if found_less:
+        sys.exit(f"Found less when it is more common: {', '.join(found_less)}")
+
+
 def measure(command, root):
     """Seconds, and the peak in MiB. GNU time starts the command, since a child of ours would inherit our peak."""
     start = time.perf_counter()
@@ -75,16 +98,17 @@ def cost(root, episodes, peers):
 
 def main():
     parser = argparse.ArgumentParser(usage=__doc__)
-    parser.add_argument("parts", nargs="*", default=["faults", "cost"])
+    parser.add_argument("parts", nargs="*", default=["faults", "frequency", "cost"])
     parser.add_argument("--source", help="take the episodes from this dataset, and not from the built-in cartpole")
     parser.add_argument("--peers", type=Path, help="the folder that has the peers' commands")
+    parser.add_argument("--shrink", type=int, default=2, help="how many times smaller than 640×480 the source is made")
     args = parser.parse_args()
     os.environ.update(HF_HUB_OFFLINE="1", SVT_LOG="1")
-    episodes = lerobot.cut_from(args.source) if args.source else lerobot.cartpole()
+    episodes = lerobot.cut_from(args.source, shrink=args.shrink) if args.source else lerobot.cartpole(doubled=True)
     peers = {name: [args.peers.absolute() / name, *words] for name, words in PEERS.items() if args.peers}
     with tempfile.TemporaryDirectory() as folder:
         for part in args.parts:
-            {"faults": faults, "cost": cost}[part](Path(folder, "dataset"), episodes, peers)
+            {"faults": faults, "frequency": frequency, "cost": cost}[part](Path(folder, "dataset"), episodes, peers)
 
 
 if __name__ == "__main__":

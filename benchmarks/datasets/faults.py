@@ -1,4 +1,4 @@
-"""The faults that are planted, each in episode 2, with the kind that `check-buffer` should give it."""
+"""The faults that are planted, in one episode or in many, each with the kind that `check-buffer` should give it."""
 
 import copy
 import json
@@ -17,15 +17,33 @@ VICTIM = 2
 class Fault(NamedTuple):
     kind: str
     in_episode: Callable[[dict, list[dict]], object] = lambda episode, episodes: None
-    on_disk: Callable[[Path], object] = lambda root: None
+    on_disk: Callable[[Path, int], object] = lambda root, victim: None
     is_notice: bool = False
 
-    def plant(self, root, episodes, codec="h264"):
+    def spoil(self, episodes, victims=(VICTIM,)):
         episodes = list(episodes)
-        episodes[VICTIM] = copy.deepcopy(episodes[VICTIM])
-        self.in_episode(episodes[VICTIM], episodes)
-        write(root, episodes, codec)
-        self.on_disk(Path(root))
+        for victim in victims:
+            episodes[victim] = copy.deepcopy(episodes[victim])
+            self.in_episode(episodes[victim], episodes)
+        return episodes
+
+    def plant(self, root, episodes, codec="h264", victims=(VICTIM,)):
+        write(root, self.spoil(episodes, victims), codec)
+        for victim in victims:
+            self.on_disk(Path(root), victim)
+
+    def found_in(self, result):
+        """The positions of the episodes that it is found in, or None for the dataset as a whole."""
+        positions = {episode.episode: position for position, episode in enumerate(result.episodes)}
+        reported = result.notices if self.is_notice else result.findings
+        return {positions.get(each.episode) for one in reported if one.kind == self.kind for each in one.occurrences}
+
+
+def frequencies(count):
+    """Ever more victims among `count` episodes, up to half. Each set holds the one before; none has episode 0."""
+    order = [VICTIM, *(victim for victim in [*range(count - 1, 0, -2), *range(1, count)] if victim != VICTIM)]
+    order = list(dict.fromkeys(order))
+    return [sorted(order[:size]) for size in sorted({1, 2, max(2, count // 3), count // 2})]
 
 
 def changed(name, change):
@@ -66,7 +84,8 @@ def swap(episode, _):
 
 
 def stale(episode, episodes):
-    episode["front"][0] = episodes[VICTIM - 1]["front"][-1]
+    position = next(position for position, each in enumerate(episodes) if each is episode)
+    episode["front"][0] = episodes[position - 1]["front"][-1]
 
 
 def resampled(rows):
@@ -83,14 +102,14 @@ def edit_json(path, change):
     path.write_text(json.dumps(stored))
 
 
-def wrong_statistics(root):
+def wrong_statistics(root, victim):
     path = root / "meta/episodes_stats.jsonl"
     records = list(map(json.loads, path.read_text().splitlines()))
-    records[VICTIM]["stats"]["action"]["mean"][0] += 1
+    records[victim]["stats"]["action"]["mean"][0] += 1
     path.write_text("".join(f"{json.dumps(record)}\n" for record in records))
 
 
-def wrong_total(root):
+def wrong_total(root, _):
     edit_json(root / "meta/info.json", lambda info: info.update(total_frames=info["total_frames"] + 50))
 
 
@@ -113,15 +132,17 @@ FAULTS = {
     "State all 0": Fault("dead", changed("state", np.zeros_like)),
     "Actions all 0": Fault("dead", changed("action", np.zeros_like)),
     "An action of 1e6": Fault("spike", assigned("action", np.s_[20, 0], 1e6)),
+    "A joint at 999": Fault("spike", assigned("state", np.s_[20, 1], 999)),
     "NaN in the state": Fault("nonfinite", assigned("state", np.s_[20, 1], np.nan)),
     "Time runs backwards": Fault("time", timed(lambda times: np.where(times > 0.5, times - 0.2, times))),
     "Time jumps": Fault("time", timed(lambda times: np.where(times > 0.5, times + 2, times))),
+    "Time jitters by 2 ms": Fault("time", timed(lambda times: times + 0.002 * (np.arange(len(times)) % 2))),
     "Epoch seconds in float32": Fault("time", timed(lambda times: times + 1.7e9)),
     "Short video": Fault("length", changed("front", lambda frames: frames[:-8])),
-    "Missing video": Fault("missing", on_disk=lambda root: video_path(root, VICTIM).unlink()),
-    "Truncated video": Fault("corrupt", on_disk=lambda root: halve(video_path(root, VICTIM))),
-    "Missing table": Fault("missing", on_disk=lambda root: table_path(root, VICTIM).unlink()),
-    "Truncated table": Fault("corrupt", on_disk=lambda root: halve(table_path(root, VICTIM))),
+    "Missing video": Fault("missing", on_disk=lambda root, victim: video_path(root, victim).unlink()),
+    "Truncated video": Fault("corrupt", on_disk=lambda root, victim: halve(video_path(root, victim))),
+    "Missing table": Fault("missing", on_disk=lambda root, victim: table_path(root, victim).unlink()),
+    "Truncated table": Fault("corrupt", on_disk=lambda root, victim: halve(table_path(root, victim))),
     "Wrong statistics": Fault("statistics", on_disk=wrong_statistics),
     "Wrong total": Fault("length", on_disk=wrong_total),
     "Dead joint": Fault("constant", assigned("state", np.s_[:, 1], 0.25), is_notice=True),

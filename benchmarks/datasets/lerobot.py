@@ -1,5 +1,6 @@
 """Episodes in memory, and a LeRobot 2.1 folder of them. An episode has `state`, `action`, and frames by camera."""
 
+import hashlib
 import json
 from pathlib import Path
 
@@ -14,25 +15,33 @@ FPS = 30
 CAMERAS = ("front", "close")
 # LeRobot's own settings, but for a quicker preset.
 CODECS = {"av1": ("libsvtav1", {"g": "2", "crf": "30", "preset": "12"}), "h264": ("libx264", {"g": "2", "crf": "30"})}
+_ENCODED = {}  # most cases share most of their videos
 
 
-def cartpole():
-    return [{name: episode[name].copy() for name in ("state", "action", *CAMERAS)} for episode in recorded()]
+def cartpole(*, doubled=False):
+    """Five episodes; `doubled`, also each of them backwards."""
+    turns = [(episode, step) for step in (1, -1)[: 1 + doubled] for episode in recorded()]
+    return [{name: episode[name][::step].copy() for name in ("state", "action", *CAMERAS)} for episode, step in turns]
 
 
-def cut_from(root, count=6):
-    """`count` pieces of the episodes that a LeRobot 2.1 dataset has, at half size. `close` is a crop of its camera."""
+def cut_from(root, count=6, shrink=2):
+    """`count` pieces of the episodes that a LeRobot 2.1 dataset has. `close` is a crop of its camera."""
     tables = sorted(Path(root).glob("data/*/*.parquet"))[:2]
     episodes = []
     for path in tables:
         table = pq.read_table(path)
         with av.open(str(next(Path(root).glob(f"videos/*/*/{path.stem}.mp4")))) as video:
-            frames = np.stack([frame.to_ndarray(format="rgb24", width=320, height=240) for frame in video.decode()])
+            frames = np.stack(
+                [
+                    frame.to_ndarray(format="rgb24", width=640 // shrink, height=480 // shrink)
+                    for frame in video.decode()
+                ]
+            )
         whole = {
             "state": np.array(table["observation.state"].to_pylist(), np.float32),
             "action": np.array(table["action"].to_pylist(), np.float32),
             "front": frames,
-            "close": frames[:, 100:220, 120:280],
+            "close": frames[:, 200 // shrink : 440 // shrink, 240 // shrink : 560 // shrink],
         }
         for rows in np.array_split(np.arange(len(frames)), count // len(tables)):
             episodes.append({name: values[rows] for name, values in whole.items()})
@@ -50,6 +59,10 @@ def video_path(root, number, camera="front"):
 
 def write_video(path, frames, codec="h264", fps=FPS):
     path.parent.mkdir(parents=True, exist_ok=True)
+    key = hashlib.sha256(np.ascontiguousarray(frames)).digest(), frames.shape, codec, fps
+    if key in _ENCODED:
+        path.write_bytes(_ENCODED[key])
+        return
     encoder, options = CODECS[codec]
     with av.open(str(path), "w") as container:
         stream = container.add_stream(encoder, rate=fps, options=options)
@@ -57,6 +70,7 @@ def write_video(path, frames, codec="h264", fps=FPS):
         for frame in frames:
             container.mux(stream.encode(av.VideoFrame.from_ndarray(np.ascontiguousarray(frame), "rgb24")))
         container.mux(stream.encode())
+    _ENCODED[key] = path.read_bytes()
 
 
 def _statistics(values):

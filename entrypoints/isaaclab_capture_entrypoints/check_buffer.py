@@ -3,7 +3,7 @@
 import argparse
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 
 from isaaclab_capture.base.files import make_parent, write_json, writing
@@ -59,6 +59,14 @@ def _settings(argv: Sequence[str]) -> argparse.Namespace:
     return args
 
 
+def _fields(given: Mapping[str, str] | Iterable[tuple[str, str]]) -> dict[str, str]:
+    """A role that is given twice has both paths."""
+    fields: dict[str, str] = {}
+    for role, path in given.items() if isinstance(given, Mapping) else given:
+        fields[role] = f"{fields[role]},{path}" if role in fields else path
+    return fields
+
+
 def _say(text: str) -> None:
     stream = sys.stderr if text.startswith("[ERROR]") else sys.stdout
     # A reader that has left, as `head` does, is no reason to lose the export.
@@ -86,8 +94,8 @@ def _run(args: argparse.Namespace) -> CheckResult:
     if args.images is not None:
         check_image_folder(args.images, overwrite=args.overwrite)
     if args.json is not None:
-        replace = args.overwrite or _is_earlier_report(os.path.expanduser(args.json))
-        args.json = check_output(args.json, overwrite=replace, inputs=files)
+        is_ours = _is_earlier_report(os.path.expanduser(args.json))
+        args.json = check_output(args.json, overwrite=args.overwrite or is_ours, inputs=[] if is_ours else files)
         if output is not None and os.path.realpath(os.path.expanduser(output)) == os.path.realpath(args.json):
             raise ConfigError(f"--output and --json are both {args.json}. Give each its own file.")
     result = check_buffer(
@@ -96,7 +104,7 @@ def _run(args: argparse.Namespace) -> CheckResult:
         output=output,
         only_abnormal=args.only_abnormal,
         overwrite=args.overwrite,
-        fields=dict(args.fields or ()),
+        fields=_fields(args.fields or ()),
         log=_say,
         ignore=args.ignore or (),
     )

@@ -8,13 +8,12 @@ from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.base.messages import printable
 from isaaclab_capture.buffer.fetch import SampleReader
 from isaaclab_capture.datasets.export import Export
-from isaaclab_capture.datasets.kinds import parse_ignored
-from isaaclab_capture.datasets.named_fields import check_fields
+from isaaclab_capture.datasets.fields import check_fields
+from isaaclab_capture.datasets.findings import parse_ignored
 from isaaclab_capture.datasets.opening import Formats
 from isaaclab_capture.datasets.paths import check_output, expand
-from isaaclab_capture.datasets.progress import progress_bar
 from isaaclab_capture.datasets.result import CheckResult
-from isaaclab_capture.datasets.scan import Log, Scan
+from isaaclab_capture.datasets.scan import Log, Scan, progress_bar
 from isaaclab_capture.datasets.settings import DEFAULT_THRESHOLD, Threshold, parse_threshold
 from isaaclab_capture.errors import ConfigError
 
@@ -57,8 +56,8 @@ def check_buffer(
             output = check_output(output, overwrite=overwrite, inputs=[path for path, _ in inputs])
             export = stack.enter_context(closing(Export(output, replace=overwrite)))
         scan = Scan(result, formats, ignored, None if only_abnormal else export, log)
-        for path, is_named in inputs:
-            scan.check_file(path, is_named=is_named)
+        for each in inputs:
+            scan.check_file(each)
         scan.finish()
         if result.total:
             scan.say(f"[Check] Went through {result.total:,} samples, with the threshold {result.threshold}")

@@ -13,8 +13,8 @@ from isaaclab_capture.base.files import StrPath, make_parent, write_bytes, writi
 from isaaclab_capture.buffer.fetch import SampleReader
 from isaaclab_capture.data.arrays import HostArray, is_numeric
 from isaaclab_capture.data.fields import FieldSpec
-from isaaclab_capture.datasets.progress import progress_bar
 from isaaclab_capture.datasets.result import CheckResult
+from isaaclab_capture.datasets.scan import progress_bar
 from isaaclab_capture.datasets.tracks import FieldPath, Sample, describe_field, field_name
 from isaaclab_capture.display.standard import Reading, StandardPainter
 from isaaclab_capture.errors import OutputError
@@ -102,7 +102,7 @@ def save_images(
     if not _has_pictures(result):
         return 0
     written = 0
-    beginnings = {finding.sample for finding in result.findings if finding.sample is not None}
+    beginnings = {each.sample for finding in result.findings for each in finding.occurrences if each.sample is not None}
     flagged = sorted(beginnings.union(result.abnormal.tolist()))
     samples = progress_bar("[Save]", len(flagged), shown=progress, items=flagged)
     for sample, frames in frames_around(result, samples, bgr=bgr):

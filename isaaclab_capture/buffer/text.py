@@ -1,5 +1,6 @@
 """A check's result as lines for a terminal."""
 
+import json
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
@@ -11,15 +12,26 @@ import numpy as np
 from isaaclab_capture.base.messages import printable
 from isaaclab_capture.buffer.fetch import SampleReader
 from isaaclab_capture.datasets.format import DatasetError
-from isaaclab_capture.datasets.result import CheckResult, Episode, Finding, Histogram, episode_title
+from isaaclab_capture.datasets.result import (
+    CheckResult,
+    Episode,
+    Finding,
+    Histogram,
+    describe_episodes,
+    describe_others,
+    episode_title,
+    episodes_left_out,
+    has_success_rewards,
+    verdict,
+)
 from isaaclab_capture.datasets.settings import DEFAULT_MAX_LINES
 from isaaclab_capture.datasets.tracks import DONE, FieldPath, Sample, field_name, is_action
-from isaaclab_capture.datasets.verdict import describe_episodes, episodes_to_drop, has_success_rewards, verdict
 
 _LARGE_SHARE = 0.2
 _SHOWN_VALUES = 16
 _SHOWN_PARTS = 6
 _BAR = 40
+_LONGEST_LIST = 400  # characters of the episodes to keep
 _LONGEST_TEXT = 40  # characters of a value that is no number
 _LARGEST_PLAIN_REWARD = 1e12  # larger ones are shown with an exponent
 _FLOAT_DIGITS = 17  # tell any two floats apart
@@ -96,6 +108,7 @@ def _finding_line(finding: Finding) -> str:
     else:
         samples = f"sample #{finding.sample}, "
     place = _place(finding.file, finding.episode, finding.where)
+    place = "; ".join(filter(None, [place, describe_others(finding)]))
     return f"  {finding.kind}: {samples}{finding.field}: {finding.message} ({place})"
 
 
@@ -125,17 +138,20 @@ def _episode_row(episode: Episode, *, with_file: bool) -> tuple[str, ...]:
     name = f"{episode.file}: {episode.episode}" if with_file else episode.episode
     total = "-" if episode.return_ is None else f"{episode.return_:.4g}"
     success = {None: "-", True: "yes", False: "no"}[episode.success]
-    return _one_line(name), str(episode.samples), total, success, ", ".join(episode.reasons)
+    return _one_line(name), str(episode.samples), total, success, ", ".join(episode.reasons) or "not checked in full"
 
 
 def _episode_lines(result: CheckResult, limit: int) -> Iterator[str]:
     yield f"Episodes: {describe_episodes(result)}"
-    dropped = episodes_to_drop(result)
+    dropped = episodes_left_out(result)
     if dropped:
         rows = [_episode_row(episode, with_file=len(result.files) > 1) for episode in dropped[:limit]]
         table = _aligned([("Drop", "Samples", "Return", "Success", "Why"), *rows], left={0, 4})
         yield from (f"  {line}" for line in table)
-        yield from _more(len(dropped) - limit, "episodes to drop")
+        yield from _more(len(dropped) - limit, "episodes to leave out")
+        if len(keep := list(result.keep.values())) == 1:
+            listed = json.dumps(keep[0])
+            yield f"Keep: {listed if len(listed) <= _LONGEST_LIST else f'{len(keep[0]):,}, which --json FILE lists.'}"
 
 
 def _statistics(result: CheckResult, limit: int) -> Iterator[str]:
@@ -211,5 +227,7 @@ def _lines(result: CheckResult, limit: int) -> Iterator[str]:
 
 def format_result(result: CheckResult, *, max_lines: int = DEFAULT_MAX_LINES) -> str:
     """The verdict, episodes, statistics, findings and totals. Each list is cut at `max_lines`; 0 cuts none."""
-    limit = max_lines or result.total + len(result.findings) + len(result.notices) + len(result.fields)
+    limit = max_lines or result.total + len(result.episodes) + len(result.findings) + len(result.notices) + len(
+        result.fields
+    )
     return "\n".join(map(_one_line, _lines(result, limit))) if result.total else "Total samples: 0"

@@ -10,8 +10,8 @@ from typing import Any
 from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.base.messages import warn
 from isaaclab_capture.datasets.export import Export
+from isaaclab_capture.datasets.fields import check_fields
 from isaaclab_capture.datasets.limits import MAX_DEPTH
-from isaaclab_capture.datasets.named_fields import check_fields
 from isaaclab_capture.datasets.opening import Formats, reading
 from isaaclab_capture.datasets.paths import check_output
 from isaaclab_capture.datasets.tracks import FieldPath, field_name, nest
@@ -66,7 +66,7 @@ class TrainingBuffer:
             for track in tracks:
                 for block in track.open()(0, track.length):
                     loaded.extend(nest(block.sample(i)) for i in range(len(block)))
-        if problems := dataset.problems + dataset.overall_problems:
+        if problems := [each for each in dataset.problems + dataset.overall_problems if not each.is_notice]:
             warn(f"{path}: {problems[0].field}: {problems[0].message}. check-buffer lists all {len(problems)} faults.")
         self.samples += loaded
         self._trim()

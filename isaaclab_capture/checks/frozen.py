@@ -49,7 +49,9 @@ class _StaticRuns:
     def follow(self, views: Views) -> None:
         rows = views.rows[views.samples, None] - views.still_since
         starts = views.starts[views.samples]
-        self.changes_at_resets |= bool((views.changed & (views.still_from_episode == starts) & ~views.has_moved).any())
+        self.changes_at_resets |= bool(
+            (views.changed & (views.still_from_episode == starts)).any() and not views.has_moved
+        )
         rows_before = np.concatenate([self._rows[None], rows[:-1]])
         self._lengths[0] += int(np.count_nonzero(views.changed & (rows_before == 0)))
         is_excused = views.empty | views.may_have_left
@@ -94,7 +96,9 @@ class _StaticRuns:
 
     def _gather_evidence(self, views: Views, position: int, envs: Integers) -> None:
         motion, row = self._motion, int(views.rows[views.samples][position])
-        has_moved = motion.is_far((self._high - self._low)[envs], has_moved_in_view=views.has_moved)
+        has_moved = motion.is_far(
+            (self._high - self._low)[envs], has_moved_in_view=views.has_moved, is_recorded=self._context.is_recorded
+        )
         evidence = has_moved * (_STATE if motion.has_state else _REWARD)
         if not motion.has_state and views.has_moved:
             # An idle agent may be reset to where it has stood since the last reset.

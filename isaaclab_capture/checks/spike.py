@@ -1,6 +1,7 @@
 """`spike`: a finite value that is far beyond its element's scale."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from isaaclab_capture.data.arrays import Floats, Integers, Mask, index_of, to_ho
 from isaaclab_capture.data.fields import CHAIN, Role
 from isaaclab_capture.data.finding import Finding, Severity
 
+_REWARDS = (Role.REWARD, Role.REWARD_TERMS)
 _MOST_ELEMENTS = 16  # of a field, that are brought to the host for all envs
 
 
@@ -52,6 +54,8 @@ class SpikeCheck(Check):
         self._scales = context.shared(Scales)
         self._frozen_until = 0
         self._weights: dict[str, float] = {}
+        self._early: list[tuple[Window, Field, Scale]] = []
+        """A recording's first rows, if they came too few at a time to give a scale. They are judged at its end."""
 
     def check(self, window: Window) -> Iterator[Finding]:
         learnable = []
@@ -63,6 +67,10 @@ class SpikeCheck(Check):
             is_learnt_first = self.context.is_recorded and scale.spans < THRESHOLDS.moved_spans
             if is_learnt_first:  # or nothing at the start of a file could be judged
                 self._learn_recorded(field, scale, THRESHOLDS.scale_spans)
+                if scale.spans < THRESHOLDS.moved_spans and field.has_elements and field.spec.role not in _REWARDS:
+                    kept = Field(field.spec, np.array(field.numpy()), field.rows)
+                    self._early.append((replace(window, fields=()), kept, scale))
+                    continue
             if field.spec.role is Role.REWARD_TERMS and (
                 scale.spans % THRESHOLDS.moved_spans == 0 or _may_spike(field, scale).any()
             ):
@@ -72,6 +80,15 @@ class SpikeCheck(Check):
             learnable += [] if is_learnt_first else [(scale, peaks)]
         for scale, peaks in learnable if window.first_row >= self._frozen_until else ():
             scale.add(peaks, len(window))
+
+    def finish(self) -> list[Finding]:
+        with np.errstate(all="ignore"):
+            early = [each for each in self._early if _may_spike(*each[1:]).any()]
+            return [
+                found
+                for window, field, scale in early
+                for found in self._spikes(window, field, scale, _finite(field.magnitudes))
+            ]
 
     def _scale_of(self, field: Field) -> Scale:
         scale = self._scales.get(field.spec)
@@ -84,6 +101,8 @@ class SpikeCheck(Check):
     def _learn_recorded(self, field: Field, scale: Scale, most_spans: int) -> None:
         values = to_host(field.measured[1])
         pieces = np.array_split(values, min(len(values), most_spans))
+        if field.spec.role not in _REWARDS:  # a long piece would hold a glitch, if those are common
+            pieces = [piece[: THRESHOLDS.span_rows] for piece in pieces]
         scale.add_spans(_finite(np.array([np.abs(piece).max(axis=(0, 1)) for piece in pieces], np.float64)))
 
     def _follow_weights(self, field: Field, scale: Scale) -> None:

@@ -6,13 +6,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from isaaclab_capture.data.arrays import HostArray, Mask
-from isaaclab_capture.datasets.images import Flag, ImageDecoder, first_picture
-from isaaclab_capture.datasets.tables import padded
+from isaaclab_capture.data.arrays import HostArray
+from isaaclab_capture.datasets.columns import Slabs, StoredColumn
+from isaaclab_capture.datasets.format import DatasetFormat
+from isaaclab_capture.datasets.tables import Table
+from isaaclab_capture.datasets.tracks import FieldPath, field_name
 
 ARROW_ERRORS = (pa.ArrowException, OSError)
 """What reading a damaged parquet or Arrow file raises."""
-_PROBED_ROWS = 8  # in which a picture that can be decoded is looked for
 
 
 def _is_list(kind: pa.DataType) -> bool:
@@ -46,23 +47,21 @@ def _as_table(lists: pa.Array) -> HostArray | None:
     return filled
 
 
-class EncodedColumn:
-    """A `Column` of `length` JPEG or PNG files, which `read_files` gives as an (n,) array."""
+class ImageFiles:
+    """A `StoredArray` of `length` image files, of which `read` gives those from `start` up to `stop`."""
 
-    def __init__(self, name: str, length: int, read_files: Callable[[int, int], HostArray], flag: Flag) -> None:
-        self._length = length
-        self._read_files = read_files
-        self._decoder: ImageDecoder | None = None
-        self.row_bytes = 0
-        picture = first_picture(read_files(0, min(length, _PROBED_ROWS)), name)
-        if picture is None:
-            flag("corrupt", name, "the first images can't be decoded, so none is checked", 0)
+    dtype = np.dtype(object)
+
+    def __init__(self, length: int, read: Callable[[int, int], HostArray]) -> None:
+        self.shape = (length,)
+        self._read = read
+
+    def __getitem__(self, rows: slice) -> HostArray:
+        return self._read(*rows.indices(self.shape[0])[:2])
+
+    def add_to(self, table: Table, key: FieldPath, dataset: DatasetFormat) -> None:
+        slabs = Slabs(field_name(key), self)
+        if slabs.picture is None:
+            dataset.flag("corrupt", slabs.name, "has no image that can be decoded as JPEG, PNG or TIFF")
         else:
-            self._decoder = ImageDecoder(name, picture, flag)
-            self.row_bytes = picture.nbytes
-
-    def read(self, start: int, stop: int) -> tuple[HostArray, Mask]:
-        if self._decoder is None:
-            return padded(np.empty(0), stop - start)
-        files, present = padded(self._read_files(start, min(stop, self._length)), stop - start)
-        return self._decoder.decode(files, start, present), present
+            table.add(key, StoredColumn(dataset, key, slabs, range(len(slabs))))

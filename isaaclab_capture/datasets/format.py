@@ -11,6 +11,9 @@ from isaaclab_capture.data.arrays import Integers, Mask
 from isaaclab_capture.datasets.tracks import FieldPath, Track
 from isaaclab_capture.errors import CaptureError
 
+UNCHECKED = "unchecked"
+"""The kind of notice that takes an episode off the list to keep, since some of it could not be checked."""
+
 
 class DatasetError(CaptureError):
     """A file can't be read as samples."""
@@ -27,6 +30,8 @@ class Problem(NamedTuple):
     field: str
     message: str
     offset: int | None
+    cause: str | None = None
+    is_notice: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,6 +85,8 @@ class DatasetFormat(ABC):
         """By the name of a field: what the elements of its vector are called, such as joints."""
         self.period: float | None = None
         """Seconds from one step to the next, if the dataset states them."""
+        self.enough_pixels: int | None = None
+        """If set when a track is opened, video may be decoded with its longer side reduced to about this."""
 
     @classmethod
     @abstractmethod
@@ -114,10 +121,22 @@ class DatasetFormat(ABC):
         """Say how the dataset is read, or that something is unusual but healthy. Each text is shown once."""
         self.notes[text] = None
 
-    def flag(self, kind: str, field: str, message: str, offset: int | None = None) -> None:
-        """Report a fault in the track that is being read, at its sample `offset` if that is known."""
-        self.problems.append(Problem(kind, field, message, offset))
+    def flag(
+        self,
+        kind: str,
+        field: str,
+        message: str,
+        offset: int | None = None,
+        *,
+        cause: str | None = None,
+        is_notice: bool = False,
+    ) -> None:
+        """Report a fault in the track that is being read, at its sample `offset` if that is known.
 
-    def flag_overall(self, kind: str, field: str, message: str) -> None:
+        Those of one kind become one finding if they have the same `cause`, or without any, the same field and message.
+        """
+        self.problems.append(Problem(kind, field, message, offset, cause, is_notice or kind == UNCHECKED))
+
+    def flag_overall(self, kind: str, field: str, message: str, *, cause: str | None = None) -> None:
         """Report a fault of the dataset as a whole, such as a wrong total, for which no episode is to blame."""
-        self.overall_problems.append(Problem(kind, field, message, None))
+        self.overall_problems.append(Problem(kind, field, message, None, cause, kind == UNCHECKED))

@@ -14,7 +14,7 @@ from isaaclab_capture.datasets.stats import RunningStats, Signature, signature
 from isaaclab_capture.datasets.tracks import REWARD, Block, FieldPath, field_name, role_of
 
 _PYTHON_NUMBERS = {"int64", "float64"}  # what a `0` and a `0.5` are stored as, which mean no harm side by side
-_VIDEO_LINE_STEP = 37  # the statistics of all lines would take longer than decoding; 37 is in step with no codec
+_VIDEO_LINES = 12  # of each frame; the statistics of all would take longer than decoding
 _PICTURE_AXES = 3  # a field with fewer may list the objects of a scene
 
 
@@ -102,7 +102,7 @@ class FormRules:
         # For each field and form: a sample of each file in which that is the usual one.
         self._files: defaultdict[tuple[FieldPath, Signature], list[int]] = defaultdict(list)
 
-    def check(self, block: Block, first: int, *, is_video: bool = False) -> None:
+    def check(self, block: Block, first: int) -> None:
         forms = {}
         for key, values in block.fields.items():
             present = block.has(key)
@@ -111,9 +111,9 @@ class FormRules:
             is_known = present & _has_value(values)
             known = values if is_known.all() else values[is_known]
             if len(known):
-                line_step = _VIDEO_LINE_STEP if is_video and values.ndim == 4 and values.dtype == np.uint8 else 1
-                self.stats[key].add(known, line_step)
-                forms[key] = signature(known)
+                shape, dtype = signature(known)
+                forms[key] = block.full_shapes.get(key, shape), dtype
+                self.stats[key].add(known, forms[key], shape[0] // _VIDEO_LINES | 1 if key in block.full_shapes else 1)
                 self._in_file[key].samples[forms[key]] += len(known)
         for key, form in forms.items():
             if key not in block.derived:
@@ -141,10 +141,8 @@ class FormRules:
                 if kind := _difference(span.form, usual):
                     message = _wording(span.form, whose, usual)
                     finding = self._findings.placed(kind, field_name(key), span.first, span.stop - span.first, message)
-                    if _may_vary_by_scene(key, span.form, usual) and not forms.varies_within_episode:
-                        self._findings.notices.append(finding)
-                    else:
-                        self._findings.add(finding)
+                    is_meant = _may_vary_by_scene(key, span.form, usual) and not forms.varies_within_episode
+                    self._findings.add(finding, is_certain=not is_meant)
             if forms.spans:
                 self._files[key, forms.usual].append(forms.spans[0].first)
         self._in_file.clear()

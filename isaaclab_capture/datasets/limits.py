@@ -5,6 +5,7 @@ from isaaclab_capture.datasets.format import DatasetError
 MAX_SAMPLE_BYTES = 256 * 2**20  # some thirty 4K frames
 MAX_SAMPLES = 100_000_000  # of one file; the check keeps some 30 bytes for each
 MAX_EPISODES = 2_000_000  # that a dataset may declare; each one that is missing is a finding
+MAX_METADATA_BYTES = 64 * 2**20  # of one JSON file, or one line of JSON
 MAX_FIELDS = 10_000
 MAX_DEPTH = 32
 

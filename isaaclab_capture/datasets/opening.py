@@ -8,12 +8,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from isaaclab_capture.base.plugins import load_classes, report_broken
+from isaaclab_capture.datasets.damage import LFS_CAUSE, is_lfs_pointer
 from isaaclab_capture.datasets.format import DatasetError, DatasetFormat, NotReadError
 from isaaclab_capture.datasets.limits import MAX_SAMPLES
 from isaaclab_capture.datasets.tracks import Track
 from isaaclab_capture.errors import CaptureError, MissingDependencyError
-
-_LFS_POINTER = b"version https://git-lfs"
 
 
 class OpenDataset(NamedTuple):
@@ -90,12 +89,10 @@ def _check_path(path: str) -> None:
         raise DatasetError(f"{cause}. Check the path; a relative one starts at {os.getcwd()}.")
     if not os.path.isfile(path):
         raise DatasetError("this is a device or a pipe. Save the data to a file first.")
-    with open(path, "rb") as file:
-        head = file.read(len(_LFS_POINTER))
-    if not head:
+    if not os.path.getsize(path):
         raise DatasetError("the file is empty (0 bytes). Copy or record it again.")
-    if head == _LFS_POINTER:
-        raise DatasetError("this is a Git LFS pointer, not the data. Run `git lfs pull` in its repository.")
+    if is_lfs_pointer(Path(path)):
+        raise DatasetError(f"this {LFS_CAUSE}.")
 
 
 def _check_count(samples: int, dataset: DatasetFormat) -> None:

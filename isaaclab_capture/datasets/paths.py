@@ -3,9 +3,10 @@
 import glob
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from itertools import count
+from pathlib import Path
 from typing import NamedTuple
 
 from isaaclab_capture.base.files import StrPath
@@ -17,8 +18,8 @@ EXPORT_FOLDER = os.path.join("data", "buffer_check")
 
 class Input(NamedTuple):
     path: str
-    is_named: bool
-    """By its name or a pattern, and not by a folder that holds it."""
+    named: str
+    """What the user named, outright or by a pattern: this very dataset, or a folder that holds it."""
 
 
 def _by_number(path: str) -> list[int | str]:
@@ -52,14 +53,16 @@ def expand(paths: StrPath | Iterable[StrPath], formats: Formats) -> list[Input]:
     for typed in [paths] if isinstance(paths, str | os.PathLike) else paths:
         path = os.path.expanduser(typed)
         matches = [path] if os.path.lexists(path) else sorted(glob.glob(path, recursive=True), key=_by_number)
-        named = {path, *matches}
-        found: list[str] = []
-        for match in matches:
-            found += _datasets_under(match, formats) if os.path.isdir(match) else [match]
-        for each in found or [path]:
-            real = os.path.realpath(each)
-            first = datasets.get(real, Input(each, is_named=False))
-            datasets[real] = Input(first.path, is_named=first.is_named or each in named)
+        is_found = False
+        for match in matches or [path]:
+            found = _datasets_under(match, formats) if os.path.isdir(match) else [match]
+            for each in found:
+                first = datasets.setdefault(os.path.realpath(each), Input(each, match))
+                if each == match:
+                    datasets[os.path.realpath(each)] = Input(first.path, first.path)
+            is_found |= bool(found)
+        if not is_found:
+            datasets[os.path.realpath(path)] = Input(path, path)
     return list(datasets.values())
 
 
@@ -70,13 +73,30 @@ def default_export_path() -> str:
     return next(name for name in names if not os.path.lexists(name))
 
 
+def _files_of(dataset: str) -> Iterator[Path]:
+    """All in its folder; or a file, and the metadata that ManiSkill and Minari keep beside one."""
+    path = Path(dataset)
+    if not path.is_dir():
+        yield from (path, path.parent / f"{path.stem}.json", path.parent / "metadata.json")
+    visited = set()
+    for parent, folders, names in os.walk(path, followlinks=True):
+        if os.path.realpath(parent) in visited:
+            folders.clear()
+        visited.add(os.path.realpath(parent))
+        yield from (Path(parent, name) for name in names)
+
+
 def check_output(path: StrPath, *, overwrite: bool, inputs: Iterable[str] = ()) -> str:
     """Refuse a path that must not be written, before any work is spent on it."""
     path = os.path.expanduser(path)
     if os.path.isdir(path) or not os.path.basename(path):
         raise OutputError(f"{path!r} is not a file name. Name the file to write, not its folder.")
-    if os.path.exists(path) and any(os.path.exists(file) and os.path.samefile(file, path) for file in inputs):
-        raise OutputError(f"{path} is one of the files being checked, and is never replaced. Choose another name.")
+    for dataset in inputs if os.path.exists(path) else ():
+        if any(os.path.exists(file) and os.path.samefile(file, path) for file in _files_of(dataset)):
+            raise OutputError(
+                f"{path} is one of the files being checked, as part of {dataset}, and is never replaced. Choose "
+                "another name."
+            )
     if os.path.exists(path) and not os.path.isfile(path):
         raise OutputError(f"{path} is a device or a pipe. Name a regular file.")
     if os.path.lexists(path) and not overwrite:

@@ -1,18 +1,23 @@
-"""What a check found. Samples are numbered from 0, across the files in the order given."""
+"""What a check found, and its verdict. Samples are numbered from 0, across the files in the order given."""
 
+import re
 from array import array
 from bisect import bisect_right
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Hashable
 from dataclasses import asdict, dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from isaaclab_capture.base.json_numbers import JsonObject, json_number
+from isaaclab_capture.base.messages import counted, list_briefly
+from isaaclab_capture.datasets.format import UNCHECKED
 from isaaclab_capture.datasets.settings import Threshold
 
 JSON_FORMAT = "isaaclab-capture-check"
+_MOST_NAMED = 8  # episodes; it keeps a finding to a line
 
 
 class Place(NamedTuple):
@@ -39,10 +44,26 @@ class Finding:
     count: int
     field: str
     message: str
+    # The flattened elements of the field that are at fault, where that is known.
+    elements: tuple[int, ...] = ()
+    # A sample to compare with: of a healthy episode, or of the one that this is a copy of.
+    reference: int | None = None
+    # The same fault in other episodes or files.
+    others: tuple["Finding", ...] = ()
+    # Findings of one kind are joined if this is equal; or without it, their field and message.
+    cause: Hashable = None
 
     @classmethod
-    def overall(cls, kind: str, file: str, field: str, message: str) -> "Finding":
-        return cls(kind, file, "", "", None, 0, field, message)
+    def overall(cls, kind: str, file: str, field: str, message: str, cause: Hashable = None) -> "Finding":
+        return cls(kind, file, "", "", None, 0, field, message, cause=cause)
+
+    @property
+    def occurrences(self) -> tuple["Finding", ...]:
+        return self, *self.others
+
+    def to_json(self) -> JsonObject:
+        own = {name: value for name, value in vars(self).items() if name != "cause"}
+        return own | {"elements": list(self.elements), "others": [other.to_json() for other in self.others]}
 
 
 def episode_title(episode: str) -> str:
@@ -65,6 +86,15 @@ class Episode:
     findings: int = 0
     # The kinds of the findings that make it unfit to train on.
     reasons: tuple[str, ...] = ()
+    # The kinds of its notices.
+    notices: tuple[str, ...] = ()
+
+    @property
+    def advice(self) -> Literal["keep", "drop", "unchecked"]:
+        """`keep` only if all of it was checked."""
+        if self.reasons:
+            return "drop"
+        return "unchecked" if UNCHECKED in self.notices or not self.samples else "keep"
 
     @property
     def drop(self) -> bool:
@@ -85,6 +115,14 @@ class Episode:
 
 
 setattr(Episode, "return", property(lambda episode: episode.return_))  # a keyword can't name a field
+
+
+def _as_listed(episodes: list[Episode]) -> list[int] | list[str]:
+    """Those to keep. LeRobot and Minari know theirs by number, and robomimic by name."""
+    kept = [episode.episode for episode in episodes if episode.advice == "keep"]
+    if all(re.fullmatch(r"(episode_)?[0-9]+", episode.episode) for episode in episodes):
+        return [int(name.removeprefix("episode_")) for name in kept]
+    return kept
 
 
 @dataclass(frozen=True)
@@ -188,6 +226,14 @@ class CheckResult:
         return [file.error for file in self.files if file.error]
 
     @property
+    def keep(self) -> dict[str, list[int] | list[str]]:
+        """By the path of each dataset that has episodes, those to train on: as numbers, or else by their names."""
+        by_file: dict[str, list[Episode]] = {}
+        for episode in self.episodes:
+            by_file.setdefault(episode.file, []).append(episode)
+        return {file: _as_listed(episodes) for file, episodes in by_file.items()}
+
+    @property
     def ok(self) -> bool:
         """Every file was read, no reward is abnormal, and nothing else was found: what `--strict` asks for."""
         return not (self.errors or len(self.abnormal) or self.findings)
@@ -220,10 +266,76 @@ class CheckResult:
                 }
                 for sample, reward in abnormal
             ],
-            "findings": [vars(finding).copy() for finding in self.findings],
-            "notices": [vars(notice).copy() for notice in self.notices],
+            "findings": [finding.to_json() for finding in self.findings],
+            "notices": [notice.to_json() for notice in self.notices],
             "episodes": [episode.to_json() for episode in self.episodes],
             "drop": [episode.to_json() for episode in self.episodes if episode.drop],
+            "unchecked": [episode.to_json() for episode in self.episodes if episode.advice == "unchecked"],
+            "keep": self.keep,
             "fields": [asdict(stats) for stats in self.fields],
             "histogram": asdict(self.histogram),
         }
+
+
+def episodes_left_out(result: CheckResult) -> list[Episode]:
+    """Those to drop, then the unchecked. Those that have data come first, since a download may lack thousands."""
+    left_out = (episode for episode in result.episodes if episode.advice != "keep")
+    return sorted(left_out, key=lambda episode: (not episode.samples, not episode.drop))
+
+
+def describe_others(finding: Finding) -> str:
+    """Such as "also in episodes 8, 9, 10". Empty if it has no others."""
+    files = {other.file for other in finding.others} - {finding.file}
+    if files:
+        return f"also in {counted(len(files), 'more file')}"
+    episodes = list(dict.fromkeys(other.episode for other in finding.others if other.episode != finding.episode))
+    fields = [other.field for other in finding.others if other.field != finding.field]
+    places = [list_briefly(fields, 2)] if fields else []
+    if episodes := list(filter(None, episodes)):
+        places.append(f"{'episodes' if len(episodes) > 1 else 'episode'} {list_briefly(episodes, _MOST_NAMED)}")
+    return f"also in {', and in '.join(places)}" if places else ""
+
+
+def verdict(result: CheckResult) -> str:
+    if not result.total:
+        return "nothing could be read, so nothing was checked."
+    counts = {
+        "read error": len(result.errors),
+        "finding": len(result.findings),
+        "abnormal reward": len(result.abnormal),
+    }
+    found = ", ".join(counted(count, noun) for noun, count in counts.items() if count)
+    advice = Counter(episode.advice for episode in result.episodes)
+    episodes = counted(len(result.episodes), "episode")
+    sentences = [f"{found}." if found else f"no fault was found{' in what was checked' * bool(advice['unchecked'])}."]
+    if advice["drop"]:
+        sentences.append(f"Drop or mend {advice['drop']:,} of {episodes}.")
+    if advice["unchecked"]:
+        sentences.append(f"Not checked in full: {advice['unchecked']:,} of {episodes}.")
+    if result.notices:
+        sentences.append(f"Worth a look: {counted(len(result.notices), 'notice')}.")
+    return " ".join(sentences)
+
+
+def describe_episodes(result: CheckResult) -> str:
+    """Their count, lengths and success rate."""
+    if result.total and not result.episodes:
+        return "none, since the samples are shuffled transitions."
+    lengths = [episode.samples for episode in result.episodes if episode.samples]
+    text = f"{len(lengths):,}"
+    if lengths and min(lengths) == max(lengths):
+        text += f", of {counted(lengths[0], 'sample')}"
+    elif lengths:
+        text += f", of {min(lengths):,} to {max(lengths):,} samples (median {np.median(lengths):,.0f})"
+    if empty := len(result.episodes) - len(lengths):
+        text += f", and {empty:,} without any"
+    outcomes = [episode.success for episode in result.episodes if episode.success is not None]
+    if not outcomes:
+        return f"{text}. Success is not recorded."
+    return f"{text}. Success: {sum(outcomes):,} of {len(outcomes):,} ({np.mean(outcomes):.0%})."
+
+
+def has_success_rewards(result: CheckResult) -> bool:
+    """Whether the abnormal rewards look like marks of success: one positive value, which other steps don't get."""
+    rewards = result.abnormal_rewards
+    return 0 < len(rewards) < result.rewards and bool(0 < rewards.min() == rewards.max() < np.inf)

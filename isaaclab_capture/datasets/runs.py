@@ -10,14 +10,24 @@ from isaaclab_capture.checks.runner import CheckRunner, InstalledChecks
 from isaaclab_capture.checks.window import Field, Window
 from isaaclab_capture.data.arrays import HostArray, Integers, Mask, is_numeric
 from isaaclab_capture.data.finding import Finding, Severity
-from isaaclab_capture.datasets.findings import Findings
-from isaaclab_capture.datasets.format import Rollout
-from isaaclab_capture.datasets.specs import FieldSpecs
+from isaaclab_capture.datasets.findings import Findings, name_elements
+from isaaclab_capture.datasets.format import UNCHECKED, Rollout
 from isaaclab_capture.datasets.tables import rows_per_block
-from isaaclab_capture.datasets.tracks import REWARD, Block, FieldPath, field_name, next_of
+from isaaclab_capture.datasets.tracks import (
+    REWARD,
+    Block,
+    FieldPath,
+    FieldSpecs,
+    field_name,
+    is_of_whole_scene,
+    next_of,
+)
 
 _DEMO_WARM_UP_STEPS = 3  # a demonstration starts when a person is ready, with the renderer long since running
+_MOST_ELEMENTS = 64  # that a finding keeps from one block
 _FEWEST_ROWS_FOR_NOTICES = 20  # in fewer, much stays the same by chance
+
+_OF_SINGLE_SAMPLES = ("blank", "constant", "faint", "nonfinite", "spike")  # kinds that need no order in time
 
 Note = Callable[[str], None]
 
@@ -33,12 +43,29 @@ def _sentence(finding: Finding) -> str:
     return f"{text}. {finding.detail.removesuffix('.')}" if finding.detail else text
 
 
+def _is_worth_a_look(notice: Finding) -> bool:
+    key = tuple(notice.field.split("/"))
+    return key[0] != "next_state" and not (notice.kind == "constant" and is_of_whole_scene(key))
+
+
+class Checks(InstalledChecks):
+    """Remembers which have failed, until a run takes their names away."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.lately_failed: set[str] = set()
+
+    def failed(self, name: str, error: Exception, context: RunContext) -> None:
+        super().failed(name, error, context)
+        self.lately_failed.add(name)
+
+
 class _Run(ABC):
     """One stretch of recorded time, shown to all checks."""
 
     def __init__(
         self,
-        installed: InstalledChecks,
+        installed: Checks,
         findings: Findings,
         note: Note,
         env_ids: Sequence[int],
@@ -47,9 +74,11 @@ class _Run(ABC):
         is_lossy: bool = False,
     ) -> None:
         self.note = note
+        self._installed = installed
         self._findings = findings
         self._rows = 0
         self._first_sample = 0
+        self._failed: set[tuple[str, int]] = set()
         self._doubtful: list[Finding] = []
         self._noticed: set[tuple[str, str, str | None]] = set()
         context = RunContext(
@@ -72,9 +101,15 @@ class _Run(ABC):
             if not finding.withdrawn:
                 self._settle_doubt(finding)
         if self._rows >= _FEWEST_ROWS_FOR_NOTICES:
-            self._take([notice for notice in self._checks.notices() if not notice.field.startswith("next_state")])
+            self._take(list(filter(_is_worth_a_look, self._checks.notices())))
 
     def _take(self, findings: list[Finding]) -> None:
+        while self._installed.lately_failed:
+            name = self._installed.lately_failed.pop()
+            if (name, self._first_sample) not in self._failed:
+                self._failed.add((name, self._first_sample))
+                message = f"the {name} check failed, and may have missed faults ({self._installed.failures[name]})"
+                self._findings.notice_overall(UNCHECKED, "file", self._first_sample, message, cause=name)
         for finding in findings:
             if finding.severity is Severity.NOTICE:
                 self._notice(finding)
@@ -91,7 +126,9 @@ class _Run(ABC):
 
     def _notice(self, finding: Finding) -> None:
         if self._is_news(finding):
-            self._findings.notice_overall(finding.kind, finding.field, self._first_sample, _sentence(finding))
+            self._findings.notice_overall(
+                finding.kind, finding.field, self._first_sample, _sentence(finding), (finding.field, finding.term)
+            )
 
     @abstractmethod
     def _place(self, finding: Finding) -> None:
@@ -106,7 +143,7 @@ class SampleRun(_Run):
 
     def __init__(
         self,
-        installed: InstalledChecks,
+        installed: Checks,
         findings: Findings,
         note: Note,
         specs: FieldSpecs,
@@ -115,8 +152,10 @@ class SampleRun(_Run):
         is_lossy: bool = False,
     ) -> None:
         super().__init__(installed, findings, note, [0], _DEMO_WARM_UP_STEPS if may_warm_up else 0, is_lossy=is_lossy)
-        self._installed = installed
+        self.is_in_order = True
         self._specs = specs
+        self._fields: list[Field] = []
+        self._first_of_fields = 0
         self._episode_start = 0
         self._last_sample = 0
 
@@ -133,7 +172,16 @@ class SampleRun(_Run):
         if not self._rows:
             self._first_sample = int(samples[0])
         self._last_sample = int(samples[-1])
+        self._fields, self._first_of_fields = fields, int(samples[0])
         self._show(samples, np.ones(len(samples), bool), episode_starts[:, None], fields)
+        self._fields = []
+
+    def _take(self, findings: list[Finding]) -> None:
+        super()._take([each for each in findings if self.is_in_order or each.kind in _OF_SINGLE_SAMPLES])
+
+    def finish(self) -> None:
+        if self._rows:  # or there is no sample to put a notice at
+            super().finish()
 
     def _field(self, key: FieldPath, values: HostArray) -> Field:
         return Field(self._specs.of(key, values), values[:, None], np.arange(len(values)))
@@ -152,12 +200,37 @@ class SampleRun(_Run):
         return first, max(first, last)
 
     def _place(self, finding: Finding) -> None:
-        self._findings.add_span(finding.kind, finding.field, *self._span(finding), _sentence(finding))
+        elements = self._elements(finding)
+        self._findings.add_span(
+            finding.kind, finding.field, *self._span(finding), _sentence(finding), elements=elements
+        )
+
+    def _elements(self, finding: Finding) -> dict[int, str]:
+        """A check names one. All that are not finite in the same samples join it."""
+        spec = finding.spec
+        if not finding.element or spec.is_picture or len(finding.element) != len(spec.shape):
+            return {}
+        elements = [int(np.ravel_multi_index(finding.element, spec.shape, mode="clip"))]
+        for field in self._fields if finding.kind == "nonfinite" else ():
+            if field.spec == spec:
+                samples = self._first_of_fields + field.rows
+                values = field.numpy()[(finding.step <= samples) & (samples <= finding.end_step)]
+                elements += np.flatnonzero(~np.isfinite(values).all(axis=(0, 1)))[:_MOST_ELEMENTS].tolist()
+        return name_elements(spec, elements)
 
     def _settle_doubt(self, finding: Finding) -> None:
         """A file may hold a single episode, in which a rare event has no chance to recur."""
         first, last = self._span(finding)
-        self._findings.notice(finding.kind, finding.field, first, last, _sentence(finding))
+        self._findings.add_span(
+            finding.kind,
+            finding.field,
+            first,
+            last,
+            _sentence(finding),
+            is_certain=False,
+            elements=self._elements(finding),
+            cause=finding.field,
+        )
         if self._is_news(finding) and self._findings.is_wanted(finding.kind, finding.field):
             self.note(f"Notice ({finding.kind}) at sample #{finding.step}: {finding.field} {_sentence(finding)}.")
 
@@ -169,7 +242,7 @@ def _is_checkable(values: HostArray) -> bool:
 class RolloutRun(_Run):
     """Envs that were recorded side by side, perhaps in many files. They are judged as the live run was."""
 
-    def __init__(self, installed: InstalledChecks, findings: Findings, note: Note, first: Rollout) -> None:
+    def __init__(self, installed: Checks, findings: Findings, note: Note, first: Rollout) -> None:
         has_just_started = first.global_steps[0] <= 1 or not first.is_step[0]
         super().__init__(installed, findings, note, first.env_ids, SIMULATOR_WARM_UP_STEPS if has_just_started else 0)
         self._run = first.run

@@ -1,33 +1,46 @@
 """One streaming pass over the datasets, which feeds the checks, the rules of stored data, and the export."""
 
-from collections.abc import Callable, Iterator
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
+from typing import Any
 
 import numpy as np
+from tqdm import tqdm
 
-from isaaclab_capture.base.messages import printable
-from isaaclab_capture.checks.runner import InstalledChecks
+from isaaclab_capture.base.messages import counted, printable
 from isaaclab_capture.data.ignored import Ignored
-from isaaclab_capture.datasets.continuity import ContinuityRule
+from isaaclab_capture.datasets.continuity import ContinuityRule, find_order
 from isaaclab_capture.datasets.episodes.base import Traits
+from isaaclab_capture.datasets.episodes.copies import report_copies
 from isaaclab_capture.datasets.episodes.rules import EpisodeRules
 from isaaclab_capture.datasets.episodes.table import EpisodeTable
 from isaaclab_capture.datasets.export import Export
 from isaaclab_capture.datasets.findings import Findings
-from isaaclab_capture.datasets.format import DatasetError, DatasetFormat, NotReadError, Rollout
+from isaaclab_capture.datasets.format import UNCHECKED, DatasetError, DatasetFormat, NotReadError, Problem, Rollout
 from isaaclab_capture.datasets.forms import FormRules
 from isaaclab_capture.datasets.opening import Formats, reading
-from isaaclab_capture.datasets.progress import progress_bar
+from isaaclab_capture.datasets.paths import Input
 from isaaclab_capture.datasets.result import CheckResult, FileResult, Finding
 from isaaclab_capture.datasets.rewards import RewardRule
-from isaaclab_capture.datasets.runs import Note, RolloutRun, SampleRun
-from isaaclab_capture.datasets.specs import FieldSpecs
-from isaaclab_capture.datasets.tracks import Block, Track, field_name
+from isaaclab_capture.datasets.runs import Checks, Note, RolloutRun, SampleRun
+from isaaclab_capture.datasets.tracks import Block, FieldSpecs, Track, field_name
 
 Log = Callable[[str], None]
+Rule = Callable[[Block, int], None]
+"""Takes a block, and the number of its first sample."""
 
+_ENOUGH_PIXELS = 128  # along the longer side of a video. The checks would thin a larger one to that
 _SLOW_EXPORT_SAMPLES = 50_000  # take some ten seconds or more
+
+
+def progress_bar(tag: str, total: int, *, shown: bool, items: Iterable[int] | None = None) -> "tqdm[Any]":
+    """Drawn on a terminal only, and gone when it is done."""
+    return tqdm(items, desc=tag, total=total, unit=" samples", leave=False, disable=None if shown else True)
 
 
 def _add_note(file: FileResult, text: str) -> None:
@@ -45,13 +58,14 @@ class Scan:
         self._formats = formats
         self._export = export
         self._log = log
-        self._installed = InstalledChecks()
+        self._installed = Checks()
         self._findings = Findings(result.index, ignored)
         self._forms = FormRules(self._findings)
         self._rewards = RewardRule(result.threshold)
         self._episode_rules = EpisodeRules(self._findings)
         self._table = EpisodeTable(result.index)
-        self._passed_over: list[FileResult] = []
+        self._passed_over: list[tuple[FileResult, str]] = []
+        self._errors: Counter[str] = Counter()
         self._rollout_run: RolloutRun | None = None
         self._samples = 0
 
@@ -66,16 +80,24 @@ class Scan:
             file.notes.append(text)
             self.say(f"[Save] {file.path}: {text}")
 
-    def check_file(self, path: str, *, is_named: bool) -> None:
-        """`is_named` says that the user asked for this very file, and not for a folder that holds it."""
+    def _say_error(self, file: FileResult) -> None:
+        """Only the first of those that differ in nothing but their file and their numbers."""
+        assert file.error is not None
+        words = re.sub(r"[0-9,]+", "", file.error.removeprefix(file.path))
+        self._errors[words] += 1
+        if self._errors[words] == 1:
+            self.say(f"[ERROR] {file.error}")
+
+    def check_file(self, given: Input) -> None:
+        path = given.path
         file = FileResult(path, first_sample=self._samples)
         self._result.files.append(file)
         try:
             self._check_dataset(file)
         except DatasetError as error:
             file.error = f"{error} Its first {file.samples:,} samples were checked." if file.samples else str(error)
-            if isinstance(error, NotReadError) and not is_named:
-                self._passed_over.append(self._result.files.pop())
+            if isinstance(error, NotReadError) and given.named != path:
+                self._passed_over.append((self._result.files.pop(), given.named))
                 return
         if file.samples and not file.rewards:
             file.notes.append("This file has no rewards, so the reward rule does not apply to it.")
@@ -84,7 +106,7 @@ class Scan:
         for note in file.notes:
             self.say(f"[Load]   {note}")
         if file.error:
-            self.say(f"[ERROR] {file.error}")
+            self._say_error(file)
 
     def _check_dataset(self, file: FileResult) -> None:
         with ExitStack() as opened:
@@ -98,59 +120,97 @@ class Scan:
             if self._export is not None and total > _SLOW_EXPORT_SAMPLES:
                 self.say("[Save] A group for each of so many samples is slow to write. --no_output only checks.")
 
+            if self._export is None:
+                dataset.enough_pixels = _ENOUGH_PIXELS
             opened.callback(self._take_overall_problems, dataset, file.path)
             opened.callback(self._forms.end_file)
-            is_video = dataset.holds_video(dataset.path)
-            rules: list[Callable[[Block, int], None]] = [
-                partial(self._forms.check, is_video=is_video),
-                ContinuityRule(self._findings).check,
-                self._table.add,
-            ]
+            rules: list[Rule] = [self._forms.check, ContinuityRule(self._findings).check]
+            run = None
             if rollout is None:
                 specs = FieldSpecs(dataset.element_names)
+                is_lossy = dataset.holds_video(dataset.path)
                 run = SampleRun(
                     self._installed,
                     self._findings,
                     dataset.note,
                     specs,
                     may_warm_up=tracks[0].startup,
-                    is_lossy=is_video,
+                    is_lossy=is_lossy,
                 )
                 opened.callback(run.finish)
                 self._episode_rules.begin_file(Traits(specs, dataset.period))
-                rules += [run.check, self._episode_rules.check]
-            with progress_bar("[Check]", total, shown=self._log is not None) as bar:
-                for track in tracks:
-                    for block in self._blocks(track, dataset, file.path):
-                        self._check_block(block, file, rules)
+                rules.append(run.check)
+            self._check_tracks(file, dataset, tracks, rules, run)
+            try:
+                with reading(file.path):
+                    dataset.check_whole()
+                    if rollout is not None and total:
+                        self._check_rollout(rollout, file.first_sample, partial(_add_note, file))
+            except DatasetError:
+                dataset.flag_overall(UNCHECKED, "file", "could not be read to its end")
+                raise
+
+    def _check_tracks(
+        self, file: FileResult, dataset: DatasetFormat, tracks: list[Track], rules: list[Rule], run: SampleRun | None
+    ) -> None:
+        remaining = iter(tracks)
+        with progress_bar("[Check]", sum(track.length for track in tracks), shown=self._log is not None) as bar:
+            for track in remaining:
+                first = self._samples
+                try:
+                    for block, is_shuffled in self._blocks(track, dataset, file.path):
+                        of_episodes: list[Rule] = [] if is_shuffled else [self._table.add]
+                        if run is not None:
+                            run.is_in_order = not is_shuffled
+                            of_episodes += [] if is_shuffled else [self._episode_rules.check]
+                        self._check_block(block, file, rules + of_episodes)
                         bar.update(len(block))
-            with reading(file.path):
-                dataset.check_whole()
-                if rollout is not None and total:
-                    self._check_rollout(rollout, file.first_sample, partial(_add_note, file))
+                except DatasetError:
+                    if self._samples > first:
+                        dataset.flag(UNCHECKED, "episode", "could not be read to its end", self._samples - first)
+                    for unread in remaining:
+                        self._table.begin_track(unread, file.path, self._samples)
+                    raise
+                finally:
+                    self._take_problems(dataset, track, file.path, first)
 
-    def _take_overall_problems(self, dataset: DatasetFormat, path: str) -> None:
-        for kind, field, message, _ in dataset.overall_problems:
-            self._findings.add(Finding.overall(kind, path, field, message))
-
-    def _blocks(self, track: Track, dataset: DatasetFormat, path: str) -> Iterator[Block]:
+    def _blocks(self, track: Track, dataset: DatasetFormat, path: str) -> Iterator[tuple[Block, bool]]:
+        """Each with whether its samples are shuffled transitions, which belong to no episode."""
         first, index = self._samples, self._result.index
-        index.add_track(first, path, track.episode, track.where)
         self._table.begin_track(track, path, first)
         with reading(path):
-            for block in track.open()(0, track.length):
-                index.episode_starts.extend((first + block.offset + np.flatnonzero(~block.follows)).tolist())
-                yield block
-        for kind, field, message, offset in dataset.problems:
-            if track.length:
-                sample = first + min(offset or 0, track.length - 1)
-                self._findings.add(self._findings.placed(kind, field, sample, 1, message))
+            blocks, is_shuffled = track.open()(0, track.length), False
+            if track.episode is None:
+                is_shuffled, blocks = find_order(blocks)
+            if is_shuffled:
+                dataset.note("The rows are in no order of time, so each is checked as a transition on its own.")
+            index.add_track(first, path, "" if is_shuffled else track.episode, track.where)
+            for block in blocks:
+                if is_shuffled:
+                    block = replace(block, follows=np.zeros(len(block), bool))
+                else:
+                    index.episode_starts.extend((first + block.offset + np.flatnonzero(~block.follows)).tolist())
+                yield block, is_shuffled
+
+    def _take_problems(self, dataset: DatasetFormat, track: Track, path: str, first: int) -> None:
+        for problem in dataset.problems:
+            kind, field, message, offset = problem[:4]
+            if self._samples > first:
+                finding = self._findings.placed(kind, field, min(first + (offset or 0), self._samples - 1), 1, message)
             else:
-                episode = track.episode or ""
-                self._findings.add(Finding(kind, path, episode, episode, None, 0, field, message))
+                finding = Finding(kind, path, track.episode or "", track.episode or "", None, 0, field, message)
+            self._take(finding, problem)
         dataset.problems.clear()
 
-    def _check_block(self, block: Block, file: FileResult, rules: list[Callable[[Block, int], None]]) -> None:
+    def _take_overall_problems(self, dataset: DatasetFormat, path: str) -> None:
+        for problem in dataset.overall_problems:
+            self._take(Finding.overall(problem.kind, path, problem.field, problem.message), problem)
+
+    def _take(self, finding: Finding, problem: Problem) -> None:
+        finding.cause = problem.cause and (finding.file, problem.cause)
+        self._findings.add(finding, is_certain=not problem.is_notice)
+
+    def _check_block(self, block: Block, file: FileResult, rules: list[Rule]) -> None:
         first = self._samples
         self._samples += len(block)
         file.samples += len(block)
@@ -175,17 +235,24 @@ class Scan:
             self._rollout_run = None
 
     def _name_passed_over(self) -> None:
-        """Files that are not read are errors only if there are no others, as a folder may hold all sorts of things."""
-        has_others = bool(self._result.files)
-        for file in self._passed_over:
+        """A folder may hold all sorts of things. So these are errors only if what the user named has no dataset."""
+        read = {
+            above
+            for file in self._result.files
+            for above in (Path(file.path).absolute(), *Path(file.path).absolute().parents)
+        }
+        for file, named in self._passed_over:
             assert file.error is not None
-            if has_others:
-                reason = file.error.removeprefix(f"{file.path}: ").splitlines()[0].removesuffix(" It holds:")
-                self._findings.notices.append(Finding.overall("unread", file.path, "file", reason))
+            if Path(named).absolute() in read:
+                reason = file.error.removeprefix(f"{file.path}: ").splitlines()[0].partition(" It holds")[0]
+                self._findings.add(Finding.overall("unread", file.path, "file", reason), is_certain=False)
                 self.say(f"[Load] {file.path} is passed over: {reason}")
             else:
+                file.first_sample = self._samples
                 self._result.files.append(file)
-                self.say(f"[ERROR] {file.error}")
+                self._say_error(file)
+        if unsaid := self._errors.total() - len(self._errors):
+            self.say(f"[ERROR] The same holds for {counted(unsaid, 'more file')}. --json FILE lists them all.")
 
     def finish(self) -> None:
         result = self._result
@@ -194,9 +261,12 @@ class Scan:
         self._name_passed_over()
         self._forms.finish()
         self._rewards.finish(result)
-        self._findings.notices += self._table.failures()
+        self._table.report_failures(self._findings)
+        if self._episode_rules.copies:  # which of them to keep depends on their other faults
+            self._table.blame(self._findings.in_order(), self._findings.notices_in_order())
+            report_copies(self._episode_rules.copies, self._findings, self._table.advice_at)
         result.findings = self._findings.in_order()
         result.notices = self._findings.notices_in_order()
-        self._table.blame(result.findings)
+        self._table.blame(result.findings, result.notices)
         result.episodes = self._table.episodes
         result.fields = [stats.result(field_name(key)) for key, stats in sorted(self._forms.stats.items())]

@@ -54,13 +54,13 @@ class RunningStats:
     def usual(self) -> Signature:
         return self.signatures.most_common(1)[0][0]
 
-    def add(self, values: HostArray, line_step: int = 1) -> None:
+    def add(self, values: HostArray, form: Signature, line_step: int = 1) -> None:
         """Take in (n, ...) values; of pictures, perhaps only the lines that are `line_step` apart."""
-        self.signatures[signature(values)] += len(values)
+        self.signatures[form] += len(values)
         if not is_numeric(values):
             return
         if line_step > 1:
-            values = values[:, ::line_step]
+            values = values[:, line_step // 2 :: line_step]
         flat = values.reshape(-1)
         with np.errstate(over="ignore", invalid="ignore"):
             for start in range(0, len(flat), _PIECE):

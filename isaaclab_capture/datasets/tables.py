@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from isaaclab_capture.data.arrays import HostArray, Mask, is_numeric
+from isaaclab_capture.datasets.damage import Loss
 from isaaclab_capture.datasets.format import DatasetError, DatasetFormat
 from isaaclab_capture.datasets.tracks import DONE, REWARD, Block, BlockReader, FieldPath, Track, any_per_row, next_of
 
@@ -29,15 +30,6 @@ class Column(Protocol):
         """The values of some samples, (n, ...), and which samples have one, (n,). `stop` may be past the end."""
 
 
-def padded(values: HostArray, count: int) -> tuple[HostArray, Mask]:
-    """`values` filled up to `count` rows, and (count,): which of those are its own."""
-    present = np.arange(count) < len(values)
-    if len(values) < count:
-        filler = np.zeros((count - len(values), *values.shape[1:]), values.dtype)
-        values = np.concatenate([values, filler])
-    return values, present
-
-
 class ArrayColumn:
     """A field that is in memory, or mapped."""
 
@@ -46,7 +38,11 @@ class ArrayColumn:
         self.row_bytes = values[:1].nbytes
 
     def read(self, start: int, stop: int) -> tuple[HostArray, Mask]:
-        return padded(self._values[start:stop], stop - start)
+        values = self._values[start:stop]
+        present = np.arange(stop - start) < len(values)
+        if not present.all():
+            values = np.concatenate([values, np.zeros((stop - start - len(values), *values.shape[1:]), values.dtype)])
+        return values, present
 
 
 def episode_track(name: str, length: int, load: Callable[[], Mapping[str, ArrayLike]]) -> Track:
@@ -71,11 +67,11 @@ def episode_track(name: str, length: int, load: Callable[[], Mapping[str, ArrayL
     return Track(length, open_track, partial("{}, step {}".format, name), name)
 
 
-def lost_episode(dataset: DatasetFormat, name: str, kind: str, message: str) -> Track:
+def lost_episode(dataset: DatasetFormat, name: str, loss: Loss) -> Track:
     """A track without samples, which flags why when it is read."""
 
     def open_track() -> BlockReader:
-        dataset.flag(kind, "episode", message)
+        dataset.flag(loss.kind, "episode", loss.message, cause=loss.cause)
         return Table(0).blocks
 
     return Track(0, open_track, "step {}".format, name)
@@ -99,6 +95,8 @@ class Table:
     after_step: bool = False
     # The size of a block, for samples so large that the usual one would hold too few.
     block_bytes: int | None = None
+    # As in `Block`.
+    full_shapes: dict[FieldPath, tuple[int, ...]] = field(default_factory=dict)
 
     def add(self, key: FieldPath, column: Column, *, stored: Container[FieldPath] = ()) -> None:
         """A `state` gives the `next_state` too, unless that is among the `stored` fields."""
@@ -117,7 +115,7 @@ class Table:
         ended = True
         for at in range(start, stop, rows):
             end = min(at + rows, stop)
-            block = Block(at, follows=np.ones(end - at, dtype=bool))
+            block = Block(at, follows=np.ones(end - at, dtype=bool), full_shapes=self.full_shapes)
             block.follows[0] = not ended
             for key, column in self.columns.items():
                 if key not in self.shifted:

@@ -1,7 +1,8 @@
 """What every layout is read into: tracks of consecutive samples, delivered in blocks."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+import math
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -47,6 +48,11 @@ def is_state(key: FieldPath) -> bool:
     return key[0] in ("state", "states", "env_states") or key[0].startswith("state_")
 
 
+def is_of_whole_scene(key: FieldPath) -> bool:
+    """Whether it is the simulator's own state of all bodies, of which many are fixed."""
+    return key[0] in ("states", "env_states")
+
+
 def is_clock(key: FieldPath) -> bool:
     """Whether it is the time of the step. One that lies deeper may be that of a slower sensor."""
     is_shallow = len(key) == 1 or (len(key) == 2 and key[0] == "state")
@@ -87,6 +93,8 @@ class Block:
     derived: set[FieldPath] = field(default_factory=set)
     # Stored values that no checked field covers, such as a last observation: (row to blame, field, (m, ...)).
     extras: list[tuple[int, FieldPath, HostArray]] = field(default_factory=list)
+    # The stored shape of each picture that was decoded at a smaller size.
+    full_shapes: Mapping[FieldPath, tuple[int, ...]] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.follows)
@@ -125,3 +133,22 @@ class Track:
     startup: bool = False
     # Whether the episode is marked as a success, if it is marked as a whole.
     success: bool | None = None
+
+
+class FieldSpecs:
+    """Each field is described once, from its first values, so that all rules take it for the same thing."""
+
+    def __init__(self, element_names: Mapping[str, tuple[str, ...]] | None = None) -> None:
+        self._element_names = element_names or {}
+        self._known: dict[object, FieldSpec] = {}
+
+    def of(self, key: FieldPath, values: HostArray) -> FieldSpec:
+        """`values` are (n,...) numbers."""
+        form = key, values.shape[1:], values.dtype
+        if form not in self._known:
+            spec = describe_field(key, values)
+            names = self._element_names.get(field_name(key), ())
+            if len(names) == math.prod(spec.shape):
+                spec = replace(spec, element_names=names)
+            self._known[form] = spec
+        return self._known[form]

@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from isaaclab_capture.data.arrays import HostArray
+from isaaclab_capture.datasets.columns import StoredArray, row_bytes
 from isaaclab_capture.datasets.limits import MAX_SAMPLE_BYTES, MAX_SAMPLES
-from isaaclab_capture.datasets.stored_array import StoredArray, row_bytes
 from isaaclab_capture.datasets.tables import rows_per_block
 
 _FEWEST_ROWS = 8  # fewer rows of zeros at the end are padding

@@ -1,5 +1,7 @@
 """The page of a checked dataset."""
 
+import json
+import re
 from collections import Counter
 from contextlib import closing
 from datetime import datetime
@@ -7,13 +9,21 @@ from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
+from markupsafe import Markup, escape
 
 from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.buffer.fetch import SampleReader
 from isaaclab_capture.buffer.text import edge_labels, name_place
-from isaaclab_capture.datasets.progress import progress_bar
-from isaaclab_capture.datasets.result import CheckResult, Episode, Finding
-from isaaclab_capture.datasets.verdict import describe_episodes, episodes_to_drop, has_success_rewards, verdict
+from isaaclab_capture.datasets.result import (
+    CheckResult,
+    Finding,
+    describe_episodes,
+    describe_others,
+    episodes_left_out,
+    has_success_rewards,
+    verdict,
+)
+from isaaclab_capture.datasets.scan import progress_bar
 from isaaclab_capture.report.evidence import Evidence, Exhibit
 from isaaclab_capture.report.site import Site
 
@@ -31,19 +41,46 @@ def _most_extreme(result: CheckResult) -> list[tuple[int, float]]:
     return list(zip(result.abnormal[chosen].tolist(), result.abnormal_rewards[chosen].tolist(), strict=True))
 
 
-def _first_of_each_kind(findings: list[Finding]) -> list[Finding]:
+def _first_of_each_kind(findings: list[Finding]) -> list[list[Finding]]:
+    """The listed occurrences of each listed finding. All findings of a kind come before the others of any."""
     seen: Counter[str] = Counter()
     listed = []
     for finding in findings:
         seen[finding.kind] += 1
         if seen[finding.kind] <= _MOST_FINDINGS_OF_A_KIND:
-            listed.append(finding)
+            listed.append([finding])
+    for occurrences in listed:
+        kind = occurrences[0].kind
+        occurrences += occurrences[0].others[: max(0, _MOST_FINDINGS_OF_A_KIND - seen[kind])]
+        seen[kind] += len(occurrences) - 1
     return listed
 
 
-def _listed_episodes(result: CheckResult) -> list[Episode]:
-    kept = [episode for episode in result.episodes if not episode.drop]
-    return episodes_to_drop(result)[:_MOST_EPISODES] + kept[:_MOST_EPISODES]
+def _with_code(text: str) -> Markup:
+    """What stands between backticks is shown as code."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
+
+
+def _links(exhibits: dict[str, list[Exhibit]], result: CheckResult) -> dict[tuple[str, str, str], str]:
+    """By file, episode and kind, the key of the first exhibit. One about a whole file has no episode."""
+    links: dict[tuple[str, str, str], str] = {}
+    for exhibit in exhibits["finding"] + exhibits["notice"]:
+        for each in (exhibit, *exhibit.others):
+            links.setdefault((each.place.file, each.place.episode, each.badge), each.key)
+    nonfinite = set(result.abnormal[~np.isfinite(result.abnormal_rewards)].tolist())
+    for exhibit in exhibits["sample"]:
+        if exhibit.samples[0] in nonfinite:
+            links.setdefault((exhibit.place.file, exhibit.place.episode, "nonfinite"), exhibit.key)
+    return links
+
+
+def _lists(result: CheckResult) -> list[tuple[str, str]]:
+    """What to copy into a training script, each with its title. Where each episode is a file, it is the files."""
+    keep = result.keep
+    if len(keep) == len(result.episodes) > 1:
+        return [("Files to keep", json.dumps([file for file, episodes in keep.items() if episodes]))]
+    titles = {file: f"Episodes to keep{f' of {file}' * (len(keep) > 1)}" for file in keep}
+    return [(titles[file], json.dumps(episodes)) for file, episodes in keep.items()][:_MOST_EPISODES]
 
 
 def _bins(result: CheckResult) -> list[JsonObject]:
@@ -67,8 +104,11 @@ def _exhibits(result: CheckResult, site: Site, bgr: bool) -> dict[str, list[Exhi
     with closing(SampleReader(result)) as reader, progress_bar("[Save]", count, shown=True) as bar:
         evidence = Evidence(result, reader, site, bgr=bgr)
         for group, findings in listed.items():
-            for number, finding in enumerate(findings, 1):
-                exhibits[group].append(evidence.of_finding(f"{group}-{number}", finding))
+            for number, (finding, *others) in enumerate(findings, 1):
+                exhibit = evidence.of_finding(f"{group}-{number}", finding)
+                exhibit.also = describe_others(finding)
+                exhibit.others = [evidence.of_finding(f"{exhibit.key}-{n}", each) for n, each in enumerate(others, 2)]
+                exhibits[group].append(exhibit)
                 bar.update()
         for sample, reward in abnormal:
             exhibits["sample"].append(evidence.of_sample(f"sample-{sample}", sample, reward))
@@ -80,6 +120,7 @@ def write_dataset_report(result: CheckResult, folder: Path, *, bgr: bool = False
     """Write the page into a `folder` from `check_folder`, and return its path. The files are read again."""
     site = Site(folder)
     exhibits = _exhibits(result, site, bgr)
+    kept = [episode for episode in result.episodes if episode.advice == "keep"]
     return site.finish(
         "dataset.html",
         result=result,
@@ -89,10 +130,13 @@ def write_dataset_report(result: CheckResult, folder: Path, *, bgr: bool = False
         samples=exhibits["sample"],
         findings=exhibits["finding"],
         notices=exhibits["notice"],
-        first_findings={exhibit.place[:2]: exhibit.key for exhibit in reversed(exhibits["finding"])},
+        links=_links(exhibits, result),
+        with_code=_with_code,
         verdict=verdict(result),
         summary=describe_episodes(result),
-        episodes=_listed_episodes(result),
+        left_out=episodes_left_out(result)[:_MOST_EPISODES],
+        kept=sorted(kept, key=lambda episode: not episode.notices)[:_MOST_EPISODES],
+        lists=_lists(result),
         has_success_rewards=has_success_rewards(result),
         name_place=name_place,
         kinds=Counter(finding.kind for finding in result.findings),

@@ -9,7 +9,8 @@ from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.buffer.fetch import SampleReader
 from isaaclab_capture.buffer.text import describe_sample
 from isaaclab_capture.datasets.format import DatasetError
-from isaaclab_capture.datasets.result import CheckResult, Finding, Place
+from isaaclab_capture.datasets.result import CheckResult, Finding, Place, episode_title
+from isaaclab_capture.datasets.tracks import Sample
 from isaaclab_capture.report.outlet import Outlet, digest
 from isaaclab_capture.report.recordings.samples import Flagged, SampleRecorder
 from isaaclab_capture.report.wording import figure
@@ -24,6 +25,8 @@ class Strip(NamedTuple):
     stream: str
     frames: list[tuple[int, JsonObject | None]]
     """Each with its sample. None where that has no picture."""
+    compared: tuple[str, JsonObject] | None = None
+    """The name and the first frame of an episode to compare with."""
 
 
 @dataclass
@@ -39,6 +42,11 @@ class Exhibit:
     recording: str | None = None
     """Its address. None also if the samples can't be read again."""
     strips: list[Strip] = field(default_factory=list)
+    comparison: str = ""
+    """The numbers of this episode and of the one to compare it with, where there are no pictures."""
+    also: str = ""
+    others: list["Exhibit"] = field(default_factory=list)
+    """Where else the same fault is, in words and as far as the page lists it."""
 
 
 def _strip(recording: JsonObject, stream: str, samples: set[int]) -> Strip:
@@ -63,13 +71,34 @@ class Evidence:
         if not samples:
             return exhibit
         flagged = Flagged(
-            kind=finding.kind, field=finding.field, samples=samples, context=_AROUND_A_FINDING, message=finding.message
+            kind=finding.kind,
+            field=finding.field,
+            samples=samples,
+            context=_AROUND_A_FINDING,
+            elements=finding.elements,
         )
         with suppress(DatasetError):
-            recording, _ = self._recorder.record(flagged)
+            recording, read = self._recorder.record(flagged)
             streams = [name for name in recording["streams"] if finding.field in (name, f"next_{name}")]
+            if finding.kind == "duplicate" and finding.reference is not None:
+                streams = [name for name in recording["streams"] if not name.startswith("next_")]
             self._add(exhibit, recording, streams, {samples[0] - 1, samples[0], samples[-1], samples[-1] + 1})
+            if finding.reference is not None:
+                self._compare(exhibit, finding.reference, streams, read[samples[0]])
         return exhibit
+
+    def _compare(self, exhibit: Exhibit, reference: int, streams: list[str], own: Sample) -> None:
+        """Put the first frame of another episode beside each of the exhibit's strips."""
+        flagged = Flagged(kind="reference", field=exhibit.subject, samples=range(reference, reference + 1), context=0)
+        recording, read = self._recorder.record(flagged)
+        file, episode, _ = self._result.locate(reference)
+        name = episode_title(episode) + (f" of {file}" if file != exhibit.place.file else "")
+        frames = {frame["stream"]: (name, frame) for frame in recording["rows"][0]["frames"]}
+        exhibit.strips = [strip._replace(compared=frames.get(strip.stream)) for strip in exhibit.strips]
+        if not streams:
+            exhibit.comparison = (
+                f"This begins with {describe_sample(own)}; {name} with {describe_sample(read[reference])}."
+            )
 
     def of_sample(self, key: str, sample: int, reward: float) -> Exhibit:
         samples = range(sample, sample + 1)

@@ -11,6 +11,7 @@ from isaaclab_capture.base.json_numbers import json_number
 
 FORMAT_VERSION = 3
 """It goes up when the form of kept data changes, so that an earlier report's is made again."""
+SCRIPT_START = b"receiveData("
 _SHOWN_DIGITS = 7  # those of a float32
 
 
@@ -59,7 +60,7 @@ class Outlet(ABC):
 
 def as_script(value: object) -> bytes:
     """A page on disk may load a script, but no JSON."""
-    return b"receiveData(" + json.dumps(value, separators=(",", ":"), allow_nan=False).encode() + b");\n"
+    return SCRIPT_START + json.dumps(value, separators=(",", ":"), allow_nan=False).encode() + b");\n"
 
 
 def shown_number(value: float) -> float | str:

@@ -2,10 +2,11 @@
 
 import json
 import os
-import shutil
+import re
 import time
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -15,10 +16,11 @@ from tqdm import tqdm
 
 from isaaclab_capture.base.files import StrPath, write_bytes, writing
 from isaaclab_capture.errors import OutputError
-from isaaclab_capture.report.outlet import FORMAT_VERSION, Outlet, Page, as_script
+from isaaclab_capture.report.outlet import FORMAT_VERSION, SCRIPT_START, Outlet, Page, as_script
 from isaaclab_capture.report.page import render
 
 MARKER_FILE = "isaaclab-capture-report.json"
+_SOURCE = re.compile("[0-9a-f]{12}")  # a `digest`
 _REMEDY = "Check the free space, or name another folder for the report."
 
 
@@ -35,6 +37,12 @@ def check_folder(folder: StrPath) -> Path:
 def _save(path: Path, data: bytes) -> None:
     with writing(path, _REMEDY):
         write_bytes(path, data, replace=True)
+
+
+def _is_page_data(path: Path) -> bool:
+    with suppress(OSError), path.open("rb") as file:
+        return path.suffix == ".js" and file.read(len(SCRIPT_START)) == SCRIPT_START
+    return False
 
 
 class Site(Outlet):
@@ -109,10 +117,17 @@ class Site(Outlet):
         """Write the page, remove what only earlier reports needed, and return the page's path."""
         page = self.folder / "index.html"
         self._write(page, render(template, self._asset, **context))
-        for folder in self.folder.glob("cache/*/"):
-            if folder.name not in self._cached:
-                shutil.rmtree(folder, ignore_errors=True)
-        for pattern in ("data/*.js", "assets/*.js", "assets/*.css"):
-            for stale in set(self.folder.glob(pattern)) - self._written:
-                stale.unlink(missing_ok=True)
+        self._remove_stale()
         return page
+
+    def _remove_stale(self) -> None:
+        """Only what a report writes, since a user may keep files here too. The few assets are just replaced."""
+        for folder in self.folder.glob("cache/*/"):
+            if folder.name not in self._cached and _SOURCE.fullmatch(folder.name) and not folder.is_symlink():
+                for path in folder.iterdir():
+                    if path.suffix == ".png" or _is_page_data(path):
+                        path.unlink(missing_ok=True)
+                with suppress(OSError):
+                    folder.rmdir()
+        for path in filter(_is_page_data, set(self.folder.glob("data/*.js")) - self._written):
+            path.unlink(missing_ok=True)

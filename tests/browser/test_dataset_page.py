@@ -1,12 +1,14 @@
 """The page of a checked dataset."""
 
+import json
+
 import numpy as np
 import pytest
 
 from isaaclab_capture.display.colours import INVALID
 from isaaclab_capture_entrypoints.cli import main
 from tests.browser.viewing import address, click, colours, fits_the_width, go, lanes, press, settle, text
-from tests.datasets.files import demo, pictures, vectors, write
+from tests.datasets.files import demo, pictures, vectors, walk, write
 from tests.report.runs import make_dataset
 
 
@@ -111,7 +113,7 @@ def test_each_camera_has_a_row_through_time(page, demos):
 
 def test_an_episode_leads_to_its_first_finding(page, demos):
     go(page, demos)
-    page.locator(".episodes tr", has_text="demo_1").get_by_role("link").click()
+    page.locator(".episodes tr", has_text="demo_1").get_by_role("link", name="nonfinite").click()
     assert text(page, ".exhibit:target h3") == "nonfinite state/float_image"
 
 
@@ -126,3 +128,69 @@ def test_on_a_phone_each_fields_numbers_are_beside_its_name(page, demos):
 def test_an_unknown_finding_in_the_address_gets_a_message(page, demos):
     go(page, f"{demos}#evidence?of=finding-99")
     assert "nothing called finding-99" in text(page, ".message")
+
+
+@pytest.fixture(scope="module")
+def many(tmp_path_factory):
+    """Of 30 demos, 1 to 13 have NaNs, 14 is upside down, 15 a copy, 16 has a NaN reward, and 17 two stuck joints."""
+    scene = np.linspace(0, 200, 24, dtype=np.uint8)[:, None, None] + np.zeros((24, 24, 3), np.uint8)
+    episodes = [
+        {"actions": walk(20, 2, n), "rewards": np.zeros(20), "obs": {"joints": walk(20, 9, n)}} for n in range(30)
+    ]
+    for number, episode in enumerate(episodes):
+        episode["obs"]["view"] = scene[:: -1 if number == 14 else 1] + pictures(20, (24, 24, 3), number) // 6
+    for episode in episodes[1:14]:
+        episode["obs"]["joints"][5, 7] = episode["obs"]["joints"][6, 2] = np.nan
+    episodes[15] = episodes[0]
+    episodes[16]["rewards"][3] = np.nan
+    episodes[17]["obs"]["joints"][:, [4, 8]] = 0.5
+    tree = {"data": {f"demo_{number}": episode for number, episode in enumerate(episodes)}}
+    return check(write(tmp_path_factory.mktemp("many") / "many.hdf5", tree))
+
+
+@pytest.mark.parametrize("width", [1366, 360])
+def test_all_episodes_to_drop_are_in_sight_and_the_rest_can_be_copied(page, many, width):
+    page.set_viewport_size({"width": width, "height": 740})
+    go(page, many)
+    assert (page.locator(".episodes td.bad:visible").count(), fits_the_width(page)) == (16, True)
+    hides = "box => box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1"
+    assert not any(page.locator(box).evaluate(hides) for box in ("#episodes", ".tabs"))
+    assert text(page, "#episodes summary") == "14 more episodes to keep"
+    click(page, "Copy", "button")
+    page.evaluate("document.body.append(Object.assign(document.createElement('textarea'), {id: 'script'}))")
+    page.locator("#script").press("Control+V")
+    assert json.loads(page.locator("#script").input_value()) == [f"demo_{number}" for number in (0, *range(17, 30))]
+
+
+@pytest.mark.parametrize(
+    ("episode", "kind", "target"),
+    [
+        ("demo_9", "nonfinite", "demo_9, step 5"),
+        ("demo_16", "nonfinite", "demo_16, step 3"),
+        ("demo_17", "constant", "demo_17"),
+    ],
+)
+def test_each_reason_and_notice_of_an_episode_leads_to_its_evidence(page, many, episode, kind, target):
+    go(page, many)
+    page.locator("#episodes summary").click()
+    page.locator(".episodes tr", has_text=episode).get_by_role("link", name=kind).click()
+    assert target in text(page, ".exhibit:target .facts")
+    assert page.locator(".exhibit:target").is_visible()
+
+
+@pytest.mark.parametrize(("kind", "joints"), [("nonfinite", [7, 2]), ("constant", [4, 8])])
+def test_the_joints_of_a_finding_are_plotted_first(page, many, kind, joints):
+    go(page, many)
+    page.locator(".exhibit", has=page.locator(".badge", has_text=kind), has_text="joints").first.get_by_role(
+        "link", name="Play"
+    ).click()
+    settle(page)
+    assert list(lanes(page))[:2] == [f"state/joints[{joint}]" for joint in joints]
+
+
+@pytest.mark.parametrize(("kind", "other"), [("flipped", "demo_"), ("duplicate", "demo_0")])
+def test_another_episode_stands_beside_a_spoiled_or_copied_one(page, many, kind, other):
+    go(page, many)
+    compared = page.locator(".exhibit", has=page.get_by_text(kind, exact=True)).locator(".compared")
+    assert compared.inner_text().strip().startswith(other)
+    assert "demo_14" not in compared.inner_text()

@@ -6,6 +6,8 @@ import h5py
 import numpy as np
 from PIL import Image
 
+LFS_POINTER = b"version https://git-lfs.github.com/spec/v1\noid sha256:" + b"0" * 64 + b"\nsize 12345\n"
+
 
 def write(path, tree, compression=None, **attributes):
     """Nested dicts become groups, and a key that starts with @ an attribute."""
@@ -39,6 +41,20 @@ def vectors(count, width=3, start=0):
 def walk(count, width, seed=0):
     """Smooth motion, which differs with the seed."""
     return np.float32(0.5 + np.random.default_rng(seed).normal(0, 0.02, (count, width)).cumsum(axis=0))
+
+
+def panning(count=4):
+    """Episodes in which a camera follows the state across a smooth scene."""
+    lines, columns = np.mgrid[:96, : 70 * count + 120]
+    waves = [np.sin(columns / (9 + 4 * i) + i) * np.cos(lines / 17 + i) for i in range(3)]
+    scene = (128 + 100 * np.stack(waves, axis=2)).astype(np.uint8)
+    episodes = []
+    for number in range(count):
+        places = 70 * number + np.arange(50)
+        frames = np.stack([scene[:, place : place + 96] for place in places])
+        state = np.float32(places[:, None] * [1, -2])
+        episodes.append({"state": state, "action": np.sin(state), "front": frames, "close": frames[:, :64, :64] // 2})
+    return episodes
 
 
 def jpeg(picture):
@@ -88,9 +104,13 @@ def demo(count=6, **changes):
     return {**tree, **changes}
 
 
+def occurrences(findings):
+    return [each for finding in findings for each in finding.occurrences]
+
+
 def found(result):
-    return [(finding.kind, finding.field, finding.sample, finding.count) for finding in result.findings]
+    return [(finding.kind, finding.field, finding.sample, finding.count) for finding in occurrences(result.findings)]
 
 
 def by_episode(findings):
-    return [(finding.kind, finding.episode) for finding in findings]
+    return [(finding.kind, finding.episode) for finding in occurrences(findings)]

@@ -12,7 +12,7 @@ import pytest
 import zarr
 
 from isaaclab_capture.buffer import TrainingBuffer, check_buffer, read_samples
-from tests.datasets.files import by_episode, walk
+from tests.datasets.files import LFS_POINTER, by_episode, walk
 from tests.datasets.write_fixtures import LENGTHS, WRITTEN, episodes
 
 
@@ -45,8 +45,9 @@ def test_lost_and_damaged_chunks_are_named_in_their_episodes(replay):
     (replay / "data/state/3.0").write_bytes(b"damage")
     result = check_buffer(replay)
     assert by_episode(result.findings) == [("missing", "1"), ("missing", "2"), ("corrupt", "3"), ("corrupt", "4")]
-    assert "data/img/1.0.0.0" in result.findings[0].message
-    assert "data/state/3.0" in result.findings[2].message
+    lost, damaged = result.findings
+    assert "data/img/1.0.0.0" in lost.message
+    assert "data/state/3.0" in damaged.message
 
 
 def test_episode_ends_past_the_data_are_findings(replay):
@@ -61,6 +62,7 @@ def test_a_pickled_zarr_array_is_never_loaded(replay):
     result = check_buffer(replay)
     assert "state is not read: it is pickled" in result.files[0].notes[0]
     assert not Path("unpickled").exists()
+    assert {episode.advice for episode in result.episodes} == {"unchecked"}
 
 
 def test_fields_name_the_arrays_of_zarr_and_npz():
@@ -153,5 +155,51 @@ def test_side_arrays_of_a_flat_npz_are_left_out_but_short_rewards_are_found():
     np.savez("a.npz", observations=walk(100, 5), actions=walk(100, 2), rewards=np.zeros(99), **sides)
     result = check_buffer("a.npz")
     assert [(each.kind, each.field) for each in result.findings] == [("length", "rewards")]
+    assert result.keep == {"a.npz": []}
     assert "obs_mean has 5 rows for 100 steps, and is not read." in result.files[0].notes
     assert sides.keys().isdisjoint(field.name for field in result.fields)
+
+
+def test_an_array_that_has_lost_rows_leaves_every_episode_in_doubt():
+    result = check_buffer(write_replay(img=walk(190, 3)))
+    assert [episode.advice for episode in result.episodes] == ["unchecked"] * 3 + ["drop"]
+    assert len(result.findings) == 1
+
+
+def test_a_chunk_that_is_a_git_lfs_pointer_is_named_so(replay):
+    for chunk in (replay / "data/state").glob("[0-9]*"):
+        chunk.write_bytes(LFS_POINTER)
+    assert all("git lfs pull" in finding.message for finding in check_buffer(replay).findings)
+    assert not check_buffer(replay).ok
+
+
+def test_an_npz_is_read_by_the_words_in_its_names():
+    np.savez("a.npz", expert_observations=walk(50, 5), expert_actions=walk(50, 2), observations_mean=np.ones(5))
+    result = check_buffer("a.npz")
+    assert (result.ok, {field.name for field in result.fields}) == (True, {"state", "next_state", "action"})
+
+
+@pytest.mark.parametrize(
+    ("names", "flags"),
+    [
+        (("obs_rgb", "obs_state"), []),
+        (("rgb", "q"), ["--fields", "state=rgb,q", "action=actions"]),
+        (("rgb", "q"), ["--fields", "state=rgb", "state=q", "action=actions"]),
+    ],
+)
+def test_several_arrays_with_a_last_row_make_one_state(command, names, flags):
+    episode = episodes(last_observation=True)[0]
+    np.savez("a.npz", **dict(zip(names, (episode["front"], episode["state"]), strict=True)), actions=episode["action"])
+    assert command("--files", "a.npz", "--no_output", "--strict", "--json", "r.json", *flags)[0] == 0
+    samples = {field["name"]: field["samples"] for field in json.loads(Path("r.json").read_text())["fields"]}
+    assert samples == {"action": 40} | {f"{role}/{name}": 40 for role in ("state", "next_state") for name in names}
+
+
+def test_many_files_of_one_unknown_layout_are_refused_in_a_few_lines(command):
+    for number in range(40):
+        np.savez(f"{number}.npz", q=walk(20 + number, 5), u=walk(20 + number, 2))
+    status, text = command("--files", ".", "--no_output")
+    first, more = [line for line in text.splitlines() if "ERROR" in line]
+    assert (status, len(text.splitlines()) < 5) == (1, True)
+    assert "It holds q (20, 5), u (20, 2). Name its fields" in first
+    assert "39 more files" in more

@@ -8,10 +8,11 @@ import numpy as np
 import pytest
 
 from benchmarks.datasets import lerobot
-from benchmarks.datasets.faults import FAULTS
+from benchmarks.datasets.faults import FAULTS, frequencies
 from isaaclab_capture.buffer import check_buffer
+from isaaclab_capture.checks.blank import BlankCheck
 from isaaclab_capture.datasets import tables
-from tests.datasets.files import by_episode, d4rl_tree, pictures, walk, write
+from tests.datasets.files import by_episode, d4rl_tree, occurrences, panning, pictures, walk, write
 from tests.datasets.write_fixtures import LENGTHS
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -28,9 +29,7 @@ def demos(episodes, **attributes):
 
 
 def spoiled(title):
-    episodes = lerobot.cartpole()
-    FAULTS[title].in_episode(episodes[2], episodes)
-    return episodes
+    return FAULTS[title].spoil(lerobot.cartpole())
 
 
 @pytest.mark.parametrize("block_bytes", [2**22, 1])
@@ -173,3 +172,114 @@ def test_a_page_says_so_when_nothing_can_be_read(command):
     page = Path("page/index.html").read_text()
     assert "nothing could be read" in page
     assert "Nothing else was found" not in page
+
+
+ON_DISK = (
+    "Time jitters by 2 ms",
+    "Short video",
+    "Missing video",
+    "Truncated video",
+    "Missing table",
+    "Truncated table",
+)
+
+
+@pytest.mark.parametrize("title", [title for title in FAULTS if title not in ON_DISK and "Wrong" not in title])
+def test_more_of_a_fault_is_never_found_less(title):
+    fault = FAULTS[title]
+    # The cartpole starts from much the same picture as it ends on.
+    episodes = panning(10) if title == "Stale first frame" else lerobot.cartpole(doubled=True)
+    for victims in frequencies(len(episodes)):
+        spoilt = [{"timestamp": np.arange(len(each["action"])) / 30} | each for each in fault.spoil(episodes, victims)]
+        spoilt = [each | {"timestamp": np.float32(each["timestamp"])} for each in spoilt]
+        result = check_buffer(demos(spoilt))
+        assert fault.found_in(result) == set(victims)
+        assert [number for number, each in enumerate(result.episodes) if each.drop] == victims * (not fault.is_notice)
+
+
+def test_a_camera_that_is_flipped_in_just_half_leaves_the_other_half_in_doubt():
+    result = check_buffer(demos(FAULTS["Upside down"].spoil(lerobot.cartpole()[:4], [2, 3])))
+    assert [episode.advice for episode in result.episodes] == ["unchecked", "unchecked", "drop", "drop"]
+    assert check_buffer("a.hdf5", ignore="unchecked").keep == {"a.hdf5": ["demo_0", "demo_1"]}
+
+
+def test_cameras_that_trade_places_are_one_finding():
+    (finding,) = check_buffer(demos(FAULTS["Cameras swapped"].spoil(lerobot.cartpole(doubled=True), [2, 7]))).findings
+    assert len(finding.occurrences) == 4
+
+
+def test_a_glitch_in_every_other_episode_of_a_flat_file_is_found():
+    tree = d4rl_tree(20_000, 100, observations=np.sin(walk(20_000, 3)), actions=np.sin(walk(20_000, 2, 1)))
+    tree["observations"][50::200, 1] = 999
+    assert check_buffer(write("a.hdf5", tree)).keep == {"a.hdf5": list(range(1, 200, 2))}
+
+
+def test_a_first_episode_with_actions_of_another_size_is_found():
+    episodes = lerobot.cartpole()
+    episodes[0]["action"] *= 1e6
+    assert by_episode(check_buffer(demos(episodes)).findings) == [("spike", "demo_0")]
+
+
+def test_a_camera_that_dies_is_found_while_one_arm_rests():
+    steps = np.arange(60)[:, None]
+    episodes = []
+    for number in range(6):
+        resting = 0.0005 * steps * np.ones(14)
+        working = 0.01 * steps * (np.arange(12) < (12 if number < 3 else 7))
+        view = pictures(60, seed=number)
+        view[15:] = view[15] if number >= 3 else view[15:]
+        state = np.float32(np.hstack([resting, working]) + number)
+        episodes.append({"state": state, "action": state, "view": view})
+    assert by_episode(check_buffer(demos(episodes)).findings) == [("frozen", f"demo_{number}") for number in (3, 4, 5)]
+
+
+def test_a_goal_that_is_constant_in_each_file_is_one_notice():
+    for number in range(8):
+        observations = {"qpos": walk(30, 6, number), "goal": np.full((30, 3), number / 8 + 1)}
+        write(f"{number}.hdf5", {"action": walk(30, 6, number), "observations": observations})
+    (notice,) = check_buffer(".").notices
+    assert (notice.field, len(occurrences([notice]))) == ("state/goal", 8)
+
+
+def test_fixed_bodies_and_speeds_that_leave_zero_get_no_notice():
+    def trajectory(seed):
+        speeds = np.vstack([np.zeros(6), 1 + walk(50, 6, seed) / 10])
+        moving = np.hstack([speeds.cumsum(axis=0) / 50, speeds])
+        return {"actions": walk(50, 6, seed), "obs": moving, "env_states": {"table": np.ones((51, 13))}}
+
+    assert check_buffer(write("a.hdf5", {f"traj_{seed}": trajectory(seed) for seed in range(2)})).notices == []
+
+
+@pytest.mark.parametrize("prefix", ["episode", "traj"])
+def test_a_success_that_is_stored_with_the_last_observation_counts(prefix):
+    observed = "observations" if prefix == "episode" else "obs"
+    episode = {"actions": walk(9, 2), observed: walk(10, 3), "infos": {"success": np.arange(10) == 9}}
+    result = check_buffer(write("a.hdf5", {f"{prefix}_0": episode}))
+    assert (result.episodes[0].success, result.keep) == (True, {"a.hdf5": [0 if prefix == "episode" else "traj_0"]})
+
+
+def test_no_episode_is_kept_if_a_check_has_failed(monkeypatch, caplog):
+    monkeypatch.setattr(BlankCheck, "check", lambda self, window: 1 / 0)
+    result = check_buffer(demos(lerobot.cartpole()))
+    caplog.clear()
+    assert (result.keep, [notice.kind for notice in result.notices]) == ({"a.hdf5": []}, ["unchecked"])
+
+
+def test_episodes_from_a_read_error_on_are_not_kept():
+    write("a.hdf5", {f"traj_{n}": {"actions": walk(600, 4, n), "obs": walk(601, 4, n)} for n in range(3)}, "gzip")
+    with h5py.File("a.hdf5") as file:
+        offset = file["traj_1/obs"].id.get_chunk_info(0).byte_offset
+    with open("a.hdf5", "r+b") as file:
+        file.seek(offset)
+        file.write(bytes(40))
+    result = check_buffer("a.hdf5")
+    assert ([episode.advice for episode in result.episodes], len(result.errors)) == (
+        ["keep", "unchecked", "unchecked"],
+        1,
+    )
+
+
+def test_the_metadata_beside_a_file_is_never_replaced(command):
+    Path("a.json").write_text("{}")
+    status, _ = command("--files", write("a.hdf5", d4rl_tree()), "--no_output", "--json", "a.json", "--overwrite")
+    assert (status, Path("a.json").read_text()) == (1, "{}")

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from isaaclab_capture.buffer import TrainingBuffer, check_buffer, read_samples
-from isaaclab_capture.datasets import slab_cache, tables
+from isaaclab_capture.datasets import columns, tables
 from tests.datasets.files import d4rl_tree, demo, export_tree, found, jpeg, padded, pictures, vectors, write
 
 
@@ -11,7 +11,7 @@ from tests.datasets.files import d4rl_tree, demo, export_tree, found, jpeg, padd
 def _block_size(request, monkeypatch):
     if request.param != "one block":
         monkeypatch.setattr(tables, "_BLOCK_BYTES", 1)
-        monkeypatch.setattr(slab_cache, "_MIN_SLAB_BYTES", 1)
+        monkeypatch.setattr(columns, "_MIN_SLAB_BYTES", 1)
 
 
 def read(path, layout, fields=None):

@@ -2,9 +2,9 @@ import h5py
 import numpy as np
 import pytest
 
-from isaaclab_capture.buffer import check_buffer, frames_around
+from isaaclab_capture.buffer import check_buffer, format_result, frames_around
 from isaaclab_capture.datasets import tables
-from tests.datasets.files import d4rl_tree, demo, export_tree, found, jpeg, padded, pictures, vectors, write
+from tests.datasets.files import d4rl_tree, demo, export_tree, found, jpeg, padded, pictures, vectors, walk, write
 from tests.scripted import REAL_FRAMES
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -51,7 +51,7 @@ def test_a_nonfinite_value_is_named_once_with_its_place():
     tree = d4rl_tree()
     tree["observations"][12:15, 2] = np.nan
     (finding,) = check(tree).findings
-    assert vars(finding) == {
+    assert finding.to_json() == {
         "kind": "nonfinite",
         "file": "a.hdf5",
         "episode": "1",
@@ -60,6 +60,9 @@ def test_a_nonfinite_value_is_named_once_with_its_place():
         "count": 3,
         "field": "state",
         "message": "element [2] is nan",
+        "elements": [2],
+        "reference": None,
+        "others": [],
     }
 
 
@@ -255,3 +258,48 @@ def test_statistics_agree_with_numpy():
         expected = [figure(values) for figure in (np.nanmin, np.nanmax, np.nanmean, np.nanstd)]
         assert [field.min, field.max, field.mean, field.std] == pytest.approx(expected)
         assert (field.samples, field.shape, field.nonfinite) == (9, values.shape[1:], np.isnan(values).sum())
+
+
+def test_nans_in_neighbouring_samples_name_all_their_elements():
+    tree = d4rl_tree()
+    tree["observations"][12, 2] = tree["observations"][13, 0] = np.nan
+    (finding,) = check(tree).findings
+    assert (finding.elements, finding.message) == ((2, 0), "element [2] is nan. It also affects [0]")
+
+
+def test_a_spike_in_the_very_first_sample_is_found():
+    tree = d4rl_tree()
+    tree["actions"][0, 1] = 1e6
+    assert found(check(tree)) == [("spike", "action", 0, 1)]
+
+
+def transitions(order):
+    states = np.stack([walk(21, 4, seed) for seed in range(10)])
+    tree = {
+        "observations": states[:, :-1].reshape(200, 4),
+        "next_observations": states[:, 1:].reshape(200, 4),
+        "actions": walk(200, 2),
+        "rewards": walk(200, 1)[:, 0] / 100,
+        "terminals": np.arange(200) % 20 == 19,
+    }
+    return {name: values[order] for name, values in tree.items()}
+
+
+@pytest.mark.parametrize(
+    "order",
+    [np.random.default_rng(0).permutation(200), np.arange(200).reshape(10, 20).T.ravel()],
+    ids=["random", "by step"],
+)
+def test_shuffled_transitions_are_checked_one_by_one(order):
+    tree = transitions(order)
+    tree["actions"][77, 1] = np.nan
+    result = check(tree)
+    assert (found(result), result.episodes, result.keep) == ([("nonfinite", "action", 77, 1)], [], {})
+    assert (result.findings[0].where, result.notices) == ("row 77", [])
+    assert "shuffled transitions" in format_result(result)
+
+
+def test_next_states_that_are_wrong_throughout_do_not_pass_for_shuffling():
+    tree = transitions(np.arange(200))
+    tree["next_observations"] = tree["observations"]
+    assert [episode.reasons for episode in check(tree).episodes] == [("discontinuity",)] * 10

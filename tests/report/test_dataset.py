@@ -123,3 +123,15 @@ def test_a_discontinuity_plots_both_sides_of_the_element_that_differs(check):
     tree["next_observations"][14, 1] = 2
     write("a.hdf5", tree)
     assert recording_of(check(rewards=None), "finding-1")["plotted"][:2] == ["next_state[1]", "state[1]"]
+
+
+def test_a_second_check_keeps_a_users_files_among_its_own(check):
+    folder = check().parent
+    (ours,) = (folder / "cache").iterdir()
+    theirs = [folder / name for name in ("assets/mine.js", "assets/mine.css", "cache/mine/a.png", "data/mine.js")]
+    for path in [*theirs, ours / "notes.txt"]:
+        path.parent.mkdir(exist_ok=True)
+        path.write_text("mine")
+    check()
+    assert all(path.exists() for path in theirs)
+    assert [path.name for path in ours.iterdir()] == ["notes.txt"]

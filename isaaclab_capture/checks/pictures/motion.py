@@ -63,7 +63,7 @@ class Motion:
             self._liveliest = np.maximum(self._liveliest, travel)
         self._last_sample = state.copy(), starts
 
-    def is_far(self, distances: Floats, *, has_moved_in_view: bool) -> Mask:
+    def is_far(self, distances: Floats, *, has_moved_in_view: bool, is_recorded: bool = False) -> Mask:
         """(M,D) to (M,): over 40% of the elements have gone a quarter as far as between two lively samples.
 
         If some elements drift as a pose does, only those count, since noise goes as far in one row as in many.
@@ -75,6 +75,9 @@ class Motion:
         if self.has_state and not self._liveliest.any():
             counts, has_moved_in_view = np.asarray(distances.any(axis=0)), False
         least = THRESHOLDS.least_move if has_moved_in_view else THRESHOLDS.visible_move
+        is_lively = counts & (THRESHOLDS.moved * self._liveliest > least)
+        if is_recorded and is_lively.any():  # demonstrations often leave an arm at rest, which would outvote the other
+            counts = is_lively
         is_far = distances[:, counts] > np.maximum(THRESHOLDS.moved * self._liveliest[counts], least)
         return np.asarray(is_far.sum(axis=1) > (1 - THRESHOLDS.most) * np.count_nonzero(counts))
 

@@ -11,8 +11,7 @@ from isaaclab_capture.data.arrays import HostArray, Integers, Mask, is_numeric
 from isaaclab_capture.data.fields import FieldSpec, Modality
 from isaaclab_capture.datasets.episodes.thumbnails import thumbnails
 from isaaclab_capture.datasets.findings import Findings
-from isaaclab_capture.datasets.specs import FieldSpecs
-from isaaclab_capture.datasets.tracks import Block, FieldPath, is_action, is_clock, is_state
+from isaaclab_capture.datasets.tracks import Block, FieldPath, FieldSpecs, is_action, is_clock, is_state
 
 
 @dataclass(frozen=True)

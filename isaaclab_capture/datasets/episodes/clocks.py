@@ -66,4 +66,6 @@ class ClockRule(EpisodeRule):
                 message = wording.format(abs(ticks[sample - extents.origin]))
                 if count > 1:
                     message += f" ({count:,} times in this episode)"
-                self.findings.add(self.findings.placed("time", field, sample, 1, message))
+                finding = self.findings.placed("time", field, sample, 1, message)
+                finding.cause = field, wording
+                self.findings.add(finding)

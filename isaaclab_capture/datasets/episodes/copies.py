@@ -1,7 +1,8 @@
-"""`duplicate`: an episode has the very states and actions of an earlier one."""
+"""`duplicate`: an episode has the very states and actions of another."""
 
 import hashlib
 from collections import defaultdict
+from collections.abc import Callable
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -24,9 +25,18 @@ class _Print(NamedTuple):
     """A thumbnail of each camera's first frame."""
 
 
+class Copy(NamedTuple):
+    first: int
+    last: int
+    content: _Print
+
+
 class CopyRule(EpisodeRule):
-    def __init__(self, findings: Findings) -> None:
+    """Adds each group of equal episodes to `groups`."""
+
+    def __init__(self, findings: Findings, groups: list[list[Copy]]) -> None:
         super().__init__(findings)
+        self._groups = groups
         self._prints: list[_Print] = []
         self._episode = 0
         self._begin()
@@ -60,22 +70,26 @@ class CopyRule(EpisodeRule):
 
     def judge(self, extents: Extents) -> None:
         self._end()
-        originals: dict[bytes, int] = {}
+        alike = defaultdict(list)
         for episode, print_ in enumerate(self._prints):
             if print_.digest and extents.lengths[episode] >= _FEWEST_STEPS:
-                original = originals.setdefault(print_.digest, episode)
-                if original != episode:
-                    self._report(episode, original, extents)
+                alike[print_.digest].append(Copy(*extents.span(episode), print_))
+        self._groups += [group for group in alike.values() if len(group) > 1]
 
-    def _report(self, episode: int, original: int, extents: Extents) -> None:
-        first, last = extents.span(episode)
-        other = self.findings.name_episode(extents.span(original)[0], seen_from=first)
-        message = f"repeats {other}, value for value"
-        copy, source = self._prints[episode], self._prints[original]
-        cameras = copy.views.keys() & source.views.keys()
-        if any(np.abs(copy.views[key] - source.views[key]).mean() > NOTICEABLE for key in cameras):
-            self.findings.notice("duplicate", "episode", first, last, f"{message}, with other pictures, as in a replay")
-        elif not copy.is_continuous:
-            self.findings.notice("duplicate", "episode", first, last, f"{message}, which so simple a task may allow")
-        else:
-            self.findings.add(self.findings.placed("duplicate", "episode", first, last - first + 1, message))
+
+def report_copies(groups: list[list[Copy]], findings: Findings, advice_at: Callable[[int], str]) -> None:
+    """Of each group, the first that is fit to train on counts as the original."""
+    for group in groups:
+        original = min(group, key=lambda copy: ("keep", "unchecked", "drop").index(advice_at(copy.first)))
+        for first, last, content in (copy for copy in group if copy is not original):
+            views = original.content.views
+            cameras = content.views.keys() & views.keys()
+            doubt = ""
+            if any(np.abs(content.views[key] - views[key]).mean() > NOTICEABLE for key in cameras):
+                doubt = ", with other pictures, as in a replay"
+            elif not content.is_continuous:
+                doubt = ", which so simple a task may allow"
+            message = f"repeats {findings.name_episode(original.first, seen_from=first)}, value for value{doubt}"
+            findings.add_span(
+                "duplicate", "episode", first, last, message, is_certain=not doubt, reference=original.first
+            )

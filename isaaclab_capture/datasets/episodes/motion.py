@@ -9,8 +9,7 @@ import numpy as np
 
 from isaaclab_capture.data.arrays import HostArray, Mask
 from isaaclab_capture.datasets.episodes.base import EpisodeRule, Extents, Piece, Steps
-from isaaclab_capture.datasets.findings import Findings
-from isaaclab_capture.datasets.stretches import stretches_of
+from isaaclab_capture.datasets.findings import Findings, stretches_of
 from isaaclab_capture.datasets.tracks import FieldPath, field_name
 
 _BRISK = 0.9  # the quantile of the speeds that stands for real motion
@@ -158,8 +157,7 @@ class MotionRule(EpisodeRule):
             last = extents.origin + hold.steps.stop - 1
             acting = "the actions go on" if is_certain else "one element of the action goes on"
             message = f"holds exactly still for {last - first + 1:,} steps, while {acting} changing"
-            report = self.findings.add_span if is_certain else self.findings.notice
-            report("dead", name, first, last, message)
+            self.findings.add_span("dead", name, first, last, message, is_certain=is_certain, cause=(name, is_certain))
 
     def _follows_elsewhere(self, states: HostArray, is_acting: Mask, holds: list[_Hold]) -> bool:
         """Whether the state answers the actions outside of the `holds`, so that it should in them too."""
@@ -177,13 +175,15 @@ class MotionRule(EpisodeRule):
             length = extents.lengths[extents.episode_of(first)]
             if stop - start >= min(_IDLE_SHARE * length, _LONG_IDLE_STEPS):
                 message = f"is idle for {stop - start:,} of the episode's {length:,} steps"
-                self.findings.notice("idle", "action", first, extents.origin + stop - 1, message)
+                last = extents.origin + stop - 1
+                self.findings.add_span("idle", "action", first, last, message, is_certain=False, cause="action")
 
     def _find_jumps(self, name: str, extents: Extents) -> None:
-        leaps = np.frombuffer(self._leaps, np.float32)
+        leaps = np.array(self._leaps, np.float32)
+        leaps[extents.firsts - extents.origin] = np.nan  # so a first step, which sets off from rest, is never lone
         found = np.flatnonzero(leaps[:-1] > _JUMP)
         found = found[leaps[found] > _LONE * np.maximum(leaps[found - 1], leaps[found + 1])]
         for position in found.tolist() if len(found) <= _RARE * len(leaps) else ():
             sample = extents.origin + position
             message = f"jumps by {leaps[position]:.0f} times its mean step, as at a reset, though no episode ends here"
-            self.findings.notice("jump", name, sample, sample, message)
+            self.findings.add_span("jump", name, sample, sample, message, is_certain=False, cause=name)

@@ -7,20 +7,21 @@ import numpy as np
 from isaaclab_capture.datasets.episodes.base import EpisodeRule, Extents, Piece, Traits
 from isaaclab_capture.datasets.episodes.cameras import CameraRule
 from isaaclab_capture.datasets.episodes.clocks import ClockRule
-from isaaclab_capture.datasets.episodes.copies import CopyRule
-from isaaclab_capture.datasets.episodes.lengths import LengthRule
+from isaaclab_capture.datasets.episodes.copies import Copy, CopyRule
 from isaaclab_capture.datasets.episodes.motion import MotionRule
-from isaaclab_capture.datasets.episodes.values import ValueRule
+from isaaclab_capture.datasets.episodes.values import LengthRule, ValueRule
 from isaaclab_capture.datasets.findings import Findings
 from isaaclab_capture.datasets.tracks import Block
 
-_RULES = (CopyRule, CameraRule, MotionRule, ValueRule, ClockRule, LengthRule)
+_RULES = (CameraRule, MotionRule, ValueRule, ClockRule, LengthRule)
 
 
 class EpisodeRules:
     """Many layouts have a file for each episode, so files are judged together while their numbers keep their shapes."""
 
     def __init__(self, findings: Findings) -> None:
+        self.copies: list[list[Copy]] = []
+        """Groups of equal episodes."""
         self._findings = findings
         self._traits = Traits()
         self._is_new_file = True
@@ -53,7 +54,7 @@ class EpisodeRules:
         if form != self._form or first != self._stop:
             self.finish()
             self._form = form
-            self._rules = [rule(self._findings) for rule in _RULES]
+            self._rules = [CopyRule(self._findings, self.copies), *(rule(self._findings) for rule in _RULES)]
 
     def finish(self) -> None:
         firsts = np.array(self._firsts, np.int64)

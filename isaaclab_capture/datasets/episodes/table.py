@@ -1,12 +1,15 @@
 """The table of episodes: their lengths, returns and outcomes, and which to drop."""
 
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterable
 from itertools import pairwise
 
 import numpy as np
 
 from isaaclab_capture.data.arrays import is_numeric
+from isaaclab_capture.datasets.findings import Findings
+from isaaclab_capture.datasets.format import UNCHECKED
 from isaaclab_capture.datasets.result import Episode, Finding, SampleIndex
 from isaaclab_capture.datasets.tracks import Block, FieldPath, Track, any_per_row
 
@@ -25,6 +28,9 @@ class EpisodeTable:
         self._index = index
         self._track: Track | None = None
         self._has_begun = False
+        self._filled: list[Episode] = []
+        self._firsts: list[int] = []
+        """The episodes that have samples, and the first of each."""
 
     def begin_track(self, track: Track, file: str, first: int) -> None:
         """A track with a name is one episode, even if it has no sample."""
@@ -55,36 +61,63 @@ class EpisodeTable:
                 reached = np.logical_or.reduceat(any_per_row(values) & block.has(key), edges)
                 for episode, success in zip(rows, reached.tolist(), strict=True):
                     episode.success = episode.success or success
+        # A flag that is stored with the observations has one more row than there are samples.
+        last = (values for row, key, values in block.extras if row == len(block) - 1 and key[-1] in _SUCCESS_NAMES)
+        if self._track.success is None and any(is_numeric(values) and values.any() for values in last):
+            rows[-1].success = True
 
     def _begin(self, first: int) -> Episode:
         file, name, _ = self._index.locate(first)
         self.episodes.append(Episode(file, name, first))
         return self.episodes[-1]
 
-    def failures(self) -> list[Finding]:
-        """A notice for each episode that is marked as failed."""
-        message = "is marked as not successful"
-        return [
-            Finding("failed", row.file, row.episode, row.episode, row.first_sample, row.samples, "episode", message)
-            for row in self.episodes
-            if row.success is False and row.samples
-        ]
+    def report_failures(self, findings: Findings) -> None:
+        for row in self.episodes:
+            if row.success is False and row.samples:
+                notice = findings.placed(
+                    "failed", "episode", row.first_sample, row.samples, "is marked as not successful"
+                )
+                notice.where = row.episode
+                findings.add(notice, is_certain=False)
 
-    def blame(self, findings: Iterable[Finding]) -> None:
-        """Count each finding in the episodes that it touches."""
-        filled = [episode for episode in self.episodes if episode.samples]
-        firsts = [episode.first_sample for episode in filled]
-        empty = {(episode.file, episode.episode): [episode] for episode in self.episodes if not episode.samples}
+    def blame(self, findings: Iterable[Finding], notices: Iterable[Finding]) -> None:
+        """Give each episode those that touch it, in place of any that it had."""
+        self._filled = [episode for episode in self.episodes if episode.samples]
+        self._firsts = [episode.first_sample for episode in self._filled]
+        without_samples: defaultdict[tuple[str, str], list[Episode]] = defaultdict(list)
+        of_file: defaultdict[str, list[Episode]] = defaultdict(list)
+        for episode in self.episodes:
+            episode.findings, episode.reasons, episode.notices = 0, (), ()
+            of_file[episode.file].append(episode)
+            if not episode.samples:
+                without_samples[episode.file, episode.episode].append(episode)
+
+        def touched_by(finding: Finding) -> Iterable[Episode]:
+            touched: list[Episode] = []
+            for each in finding.occurrences:
+                if each.sample is not None:
+                    touched += self._between(each.sample, each.sample + each.count - 1) if each.episode else []
+                elif each.kind == UNCHECKED and not each.episode:
+                    touched += of_file[each.file]
+                else:
+                    touched += without_samples[each.file, each.episode]
+            return {id(episode): episode for episode in touched}.values()
+
         for finding in findings:
-            if finding.sample is None:
-                touched = empty.get((finding.file, finding.episode), [])
-            else:
-                last = finding.sample + finding.count - 1
-                touched = filled[bisect_right(firsts, finding.sample) - 1 : bisect_right(firsts, last)]
-            for episode in touched:
+            for episode in touched_by(finding):
                 episode.findings += 1
                 if finding.kind not in (*_NO_REASON_TO_DROP, *episode.reasons):
                     episode.reasons += (finding.kind,)
-        for episode in filled:
+        for notice in notices:
+            for episode in touched_by(notice):
+                episode.notices += (notice.kind,) * (notice.kind not in episode.notices)
+        for episode in self._filled:
             if not np.isfinite(episode.return_ or 0) and "nonfinite" not in episode.reasons:
                 episode.reasons += ("nonfinite",)
+
+    def _between(self, first: int, last: int) -> list[Episode]:
+        return self._filled[bisect_right(self._firsts, first) - 1 : bisect_right(self._firsts, last)]
+
+    def advice_at(self, sample: int) -> str:
+        """As of the last `blame`."""
+        return self._between(sample, sample)[0].advice

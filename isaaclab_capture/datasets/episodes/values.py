@@ -1,28 +1,24 @@
-"""An episode's states and actions against those of the others: all zeros, a joint that is stuck, a wild action."""
+"""An episode against the others: all zeros, a joint that is stuck, actions of another size, an odd length."""
 
 from collections import defaultdict
-from typing import NamedTuple
 
 import numpy as np
 
-from isaaclab_capture.data.arrays import HostArray, Integers, Mask, index_of
+from isaaclab_capture.base.messages import list_briefly
+from isaaclab_capture.data.arrays import HostArray, Integers
 from isaaclab_capture.data.fields import FieldSpec, Role
 from isaaclab_capture.datasets.episodes.base import EpisodeRule, Extents, Piece, Steps, Tally
-from isaaclab_capture.datasets.findings import Findings
+from isaaclab_capture.datasets.findings import Findings, name_elements
 from isaaclab_capture.datasets.tracks import FieldPath
 
 _FEWEST_STEPS = 5  # in fewer, anything may rest
 # How many of the other episodes' samples must not be 0. Contact forces mostly are, and actions may be at times.
 _NOT_ZERO_ELSEWHERE = {Role.STATE: 0.9, Role.ACTION: 0.5}
-_MOVES_ELSEWHERE = 0.9  # of the other episodes, for an element to be stuck in one
 _MOST_JOINTS = 256  # a wider field is a map or a point cloud
 _MOST_NAMED = 6  # keeps a message to one line
-_WILD = 1000  # times the usual size of an action, or times 1 if that is less
-
-
-class _Peak(NamedTuple):
-    size: float
-    position: int
+_OTHER_UNIT = 500  # times the usual size of an action, or times 1 if that is less
+_FEWEST_EPISODES = 3  # so that two can outvote one
+_ODD = 3  # times shorter or longer than any of the others
 
 
 class _Field:
@@ -35,29 +31,18 @@ class _Field:
         """The samples that are not all 0."""
         self.moves = Tally(np.logical_or)
         """(D,)."""
-        self.logarithms = 0.0
-        """The sum over all samples, of their sizes from 1 up."""
-        self.peaks: dict[int, _Peak] = {}
-        """By episode, of those that are large enough to be wild."""
+        self.logarithms = Tally(np.add)
+        """Of the samples' sizes, from 1 up."""
 
-    def add_sizes(self, episodes: Integers, positions: Integers, sizes: HostArray) -> None:
+    def add_sizes(self, episodes: Integers, sizes: HostArray) -> None:
         """Each is (n,)."""
         self.samples.add(episodes, np.ones(len(sizes), np.int64))
         self.not_zero.add(episodes, (sizes > 0).astype(np.int64))
-        self.logarithms += float(np.log(np.maximum(sizes, 1)).sum())
-        for episode in np.unique(episodes[sizes > _WILD]).tolist():
-            start, stop = np.searchsorted(episodes, [episode, episode + 1])
-            row = start + sizes[start:stop].argmax()
-            peak = _Peak(float(sizes[row]), int(positions[row]))
-            self.peaks[episode] = max(self.peaks.get(episode, peak), peak, key=lambda each: each.size)
+        self.logarithms.add(episodes, np.log(np.maximum(sizes, 1)))
 
 
-def _name_elements(spec: FieldSpec, chosen: Mask) -> str:
-    elements = np.flatnonzero(chosen)
-    indices = (index_of(element, spec.shape or (1,)) for element in elements[:_MOST_NAMED])
-    names = ", ".join(map(spec.name_element, indices))
-    if len(elements) > _MOST_NAMED:
-        names += f" and {len(elements) - _MOST_NAMED} more"
+def _never_move(elements: dict[int, str]) -> str:
+    names = list_briefly(elements.values(), _MOST_NAMED)
     return f"element {names} never moves" if len(elements) == 1 else f"elements {names} never move"
 
 
@@ -68,7 +53,6 @@ class ValueRule(EpisodeRule):
         self._action_keys: set[FieldPath] = set()
 
     def follow(self, piece: Piece) -> None:
-        positions = piece.position + np.arange(len(piece.block))
         self._action_keys.update(piece.actions)
         for key in piece.states + piece.actions:
             if not piece.stored[key].is_float:
@@ -77,7 +61,7 @@ class ValueRule(EpisodeRule):
             rows, present = piece.rows(key), piece.block.has(key)
             sizes = np.abs(rows).max(axis=1).astype(np.float64)
             sizes[~np.isfinite(sizes)] = 1
-            field.add_sizes(piece.episodes[present], positions[present], sizes[present])
+            field.add_sizes(piece.episodes[present], sizes[present])
             if rows.shape[1] <= _MOST_JOINTS:
                 earlier, is_step = field.steps.before(piece.episodes, rows, present)
                 field.moves.add(piece.episodes[present], ((rows != earlier) & is_step[:, None])[present])
@@ -88,7 +72,7 @@ class ValueRule(EpisodeRule):
             if np.prod(spec.shape) <= _MOST_JOINTS:
                 self._find_stuck(spec, field, extents)
             if spec.role is Role.ACTION:
-                self._find_wild(spec, field, extents)
+                self._find_other_units(spec, field, extents)
 
     def _find_zeros(self, spec: FieldSpec, field: _Field, extents: Extents) -> None:
         episodes, samples = field.samples.result()
@@ -100,9 +84,10 @@ class ValueRule(EpisodeRule):
         is_rare = 2 * is_zero.sum() <= len(episodes)
         # An episode may have no use for one control among others, such as a gripper.
         is_one_control = spec.role is Role.ACTION and np.prod(spec.shape) == 1 and len(self._action_keys) > 1
-        report = self.findings.add_span if is_rare and not is_one_control else self.findings.notice
+        is_certain = bool(is_rare and not is_one_control)
         for episode in episodes[is_zero & (samples >= _FEWEST_STEPS)].tolist():
-            report("dead", spec.name, *extents.span(episode), "is all 0 throughout, unlike in other episodes")
+            message = "is all 0 throughout, unlike in other episodes"
+            self.findings.add_span("dead", spec.name, *extents.span(episode), message, is_certain=is_certain)
 
     def _find_stuck(self, spec: FieldSpec, field: _Field, extents: Extents) -> None:
         episodes, moves = field.moves.result()
@@ -112,20 +97,42 @@ class ValueRule(EpisodeRule):
             return
         never = np.asarray(~moves.any(axis=0))
         if never.any() and spec.role is Role.ACTION:  # the `constant` check says so of states
-            self.findings.notice_overall("constant", spec.name, extents.origin, _name_elements(spec, never))
-        is_stuck = ~moves & ~never & (moves.sum(axis=0) >= _MOVES_ELSEWHERE * (len(episodes) - 1))
+            message = _never_move(name_elements(spec, np.flatnonzero(never).tolist()))
+            self.findings.notice_overall("constant", spec.name, extents.origin, message)
+        is_stuck = ~moves & (2 * moves.sum(axis=0) >= len(episodes))
         for position in np.flatnonzero(is_stuck.any(axis=1)):
-            message = f"{_name_elements(spec, is_stuck[position])} in this episode, unlike in others"
-            self.findings.notice("constant", spec.name, *extents.span(int(episodes[position])), message)
+            elements = name_elements(spec, np.flatnonzero(is_stuck[position]).tolist())
+            first, last = extents.span(int(episodes[position]))
+            message = f"{_never_move(elements)} in this episode, unlike in others"
+            self.findings.add_span(
+                "constant", spec.name, first, last, message, is_certain=False, elements=elements, cause=spec.name
+            )
 
-    def _find_wild(self, spec: FieldSpec, field: _Field, extents: Extents) -> None:
-        """The `spike` check knows only what came before a value, and so is lenient at the start of a file."""
+    def _find_other_units(self, spec: FieldSpec, field: _Field, extents: Extents) -> None:
+        """The `spike` check learns its scale from the start of each file, which may be such an episode."""
         episodes, samples = field.samples.result()
-        usual = np.exp(field.logarithms / samples.sum())
-        wild = [peak for peak in field.peaks.values() if peak.size > _WILD * usual]
-        if len(wild) > max(1, len(episodes) / 2):
-            return  # the actions are of that size
-        for peak in wild:
-            sample = extents.origin + peak.position
-            message = f"reaches a size of {peak.size:.3g}, where up to {usual:.3g} is usual"
-            self.findings.add_span("spike", spec.name, sample, sample, message)
+        sizes = np.exp(field.logarithms.result()[1] / samples)
+        usual = np.quantile(sizes, 0.5, method="lower")
+        for position in np.flatnonzero(sizes > _OTHER_UNIT * usual):
+            message = f"has a size of about {sizes[position]:.3g} throughout, where up to {usual:.3g} is usual"
+            self.findings.add_span("spike", spec.name, *extents.span(int(episodes[position])), message, cause=spec.name)
+
+
+class LengthRule(EpisodeRule):
+    def follow(self, piece: Piece) -> None:
+        """The extents say all."""
+
+    def judge(self, extents: Extents) -> None:
+        lengths = extents.lengths
+        usual = int(np.quantile(lengths, 0.5, method="higher"))
+        is_odd = (lengths == 1) & (usual > 1)
+        if len(lengths) >= _FEWEST_EPISODES:
+            # A gap parts them, however many lie beyond it. The side with the median is the usual one.
+            ordered = np.sort(lengths)
+            for below in np.flatnonzero(ordered[1:] > _ODD * ordered[:-1]):
+                is_odd |= (lengths > ordered[below]) != (usual > ordered[below])
+        for episode in np.flatnonzero(is_odd).tolist():
+            steps = "one step" if lengths[episode] == 1 else f"{lengths[episode]:,} steps"
+            message = f"has {steps}, where the median is {usual:,}"
+            first, last = extents.span(episode)
+            self.findings.add_span("odd_length", "episode", first, last, message, is_certain=False, cause="episode")

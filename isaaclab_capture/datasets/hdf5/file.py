@@ -10,9 +10,9 @@ from typing import Any, TypeAlias
 import h5py
 import numpy as np
 
+from isaaclab_capture.datasets.columns import row_bytes
 from isaaclab_capture.datasets.format import DatasetError, DatasetFormat
 from isaaclab_capture.datasets.limits import MAX_DEPTH, MAX_FIELDS, MAX_SAMPLE_BYTES
-from isaaclab_capture.datasets.stored_array import row_bytes
 from isaaclab_capture.datasets.tracks import FieldPath
 from isaaclab_capture.storage.hdf5_cache import limit_metadata_cache
 
@@ -125,10 +125,10 @@ class Hdf5File:
 
     def __init__(self, dataset: DatasetFormat) -> None:
         self.file = _open(os.fspath(dataset.path))
+        self.dataset = dataset
         self.note = dataset.note
         self.flag = dataset.flag
         self.flag_overall = dataset.flag_overall
-        self.problems = dataset.problems
 
     def child(self, group: h5py.Group, name: str, offset: int | None = None) -> Node | None:
         """What a name leads to. If that can't be read safely, it becomes a problem."""

@@ -8,11 +8,13 @@ import numpy as np
 from isal import isal_zlib
 
 from isaaclab_capture.data.arrays import HostArray
+from isaaclab_capture.datasets.columns import Slabs, as_text
 from isaaclab_capture.datasets.hdf5.file import check_stored
 from isaaclab_capture.datasets.limits import check_sample_size
 
 # Below this, Python's work per chunk outweighs the faster inflation.
 _MIN_CHUNK_BYTES = 2048
+_MAX_SLAB_BYTES = 32 * 2**20  # for each field, so that memory stays flat
 _REMEMBERED = 4  # enough to find a `state` among the pictures of the sample before it, with two cameras
 
 Chunks = list[tuple[tuple[int, ...], bytes]]
@@ -62,17 +64,33 @@ def _inflate(dataset: h5py.Dataset, chunks: Chunks, start: int, stop: int) -> Ho
     return out
 
 
-def _as_text(values: HostArray) -> HostArray:
-    text = [value.decode(errors="backslashreplace") for value in values.flat]
-    return np.array(text, dtype=object).reshape(values.shape)
-
-
 def read_rows(dataset: h5py.Dataset, start: int, stop: int, *, text: bool = True) -> HostArray:
     """`dataset[start:stop]`, with strings as `str` unless `text` is off."""
     if chunks := _gzip_chunks(dataset, start, stop):
         return _inflate(dataset, chunks, start, stop)
     values: HostArray = dataset[start:stop]
-    return _as_text(values) if text and h5py.check_string_dtype(dataset.dtype) else values
+    return as_text(values) if text and h5py.check_string_dtype(dataset.dtype) else values
+
+
+class _Rows:
+    """A dataset as a `StoredArray`; or of a (T,V,...) one, the rows of one `env`."""
+
+    def __init__(self, dataset: h5py.Dataset, env: int | None) -> None:
+        self._dataset, self._env = dataset, env
+        self.shape = dataset.shape if env is None else (len(dataset), *dataset.shape[2:])
+        self.dtype = dataset.dtype
+
+    def __getitem__(self, rows: slice) -> HostArray:
+        if self._env is None:
+            return read_rows(self._dataset, *rows.indices(self.shape[0])[:2], text=False)
+        return np.asarray(self._dataset[rows, self._env])
+
+
+def slabs_of(name: str, dataset: h5py.Dataset, *, rows: int | None = None, env: int | None = None) -> Slabs:
+    """`rows` is how many will be read, if not all."""
+    slabs = Slabs(name, _Rows(dataset, env), dataset.chunks[0] if dataset.chunks else 1, _MAX_SLAB_BYTES)
+    check_stored(dataset, rows)
+    return slabs
 
 
 def boxed(value: object) -> HostArray:

@@ -21,7 +21,8 @@ class LeRobotFormat(DatasetFormat):
 
     @classmethod
     def recognises(cls, path: Path) -> bool:
-        return (path / INFO_FILE).is_file()
+        """One that has lost its metadata is still known by its tables, so that it isn't passed over."""
+        return (path / INFO_FILE).is_file() or any(path.glob("data/chunk-[0-9]*/*.parquet"))
 
     @classmethod
     def holds_video(cls, path: Path) -> bool:

@@ -4,15 +4,17 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import pyarrow.parquet as pq
 
 from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.datasets.arrow import ARROW_ERRORS
-from isaaclab_capture.datasets.format import DatasetError, DatasetFormat
+from isaaclab_capture.datasets.damage import check_metadata_size, is_lfs_pointer, typed, why_lost
+from isaaclab_capture.datasets.format import DatasetFormat
 from isaaclab_capture.datasets.lerobot.info import INFO_FILE, Info, fill_path
-from isaaclab_capture.datasets.limits import check_episode_count
+from isaaclab_capture.datasets.limits import MAX_METADATA_BYTES, check_episode_count
 
 
 @dataclass(frozen=True)
@@ -37,15 +39,22 @@ class Entry:
     """What its `index` column should hold, where the loader finds the rows by that."""
 
 
+def flag_lost(dataset: DatasetFormat, name: str) -> None:
+    """Report a metadata file that can't be read."""
+    kind, message, cause = why_lost(dataset.path, name, is_shared=True)
+    dataset.flag_overall(kind, name, message.removeprefix(f"{name} "), cause=cause)
+
+
 def json_lines(dataset: DatasetFormat, name: str) -> Iterator[tuple[int, JsonObject]]:
     """The records of a metadata file, with the offset of each. Damage is flagged."""
-    if not (dataset.path / name).is_file():
-        dataset.flag_overall("missing", name, "is missing. Download it again")
+    if not (dataset.path / name).is_file() or is_lfs_pointer(dataset.path / name):
+        flag_lost(dataset, name)
         return
     offset = 0
     damaged = []
     with (dataset.path / name).open("rb") as file:
-        for number, line in enumerate(file, 1):
+        for number, line in enumerate(iter(partial(file.readline, MAX_METADATA_BYTES + 1), b""), 1):
+            check_metadata_size(f"line {number:,} of {name}", len(line))
             try:
                 record = json.loads(line)
             except ValueError:
@@ -66,8 +75,7 @@ def parquet_rows(dataset: DatasetFormat, path: Path, *, without: str) -> list[Js
             columns = [name for name in file.schema_arrow.names if not name.startswith(without)]
             return list(file.read(columns).to_pylist())
     except ARROW_ERRORS:
-        kind, state = ("corrupt", "damaged") if path.exists() else ("missing", "missing")
-        dataset.flag_overall(kind, path.relative_to(dataset.path).as_posix(), f"is {state}. Download it again")
+        flag_lost(dataset, path.relative_to(dataset.path).as_posix())
         return []
 
 
@@ -76,8 +84,11 @@ def episode_tables(root: Path) -> list[Path]:
 
 
 def _separate_entries(dataset: DatasetFormat, info: Info) -> list[Entry]:
-    records = [record for _, record in json_lines(dataset, "meta/episodes.jsonl") if "episode_index" in record]
-    lengths = {int(record["episode_index"]): record.get("length") for record in records}
+    name = "meta/episodes.jsonl"
+    lengths = {}
+    for _, record in json_lines(dataset, name):
+        number = typed(record, "episode_index", int, name)
+        lengths[number] = typed(record, "length", int, f"{name}, for episode {number},")
     names = (re.fullmatch(r"episode_([0-9]{1,9})", path.stem) for path in dataset.path.glob("data/*/*.parquet"))
     numbers = {*(lengths or range(info.total_episodes)), *(int(match[1]) for match in names if match)}
     entries = []
@@ -87,33 +98,36 @@ def _separate_entries(dataset: DatasetFormat, info: Info) -> list[Entry]:
         entries.append(Entry(number, lengths.get(number), fill_path(info.data_path, **place), clips))
     if lengths and (unlisted := sorted(numbers - lengths.keys())):
         message = f"lacks {len(unlisted):,} of the episodes that have a table, from episode {unlisted[0]}"
-        dataset.flag_overall("missing", "meta/episodes.jsonl", message)
+        dataset.flag_overall("missing", name, message)
     return entries
 
 
-def _shared_entry(info: Info, row: JsonObject) -> Entry:
+def _shared_entry(info: Info, row: JsonObject, where: str) -> Entry:
+    def number(key: str) -> int:
+        return int(typed(row, key, int, where))
+
     def file_of(template: str, prefix: str, **others: str) -> str:
-        return fill_path(
-            template, chunk_index=row[f"{prefix}/chunk_index"], file_index=row[f"{prefix}/file_index"], **others
-        )
+        chunk, file = number(f"{prefix}/chunk_index"), number(f"{prefix}/file_index")
+        return fill_path(template, chunk_index=chunk, file_index=file, **others)
 
     clips = {}
     for video in info.videos:
         prefix = f"videos/{video.name}"
-        file = file_of(info.video_path, prefix, video_key=video.name)
-        clips[video.name] = Clip(file, row[f"{prefix}/from_timestamp"], row[f"{prefix}/to_timestamp"])
-    indices = range(row["dataset_from_index"], row["dataset_to_index"])
-    return Entry(row["episode_index"], row["length"], file_of(info.data_path, "data"), clips, indices)
+        start, end = (typed(row, f"{prefix}/{side}_timestamp", float, where) for side in ("from", "to"))
+        clips[video.name] = Clip(file_of(info.video_path, prefix, video_key=video.name), start, end)
+    indices = range(number("dataset_from_index"), number("dataset_to_index"))
+    return Entry(number("episode_index"), number("length"), file_of(info.data_path, "data"), clips, indices)
 
 
 def _shared_entries(dataset: DatasetFormat, info: Info) -> list[Entry]:
     tables = episode_tables(dataset.path)
     if not tables:
-        dataset.flag_overall("missing", "meta/episodes", "has no table, so no video can be checked. Download it again")
-    try:
-        return [_shared_entry(info, row) for path in tables for row in parquet_rows(dataset, path, without="stats/")]
-    except KeyError as error:
-        raise DatasetError(f"meta/episodes lacks the column {error}, which {INFO_FILE} implies. Mend it.") from error
+        dataset.flag_overall("missing", "meta/episodes", "has no table. Download it again")
+    return [
+        _shared_entry(info, row, path.relative_to(dataset.path).as_posix())
+        for path in tables
+        for row in parquet_rows(dataset, path, without="stats/")
+    ]
 
 
 def read_entries(dataset: DatasetFormat, info: Info) -> list[Entry]:
@@ -126,4 +140,6 @@ def read_task_numbers(dataset: DatasetFormat, info: Info) -> set[int]:
         records = parquet_rows(dataset, dataset.path / "meta/tasks.parquet", without="__")
     else:
         records = [record for _, record in json_lines(dataset, "meta/tasks.jsonl")]
-    return {record["task_index"] for record in records if "task_index" in record}
+    return {
+        typed(record, "task_index", int, "The list of tasks in meta/") for record in records if "task_index" in record
+    }

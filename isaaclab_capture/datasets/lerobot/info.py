@@ -1,19 +1,21 @@
 """`meta/info.json`: the features of a LeRobot dataset, and where its files lie."""
 
-import json
 import math
 import posixpath
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.data.words import DEPTH_WORDS, has_word
-from isaaclab_capture.datasets.format import DatasetError
+from isaaclab_capture.datasets.damage import read_json, typed
+from isaaclab_capture.datasets.format import DatasetError, NotReadError
 from isaaclab_capture.datasets.tracks import FieldPath
 
 INFO_FILE = "meta/info.json"
+TOLERANCE = 1e-4
+"""Seconds. LeRobot raises an error for a frame that is so far from its timestamp."""
 _ROLES = {
     "next.reward": "reward",
     "next.done": "done",
@@ -59,6 +61,8 @@ class Feature:
     shape: tuple[int, ...]
     names: tuple[str, ...]
     is_depth: bool
+    details: JsonObject = field(compare=False)
+    """What the writer says of a camera."""
 
     @property
     def is_picture(self) -> bool:
@@ -66,11 +70,14 @@ class Feature:
 
     @classmethod
     def of(cls, name: str, features: JsonObject) -> "Feature":
-        stored = features[name]
-        details = {**stored, **(stored.get("video_info") or {}), **(stored.get("info") or {})}
+        where = f"{INFO_FILE}, in the feature {name},"
+        stored = typed(features, name, dict, INFO_FILE)
+        details = {**stored, **typed(stored, "video_info", dict, where, {}), **typed(stored, "info", dict, where, {})}
         is_depth = bool(details.get("video.is_depth_map") or details.get("is_depth_map"))
-        key = _key_of(name, features, is_depth=is_depth, is_picture=stored["dtype"] in _PICTURE_TYPES)
-        return cls(name, key, stored["dtype"], tuple(stored["shape"]), _names_of(stored.get("names")), is_depth)
+        dtype = typed(stored, "dtype", str, where)
+        shape = tuple(typed({"shape": size}, "shape", int, where) for size in typed(stored, "shape", list, where))
+        key = _key_of(name, features, is_depth=is_depth, is_picture=dtype in _PICTURE_TYPES)
+        return cls(name, key, dtype, shape, _names_of(stored.get("names")), is_depth, details)
 
 
 @dataclass(frozen=True)
@@ -86,25 +93,26 @@ class Info:
 
     @classmethod
     def read(cls, root: Path) -> "Info":
-        try:
-            stored = json.loads((root / INFO_FILE).read_bytes())
-            version = str(stored["codebase_version"]).removeprefix("v")
-            if not version.startswith(("2.", "3.")):
-                raise DatasetError(f"its LeRobot version is {version}, and 2 and 3 are read. Convert it with LeRobot.")
-            info = cls(
-                version=version,
-                fps=float(stored["fps"]),
-                features={name: Feature.of(name, stored["features"]) for name in stored["features"]},
-                total_episodes=int(stored["total_episodes"]),
-                total_frames=int(stored["total_frames"]),
-                chunks_size=max(1, int(stored.get("chunks_size", 1000))),
-                data_path=stored["data_path"],
-                video_path=stored.get("video_path") or "",
+        stored = read_json(root, INFO_FILE)
+        version = typed(stored, "codebase_version", str, INFO_FILE).removeprefix("v")
+        if not version.startswith(("2.", "3.")):
+            raise DatasetError(f"its LeRobot version is {version}, and 2 and 3 are read. Convert it with LeRobot.")
+        if (storage := stored.get("storage_format")) == "lance":
+            raise NotReadError(
+                f"{INFO_FILE} has the storage_format {storage!r}, and only parquet tables are read. Check the dataset "
+                "that it was converted from."
             )
-        except KeyError as error:
-            raise DatasetError(f"{INFO_FILE} lacks {error}, which LeRobot writes. Download it again.") from error
-        except (ValueError, TypeError, AttributeError) as error:
-            raise DatasetError(f"{INFO_FILE} is damaged ({error}). Download it again.") from error
+        features = typed(stored, "features", dict, INFO_FILE)
+        info = cls(
+            version=version,
+            fps=typed(stored, "fps", float, INFO_FILE),
+            features={name: Feature.of(name, features) for name in features},
+            total_episodes=typed(stored, "total_episodes", int, INFO_FILE),
+            total_frames=typed(stored, "total_frames", int, INFO_FILE),
+            chunks_size=max(1, typed(stored, "chunks_size", int, INFO_FILE, 1000)),
+            data_path=typed(stored, "data_path", str, INFO_FILE),
+            video_path=typed(stored, "video_path", str, INFO_FILE, ""),
+        )
         if not 0 < info.fps < math.inf:
             raise DatasetError(f"{INFO_FILE} has an fps of {info.fps}. Correct it to the rate of the recording.")
         return info

@@ -1,29 +1,30 @@
 """From the entries of a LeRobot dataset to tracks. A file that is missing or damaged costs only what it holds."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
 
-from isaaclab_capture.data.arrays import HostArray
-from isaaclab_capture.datasets.arrow import ARROW_ERRORS, EncodedColumn, to_numpy
-from isaaclab_capture.datasets.format import DatasetError, DatasetFormat
-from isaaclab_capture.datasets.lerobot.bookkeeping import check_table
+from isaaclab_capture.data.arrays import HostArray, is_numeric
+from isaaclab_capture.data.fields import Role
+from isaaclab_capture.datasets.arrow import ARROW_ERRORS, ImageFiles, to_numpy
+from isaaclab_capture.datasets.damage import Loss, why_lost
+from isaaclab_capture.datasets.format import UNCHECKED, DatasetError, DatasetFormat
 from isaaclab_capture.datasets.lerobot.catalogue import Entry, read_entries, read_task_numbers
 from isaaclab_capture.datasets.lerobot.info import INFO_FILE, Info
-from isaaclab_capture.datasets.lerobot.parquet import Cursor, open_parquet, rows_by_episode
+from isaaclab_capture.datasets.lerobot.parquet import Cursor, check_table, open_parquet, rows_by_episode
 from isaaclab_capture.datasets.lerobot.statistics import Statistics
 from isaaclab_capture.datasets.tables import ArrayColumn, Table, lost_episode
-from isaaclab_capture.datasets.tracks import Block, BlockReader, Track, field_name
+from isaaclab_capture.datasets.tracks import Block, BlockReader, Track, field_name, role_of
 
 if TYPE_CHECKING:
-    from isaaclab_capture.datasets.lerobot.cameras import Camera
+    from isaaclab_capture.datasets.lerobot.video import Camera
 
 _NUMBER_BATCH = 1024
 _PICTURE_BATCH = 16
-_VIDEO_BLOCK_BYTES = 24 * 2**20  # some two dozen VGA frames, over which the checks' work for each block is spread
+_VIDEO_BLOCK_BYTES = 12 * 2**20  # a dozen VGA frames, over which the checks' work for each block is spread
 
 
 class _TableFile:
@@ -58,11 +59,12 @@ class Reader:
         self._table: _TableFile | None = None
         self._cameras: dict[str, Camera] = {}
         if info.videos:
-            from isaaclab_capture.datasets.lerobot import cameras
+            from isaaclab_capture.datasets.lerobot import video
 
-            for video in info.videos:
-                self._cameras[video.name] = cameras.Camera(dataset, video, info.fps, self._entries)
+            for feature in info.videos:
+                self._cameras[feature.name] = video.Camera(dataset, feature, info.fps, self._entries)
         self._expected_rows = 0
+        self._rows: list[tuple[Entry, range]] = []
 
     def close(self) -> None:
         for camera in self._cameras.values():
@@ -78,8 +80,8 @@ class Reader:
         located = {name: self._locate(name) for name in sorted(names)}
         entries = sorted(self._entries + self._unlisted(located), key=lambda entry: entry.number)
         tracks = [self._track(entry, located[entry.table]) for entry in entries]
-        if entries and not any(track.length for track in tracks):
-            raise DatasetError(f"none of its tables can be read, from {entries[0].table} on. Download them again.")
+        if located and not any(located.values()):
+            raise DatasetError(f"none of its tables can be read: {why_lost(self._dataset.path, min(located)).message}.")
         self._check_totals(entries, tracks)
         return tracks
 
@@ -111,15 +113,12 @@ class Reader:
     def _track(self, entry: Entry, episodes: dict[int | None, range] | None) -> Track:
         name = str(entry.number)
         lost = partial(lost_episode, self._dataset, name)
-        if episodes is None and (self._dataset.path / entry.table).is_file():
-            return lost("corrupt", f"{entry.table} is damaged or truncated. Download it again")
         if episodes is None:
-            files = [entry.table, *(clip.file for clip in entry.clips.values())]
-            absent = [file for file in files if not (self._dataset.path / file).is_file()]
-            return lost("missing", f"lacks {', '.join(absent)}. Download it again")
+            return lost(why_lost(self._dataset.path, entry.table, is_shared=self._info.shares_files))
         rows = episodes.get(None) or episodes.get(entry.number)
         if not rows:
-            return lost("missing", f"has no rows in {entry.table}")
+            return lost(Loss("missing", f"has no rows in {entry.table}", entry.table))
+        self._rows.append((entry, rows))
         return Track(len(rows), partial(self._open, entry, rows), "step {}".format, name, startup=entry.number == 0)
 
     def _check_totals(self, entries: list[Entry], tracks: list[Track]) -> None:
@@ -130,43 +129,61 @@ class Reader:
             "total_episodes": (self._info.total_episodes, len(entries)),
             "total_frames": (self._info.total_frames, sum(lengths)),
         }
-        for name, (stated, counted) in totals.items():
+        is_whole = all(entry.length or track.length for entry, track in zip(entries, tracks, strict=True))
+        for name, (stated, counted) in totals.items() if is_whole else ():
             if stated != counted:
-                self._dataset.flag_overall("length", name, f"is {stated:,} in {INFO_FILE}, but there are {counted:,}")
+                self._dataset.flag_overall(
+                    "length", name, f"is {stated:,} in {INFO_FILE}, but there are {counted:,}", cause=INFO_FILE
+                )
 
     def _open(self, entry: Entry, rows: range) -> BlockReader:
         table = Table(len(rows))
         if entry.length not in (None, len(rows)):
             message = f"has {len(rows):,} rows in {entry.table}, but the metadata gives a length of {entry.length}"
             self._dataset.flag("length", "episode", message)
+        if entry.length is None:
+            what = "is not in the metadata's list of episodes"
+            self._dataset.flag(UNCHECKED, "episode", f"{what}, so its length and any shared video are not checked")
+        times = None
         try:
-            self._add_table(table, entry, rows)
+            columns = self._numbers(entry, rows)
+            self._add_table(table, entry, rows, columns)
+            times = columns.get("timestamp")
         except ARROW_ERRORS:
             self._dataset.flag("corrupt", "episode", f"{entry.table} is damaged. Download it again")
         for name, clip in entry.clips.items():
-            if (column := self._cameras[name].column(clip, len(rows))) is not None:
-                table.add(self._info.features[name].key, column)
+            self._cameras[name].add_to(
+                table, clip, times if times is not None and times.ndim == 1 and is_numeric(times) else None
+            )
         if entry.clips:
             table.block_bytes = _VIDEO_BLOCK_BYTES
         return partial(self._blocks, table, entry)
 
-    def _add_table(self, table: Table, entry: Entry, rows: range) -> None:
+    def _numbers(self, entry: Entry, rows: range) -> dict[str, HostArray]:
+        """The (T,...) columns of an episode that hold no pictures."""
         if self._table is None or self._table.name != entry.table:
             if self._table is not None:
                 self._table.file.close()
             self._table = _TableFile(self._dataset, self._info, entry.table)
         stored = self._table.numbers.read(rows.start, rows.stop)
-        columns = {name: to_numpy(stored[name]) for name in stored.column_names}
+        return {name: to_numpy(stored[name]) for name in stored.column_names}
+
+    def _add_table(self, table: Table, entry: Entry, rows: range, columns: Mapping[str, HostArray]) -> None:
+        assert self._table is not None
         check_table(self._dataset, self._info, entry, columns, self._tasks)
         keys = {feature.key for feature in self._info.features.values()}
         for name, feature in self._info.features.items():
             if name in columns:
                 table.add(feature.key, ArrayColumn(columns[name]), stored=keys)
             elif name in self._table.pictures:
-                read = partial(self._table.read_images, name, rows)
-                table.add(feature.key, EncodedColumn(field_name(feature.key), len(rows), read, self._dataset.flag))
+                files = ImageFiles(len(rows), partial(self._table.read_images, name, rows))
+                files.add_to(table, feature.key, self._dataset)
             elif feature.dtype != "video" and name not in self._table.file.schema_arrow.names:
-                self._dataset.flag("missing", field_name(feature.key), f"is in {INFO_FILE}, but not in {entry.table}")
+                self._dataset.flag(
+                    "missing", field_name(feature.key), f"is in {INFO_FILE}, but not in {entry.table}", cause=name
+                )
+            elif feature.dtype != "video" and role_of(feature.key) is not Role.OTHER:
+                self._dataset.flag(UNCHECKED, field_name(feature.key), "holds records, which are not read")
         for name in columns.keys() - self._info.features.keys():
             self._dataset.note(f"The column {name} is not among the features, and is not read.")
 
@@ -180,4 +197,4 @@ class Reader:
             self._statistics.end_episode(entry.number, entry.length or table.length)
 
     def check_whole(self) -> None:
-        self._statistics.end_dataset(self._expected_rows)
+        self._statistics.end_dataset(self._expected_rows, lambda: (self._numbers(*each) for each in self._rows))

@@ -1,9 +1,9 @@
 """Minari's Arrow storage: `data/metadata.json`, and a folder with a table for each episode."""
 
-import json
 from pathlib import Path
 
 from isaaclab_capture.base.plugins import explaining_missing_extras
+from isaaclab_capture.datasets.damage import read_json
 from isaaclab_capture.datasets.format import DatasetFormat
 from isaaclab_capture.datasets.tracks import Track
 
@@ -31,4 +31,4 @@ class MinariArrowFormat(DatasetFormat):
         self.layout = "Minari arrow"
         folder = _data_folder(self.path)
         assert folder is not None
-        return Episodes(self, folder, json.loads((folder / "metadata.json").read_bytes())).tracks()
+        return Episodes(self, folder, read_json(folder, "metadata.json")).tracks()

@@ -11,11 +11,12 @@ import pyarrow.parquet as pq
 
 from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.data.arrays import HostArray
-from isaaclab_capture.datasets.arrow import ARROW_ERRORS, EncodedColumn, to_numpy
+from isaaclab_capture.datasets.arrow import ARROW_ERRORS, ImageFiles, to_numpy
+from isaaclab_capture.datasets.damage import typed, why_lost
 from isaaclab_capture.datasets.format import DatasetFormat
 from isaaclab_capture.datasets.limits import check_episode_count
 from isaaclab_capture.datasets.tables import ArrayColumn, Table, lost_episode
-from isaaclab_capture.datasets.tracks import BlockReader, FieldPath, Track, field_name
+from isaaclab_capture.datasets.tracks import BlockReader, FieldPath, Track
 
 _ROLES = {
     "observations": "state",
@@ -66,7 +67,7 @@ class Episodes:
             self._shapes.update(_shapes((role,), json.loads(metadata.get(name, "{}"))))
 
     def tracks(self) -> list[Track]:
-        declared = self._metadata.get("total_episodes", 0)
+        declared = typed(self._metadata, "total_episodes", int, "metadata.json", 0)
         check_episode_count("it", declared)
         stored = {int(folder.name) for folder in self._folder.iterdir() if folder.name.isdecimal()}
         numbers = sorted(stored.union(range(declared)))
@@ -75,7 +76,7 @@ class Episodes:
             self._dataset.flag_overall("length", "total_episodes", f"is {declared:,}, but there are {len(numbers):,}")
         steps = sum(track.length for track in tracks)
         is_whole = all(track.length for track in tracks)
-        if is_whole and self._metadata.get("total_steps", steps) != steps:
+        if is_whole and typed(self._metadata, "total_steps", int, "metadata.json", steps) != steps:
             message = f"is {self._metadata['total_steps']}, but the episodes have {steps:,}"
             self._dataset.flag_overall("length", "total_steps", message)
         return tracks
@@ -83,12 +84,10 @@ class Episodes:
     def _track(self, number: int) -> Track:
         path = self._folder / str(number) / f"part-0.{self._suffix}"
         name = path.relative_to(self._dataset.path).as_posix()
-        if not path.is_file():
-            return lost_episode(self._dataset, str(number), "missing", f"{name} is missing. Download it again")
         try:
             length = max(0, _read_table(path).num_rows - 1)
         except ARROW_ERRORS:
-            return lost_episode(self._dataset, str(number), "corrupt", f"{name} is damaged. Download it again")
+            return lost_episode(self._dataset, str(number), why_lost(self._dataset.path, name))
         return Track(length, partial(self._open, path, length), "step {}".format, str(number), startup=number == 0)
 
     def _open(self, path: Path, length: int) -> BlockReader:
@@ -97,9 +96,9 @@ class Episodes:
         for name in stored.column_names:
             for key, array in _leaves((_ROLES.get(name, name),), stored[name]):
                 if pa.types.is_binary(array.type):
-                    rows = length + (key[0] == "state")
-                    read_files = partial(_read_files, array)
-                    table.add(key, EncodedColumn(field_name(key), rows, read_files, self._dataset.flag))
+                    ImageFiles(length + (key[0] == "state"), partial(_read_files, array)).add_to(
+                        table, key, self._dataset
+                    )
                     continue
                 values = to_numpy(array)
                 shape = self._shapes.get(key)

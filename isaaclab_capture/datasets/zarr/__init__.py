@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from isaaclab_capture.base.plugins import explaining_missing_extras
-from isaaclab_capture.datasets.end_to_end import Columns, Slabs, by_roles, contents, named_roles, usual_roles
-from isaaclab_capture.datasets.format import DatasetError, DatasetFormat, NotReadError
+from isaaclab_capture.datasets.arrays import Arrays, flat_tracks, split_tracks
+from isaaclab_capture.datasets.columns import Slabs
+from isaaclab_capture.datasets.fields import by_field, contents, has_all, named_roles, usual_roles
+from isaaclab_capture.datasets.format import UNCHECKED, DatasetError, DatasetFormat, NotReadError
 from isaaclab_capture.datasets.limits import check_episode_count
-from isaaclab_capture.datasets.tables import Table
 from isaaclab_capture.datasets.tracks import FieldPath, Track, is_action, is_clock
 
 if TYPE_CHECKING:
@@ -60,47 +61,43 @@ class ZarrFormat(DatasetFormat):
         if ends is not None:
             arrays = {name: slabs for name, slabs in arrays.items() if not name.startswith("meta/")}
         arrays = {name.removeprefix("data/"): slabs for name, slabs in arrays.items()}
-        fields = {role: path.strip("/").removeprefix("data/") for role, path in self.fields.items()}
-        if (roles := named_roles(fields, arrays)) is not None:
+        roles = {path.removeprefix("data/"): role for path, role in named_roles(self.fields).items()}
+        if has_all(arrays, roles):
             self.layout = "named fields"
-            columns = by_roles(self, arrays, roles)
+            fields = by_field(arrays, roles)
         elif ends is None:
             raise NotReadError(f"its layout is not a known one, since it has no {_ENDS}. {contents(arrays)}")
         else:
             if self.fields:
                 self.note("The named fields are not all in this dataset, so it is read by its layout.")
             self.layout = "Diffusion Policy zarr"
-            columns = Columns(self, _fields_of(arrays))
-        return columns.flat() if ends is None else self._episodes(columns, ends)
+            fields = _fields_of(arrays)
+        return flat_tracks(self, fields) if ends is None else self._episodes(fields, ends)
 
     def _open_arrays(self) -> dict[str, Slabs]:
         with explaining_missing_extras("Reading the zarr format"):
-            from isaaclab_capture.datasets.zarr.store import ZarrStore
+            from isaaclab_capture.datasets.zarr.store import NO_NUMBERS, ZarrStore
 
         self._store = ZarrStore(self.path)
         arrays = {}
         for name, array in self._store.open_arrays().items():
             if isinstance(array, str):
                 self.note(f"{name} is not read: it {array}.")
+                if name.startswith("data/") and array != NO_NUMBERS:
+                    self.flag_overall(UNCHECKED, name, f"is not read: it {array}")
             else:
                 arrays[name] = Slabs(name, array, array.chunk_rows)
         return arrays
 
-    def _episodes(self, columns: Columns, ends: Slabs) -> list[Track]:
+    def _episodes(self, fields: Arrays, ends: Slabs) -> list[Track]:
         check_episode_count("it", len(ends))
         edges = [0, *map(int, ends.array[:])]
         if edges != sorted(edges):
             wrong = next(number for number, (start, stop) in enumerate(pairwise(edges)) if stop < start)
             message = f"falls from {edges[wrong]:,} to {edges[wrong + 1]:,} at episode {wrong}, but must only rise"
             self.flag_overall("length", _ENDS, message)
+            self.flag_overall(UNCHECKED, _ENDS, "is out of order, so any episode may be cut wrongly")
             edges.sort()
-        columns.check_lengths(edges[-1], f"{_ENDS} ends at")
-        longest = max(map(len, columns.by_field.values()), default=0)
-        if not longest:
+        if not any(map(len, fields.values())):
             raise DatasetError("it has no array under data/ that can be read. Copy it again.")
-        written = columns.written(min(edges[-1], longest))
-        tracks = []
-        for number, (start, stop) in enumerate(pairwise(edges)):
-            length = max(0, min(stop, written) - start)
-            tracks.append(columns.episode(number, Table(length), start, promised=stop - start))
-        return tracks
+        return split_tracks(self, fields, edges, _ENDS)

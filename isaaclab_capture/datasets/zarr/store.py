@@ -5,15 +5,19 @@ import math
 import os
 import posixpath
 import zipfile
+from contextlib import suppress
 from pathlib import Path
+from typing import IO
 
 import numpy as np
 import zarr
 
 from isaaclab_capture.data.arrays import HostArray
-from isaaclab_capture.datasets.end_to_end import UnreadableRows
+from isaaclab_capture.datasets.columns import UnreadableRows
+from isaaclab_capture.datasets.damage import LFS_CAUSE, LFS_POINTER, check_metadata_size
 from isaaclab_capture.datasets.format import DatasetError
 
+NO_NUMBERS = "holds no numbers for each step"
 _ARRAY_FILES = (".zarray", "zarr.json")
 
 
@@ -44,15 +48,28 @@ class ZarrStore:
     def has(self, name: str) -> bool:
         return name in self._files
 
-    def _read(self, name: str) -> bytes:
-        return (self._path / name).read_bytes() if self._zip is None else self._zip.read(name)
+    def _open_file(self, name: str) -> IO[bytes]:
+        return (self._path / name).open("rb") if self._zip is None else self._zip.open(name)
+
+    def is_lfs_pointer(self, name: str) -> bool:
+        with suppress(OSError, KeyError, zipfile.BadZipFile), self._open_file(name) as file:
+            return file.read(len(LFS_POINTER)) == LFS_POINTER
+        return False
+
+    def _read_json(self, name: str) -> dict[str, object]:
+        size = (self._path / name).stat().st_size if self._zip is None else self._zip.getinfo(name).file_size
+        check_metadata_size(name, size)
+        with suppress(ValueError), self._open_file(name) as file:
+            if isinstance(stored := json.load(file), dict):
+                return stored
+        raise DatasetError(f"{name} {LFS_CAUSE if self.is_lfs_pointer(name) else 'is damaged. Copy it again'}.")
 
     def open_arrays(self) -> dict[str, "ZarrArray | str"]:
         """By its path, each array or the reason why it is not read."""
         descriptions: dict[str, list[dict[str, object]]] = {}
         for name in self._marks:
             if posixpath.basename(name) in _ARRAY_FILES:
-                descriptions.setdefault(posixpath.dirname(name), []).append(json.loads(self._read(name)))
+                descriptions.setdefault(posixpath.dirname(name), []).append(self._read_json(name))
         return {
             folder.removeprefix(self._root).lstrip("/"): self._open(folder, described)
             for folder, described in descriptions.items()
@@ -67,7 +84,7 @@ class ZarrStore:
             array = ZarrArray(self, folder, self._open_array(folder))
         except (ValueError, KeyError, TypeError) as error:
             return f"has a codec or a type that zarr can't read ({error})"
-        return array if array.shape and array.dtype.kind in "biuf" else "holds no numbers for each step"
+        return array if array.shape and array.dtype.kind in "biuf" else NO_NUMBERS
 
     def _open_array(self, folder: str) -> zarr.Array:
         if self._zip is not None and self._zip_store is None:
@@ -98,6 +115,8 @@ class ZarrArray:
             values: HostArray = self._array[start:stop]
         except Exception as error:  # each codec has its own ways to fail
             name = self._file_of(chunks[0]) or self._folder
+            if self._store.is_lfs_pointer(name):
+                raise UnreadableRows("missing", f"a chunk {LFS_CAUSE}") from error
             raise UnreadableRows("corrupt", f"the chunk {name} can't be decoded. Copy it again") from error
         return values
 

@@ -1,7 +1,6 @@
 """The samples of a dataset before, in and after a finding, for the player."""
 
 import hashlib
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -19,7 +18,7 @@ from isaaclab_capture.datasets.tracks import FieldPath, Sample, describe_field, 
 from isaaclab_capture.display.standard import StandardPainter
 from isaaclab_capture.report.outlet import Outlet
 from isaaclab_capture.report.painting import mark_invalid
-from isaaclab_capture.report.recordings.series import Kind, Numbers, Offender, describe_numbers, flat_element, index_in
+from isaaclab_capture.report.recordings.series import Kind, Numbers, Offender, describe_numbers
 from isaaclab_capture.storage.png import encode_png
 
 _AT_THE_START = 8  # samples of a long finding that are shown
@@ -38,7 +37,8 @@ class Flagged:
     samples: range
     context: int
     """How many samples are shown on either side."""
-    message: str = ""
+    elements: tuple[int, ...] = ()
+    """Those of the field that are at fault, flattened."""
 
 
 class SampleRecorder:
@@ -148,13 +148,11 @@ def _numbers(samples: dict[int, Sample], key: FieldPath, spec: FieldSpec, names:
 
 
 def _offender(fields: list[Numbers], flagged: Flagged, samples: Iterable[int]) -> Offender | None:
-    """A finding's message begins with an element's index, or has the names of some. Values that are not finite join."""
+    """The finding's elements. Values that are not finite join them."""
     for field in fields:
         if field.path == flagged.field:
-            places = (re.search(rf"(?<![\w.]){re.escape(name)}(?!\.?\w)", flagged.message) for name in field.names)
-            named = sorted((found.start(), element) for element, found in enumerate(places) if found)
-            indexed = flat_element(field, index_in(flagged.message.removeprefix("element ")))
-            elements = [element for _, element in named] if indexed is None else [indexed]
+            width = field.flat.shape[2]
+            elements = [0] if width == 1 else [element for element in flagged.elements if element < width]
             if flagged.kind == "nonfinite":
                 is_flagged = [number in flagged.samples for number in samples]
                 elements += np.flatnonzero(~np.isfinite(field.flat[is_flagged, 0]).all(axis=0)).tolist()

@@ -43,7 +43,19 @@ async function showView(view, query) {
   evidence.element.hidden = !exhibit;
   overview.hidden = Boolean(exhibit);
   if (exhibit) await evidence.open(exhibit, query);
-  else if (wasHidden) (document.getElementById(view) ?? evidence.exhibit).scrollIntoView();
+  else if (wasHidden) {
+    const target = document.getElementById(view) ?? evidence.exhibit;
+    target.closest("details")?.setAttribute("open", "");
+    target.scrollIntoView();
+  }
+}
+
+for (const button of document.querySelectorAll(".listed button")) {
+  button.addEventListener("click", () => {
+    button.parentElement.querySelector("input").select();
+    // The clipboard's own API is missing on a page that comes by plain HTTP.
+    if (document.execCommand("copy")) button.textContent = "Copied";
+  });
 }
 
 for (const image of document.querySelectorAll(".thumb img")) {

@@ -14,12 +14,11 @@ from isaaclab_capture.checks.window import Field
 from isaaclab_capture.data.arrays import HostArray, Mask
 from isaaclab_capture.data.describe import describe_vector
 from isaaclab_capture.data.fields import FieldSpec, Role
+from isaaclab_capture.datasets.columns import StoredColumn
 from isaaclab_capture.datasets.format import DatasetError, Rollout
-from isaaclab_capture.datasets.hdf5.columns import Hdf5Column
 from isaaclab_capture.datasets.hdf5.file import Hdf5File, attribute
-from isaaclab_capture.datasets.hdf5.layouts.base import Layout
-from isaaclab_capture.datasets.hdf5.layouts.tables import check_version
-from isaaclab_capture.datasets.hdf5.values import WholeReader, read_rows
+from isaaclab_capture.datasets.hdf5.tables import Layout, check_version
+from isaaclab_capture.datasets.hdf5.values import WholeReader, read_rows, slabs_of
 from isaaclab_capture.datasets.tables import Table
 from isaaclab_capture.datasets.tracks import BlockReader, FieldPath, Track, field_name
 from isaaclab_capture.storage import steps_schema as schema
@@ -90,13 +89,14 @@ class _StepsLayout:
     def _open_track(self, env: int, start: int, stop: int) -> BlockReader:
         table = Table(stop - start, after_step=True)
         for field in self._fields:
-            if field.path[0] == "state":
-                present = field.present.copy()
-                present[: start - int(self._follows_a_row[start])] = False
-                table.columns[field.path] = Hdf5Column(self._hdf5, field.path, field.dataset, start - 1, env, present)
-                table.shifted.add(field.path)
-            elif field.spec.role is not Role.POSE:
-                table.columns[field.path] = Hdf5Column(self._hdf5, field.path, field.dataset, start, env)
+            if field.spec.role is Role.POSE:
+                continue
+            is_state = field.path[0] == "state"
+            present = field.present.copy()
+            present[: start - int(self._follows_a_row[start])] = False
+            slabs = slabs_of(field.dataset.name, field.dataset, env=env)
+            rows = range(start - is_state, stop)
+            table.add(field.path, StoredColumn(self._hdf5.dataset, field.path, slabs, rows, present))
         return table.blocks
 
     def rollout(self) -> Rollout:

@@ -6,13 +6,11 @@ from collections.abc import Mapping
 
 import h5py
 
+from isaaclab_capture.datasets.fields import Schema, named_roles
 from isaaclab_capture.datasets.format import DatasetError
 from isaaclab_capture.datasets.hdf5.file import Hdf5File, names_in, resolve, subgroup
-from isaaclab_capture.datasets.hdf5.layouts.base import Layout
-from isaaclab_capture.datasets.hdf5.layouts.frames import SampleGroups
-from isaaclab_capture.datasets.hdf5.layouts.tables import episode_tracks, flat_track
-from isaaclab_capture.datasets.named_fields import ROLES
-from isaaclab_capture.datasets.schema import Schema
+from isaaclab_capture.datasets.hdf5.frames import SampleGroups
+from isaaclab_capture.datasets.hdf5.tables import Layout, episode_tracks, flat_track
 
 _LISTED = 40  # lines, about a screenful
 _MOST_ALIKE = 3  # names that differ only in a number are all shown up to so many, as they may be cameras
@@ -33,7 +31,7 @@ def _matching_groups(file: h5py.File, pattern: str) -> list[tuple[int, str]]:
 
 
 def read_named(hdf5: Hdf5File, fields: Mapping[str, str]) -> Layout:
-    schema = Schema({path.strip("/"): role for role, path in fields.items() if role in ROLES}, surplus=(0, 1))
+    schema = Schema(named_roles(fields), surplus=(0, 1))
     pattern = fields.get("episodes", fields.get("samples"))
     entries = [] if pattern is None else _matching_groups(hdf5.file, pattern)
     if pattern is not None and not entries:

@@ -1,19 +1,54 @@
 """NumPy's npz files: imitation's trajectories, Dreamer's and DrQ's episodes, and flat tables."""
 
 import zipfile
+import zlib
 from functools import partial
-from itertools import pairwise
 from pathlib import Path
+from typing import IO
 
 import numpy as np
+from numpy.lib import format as npy
 
-from isaaclab_capture.datasets.end_to_end import Columns, Slabs, by_roles, contents, named_roles, usual_roles
-from isaaclab_capture.datasets.format import DatasetError, DatasetFormat, NotReadError
-from isaaclab_capture.datasets.npz.members import Member
+from isaaclab_capture.data.arrays import HostArray
+from isaaclab_capture.datasets.arrays import Count, fill_table, flat_tracks, split_tracks
+from isaaclab_capture.datasets.columns import Slabs, UnreadableRows, row_bytes
+from isaaclab_capture.datasets.fields import by_field, contents, has_all, is_trained_on, named_roles, usual_roles
+from isaaclab_capture.datasets.format import UNCHECKED, DatasetError, DatasetFormat, NotReadError
+from isaaclab_capture.datasets.limits import check_sample_size
 from isaaclab_capture.datasets.tables import Table
 from isaaclab_capture.datasets.tracks import FieldPath, Track
 
 _DREAMER_NOT_OBSERVED = ("discount", "is_first", "is_last", "logprob", "reset", "success", "time", "timestamp")
+
+
+class Member:
+    """One `.npy` file in the archive, as a `StoredArray`. Going back in a compressed one reads it again."""
+
+    def __init__(self, name: str, stream: IO[bytes]) -> None:
+        self._name = name
+        self._stream = stream
+        is_first_version = npy.read_magic(stream) == (1, 0)
+        read_header = npy.read_array_header_1_0 if is_first_version else npy.read_array_header_2_0
+        self.shape, self._is_by_column, self.dtype = read_header(stream)
+        self._data_start = stream.tell()
+
+    def __getitem__(self, rows: slice) -> HostArray:
+        start, stop, _ = rows.indices(self.shape[0])
+        size = row_bytes(self)
+        if self._is_by_column:  # its rows are scattered all over
+            check_sample_size(f"{self._name}, which is in Fortran order,", size * self.shape[0])
+            return self._read(0, size * self.shape[0]).reshape(self.shape, order="F")[rows]
+        return self._read(start * size, (stop - start) * size).reshape(stop - start, *self.shape[1:])
+
+    def _read(self, offset: int, size: int) -> HostArray:
+        try:
+            self._stream.seek(self._data_start + offset)
+            data = self._stream.read(size)
+        except (zipfile.BadZipFile, zlib.error, EOFError) as error:
+            raise UnreadableRows("corrupt", f"{self._name} is damaged in the archive. Copy it again") from error
+        if len(data) < size:
+            raise UnreadableRows("corrupt", f"{self._name} ends before its last row. Copy it again")
+        return np.frombuffer(data, self.dtype)
 
 
 class NpzFormat(DatasetFormat):
@@ -32,21 +67,19 @@ class NpzFormat(DatasetFormat):
 
     def read_tracks(self) -> list[Track]:
         arrays = self._open_arrays()
-        named = named_roles(self.fields, arrays)
-        if self.fields and named is None:
+        named = named_roles(self.fields)
+        if self.fields and not has_all(arrays, named):
             self.note("The named fields are not all in this file, so it is read by its layout.")
-        roles = named or usual_roles(arrays)
+            named = {}
         if {"obs", "acts", "indices"} <= arrays.keys():
-            return self._imitation(arrays, roles)
-        if named is not None:
-            self.layout = "named fields"
-            return by_roles(self, arrays, named).flat()
-        if "action" in arrays and ("image" in arrays or "discount" in arrays or "is_first" in arrays):
-            return self._dreamer(arrays, roles)
-        if not {"state", "action"} <= set(roles.values()):
+            return self._imitation(arrays, named or usual_roles(arrays))
+        if not named and "action" in arrays and not arrays.keys().isdisjoint(("image", "discount", "is_first")):
+            return self._dreamer(arrays, usual_roles(arrays))
+        fields = by_field(arrays, named or usual_roles(arrays, by_words=True))
+        if not named and not {"state", "action"} <= {key[0] for key in fields}:
             raise NotReadError(f"its layout is not a known one. {contents(arrays)}")
-        self.layout = "npz"
-        return by_roles(self, arrays, roles).flat()
+        self.layout = "named fields" if named else "npz"
+        return flat_tracks(self, fields)
 
     def _open_arrays(self) -> dict[str, Slabs]:
         try:
@@ -61,6 +94,8 @@ class NpzFormat(DatasetFormat):
             member = Member(name, self._archive.open(stored))
             if member.dtype.hasobject:
                 self.note(f"{name} is pickled, and is not read, since loading a pickle can run any code.")
+                if is_trained_on(name):
+                    self.flag_overall(UNCHECKED, name, "is pickled, and is not read. Save it as an array of numbers")
             elif not member.shape or member.dtype.kind not in "biuf":
                 self.note(f"{name} holds no numbers for each step, and is not read.")
             else:
@@ -73,17 +108,8 @@ class NpzFormat(DatasetFormat):
         edges = [0, *map(int, arrays.pop("indices").array[:]), len(arrays["acts"])]
         if edges != sorted(edges):
             raise DatasetError(f"its indices do not rise from 0 to the {edges[-1]:,} rows of acts. Save it again.")
-        terminal = arrays.pop("terminal").array[:] if "terminal" in arrays else np.empty(0, bool)
-        columns = by_roles(self, arrays, roles)
-        count = len(edges) - 1
-        columns.check_lengths(edges[-1], f"the {count:,} episodes in acts have", state_surplus=(count,))
-        tracks = []
-        for number, (start, stop) in enumerate(pairwise(edges)):
-            table = Table(stop - start)
-            if number < len(terminal):
-                table.add_end_flags(is_terminated=bool(terminal[number]))
-            tracks.append(columns.episode(number, table, start, range(start + number, stop + number + 1)))
-        return tracks
+        terminated = arrays.pop("terminal").array[:].astype(bool).tolist() if "terminal" in arrays else []
+        return split_tracks(self, by_field(arrays, roles), edges, "acts", has_last_states=True, terminated=terminated)
 
     def _dreamer(self, arrays: dict[str, Slabs], roles: dict[str, str]) -> list[Track]:
         """One episode. Its first row is the reset, so each action and reward lies beside the state that it led to."""
@@ -95,20 +121,15 @@ class NpzFormat(DatasetFormat):
                 fields[("state",) if len(observed) == 1 else ("state", name)] = slabs
             else:
                 fields[roles.get(name, name),] = slabs
-        columns = Columns(self, fields)
         rows = len(arrays["action"])
-        columns.check_lengths(rows, "action has", state_surplus=(0, 1))
         is_aligned = any(len(arrays[name]) > rows for name in observed)
         has_reset_row = rows > 0 and not is_aligned and not arrays["action"].array[:1].any()
         if has_reset_row:
             self.note("The first row is the reset, which has no action, and so is no sample.")
-        first = int(has_reset_row)
-
-        def rows_of(key: FieldPath) -> range:
-            return range(rows + 1) if key[0] == "state" else range(first, rows)
-
-        opener = partial(columns.open, Table(rows - first), rows_of)
-        return [Track(rows - first, opener, "step {}".format, "0", startup=True)]
+        length = rows - has_reset_row
+        with_reset = [key for key in fields if has_reset_row and key[0] != "state"]
+        opener = partial(fill_table, self, Table(length), fields, Count(length, "action", length), (0, 1), with_reset)
+        return [Track(length, opener, "step {}".format, "0", startup=True)]
 
 
 def _is_observed(name: str) -> bool:

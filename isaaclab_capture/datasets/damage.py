@@ -1,0 +1,68 @@
+"""Why a file of a dataset can't be read, and metadata that is checked as it is read."""
+
+import json
+import reprlib
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from isaaclab_capture.base.json_numbers import JsonObject
+from isaaclab_capture.datasets.format import DatasetError
+from isaaclab_capture.datasets.limits import MAX_METADATA_BYTES
+
+LFS_POINTER = b"version https://git-lfs"
+LFS_CAUSE = "is a Git LFS pointer, not the data. Run `git lfs pull` in its repository"
+_WORDING = {int: "a whole number", float: "a number", str: "text", list: "a list", dict: "an object"}
+
+
+class Loss(NamedTuple):
+    kind: str
+    message: str
+    cause: str
+    """Equal for files that one remedy brings back."""
+
+
+def is_lfs_pointer(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(len(LFS_POINTER)) == LFS_POINTER
+
+
+def why_lost(root: Path, name: str, *, is_shared: bool = False) -> Loss:
+    """Of a file that could not be read. One that episodes share is a cause of its own, unless it is a pointer."""
+    if not (root / name).is_file():
+        return Loss("missing", f"{name} is missing. Download it again", name if is_shared else "missing")
+    if is_lfs_pointer(root / name):
+        return Loss("missing", f"{name} {LFS_CAUSE}", "lfs")
+    return Loss("corrupt", f"{name} is damaged or truncated. Download it again", name if is_shared else "corrupt")
+
+
+def check_metadata_size(name: str, size: int) -> None:
+    if size > MAX_METADATA_BYTES:
+        raise DatasetError(
+            f"{name} has {size / 2**20:,.0f} MiB, past the limit of {MAX_METADATA_BYTES >> 20} MiB for metadata. "
+            "Check that it is the right file, or download it again."
+        )
+
+
+def read_json(root: Path, name: str) -> JsonObject:
+    try:
+        check_metadata_size(name, (root / name).stat().st_size)
+        stored = json.loads((root / name).read_bytes())
+    except (FileNotFoundError, ValueError, RecursionError):
+        stored = None
+    if not isinstance(stored, dict):
+        raise DatasetError(f"{why_lost(root, name).message}.")
+    return stored
+
+
+def typed(record: JsonObject, key: str, kind: type, where: str, default: object = None) -> Any:
+    """`record[key]`, which must be of this `kind`. One that is absent or null is an error, without a `default`."""
+    value = record.get(key)
+    if value is None:
+        if default is None:
+            raise DatasetError(f"{where} lacks {key!r}. Add it, or download the file again.")
+        return default
+    if kind is int and isinstance(value, float) and value.is_integer():
+        return int(value)
+    if isinstance(value, bool) or not isinstance(value, (int, float) if kind is float else kind):
+        raise DatasetError(f"{where} has {key!r}: {reprlib.repr(value)}, where {_WORDING[kind]} belongs. Correct it.")
+    return value
