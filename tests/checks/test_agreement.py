@@ -32,7 +32,7 @@ def verdicts(inner, folder, steps, act=None, **options):
 
     result = check_buffer(folder / "sensor_frames", threshold=1e30)
     assert result.errors == []
-    faults = [(finding.kind, finding.where) for finding in result.findings]
+    faults = [(each.kind, each.where) for finding in result.findings for each in finding.occurrences]
     faults += [("nonfinite", result.locate(sample).where) for sample in result.abnormal]  # a NaN reward is listed there
     return live, {(kind, int(where.split()[1].rstrip(","))) for kind, where in faults}
 

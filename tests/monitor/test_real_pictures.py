@@ -65,7 +65,7 @@ def test_a_freeze_is_found_through_lossy_video(tmp_path):
         demo = {"actions": joints, "obs": {"view": decoded, "joints": joints}}
         result = check_buffer(files.write(tmp_path / "a.hdf5", {"data": {"demo_0": demo}}))
         assert {finding.kind for finding in result.findings} <= {"frozen"}
-        return sum(finding.count for finding in result.findings)
+        return sum(each.count for finding in result.findings for each in finding.occurrences)
 
     assert frozen_samples(frames) == 0
     frames[60:120] = frames[60]

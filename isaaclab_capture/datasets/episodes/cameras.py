@@ -1,7 +1,6 @@
 """A camera's view against the frame before, and against what it shows in other episodes."""
 
 from collections import defaultdict
-from collections.abc import Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -101,6 +100,14 @@ class _Usual(NamedTuple):
     """(12,12): how far a cell is from that in the median episode. Varied scenes prove nothing."""
 
 
+class _Suspicion(NamedTuple):
+    fault: Spoiling
+    support: HostArray
+    """(K,)."""
+    cause: frozenset[FieldPath] | None = None
+    """The two cameras, if they trade places."""
+
+
 class _Views:
     """The mean picture of one camera in each of K episodes."""
 
@@ -121,19 +128,41 @@ class _Views:
         self.means = self.means[[episode not in episodes for episode in self.episodes]]
         self.episodes = [episode for episode in self.episodes if episode not in episodes]
 
-    def usual(self, chosen: Mask) -> _Usual:
-        """Going by the (K,) `chosen` episodes."""
-        view = np.median(self.means[chosen], axis=0)
-        return _Usual(view, np.median(gaps(self.means[chosen], view), axis=0))
 
-    def distances(self, view: HostArray) -> HostArray:
-        """(K,)."""
-        return np.asarray(gaps(self.means, view).mean(axis=(1, 2)))
+def _usual(views: HostArray) -> _Usual:
+    view = np.median(views, axis=0)
+    return _Usual(view, np.median(gaps(views, view), axis=0))
 
-    def guess(self, way: str) -> _Usual:
-        """Going by all episodes, or by the half that is most like the first or the median. The rest may be faulty."""
-        distances = self.distances(self.means[0] if way == "first" else np.median(self.means, axis=0))
-        return self.usual(distances <= np.quantile(distances, 1 if way == "all" else 0.5, method="lower"))
+
+def _distances(views: HostArray, view: HostArray) -> HostArray:
+    """(K,)."""
+    return np.asarray(gaps(views, view).mean(axis=(1, 2)))
+
+
+def _minority(flags: Mask) -> Mask:
+    """(K,1,1,1): the smaller of two sides, or of equal ones that without the first episode."""
+    is_inverted = 2 * flags.sum() + flags[0] > len(flags)
+    return np.asarray((flags != is_inverted)[:, None, None, None])
+
+
+def _usual_without(spoiling: Spoiling, views: HostArray) -> _Usual:
+    """With all K views turned the same way first, so that it is the same however many have the fault."""
+    anchor, undone = views[_distances(views, np.median(views, axis=0)).argmin()], spoiling.undo(views)
+    return _usual(np.where(_minority(_distances(undone, anchor) < _distances(views, anchor)), undone, views))
+
+
+def _usual_unswapped(one: _Views, other: _Views) -> tuple[_Usual, _Usual]:
+    """The same for two cameras that may have traded places."""
+    _, in_one, in_other = np.intersect1d(one.episodes, other.episodes, return_indices=True)
+    if len(in_one) < _FEWEST_EPISODES:
+        return _usual(one.means), _usual(other.means)
+    ours, theirs = one.means[in_one], other.means[in_other]
+    anchor = _distances(ours, theirs).argmax()
+    kept, traded = (
+        _distances(a, ours[anchor]) + _distances(b, theirs[anchor]) for a, b in ((ours, theirs), (theirs, ours))
+    )
+    is_swapped = _minority(traded < kept)
+    return _usual(np.where(is_swapped, theirs, ours)), _usual(np.where(is_swapped, ours, theirs))
 
 
 def _likeness(views: HostArray, other: HostArray) -> HostArray:
@@ -171,11 +200,14 @@ class CameraRule(EpisodeRule):
 
     def judge(self, extents: Extents) -> None:
         turned = {key: cuts.report(field_name(key), extents, self.findings) for key, cuts in self._cuts.items()}
+        # What one fault explains is left out of the next search, so that it can't pass for a usual view.
         for key, views in self._views.items():
             views.leave_out(self._find_dark(key, extents))
-        for key, views in self._views.items():
             if len(views.episodes) >= _FEWEST_EPISODES:
-                self._find_spoiled(key, extents, explained=turned[key])
+                views.leave_out(self._report(key, self._spoilings(key), extents, turned[key]))
+        cameras = [key for key, views in self._views.items() if len(views.episodes) >= _FEWEST_EPISODES]
+        for key in cameras:
+            self._report(key, [self._swap(key, other) for other in cameras if other != key], extents, turned[key])
 
     def _find_dark(self, key: FieldPath, extents: Extents) -> set[int]:
         views = self._views[key]
@@ -189,55 +221,41 @@ class CameraRule(EpisodeRule):
             self.findings.add_span("blank", field_name(key), *extents.span(episode), message)
         return dark
 
-    def _explain(self, key: FieldPath, usual: Mapping[FieldPath, _Usual]) -> dict[int, tuple[Spoiling, FieldPath]]:
-        """By their position, the episodes that become a usual view once a fault is undone; each with whose view."""
-        faults = [(spoiling, key) for spoiling in SPOILINGS]
-        for other in sorted(usual.keys() - {key}):
-            faults.append((Spoiling("swapped", f"shows the view of {field_name(other)}", np.asarray), other))
+    def _spoilings(self, key: FieldPath) -> list[_Suspicion]:
         means = self._views[key].means
-        support = np.stack(
-            [_support(fault.undo(means), fault.undo(usual[key].view), usual[own]) for fault, own in faults]
-        )
-        found = np.flatnonzero(support.max(axis=0) >= _MOST_CELLS).tolist()
-        return {position: faults[support[:, position].argmax()] for position in found}
+        usual = [(spoiling, _usual_without(spoiling, means)) for spoiling in SPOILINGS]
+        return [_Suspicion(fault, _support(fault.undo(means), fault.undo(own.view), own)) for fault, own in usual]
 
-    def _spoiled(self, key: FieldPath, way: str) -> dict[int, tuple[Spoiling, FieldPath]]:
-        """Suspects are found against a guess, and confirmed against all the other episodes."""
-        cameras = {other: views for other, views in self._views.items() if len(views.episodes) >= _FEWEST_EPISODES}
-        guesses = {other: views.guess(way) for other, views in cameras.items()}
-        suspects = [cameras[key].episodes[position] for position in self._explain(key, guesses)]
-        healthy = {other: ~np.isin(views.episodes, suspects) for other, views in cameras.items()}
-        if not suspects or 2 * len(suspects) > len(healthy[key]):
-            return {}
-        return self._explain(
-            key, {other: cameras[other].usual(chosen) for other, chosen in healthy.items() if chosen.any()}
-        )
+    def _swap(self, key: FieldPath, other: FieldPath) -> _Suspicion:
+        ours, theirs = _usual_unswapped(self._views[key], self._views[other])
+        fault = Spoiling("swapped", f"shows the view of {field_name(other)}", np.asarray)
+        return _Suspicion(fault, _support(self._views[key].means, ours.view, theirs), frozenset({key, other}))
 
-    def _find_spoiled(self, key: FieldPath, extents: Extents, explained: set[int]) -> None:
-        """An odd view may be another scene. It is a fault only if undoing one makes it a usual view."""
+    def _report(self, key: FieldPath, suspicions: list[_Suspicion], extents: Extents, explained: set[int]) -> set[int]:
+        """An odd view may be another scene. It is a fault only if undoing one makes it usual. Returns the episodes."""
         views, field = self._views[key], field_name(key)
-        spoiled = max((self._spoiled(key, way) for way in ("first", "median", "all")), key=len)
-        is_healthy = ~np.isin(np.arange(len(views.episodes)), list(spoiled))
-        if not spoiled or not is_healthy.any():
-            return
-        distances = np.where(is_healthy, views.distances(views.usual(is_healthy).view), np.inf)
-        reference = extents.span(views.episodes[distances.argmin()])[0]
-        for position, (fault, own) in spoiled.items():
-            if views.episodes[position] not in explained:
-                first, last = extents.span(views.episodes[position])
+        support = np.reshape([each.support for each in suspicions], (-1, len(views.episodes)))
+        is_spoiled = (support >= _MOST_CELLS).any(axis=0)
+        if is_spoiled.all() or not is_spoiled.any():
+            return set()
+        healthy = np.array(views.episodes)[~is_spoiled].tolist()
+        likest = _distances(views.means[~is_spoiled], _usual(views.means[~is_spoiled]).view).argmin()
+        reference = extents.span(healthy[likest])[0]
+        spoiled = {views.episodes[at]: suspicions[support[:, at].argmax()] for at in np.flatnonzero(is_spoiled)}
+        for episode, (fault, _, cause) in spoiled.items():
+            if episode not in explained:
                 message = f"{fault.wording}, going by the other episodes"
-                cause = frozenset({key, own}) if own != key else None  # two cameras that trade places
                 self.findings.add_span(
                     fault.kind,
                     field,
-                    first,
-                    last,
+                    *extents.span(episode),
                     message,
                     is_certain=fault.is_certain,
                     reference=reference,
                     cause=cause,
                 )
-        if 2 * sum(fault.is_certain for fault, _ in spoiled.values()) == len(is_healthy):
-            message = "differs in just half of the episodes. See which half is right"
-            for episode in np.array(views.episodes)[is_healthy].tolist():
+        if sum(each.fault.is_certain for each in spoiled.values()) >= len(healthy):
+            message = "differs in half of the episodes. See which half is right"
+            for episode in healthy:
                 self.findings.add_span(UNCHECKED, field, *extents.span(episode), message, is_certain=False)
+        return set(spoiled)
