@@ -1,5 +1,6 @@
 """Bugs in the cartpole's config. benchmarks/notices.py plants more in Go1 and Yam."""
 
+import torch
 from mjlab.envs import mdp
 from mjlab.managers import RewardTermCfg
 from mjlab.rl import RslRlVecEnvWrapper
@@ -19,7 +20,7 @@ def plant(cfg):
 def test_each_bug_is_named(tmp_path):
     inner = make_env(plant)
     inner.sim.mj_model.actuator_forcelimited[:] = inner.sim.model.actuator_forcelimited[:] = True
-    inner.sim.model.actuator_forcerange[..., 0], inner.sim.model.actuator_forcerange[..., 1] = -0.01, 0.01
+    inner.sim.model.actuator_forcerange[:][0] = torch.tensor([-0.01, 0.01])  # which all envs share
     env = RslRlVecEnvWrapper(wrap_sensor_capture(inner, tmp_path, {"capture_anomalies": "warn"}), clip_actions=0.1)
     for action in random_actions(inner, 100):
         env.step(action)

@@ -36,6 +36,12 @@ def roll(task, folder, steps, before_step=lambda step: None, **flags):
     return incidents(folder)
 
 
+def test_a_built_in_task_states_its_weights(tmp_path):
+    roll(cartpole(), tmp_path, 20)
+    terms = read_lines(tmp_path / "incidents/periods.jsonl")[-1]["terms"]
+    assert {name: term["weight"] for name, term in terms.items()} == {"cart_centred": 0.4, "pole_upright": 0.6}
+
+
 def test_a_built_in_task_names_its_term_and_records_all_of_them(tmp_path):
     (incident,) = roll(cartpole(inject_fault="nonfinite,step=80,env=5"), tmp_path, 90)
     assert incident["message"].startswith("reward term `pole_upright` is nan in env 5 at step 80;")
