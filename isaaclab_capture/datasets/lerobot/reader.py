@@ -155,7 +155,7 @@ class Reader:
             self._cameras[name].add_to(
                 table, clip, times if times is not None and times.ndim == 1 and is_numeric(times) else None
             )
-        if entry.clips:
+        if entry.clips and self._dataset.enough_pixels is None:
             table.block_bytes = _VIDEO_BLOCK_BYTES
         return partial(self._blocks, table, entry)
 
