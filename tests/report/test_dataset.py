@@ -10,7 +10,7 @@ import pytest
 
 from isaaclab_capture.report import dataset
 from isaaclab_capture_entrypoints.cli import main
-from tests.datasets.files import d4rl_tree, vectors, write
+from tests.datasets.files import LFS_POINTER, d4rl_tree, vectors, write
 from tests.report.runs import make_dataset, picture, read_data, shown_text
 
 REWARDS = [0.0] * 6 + [-10.0, 0.0, 0.0, 2.5]
@@ -135,3 +135,11 @@ def test_a_second_check_keeps_a_users_files_among_its_own(check):
     check()
     assert all(path.exists() for path in theirs)
     assert [path.name for path in ours.iterdir()] == ["notes.txt"]
+
+
+def test_what_a_message_has_between_backticks_is_shown_as_code(check):
+    with open("a.hdf5", "wb") as file:
+        file.write(LFS_POINTER)
+    assert main(["check-buffer", "--files", "a.hdf5", "--no_output", "--report", "page"]) == 1
+    with open("page/index.html") as page:
+        assert "Run <code>git lfs pull</code> in" in page.read()
