@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as hnp
 
 from isaaclab_capture.buffer import DatasetError, TrainingBuffer
-from isaaclab_capture.datasets.hdf5.values import read_rows
+from isaaclab_capture.datasets.formats.hdf5.values import read_rows
 from isaaclab_capture.errors import ConfigError, OutputError
 from tests.datasets.files import d4rl_tree, export_tree, pictures, write
 

@@ -10,10 +10,10 @@ from pathlib import Path
 import pyarrow.parquet as pq
 
 from isaaclab_capture.base.json_numbers import JsonObject
-from isaaclab_capture.datasets.arrow import ARROW_ERRORS
 from isaaclab_capture.datasets.damage import check_metadata_size, is_lfs_pointer, typed, why_lost
 from isaaclab_capture.datasets.format import DatasetFormat
-from isaaclab_capture.datasets.lerobot.info import INFO_FILE, Info, fill_path
+from isaaclab_capture.datasets.formats.arrow import ARROW_ERRORS
+from isaaclab_capture.datasets.formats.lerobot.info import INFO_FILE, Info, fill_path
 from isaaclab_capture.datasets.limits import MAX_METADATA_BYTES, check_episode_count
 
 

@@ -9,18 +9,18 @@ import pyarrow as pa
 
 from isaaclab_capture.data.arrays import HostArray, is_numeric
 from isaaclab_capture.data.fields import Role
-from isaaclab_capture.datasets.arrow import ARROW_ERRORS, ImageFiles, to_numpy
 from isaaclab_capture.datasets.damage import Loss, why_lost
 from isaaclab_capture.datasets.format import UNCHECKED, DatasetError, DatasetFormat
-from isaaclab_capture.datasets.lerobot.catalogue import Entry, read_entries, read_task_numbers
-from isaaclab_capture.datasets.lerobot.info import INFO_FILE, Info
-from isaaclab_capture.datasets.lerobot.parquet import Cursor, check_table, open_parquet, rows_by_episode
-from isaaclab_capture.datasets.lerobot.statistics import Statistics
+from isaaclab_capture.datasets.formats.arrow import ARROW_ERRORS, ImageFiles, to_numpy
+from isaaclab_capture.datasets.formats.lerobot.catalogue import Entry, read_entries, read_task_numbers
+from isaaclab_capture.datasets.formats.lerobot.info import INFO_FILE, Info
+from isaaclab_capture.datasets.formats.lerobot.parquet import Cursor, check_table, open_parquet, rows_by_episode
+from isaaclab_capture.datasets.formats.lerobot.statistics import Statistics
 from isaaclab_capture.datasets.tables import ArrayColumn, Table, lost_episode
 from isaaclab_capture.datasets.tracks import Block, BlockReader, Track, field_name, role_of
 
 if TYPE_CHECKING:
-    from isaaclab_capture.datasets.lerobot.video import Camera
+    from isaaclab_capture.datasets.formats.lerobot.video import Camera
 
 _NUMBER_BATCH = 1024
 _PICTURE_BATCH = 16
@@ -59,7 +59,7 @@ class Reader:
         self._table: _TableFile | None = None
         self._cameras: dict[str, Camera] = {}
         if info.videos:
-            from isaaclab_capture.datasets.lerobot import video
+            from isaaclab_capture.datasets.formats.lerobot import video
 
             for feature in info.videos:
                 self._cameras[feature.name] = video.Camera(dataset, feature, info.fps, self._entries)

@@ -26,7 +26,7 @@ class MinariArrowFormat(DatasetFormat):
 
     def read_tracks(self) -> list[Track]:
         with explaining_missing_extras("Reading Minari's Arrow format"):
-            from isaaclab_capture.datasets.minari.episodes import Episodes
+            from isaaclab_capture.datasets.formats.minari.episodes import Episodes
 
         self.layout = "Minari arrow"
         folder = _data_folder(self.path)

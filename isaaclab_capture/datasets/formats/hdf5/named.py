@@ -8,9 +8,9 @@ import h5py
 
 from isaaclab_capture.datasets.fields import Schema, named_roles
 from isaaclab_capture.datasets.format import DatasetError
-from isaaclab_capture.datasets.hdf5.file import Hdf5File, names_in, resolve, subgroup
-from isaaclab_capture.datasets.hdf5.frames import SampleGroups
-from isaaclab_capture.datasets.hdf5.tables import Layout, episode_tracks, flat_track
+from isaaclab_capture.datasets.formats.hdf5.file import Hdf5File, names_in, resolve, subgroup
+from isaaclab_capture.datasets.formats.hdf5.frames import SampleGroups
+from isaaclab_capture.datasets.formats.hdf5.tables import Layout, episode_tracks, flat_track
 
 _LISTED = 40  # lines, about a screenful
 _MOST_ALIKE = 3  # names that differ only in a number are all shown up to so many, as they may be cameras

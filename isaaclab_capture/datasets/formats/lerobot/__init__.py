@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 from isaaclab_capture.base.plugins import explaining_missing_extras
 from isaaclab_capture.datasets.format import DatasetError, DatasetFormat
-from isaaclab_capture.datasets.lerobot.info import INFO_FILE, Info
+from isaaclab_capture.datasets.formats.lerobot.info import INFO_FILE, Info
 from isaaclab_capture.datasets.tracks import Track, field_name
 
 if TYPE_CHECKING:
-    from isaaclab_capture.datasets.lerobot.reader import Reader
+    from isaaclab_capture.datasets.formats.lerobot.reader import Reader
 
 
 class LeRobotFormat(DatasetFormat):
@@ -37,7 +37,7 @@ class LeRobotFormat(DatasetFormat):
         self.period = 1 / info.fps
         self.element_names = {field_name(feature.key): feature.names for feature in info.features.values()}
         with explaining_missing_extras("Reading the LeRobot format"):
-            from isaaclab_capture.datasets.lerobot.reader import Reader
+            from isaaclab_capture.datasets.formats.lerobot.reader import Reader
 
             self._reader = Reader(self, info)
         return self._reader.tracks()

@@ -15,7 +15,7 @@ from isaaclab_capture.datasets.limits import check_episode_count
 from isaaclab_capture.datasets.tracks import FieldPath, Track, is_action, is_clock
 
 if TYPE_CHECKING:
-    from isaaclab_capture.datasets.zarr.store import ZarrStore
+    from isaaclab_capture.datasets.formats.zarr.store import ZarrStore
 
 _GROUP_FILES = (".zgroup", "zarr.json")
 _ENDS = "meta/episode_ends"
@@ -76,7 +76,7 @@ class ZarrFormat(DatasetFormat):
 
     def _open_arrays(self) -> dict[str, Slabs]:
         with explaining_missing_extras("Reading the zarr format"):
-            from isaaclab_capture.datasets.zarr.store import NO_NUMBERS, ZarrStore
+            from isaaclab_capture.datasets.formats.zarr.store import NO_NUMBERS, ZarrStore
 
         self._store = ZarrStore(self.path)
         arrays = {}

@@ -8,9 +8,9 @@ import h5py
 
 from isaaclab_capture.datasets.arrays import Count, fill_table
 from isaaclab_capture.datasets.fields import Schema
-from isaaclab_capture.datasets.hdf5.file import Hdf5File, attribute, gaps, names_in, numbered, resolve, subgroup
-from isaaclab_capture.datasets.hdf5.tables import Layout, episode_tracks, flat_track
-from isaaclab_capture.datasets.hdf5.values import slabs_of
+from isaaclab_capture.datasets.formats.hdf5.file import Hdf5File, attribute, gaps, names_in, numbered, resolve, subgroup
+from isaaclab_capture.datasets.formats.hdf5.tables import Layout, episode_tracks, flat_track
+from isaaclab_capture.datasets.formats.hdf5.values import slabs_of
 from isaaclab_capture.datasets.tables import Table
 from isaaclab_capture.datasets.tracks import BlockReader, FieldPath, Track
 

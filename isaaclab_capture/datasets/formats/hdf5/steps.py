@@ -16,9 +16,9 @@ from isaaclab_capture.data.describe import describe_vector
 from isaaclab_capture.data.fields import FieldSpec, Role
 from isaaclab_capture.datasets.columns import StoredColumn
 from isaaclab_capture.datasets.format import DatasetError, Rollout
-from isaaclab_capture.datasets.hdf5.file import Hdf5File, attribute
-from isaaclab_capture.datasets.hdf5.tables import Layout, check_version
-from isaaclab_capture.datasets.hdf5.values import WholeReader, read_rows, slabs_of
+from isaaclab_capture.datasets.formats.hdf5.file import Hdf5File, attribute
+from isaaclab_capture.datasets.formats.hdf5.tables import Layout, check_version
+from isaaclab_capture.datasets.formats.hdf5.values import WholeReader, read_rows, slabs_of
 from isaaclab_capture.datasets.tables import Table
 from isaaclab_capture.datasets.tracks import BlockReader, FieldPath, Track, field_name
 from isaaclab_capture.storage import steps_schema as schema

@@ -10,11 +10,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from isaaclab_capture.data.arrays import HostArray, is_numeric
-from isaaclab_capture.datasets.arrow import to_numpy
 from isaaclab_capture.datasets.episodes.clocks import OFF_RATE
 from isaaclab_capture.datasets.format import DatasetFormat
-from isaaclab_capture.datasets.lerobot.catalogue import Entry
-from isaaclab_capture.datasets.lerobot.info import INFO_FILE, TOLERANCE, Info
+from isaaclab_capture.datasets.formats.arrow import to_numpy
+from isaaclab_capture.datasets.formats.lerobot.catalogue import Entry
+from isaaclab_capture.datasets.formats.lerobot.info import INFO_FILE, TOLERANCE, Info
 from isaaclab_capture.datasets.tracks import field_name
 
 _BUFFER_BYTES = 2**20  # without one, a column is read a whole row group at a time

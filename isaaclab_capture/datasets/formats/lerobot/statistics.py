@@ -15,11 +15,11 @@ import pyarrow.parquet as pq
 
 from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.data.arrays import Floats, HostArray, Integers, is_numeric
-from isaaclab_capture.datasets.arrow import ARROW_ERRORS
 from isaaclab_capture.datasets.damage import read_json, typed
 from isaaclab_capture.datasets.format import DatasetError, DatasetFormat
-from isaaclab_capture.datasets.lerobot.catalogue import episode_tables, flag_lost, json_lines
-from isaaclab_capture.datasets.lerobot.info import Feature, Info
+from isaaclab_capture.datasets.formats.arrow import ARROW_ERRORS
+from isaaclab_capture.datasets.formats.lerobot.catalogue import episode_tables, flag_lost, json_lines
+from isaaclab_capture.datasets.formats.lerobot.info import Feature, Info
 from isaaclab_capture.datasets.tracks import Block, field_name, is_action, is_state
 
 _OF_EPISODES = "meta/episodes_stats.jsonl"

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from isaaclab_capture.datasets.format import DatasetError, DatasetFormat, Rollout
-from isaaclab_capture.datasets.hdf5 import public
-from isaaclab_capture.datasets.hdf5.file import Hdf5File, names_in
-from isaaclab_capture.datasets.hdf5.frames import read_frames
-from isaaclab_capture.datasets.hdf5.named import contents, read_named
-from isaaclab_capture.datasets.hdf5.steps import read_steps
-from isaaclab_capture.datasets.hdf5.tables import Layout
+from isaaclab_capture.datasets.formats.hdf5 import public
+from isaaclab_capture.datasets.formats.hdf5.file import Hdf5File, names_in
+from isaaclab_capture.datasets.formats.hdf5.frames import read_frames
+from isaaclab_capture.datasets.formats.hdf5.named import contents, read_named
+from isaaclab_capture.datasets.formats.hdf5.steps import read_steps
+from isaaclab_capture.datasets.formats.hdf5.tables import Layout
 from isaaclab_capture.datasets.tracks import Track
 
 _READERS = (

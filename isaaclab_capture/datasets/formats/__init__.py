@@ -1,0 +1,1 @@
+"""The built-in formats. Each is reached only through its entry point."""
