@@ -58,7 +58,7 @@ def _first_of_each_kind(findings: list[Finding]) -> list[list[Finding]]:
 
 def _with_code(text: str) -> Markup:
     """What stands between backticks is shown as code."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
 def _links(exhibits: dict[str, list[Exhibit]], result: CheckResult) -> dict[tuple[str, str, str], str]:

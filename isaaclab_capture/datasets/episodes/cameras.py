@@ -26,6 +26,7 @@ _TELLING = 3  # times a cell's spread over the episodes: a fault must change it 
 _FEWEST_CELLS = 0.2  # of the picture must have a vote, so that no object's place decides
 _NEAR = 1 / 3  # of that change: so near to the usual view must a cell come, once the fault is undone
 _MOST_CELLS = 0.55  # of the votes; the robot covers some cells in any episode
+_MOST_COMPARED = 64  # episodes that tell what is usual, since that is worked out for each suspect
 _DARK = 0.1  # of full brightness; a sensor behind a lens cap stays below it
 _DARKER = 4  # times, than the camera's other episodes
 _BUT_FOR_A_SPECK = 0.95  # of the cells
@@ -145,10 +146,10 @@ def _minority(flags: Mask) -> Mask:
     return np.asarray((flags != is_inverted)[:, None, None, None])
 
 
-def _usual_without(spoiling: Spoiling, views: HostArray) -> _Usual:
-    """With all K views turned the same way first, so that it is the same however many have the fault."""
+def _aligned(spoiling: Spoiling, views: HostArray) -> HostArray:
+    """All K views turned the same way, so that they are the same however many have the fault."""
     anchor, undone = views[_distances(views, np.median(views, axis=0)).argmin()], spoiling.undo(views)
-    return _usual(np.where(_minority(_distances(undone, anchor) < _distances(views, anchor)), undone, views))
+    return np.where(_minority(_distances(undone, anchor) < _distances(views, anchor)), undone, views)
 
 
 def _usual_unswapped(one: _Views, other: _Views) -> tuple[_Usual, _Usual]:
@@ -183,6 +184,23 @@ def _support(restored: HostArray, healthy: HostArray, camera: _Usual) -> HostArr
     is_near = gaps(restored, camera.view) < _NEAR * change
     has_its_pattern = _likeness(restored, camera.view) > _likeness(restored, healthy)
     return np.asarray(is_near[:, votes].mean(axis=1) * has_its_pattern)
+
+
+def _support_of(fault: Spoiling, views: HostArray) -> HostArray:
+    """(K,). No view vouches for itself, and the suspects not for each other alone."""
+
+    def against(others: HostArray, chosen: Mask | slice) -> HostArray:
+        usual = _usual(others[:: -(-len(others) // _MOST_COMPARED)])
+        return _support(fault.undo(views[chosen]), fault.undo(usual.view), usual)
+
+    aligned = _aligned(fault, views)
+    support = against(aligned, slice(None))
+    is_suspect = support >= _MOST_CELLS
+    if is_suspect.any() and not is_suspect.all():
+        for at in np.flatnonzero(is_suspect).tolist():
+            (support[at],) = against(np.delete(aligned, at, axis=0), slice(at, at + 1))
+        support[is_suspect] *= against(views[~is_suspect], is_suspect) >= _MOST_CELLS / 2
+    return support
 
 
 class CameraRule(EpisodeRule):
@@ -223,8 +241,7 @@ class CameraRule(EpisodeRule):
 
     def _spoilings(self, key: FieldPath) -> list[_Suspicion]:
         means = self._views[key].means
-        usual = [(spoiling, _usual_without(spoiling, means)) for spoiling in SPOILINGS]
-        return [_Suspicion(fault, _support(fault.undo(means), fault.undo(own.view), own)) for fault, own in usual]
+        return [_Suspicion(fault, _support_of(fault, means)) for fault in SPOILINGS]
 
     def _swap(self, key: FieldPath, other: FieldPath) -> _Suspicion:
         ours, theirs = _usual_unswapped(self._views[key], self._views[other])
