@@ -11,6 +11,7 @@ from isaaclab_capture.data.arrays import Array
 CELLS = 8
 """Along each side of a *sketch*, which has the mean colour of each cell."""
 
+_LINES_OF_A_CELL = 4  # that a sketch is made from. A sample's other statistics have all lines
 _VALUES_AT_A_TIME = 2**22  # bounds the temporary memory
 _WORKING_SKETCHES = 16  # of bytes, that the floats of one take while it is compared
 
@@ -64,8 +65,11 @@ def plain(pictures: Array) -> Any:
     """(M,h,w,C) as NumPy's bytes, or else as float32 with 0 for what is not finite. It may be the same array."""
     if isinstance(pictures, np.ndarray) and pictures.dtype == np.uint8:
         return pictures
-    with np.errstate(over="ignore"):
-        return _library(pictures).nan_to_num(_floats(pictures), nan=0, posinf=0, neginf=0)
+    with np.errstate(over="ignore", invalid="ignore"):
+        values = _floats(pictures)
+        if isinstance(values, np.ndarray):  # whose own `nan_to_num` makes five passes
+            return values if np.isfinite(values.sum()) else np.where(np.isfinite(values), values, np.float32(0))
+    return values.nan_to_num(nan=0, posinf=0, neginf=0)
 
 
 def _gaps(one: Any, other: Any) -> Any:
@@ -125,15 +129,13 @@ def _largest(values: Any) -> Any:
 
 
 def _change_at_border(frames: Any) -> Any:
-    """(F+1,N,h,w,C) to (F,N): the largest gap between pixels, on two lines near each side."""
-    library, changes = _library(frames), []
-    for axis in (2, 3):
-        depth, before = max(frames.shape[axis] // 32, 1), (slice(None),) * axis
-        sides = [frames[(*before, slice(0, depth + 1, depth))], frames[(*before, slice(-depth - 1, None, depth))]]
-        lines = library.concatenate(sides, axis)
-        gaps = _gaps(lines[1:], lines[:-1])
-        changes.append(_largest(gaps.reshape(-1, *gaps.shape[2:])).reshape(gaps.shape[:2]))
-    return library.maximum(*changes)
+    """(F+1,N,h,w,C) to (F,N): the largest gap between pixels, in one channel and on two lines near each side."""
+    library, channel = _library(frames), frames[..., frames.shape[4] // 3]
+    height, width = channel.shape[2:]
+    lines = [channel[:, :, line] for depth in (0, height // 32) for line in (depth, -1 - depth)]
+    lines += [channel[:, :, :, column] for depth in (0, width // 32) for column in (depth, -1 - depth)]
+    border = library.concatenate(lines, 2)
+    return _floats(library.amax(_gaps(border[1:], border[:-1]), 2))
 
 
 def of_pixels(pictures: Array) -> list[Any]:
@@ -156,9 +158,9 @@ def measure(frames: Sequence[Array], before: Array, samples: Array) -> Statistic
     """
     library, values_of_a_frame = _library(samples), max(math.prod(samples.shape[2:]), _WORKING_SKETCHES * CELLS**2 * 3)
     size = max(_VALUES_AT_A_TIME // (sum(map(len, frames)) * values_of_a_frame), 1)
-    parts = []
+    parts, stride = [], max(samples.shape[2] // (CELLS * _LINES_OF_A_CELL), 1)
     for envs in (slice(start, start + size) for start in range(0, samples.shape[1], size)):
-        joined = library.concatenate([each[:, envs] for each in frames])
+        joined = library.concatenate([each[:, envs, ::stride] for each in frames])
         parts.append(_measure(joined, before[:, envs], samples[:, envs]))
     return (
         parts[0]
@@ -170,7 +172,7 @@ def measure(frames: Sequence[Array], before: Array, samples: Array) -> Statistic
 def _measure(frames: Any, before: Any, samples: Any) -> Statistics:
     library, (count, num_envs, *shape) = _library(samples), samples.shape
     frames = plain(frames)
-    cells = _sketch(frames.reshape(-1, *shape))
+    cells = _sketch(frames.reshape(-1, *frames.shape[2:]))
     flat, channels = cells.reshape(len(frames), num_envs, -1), cells.shape[3]
     brightness, gaps = abs(flat).mean(2), abs(flat[1:] - flat[:-1])
     gain = brightness[1:] / (brightness[:-1] + 1e-30)

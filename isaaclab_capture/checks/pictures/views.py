@@ -251,9 +251,9 @@ class Views:
         self.still_since, self.still_from_step, self.still_from_episode = stops[:3]
         self._stop, self.stopped_suddenly = stops[:, -1:], stops[3] > 0
         is_at_edge = self.goes_on & (statistics.largest_inside <= THRESHOLDS.most * statistics.largest_change)
-        is_at_edge = (is_at_edge & (statistics.change_at_border > 2 * THRESHOLDS.faint * self.white)) | is_unseen[
-            :, None
-        ]
+        is_at_edge &= statistics.change <= THRESHOLDS.dim * statistics.largest_change  # so it is in a few cells
+        is_at_edge &= statistics.change_at_border > 2 * THRESHOLDS.faint * self.white
+        is_at_edge |= is_unseen[:, None]
         is_telling = (statistics.largest_change > THRESHOLDS.faint * self.white) | is_unseen[:, None] | ~self.goes_on
         self.stopped_at_edge = _at_last(is_telling, is_at_edge[None], self.stopped_at_edge[None, -1:])[0, first:]
 
