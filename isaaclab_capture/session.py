@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from isaaclab_capture.base import shutdown, signals, waiting
+from isaaclab_capture.base.ending import summary_of
 from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.base.messages import Once, inform
 from isaaclab_capture.capture.audience import Audience
@@ -42,7 +43,16 @@ __all__ = ["CaptureSession", "open_session"]
 
 Result = TypeVar("Result")
 
+_STEPS_BETWEEN_HOOKS = 64
 _copied_sessions = Once()  # a planner may copy its env at every step
+
+
+def _crash_after_close(run: RunState, summaries: list[Path], monitor: Monitor | None, error: str) -> None:
+    """The env was closed while `error` was being handled, and the program has failed after all."""
+    run.crash(error)
+    run.mend(summaries)
+    if monitor is not None:
+        monitor.report_late_crash(error)
 
 
 class CaptureSession:
@@ -171,6 +181,8 @@ class CaptureSession:
             if not self._has_read_a_step:
                 self._require_readable(self._rollout.target, observation, (reward, terminated, truncated))
             self._run.go_on(self._rollout.global_step + 1)
+            if self._run.steps % _STEPS_BETWEEN_HOOKS == 1:  # trainers install their own handlers after the env is made
+                signals.install(shutdown.flush_all)
             try:
                 self._rollout.add_step(observation, reward, terminated, truncated, info)
             except AnomalyError:
@@ -270,9 +282,11 @@ class CaptureSession:
         )
 
     def _end_run(self) -> None:
-        if self._summaries:
-            self._run.end(self._summaries)
-            self._summaries = []
+        summaries, self._summaries = self._summaries, []
+        if summaries and (doubtful := self._run.end()) is not None:
+            shutdown.if_the_program_fails(
+                partial(_crash_after_close, self._run, summaries, self._monitor, summary_of(doubtful))
+            )
 
     def _close(self) -> None:
         if not self.active:

@@ -1,7 +1,9 @@
 """The one verdict on a run, for its closing lines, the report and `isaaclab-capture status`. It needs no torch."""
 
 import json
+import math
 import re
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -10,6 +12,7 @@ from pathlib import Path
 from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.base.messages import counted
 from isaaclab_capture.storage import run_state
+from isaaclab_capture.storage.checkpoints import unless_rewritten
 from isaaclab_capture.storage.journal import last_line
 from isaaclab_capture.storage.run_layout import (
     HEALTH_FILE,
@@ -25,6 +28,7 @@ OK, PROBLEM, UNKNOWN = "ok", "problem", "unknown"
 _FEWEST_STEPS = 32  # before which no number has a scale, and no picture has been judged
 _MOST_STEPS_BEHIND = 1000  # summaries are saved seconds apart
 _MOST_LISTED = 5
+_PAUSE_SECONDS = 5
 _WORST_FIRST = (
     run_state.CRASHED,
     run_state.STOPPED,
@@ -110,6 +114,17 @@ class Facts:
                 return dict(summary["checks"], global_step=summary["global_step"])
         return None
 
+    def gaps(self) -> Iterator[str]:
+        """What was not checked, without casting doubt on the rest."""
+        if (checks := self.checks) is None or self.run is None:
+            return
+        yield from checks["unchecked"]
+        earlier = checks["global_step"] - checks.get("steps_in_all", math.inf)
+        if earlier > _MOST_STEPS_BEHIND // 2 and not checks["failures"]:
+            yield f"{earlier:,} steps from before a resume"
+        if (waiting := self.steps - checks["global_step"]) > 0 and time.time() - self.run["stepped"] > _PAUSE_SECONDS:
+            yield f"the last {counted(waiting, 'step')}, which wait for the rest of their block"
+
     def why_not_judged(self) -> Iterator[str]:
         yield from self.unreadable
         if self.unreadable:
@@ -130,12 +145,17 @@ class Facts:
                 yield f"the steps after {self.checks['global_step']:,}, of which the checks left no record"
 
 
-def judge(captures: Sequence[Facts]) -> JsonObject:
+def judge(captures: Sequence[Facts], *, is_of_all_ranks: bool = True) -> JsonObject:
     """What `status --json` prints. Incidents of any capture count, and the rest goes by those of training."""
     training = [facts for facts in captures if facts.name == TRAINING_CAPTURE] or list(captures)
+    latest = max((facts.run for facts in training if facts.run), key=lambda run: run["opened"], default={})
+    # A run may be resumed on fewer ranks, which leaves the others' folders as they were.
+    training = [facts for facts in training if not facts.run or facts.run.get("ranks") == latest.get("ranks")]
     runs = [facts.run for facts in training if facts.run]
     states = {run_state.state_now(run) for run in runs}
-    incidents = [line | {"rank": facts.rank, "capture": facts.name} for facts in captures for line in facts.incidents]
+    incidents: list[JsonObject] = [
+        line | {"rank": facts.rank, "capture": facts.name} for facts in captures for line in facts.incidents
+    ]
     incidents.sort(key=lambda line: (line["capture"] != TRAINING_CAPTURE, line["step"]))
     if not runs and any(line["kind"] == "crash" for line in incidents):
         states = {run_state.CRASHED}
@@ -147,13 +167,16 @@ def judge(captures: Sequence[Facts]) -> JsonObject:
         return list(dict.fromkeys(each if each in everywhere else f"in rank {rank}, {each}" for rank, each in reasons))
 
     doubts = of_ranks([(facts.rank, reason) for facts in training for reason in facts.why_not_judged()])
-    gaps = of_ranks([(facts.rank, gap) for facts in training for gap in (facts.checks or {}).get("unchecked", ())])
+    gaps = of_ranks([(facts.rank, gap) for facts in training for gap in facts.gaps()])
+    if is_of_all_ranks and (absent := max((run.get("ranks", 1) for run in runs), default=0) - len(training)) > 0:
+        gaps.append(f"{counted(absent, 'rank')}, of which nothing was captured here")
     if not training:
         doubts = ["everything, as nothing was captured. Train with --capture_auto"]
     verdict = UNKNOWN if doubts else OK
     if incidents or state in (run_state.CRASHED, run_state.KILLED):
         verdict = PROBLEM
     notices = {notice["message"]: notice for facts in captures for notice in facts.health.get("notices", ())}
+    first = incidents[0] if incidents else {}
     return {
         "version": STATUS_VERSION,
         "state": state,
@@ -165,7 +188,7 @@ def judge(captures: Sequence[Facts]) -> JsonObject:
         "incidents": incidents,
         "notices": list(notices.values()),
         "unchecked": [*doubts, *gaps],
-        "checkpoint": incidents[0].get("checkpoint") if incidents else None,
+        "checkpoint": unless_rewritten(first.get("checkpoint"), first.get("time", 0)),
         "terms": next((facts.last_period.get("terms", {}) for facts in training), {}),
     }
 

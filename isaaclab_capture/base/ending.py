@@ -7,6 +7,7 @@ import traceback
 
 from isaaclab_capture.errors import AnomalyError, CaptureError
 
+_LONGEST_SUMMARY = 300
 _OUR_SESSION = "isaaclab_capture.session"
 
 
@@ -15,11 +16,26 @@ def ending_exception() -> BaseException | None:
     if has_main_thread_ended():
         return getattr(sys, "last_value", None)
     error = sys.exc_info()[1]
-    while isinstance(error, SystemExit) and error.code:
-        error = error.__context__
+    if isinstance(error, SystemExit):
+        return behind_exit(error)
     if isinstance(error, KeyboardInterrupt):
         return error
     return error if isinstance(error, Exception) and not _is_handled(error) else None
+
+
+def behind_exit(error: SystemExit) -> BaseException | None:
+    """The exception that an exit reports, or else the exit itself, unless its status is 0."""
+    return (error.__context__ or error) if error.code else None
+
+
+def is_interruption(error: BaseException) -> bool:
+    """Ctrl-C, or an exit with the status by which shells tell a signal."""
+    return isinstance(error, KeyboardInterrupt) or (isinstance(error, SystemExit) and error.code in range(129, 160))
+
+
+def summary_of(error: BaseException) -> str:
+    first_line = str(error).partition("\n")[0]
+    return f"{type(error).__name__}: {first_line}"[:_LONGEST_SUMMARY]
 
 
 def has_main_thread_ended() -> bool:

@@ -12,6 +12,7 @@ from collections.abc import Callable
 from typing import Any, NoReturn, Protocol
 
 from isaaclab_capture.base import signals, waiting
+from isaaclab_capture.base.ending import ending_exception, has_main_thread_ended
 
 
 class Closable(Protocol):
@@ -29,6 +30,8 @@ _dropped: list[Closable] = []
 """Those that the program has let go of, until they are closed."""
 _closing_dropped = threading.Lock()
 _hooked_process: int | None = None
+_has_failed = False
+_on_failure: list[Callable[[], None]] = []
 
 
 def _all_open() -> list[Closable]:
@@ -50,6 +53,13 @@ def _close_all() -> None:
             item.close()
 
     finish(close_each, ending_on=getattr(sys, "last_value", None))
+    while _on_failure and has_main_thread_ended() and (_has_failed or isinstance(ending_exception(), Exception)):
+        _on_failure.pop()()
+
+
+def if_the_program_fails(action: Callable[[], None]) -> None:
+    """Run `action` if the program exits on an exception or with an error status, unless a new capture opens first."""
+    _on_failure.append(action)
 
 
 def finish(close: Callable[[], None], ending_on: BaseException | None) -> None:
@@ -79,10 +89,11 @@ def _noting_failures(real_exit: Callable[[Any], NoReturn]) -> Callable[[Any], No
 
     @functools.wraps(real_exit)
     def exit_noting(status: Any = None, /) -> NoReturn:
-        error = sys.exc_info()[1]
-        if status and error is not None and threading.current_thread() is threading.main_thread():
-            for item in _all_open():
-                item._note_exit(error)
+        global _has_failed
+        if threading.current_thread() is threading.main_thread():
+            _has_failed = bool(status)
+            for item in _all_open() if status else ():
+                item._note_exit(sys.exc_info()[1] or SystemExit(status))
         real_exit(status)
 
     return exit_noting
@@ -90,7 +101,9 @@ def _noting_failures(real_exit: Callable[[Any], NoReturn]) -> Callable[[Any], No
 
 def register(item: Closable) -> None:
     """Close `item` at exit, and flush it before a signal may end the process. This doesn't keep it alive."""
-    global _hooked_process
+    global _hooked_process, _has_failed
+    _has_failed = False
+    _on_failure.clear()
     _open[id(item)] = weakref.ref(item)
     if _hooked_process != os.getpid():
         _hooked_process = os.getpid()
@@ -141,6 +154,7 @@ def _disown_all() -> None:
         item.active = False
     _open.clear()
     _dropped.clear()
+    _on_failure.clear()
 
 
 if hasattr(os, "register_at_fork"):

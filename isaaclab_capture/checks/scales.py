@@ -4,7 +4,7 @@ import numpy as np
 
 from isaaclab_capture.checks.base import RunContext
 from isaaclab_capture.checks.thresholds import THRESHOLDS
-from isaaclab_capture.data.arrays import Floats, HostArray
+from isaaclab_capture.data.arrays import Floats, HostArray, Mask
 from isaaclab_capture.data.fields import FieldSpec, Role
 
 _REWARDS = (Role.REWARD, Role.REWARD_TERMS)
@@ -31,6 +31,8 @@ class Scale:
         self._without_scale = THRESHOLDS.spike * THRESHOLDS.designed_reward if is_sum else THRESHOLDS.without_scale
         self._peaks = np.zeros((THRESHOLDS.scale_spans, width))
         self._counts = np.zeros(width, np.int64)
+        self._first_scales = np.zeros(width)
+        self._low, self._high = np.full(width, np.inf), np.full(width, -np.inf)
         self._open, self._open_rows = np.zeros(width), 0
         # The terms of a reward have one unit, so they count as one term here.
         has_terms = spec.terms and spec.role not in _REWARDS and width == sum(term.size for term in spec.terms)
@@ -45,7 +47,16 @@ class Scale:
         scaled = np.maximum(THRESHOLDS.spike * np.maximum(self.values, self._least), harmless)
         self.bars: Floats = np.where(self.values > 0, scaled, self._without_scale * of_term)
         """Beyond which a value is a spike."""
-        self.certain_bars: Floats = np.where(self.values > 0, THRESHOLDS.certain * of_term, np.inf)
+        self._certain_bars = np.where(self.values > 0, THRESHOLDS.certain * of_term, np.inf)
+
+    @property
+    def certain_bars(self) -> Floats:
+        """A leap of what has hardly varied, such as a mask or a force before its first landing, is never certain."""
+        return np.where(self._high - self._low > THRESHOLDS.varied * self._least, self._certain_bars, np.inf)
+
+    def add_range(self, low: Floats, high: Floats, is_ordinary: Mask) -> None:
+        np.minimum(self._low, low, out=self._low, where=is_ordinary)
+        np.maximum(self._high, high, out=self._high, where=is_ordinary)
 
     def add(self, peaks: Floats, rows: int) -> None:
         """Take the largest magnitudes of the next rows, with 0 for those that are not to count."""
@@ -70,13 +81,18 @@ class Scale:
     def _update(self) -> None:
         ordered = np.sort(self._peaks, axis=0)
         quartiles = ordered[-1 - np.minimum(self._counts, len(ordered)) // 4, np.arange(ordered.shape[1])]
+        is_young = (self._counts <= THRESHOLDS.scale_spans) | (self._first_scales == 0)
+        self._first_scales = np.where(is_young, np.maximum(quartiles, THRESHOLDS.least_scale), self._first_scales)
+        # A counter or a curriculum stays below this, and a steady blow-up doesn't.
+        most = THRESHOLDS.spike * self._first_scales * np.maximum(self._counts / THRESHOLDS.scale_spans, 1) ** 2
+        quartiles = np.minimum(quartiles, most)
         self.values = quartiles * (self._counts >= min(THRESHOLDS.moved_spans, self.spans))
         self._set_bars(quartiles)
 
     def multiply(self, factors: Floats) -> None:
         """As when a curriculum changes the weights of reward terms."""
         self._peaks *= factors
-        self.first = self.first * factors
+        self.first, self._first_scales = self.first * factors, self._first_scales * np.maximum(factors, 1)
         self._update()
 
     def departures(self, values: HostArray) -> Floats:

@@ -75,8 +75,9 @@ class SpikeCheck(Check):
                 scale.spans % THRESHOLDS.moved_spans == 0 or _may_spike(field, scale).any()
             ):
                 self._follow_weights(field, scale)
-            if _may_spike(field, scale).any():
+            if (may_spike := _may_spike(field, scale)).any():
                 yield from self._spikes(window, field, scale, peaks)
+            scale.add_range(*field.extremes, ~may_spike)
             learnable += [] if is_learnt_first else [(scale, peaks)]
         for scale, peaks in learnable if window.first_row >= self._frozen_until else ():
             scale.add(peaks, len(window))
@@ -122,11 +123,13 @@ class SpikeCheck(Check):
         sizes, bars, certain_bars = _finite(np.abs(values)), scale.bars[elements], scale.certain_bars[elements]
         if field.spec.role is Role.REWARD:
             bars, certain_bars = _reward_bars(window, rows, values, elements == 1, bars, certain_bars)
-            is_first_bonus = (scale.values[elements] == 0) & ((values > 0) | (elements == 1))
-            bars = np.where(is_first_bonus, np.maximum(bars, THRESHOLDS.without_scale), bars)
+            designed = np.where(values > 0, THRESHOLDS.without_scale, THRESHOLDS.certain * (elements == 1))
+            bars = np.where(scale.values[elements] == 0, np.maximum(bars, designed), bars)
         elif self.context.is_recorded:
             certain_bars = np.minimum(certain_bars, THRESHOLDS.certain_if_recorded / THRESHOLDS.spike * bars)
             certain_bars[scale.values[elements] == 0] = np.inf
+        if field.spec.role in (Role.REWARD, Role.REWARD_TERMS):  # a rare bonus may be very large
+            certain_bars = np.where(values > 0, THRESHOLDS.designed_reward * certain_bars, certain_bars)
         if not (sizes > bars).any():
             return
         peaks[beyond] = 0

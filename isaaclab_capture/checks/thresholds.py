@@ -24,6 +24,8 @@ class Thresholds:
     """Times more, and on a scale of at least 1, for an unnamed reward that may be a bonus or a final penalty."""
     certain: float = 1e4
     """Times the scale of the element's whole term. This ends training under `stop`."""
+    varied: float = 0.1
+    """Of the least scale: the range that an element must have covered for its leap to be certain."""
     certain_if_recorded: float = 500
     """Times the scale, for a state or an action in a dataset, where a finding only drops an episode."""
     without_scale: float = 1e5
@@ -84,7 +86,9 @@ class Thresholds:
     """The fewest in a point of the learning curve: an iteration of PPO on a legged robot."""
     level_steps: int = 480
     level_episodes: int = 20
-    """The least that the median return covers. A collapse has to last for twice as much."""
+    """The least that a level of the return covers. A collapse has to last for twice as much."""
+    risen: float = 1.6
+    """Times the first level, from which the gain counts from there, and not from 0."""
     gain_over_noise: float = 5
     """Times the spread of the points, by which a run must have risen to have learned."""
     collapse: float = 0.6

@@ -150,7 +150,7 @@ DISK_SIZE = ValueKind("SIZE", parse_size, spell=_spell_size)
 MEMORY_SIZE = ValueKind("SIZE", _memory, spell=_spell_size)
 ENV_IDS = ValueKind("LIST", lambda value: tuple(dict.fromkeys(map(_count, _items(value)))))
 GLOBS = ValueKind("LIST", lambda value: tuple(_items(value)))
-NAMES = GLOBS
+NAMES = ValueKind("LIST", lambda value: () if value == "off" else tuple(_items(value)))
 FORMATS = ValueKind("LIST", _formats)
 SOURCES = ValueKind("LIST", _sources)
 IGNORED = ValueKind("LIST", _ignored)

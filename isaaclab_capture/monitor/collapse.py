@@ -62,10 +62,10 @@ def _told(move: Move) -> str:
 class Collapses:
     """Runs on the training thread. Nothing but a collapse itself waits for a GPU."""
 
-    def __init__(self, rollout: Rollout, incidents: Incidents) -> None:
+    def __init__(self, rollout: Rollout, incidents: Incidents, first_level: float | None) -> None:
         self._rollout = rollout
         self._incidents = incidents
-        self._curve = LearningCurve(rollout.first_step)
+        self.curve = LearningCurve(rollout.first_step, first_level)
         self._envs = list(range(min(rollout.target.num_envs, RECORDED_ENVS)))
         self._before: Cut | None = None
         self._reported: tuple[float, Fault] | None = None
@@ -89,7 +89,7 @@ class Collapses:
                 self._ended_by[cause] += int(np.count_nonzero(flags))
         if not self._episodes or summary.last_step < self._due:
             return
-        curve, point = self._curve, self._point(summary)
+        curve, point = self.curve, self._point(summary)
         self._start_point(summary.last_step)
         if curve.add(point):
             self._report(point.step)
@@ -109,20 +109,20 @@ class Collapses:
         return Point(summary.last_step, when, self._episodes, mean_return, self._longest, figures)
 
     def _report(self, now: int) -> None:
-        best, level, last_good = self._curve.best, self._curve.level, self._curve.last_good
+        best, level, last_good = self.curve.best, self.curve.level, self.curve.last_good
         assert best is not None
         assert level is not None
         assert last_good is not None
         if self._reported is not None and best.value <= self._reported[0]:
             self._incidents.recur(self._reported[1])
             return
-        moves = self._curve.moves()
+        moves = self.curve.moves()
         fall = f"fell from {best.value:.3g} to {level.value:.3g} after step {last_good.step}"
         story = f"The return {fall}, so look at the learner's curves. No reward term, ending or action moved with it."
         if moves:
             story = f"The return {fall}; {_name(moves[0])[:72]} moved first, so {_ADVICE[moves[0].figure[0]]}."
             story += f" In order: {'; '.join(map(_told, moves[:_MOST_TOLD]))}."
-        story += f" By step {now} it had lost {min(self._curve.lost(level.value), 1):.0%} of what it had gained."
+        story += f" By step {now} it had lost {min(self.curve.lost(level.value), 1):.0%} of what it had gained."
         fault = self._incidents.add_own(
             Finding(COLLAPSE, RETURN, self._envs, last_good.step + 1, fall),
             story,

@@ -1,6 +1,7 @@
 """`--capture_anomalies`: the checks are shown each block of rows, and what they find becomes incidents."""
 
 import math
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -10,9 +11,9 @@ from isaaclab_capture.base import waiting
 from isaaclab_capture.base.ending import came_from_step, with_contexts
 from isaaclab_capture.base.files import writable_folder
 from isaaclab_capture.base.json_numbers import JsonObject
-from isaaclab_capture.base.messages import Once, counted, inform
+from isaaclab_capture.base.messages import Once, counted, inform, warn
 from isaaclab_capture.base.signals import reraise_if_from_handler
-from isaaclab_capture.base.worker import Worker
+from isaaclab_capture.base.worker import TryAgain, Worker
 from isaaclab_capture.capture.claim import Claim
 from isaaclab_capture.capture.periods import EpisodeFiles, end_of_part
 from isaaclab_capture.capture.progress import Progress
@@ -30,7 +31,7 @@ from isaaclab_capture.monitor.collapse import RETURN, Collapses
 from isaaclab_capture.monitor.command import IncidentCommand
 from isaaclab_capture.monitor.coverage import checked, unchecked
 from isaaclab_capture.monitor.crash import PROGRAM, STEP_CALL, origin_of, report_crash, report_exception
-from isaaclab_capture.monitor.evidence import Evidence
+from isaaclab_capture.monitor.evidence import Evidence, IncidentLine
 from isaaclab_capture.monitor.health import Health
 from isaaclab_capture.monitor.incidents import Fault, Incidents
 from isaaclab_capture.rollout.pipeline import Consumer, Rollout
@@ -62,6 +63,8 @@ class Monitor(Consumer):
     ) -> None:
         self._rollout = rollout
         self._run = run
+        self._earlier: JsonObject = earlier.summary.get("checks", {})
+        self._first_level = self._earlier.get("first_level")
         self._release_folder = claim.release
         self._stops = config.anomalies == "stop"
         self._period = config.endings_every
@@ -70,6 +73,7 @@ class Monitor(Consumer):
         self._skipped: dict[str, str] = {}
         self._failure: str | None = None
         self._checked_steps = 0
+        self._last_step_time = time.time()
         self._gaps: list[str] = []
         self._status: JsonObject = {}
         self._exceptions: dict[object, Fault] = {}
@@ -91,7 +95,7 @@ class Monitor(Consumer):
             self._progress.save()
         self.worker = Worker(self._write_failed, self._idle, subject="incidents")
         self._incidents = Incidents(self._evidence, self.worker, rollout, self._causes, self._ignored)
-        self._collapses = Collapses(rollout, self._incidents)
+        self._collapses = Collapses(rollout, self._incidents, self._first_level)
         self._health = Health(
             claim.folder,
             self._context,
@@ -109,7 +113,11 @@ class Monitor(Consumer):
         if lost := self._is_closed and self._evidence.lost():
             failures.append(f"{counted(lost, 'incident')}, which could not be saved")
         checks = {"steps": self._checked_steps, "failures": failures, "unchecked": [*self._left_out(), *self._gaps]}
-        return {**self.episode_files.losses(), "checks": checks}
+        over_all_runs = {
+            "steps_in_all": self._earlier.get("steps_in_all", 0) + self._checked_steps,
+            "first_level": self._first_level,
+        }
+        return {**self.episode_files.losses(), "checks": checks | over_all_runs}
 
     def _idle(self) -> None:
         self._command.poll()
@@ -143,7 +151,7 @@ class Monitor(Consumer):
 
     def on_block(self, summary: Summary) -> None:
         assert summary.window is not None
-        self._step = summary.last_step
+        self._step, self._last_step_time = summary.last_step, summary.rows[-1].time
         self._progress.advance(summary, self.worker)
         if summary.ended is not None:
             self._health.totals.add(summary.ended)
@@ -153,6 +161,7 @@ class Monitor(Consumer):
         self._checked_steps += len([row for row in summary.rows if row.rewards is not None])
         if not self._ignored.covers(COLLAPSE, RETURN.name):
             self._collapses.add(summary)
+            self._first_level = self._collapses.curve.first_level
         if self._step >= self._next_report:
             self._next_report = end_of_part(self._step + 1, self._period)
             self._report_health(is_last=False)
@@ -218,6 +227,19 @@ class Monitor(Consumer):
             scales, is_all_checked = self._context.shared(Scales), not (self._left_out() or self._has_failed)
             report_crash(errors[0], self._rollout, self._incidents, scales, is_all_checked=is_all_checked)
 
+    def report_late_crash(self, error: str) -> None:
+        """At exit, when the ring and the writer's thread are gone."""
+        if self._ignored.covers(CRASH, PROGRAM.name) or self._exceptions:
+            return
+        message = (
+            f"The program failed after step {self._step}, so look at its traceback. It had closed its env on {error}."
+        )
+        line = IncidentLine(CRASH, PROGRAM.name, (), self._step, message, time=round(time.time(), 3), further_keys={})
+        warn(f"Incident ({CRASH}): {message}")
+        with suppress(TryAgain):
+            self._evidence.add(len(self._incidents.published) + 1, line, None, None, self._last_step_time)
+        self._command.finish()
+
     @property
     def _has_failed(self) -> bool:
         return bool(self._failure or self._installed.failures)
@@ -251,7 +273,7 @@ class Monitor(Consumer):
             self._release_folder()
             if self._steps or self._incidents.published:
                 facts = Facts(summaries=[self._progress.summary()], incidents=self._evidence.records())
-                self._status = judge([facts])
+                self._status = judge([facts], is_of_all_ranks=False)
                 inform(f"{checked(self._rollout, self._context, self._checked_steps)}{describe(self._status)}")
             if lost := self._evidence.lost():
                 self._warnings.warn(

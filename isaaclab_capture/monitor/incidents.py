@@ -224,6 +224,10 @@ class Incidents:
         finding = cause.finding
         suspect = "policy" if cause.suspect == "learner" else cause.suspect  # whose weights go on doing harm
         key = finding.kind, suspect, finding.path if cause.suspect in ("term", None) else ""
+        for other in self._faults.values():  # what goes bad at any step also does so at a reset
+            is_same_place = (other.finding.kind, other.finding.path) == (finding.kind, finding.path)
+            if is_same_place and "reset" in (suspect, other.suspect):
+                return other
         if key not in self._faults:
             self._faults[key] = prepared or self._new_fault(cause)
             self._unpublished.append(self._faults[key])
@@ -231,7 +235,7 @@ class Incidents:
 
     def _new_fault(self, cause: Cause) -> Fault:
         finding = cause.finding
-        began_at = self.time_of(finding.step - (cause.suspect == "learner"))  # its update came before the step
+        began_at = self.time_of(finding.step - (cause.suspect in ("learner", "policy")))  # an update precedes it
         last_seen = np.full(self._rollout.target.num_envs, _NEVER)
         fault = Fault(finding, _story(cause), cause.suspect, False, began_at, last_seen)
         fault.poisons_learner = finding.kind == "nonfinite" and self._causes.reaches_the_learner(finding)

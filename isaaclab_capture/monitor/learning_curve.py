@@ -16,6 +16,7 @@ REWARD: Figure = ("reward", "")
 
 _MOST_POINTS = 2048  # since the best level; older ones are thinned
 _FEWEST_POINTS = 3
+_TRIMMED = 0.1
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Point:
 
 
 class Level(NamedTuple):
-    """The median return of the latest points, with their median distance from it."""
+    """The mean return of the latest points without a tenth at each end, and their like distance from it."""
 
     value: float
     noise: float
@@ -48,10 +49,13 @@ class Move(NamedTuple):
     after: float
 
 
-def _median(values: Sequence[float], weights: Sequence[int]) -> float:
-    ordered = sorted(zip(values, weights, strict=True))
-    left = sum(weights) / 2
-    return next(value for value, weight in ordered if (left := left - weight) <= 0)
+def _trimmed_mean(values: Sequence[float], weights: Sequence[int]) -> float:
+    """A median would flip between the 0 and the 1 of a task that is won or lost."""
+    order = np.argsort(values)
+    edges = np.clip(np.cumsum([0, *np.take(weights, order)]) / sum(weights), _TRIMMED, 1 - _TRIMMED)
+    shares = np.diff(edges)
+    ordered = np.take(values, order)[shares > 0]
+    return float(np.clip(np.average(ordered, weights=shares[shares > 0]), ordered[0], ordered[-1]))
 
 
 def _is_long_enough(steps: int, episodes: int, longest: int, times: int = 1) -> bool:
@@ -61,11 +65,10 @@ def _is_long_enough(steps: int, episodes: int, longest: int, times: int = 1) -> 
 
 
 class LearningCurve:
-    """`first_step` is where this process began. A run that was resumed had learned before that."""
+    """`first_step` is where this process began, and `first_level` that of an earlier one in the folder."""
 
-    def __init__(self, first_step: int) -> None:
-        self.start = 0.0
-        """The first level, or 0 if that is lower, as the return of a run that begins well says nothing."""
+    def __init__(self, first_step: int, first_level: float | None = None) -> None:
+        self.first_level = first_level
         self.best: Level | None = None
         self.level: Level | None = None
         self.last_good: Point | None = None
@@ -74,20 +77,25 @@ class LearningCurve:
         self._low: list[Point] = []
         self._is_collapsed = False
 
+    def _start(self, best: float) -> float:
+        """The first level, if the run has risen well above it. Otherwise it may have begun well, so it is at most 0."""
+        assert self.first_level is not None
+        return self.first_level if best > THRESHOLDS.risen * self.first_level else min(self.first_level, 0)
+
     def lost(self, value: float) -> float:
         """The share of the gain from the start to the best level."""
         assert self.best is not None
-        return (self.best.value - value) / (self.best.value - self.start)
+        return (self.best.value - value) / (self.best.value - self._start(self.best.value))
 
     def add(self, point: Point) -> bool:
         """Whether it completes a collapse. There is no other until the run has recovered."""
         self._points.append(point)
         if (level := self._latest_level()) is None:
             return False
-        if self.level is None:
-            self.start = min(level.value, 0)
+        if self.first_level is None:
+            self.first_level = level.value
         self.level = level
-        has_learned = level.value - self.start > THRESHOLDS.gain_over_noise * level.noise
+        has_learned = level.value - self._start(level.value) > THRESHOLDS.gain_over_noise * level.noise
         # Early returns below 0 rise and fall with the episodes' length, whatever is learned.
         has_learned &= level.value > 0 or point.step > THRESHOLDS.well_into_training
         if has_learned and (self.best is None or level.value >= self.best.value):
@@ -111,12 +119,17 @@ class LearningCurve:
 
     def _has_fallen(self, level: Level, best: Level) -> bool:
         assert self.last_good is not None
-        is_early = self.last_good.step <= THRESHOLDS.early_steps
-        if self.lost(level.value) < (THRESHOLDS.early_collapse if is_early else THRESHOLDS.collapse):
+        assert self.first_level is not None
+        if self.last_good.step > THRESHOLDS.early_steps:
+            is_low = self.lost(level.value) >= THRESHOLDS.collapse
+        else:
+            is_low = best.value - level.value >= THRESHOLDS.early_collapse * (best.value - min(self.first_level, 0))
+        if not is_low:
             return False
         # Episodes that reach a goal sooner earn less, with more in each step.
         before = best.figure(REWARD)
-        return level.figure(REWARD) - before <= THRESHOLDS.moved * abs(before) or level.value < 0
+        earns_more = level.figure(REWARD) - before > THRESHOLDS.moved * abs(before)
+        return not earns_more or level.value < 0 or self.lost(level.value) >= THRESHOLDS.early_collapse
 
     def _latest_level(self) -> Level | None:
         episodes = longest = 0
@@ -126,8 +139,8 @@ class LearningCurve:
             if count >= _FEWEST_POINTS and _is_long_enough(self._points[-1].step - since, episodes, longest):
                 points = self._points[-count:]
                 returns, weights = [each.mean_return for each in points], [each.episodes for each in points]
-                value = _median(returns, weights)
-                return Level(value, _median([abs(each - value) for each in returns], weights), points)
+                value = _trimmed_mean(returns, weights)
+                return Level(value, _trimmed_mean([abs(each - value) for each in returns], weights), points)
         return None
 
     def moves(self) -> list[Move]:

@@ -46,5 +46,17 @@ def checkpoints(folder: Path) -> list[Checkpoint]:
 
 
 def newest_checkpoint(folder: Path, *, before: float) -> str | None:
-    """The path of the last one that was written before that time, by the wall clock."""
-    return next((each.path for each in reversed(checkpoints(folder)) if each.time + _CLOCK_TICK < before), None)
+    """The path of the last one that was written before that time, by the wall clock.
+
+    One with a number in its name comes first, since a `last.pt` will be written again.
+    """
+    earlier = [each.path for each in checkpoints(folder) if each.time + _CLOCK_TICK < before]
+    numbered = [path for path in earlier if any(map(str.isdigit, Path(path).stem))]
+    return next(reversed(numbered or earlier), None)
+
+
+def unless_rewritten(path: str | None, since: float) -> str | None:
+    with suppress(OSError):
+        if path is not None and Path(path).stat().st_mtime > since:
+            return None
+    return path

@@ -1,12 +1,11 @@
 """Whether a run is going on, or how it has ended: `run` in each of its summaries."""
 
-import atexit
 import hashlib
 import json
 import os
 import socket
+import sys
 import time
-import weakref
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -14,8 +13,10 @@ from pathlib import Path
 from isaaclab_capture.base.ending import (
     ending_exception,
     has_main_thread_ended,
+    is_interruption,
     may_be_expected,
     original,
+    summary_of,
     with_contexts,
 )
 from isaaclab_capture.base.files import write_json
@@ -31,7 +32,6 @@ KILLED = "killed"
 
 _HEARTBEAT_SECONDS = 4  # an idle writer finds its summary changed this often
 _SILENT_SECONDS = 300  # after which a run on another machine counts as killed
-_LONGEST_ERROR = 300
 
 
 def _machine() -> str:
@@ -63,6 +63,7 @@ class RunState:
         self._was_signalled = False
         pid = os.getpid()
         self._process = {"machine": _machine(), "pid": pid, "started": _started(pid), "opened": time.time()}
+        self._process["ranks"] = int(size) if (size := os.environ.get("WORLD_SIZE", "")).isdecimal() else 1
 
     def go_on(self, steps: int) -> None:
         self.state, self.steps, self._stepped, self.ending_on = RUNNING, steps, time.time(), None
@@ -72,33 +73,35 @@ class RunState:
         self._was_signalled = True
         self.state = INTERRUPTED if self.state == RUNNING else self.state
 
-    def end(self, summaries: Sequence[Path]) -> None:
-        """The capture is closing. `summaries` are the files that will have the record."""
+    def end(self) -> BaseException | None:
+        """The capture is closing. Returns an exception that the program is handling, which may yet end it."""
         error = self.ending_on or ending_exception()
+        doubtful = None if error else sys.exc_info()[1]
         if error is not None and may_be_expected(error) and not (self.ending_on or has_main_thread_ended()):
-            atexit.register(self._mend_if_fatal, weakref.ref(error), summaries)
-            error = None
+            doubtful, error = error, None
         self.ending_on = error = error and original(error)
         errors = with_contexts(error)
         if self.state == STOPPED or any(isinstance(each, AnomalyError) for each in errors):
             self.state = STOPPED
-        elif error is None or not all(isinstance(each, Exception) for each in errors):
+        elif (
+            error is None
+            or any(map(is_interruption, errors))
+            or (self._was_signalled and isinstance(error, SystemExit))
+        ):
             self.state = INTERRUPTED if error or self._was_signalled else FINISHED
         else:
-            self._crash(error)
+            self.crash(summary_of(error))
+        return doubtful if self.state == FINISHED and isinstance(doubtful, Exception) else None
 
-    def _crash(self, error: BaseException) -> None:
-        first_line = str(error).partition("\n")[0]
-        self.state, self._error = CRASHED, f"{type(error).__name__}: {first_line}"[:_LONGEST_ERROR]
+    def crash(self, error: str) -> None:
+        self.state, self._error = CRASHED, error
 
-    def _mend_if_fatal(self, doubtful: weakref.ref[BaseException], summaries: Sequence[Path]) -> None:
-        """At exit it is known whether the program caught an exception of its own type."""
-        if (error := doubtful()) is not None and error is ending_exception():
-            self._crash(error)
-            for path in summaries:
-                with suppress(OSError, ValueError, LookupError):
-                    if (summary := json.loads(path.read_bytes()))["run"]["opened"] == self._process["opened"]:
-                        write_json(path, summary | {"run": self.record()})
+    def mend(self, summaries: Sequence[Path]) -> None:
+        """Put the record into the summaries of a capture that has closed."""
+        for path in summaries:
+            with suppress(OSError, ValueError, LookupError):
+                if (summary := json.loads(path.read_bytes()))["run"]["opened"] == self._process["opened"]:
+                    write_json(path, summary | {"run": self.record()})
 
     def record(self) -> JsonObject:
         updated = int(time.time()) // _HEARTBEAT_SECONDS * _HEARTBEAT_SECONDS

@@ -43,6 +43,20 @@ def test_which_curves_collapse(returns, expected):
     assert count(returns) == expected
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_single_env_that_wins_now_and_then_has_no_collapse(seed):
+    wins = np.random.default_rng(seed).random(3000) < np.linspace(0, 2, 3000).clip(max=0.4)
+    found = LearningCurve(0)
+    assert not any(found.add(Point(50 * (at + 1), 0, 1, float(win), 50, {})) for at, win in enumerate(wins))
+
+
+def test_what_was_learned_counts_from_the_first_level_also_after_a_resume():
+    assert count(curve((0, 100), (200, 200), (300, 200), (310, 100), (500, 100))) == 1
+    resumed = LearningCurve(10_000, first_level=-1200)
+    returns = curve((0, -150), (50, -150), (51, -1200), (200, -1200))
+    assert sum(resumed.add(Point(10_024 + 24 * at, 0, 8, value, 24, {})) for at, value in enumerate(returns)) == 1
+
+
 def test_reaching_a_goal_sooner_is_no_collapse():
     returns = curve((0, 0), (200, 100), (300, 100), (400, 20), (600, 20), noise=0.001)
     assert count(returns, length=lambda at: int(np.interp(at, [300, 400], [200, 20]))) == 0

@@ -173,7 +173,7 @@ def test_an_action_that_was_nan_is_not_called_finite_even_if_it_is_muted(tmp_pat
 
 def test_a_reward_that_cannot_be_stored_costs_no_check_of_the_rest(tmp_path, caplog):
     def fault(env):
-        env.reward = torch.zeros(8, 2)
+        env.reward = torch.zeros(8, 2) if env.steps > 1 else env.reward
         setting("state", 3, math.nan, [20])(env)
 
     with pytest.raises(AnomalyError, match="is nan in env 3 at step 20"):

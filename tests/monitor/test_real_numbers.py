@@ -248,3 +248,46 @@ def test_reading_beneath_a_normaliser_changes_nothing_and_gives_true_returns(tmp
     watched.close()
     assert str(inner) == wrappers_before
     assert health(tmp_path)["episodes"]["returns"]["mean"] == pytest.approx(returns.mean())
+
+
+@pytest.mark.parametrize(("usual", "noise", "leap"), [(-1, 0, 2e4), (1, 0, -1e8), (0, 0.003, 1.2e4)])
+def test_a_leap_of_what_has_hardly_varied_never_stops(tmp_path, usual, noise, leap):
+    def change(env):
+        env.observation[:, 1:] /= 20
+        env.observation[:, 0] = leap if env.steps >= START else usual + env.random.normal(0, noise, env.num_envs)
+
+    class FromTheStart(Walkers):
+        def reset(self, **_):
+            self.observation = self.observe(np.zeros((self.num_envs, 2)))
+            change(self)
+            return self.observation, {}
+
+    assert [incident["kind"] for incident in watch_real(FromTheStart(change), tmp_path, 300, "stop")] == ["spike"]
+
+
+def test_a_steady_blow_up_is_not_followed_by_its_scale_though_a_counter_is(tmp_path):
+    def grow(env):
+        env.observation[:, 2] = env.steps
+        env.observation[3, 1] = 20 * 1.01 ** max(env.steps - 600, 0)
+
+    with pytest.raises(AnomalyError, match=r"policy\[1\]"):
+        watch_real(Walkers(grow), tmp_path, 3500, "stop")
+    assert len(incidents(tmp_path)) == 1
+
+
+def test_a_blow_up_that_ends_its_episode_is_a_spike_also_the_first_time(tmp_path):
+    def fall(env):
+        env.done[:] = False
+        if env.steps == START:
+            env.done[4], env.reward[4] = True, -15_000
+
+    assert brief(watch_real(Walkers(fall), tmp_path, 300)) == [("spike", "reward", [4])]
+
+
+def test_a_glitch_that_now_and_then_falls_on_a_reset_is_one_incident(tmp_path):
+    def glitch(env):
+        env.done[3] = env.steps % 60 == 0
+        env.observation[3, 1] = np.nan if env.steps % 30 == 0 else 20
+
+    (incident,) = watch_real(Walkers(glitch), tmp_path, 310)
+    assert incident["count"] == 10

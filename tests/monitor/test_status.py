@@ -153,7 +153,14 @@ def test_an_error_that_is_handled_is_no_crash(tmp_path, status):
         ("session = train('run')", "finished", []),
         ("session = train('run'); {}['key']", "crashed", ["crash"]),
         ("session = train('run')\ntry: {}['key']\nexcept Exception: sys.exit(1)", "crashed", ["crash"]),
-        ("session = train('run')\ntry: raise Pruned\nfinally: session.close()", "crashed", []),
+        ("session = train('run')\ntry: raise Pruned\nfinally: session.close()", "crashed", ["crash"]),
+        ("session = train('run')\ntry: 1 / 0\nexcept Exception: session.close(); sys.exit(1)", "crashed", ["crash"]),
+        (
+            "session = train('run')\ntry: 1 / 0\nexcept Exception:\n try: session.close()\n except: pass\n raise",
+            "crashed",
+            ["crash"],
+        ),
+        ("session = train('run'); sys.exit(143)", "interrupted", []),
         (
             "session = train('run')\ntry:\n try: raise Pruned\n finally: session.close()\nexcept Pruned: pass",
             "finished",
@@ -163,7 +170,19 @@ def test_an_error_that_is_handled_is_no_crash(tmp_path, status):
         ("session = train('run'); raise KeyboardInterrupt", "interrupted", []),
         ("session = train('run'); signal.raise_signal(signal.SIGTERM)", "interrupted", []),
     ],
-    ids=["exit", "error", "as under Hydra", "own type", "own type, caught", "checks off", "Ctrl-C", "SIGTERM"],
+    ids=[
+        "exit",
+        "error",
+        "as under Hydra",
+        "own type",
+        "close, exit",
+        "close, raise",
+        "143",
+        "own type, caught",
+        "checks off",
+        "Ctrl-C",
+        "SIGTERM",
+    ],
 )
 def test_how_a_program_ended_is_its_state(tmp_path, status, ending, state, kinds):
     script(tmp_path, ending).communicate()
@@ -243,3 +262,44 @@ def test_the_command_imports_no_torch(tmp_path):
     modules = subprocess.check_output([sys.executable, "-c", code, "status", tmp_path], text=True).split()
     assert "OK:" in modules
     assert not {"torch", "h5py", "gymnasium"} & set(modules)
+
+
+def test_a_handler_that_comes_after_the_wrapper_still_shows_an_interruption(tmp_path, status):
+    def install(robot):
+        if robot.steps == 10:
+            signal.signal(signal.SIGTERM, lambda *_: None)
+        if robot.steps == 97:
+            signal.raise_signal(signal.SIGTERM)
+
+    previous = signal.getsignal(signal.SIGTERM)
+    try:
+        walk(Biped(), tmp_path, 100, install)
+    finally:
+        signal.signal(signal.SIGTERM, previous)
+    assert status(tmp_path)["state"] == "interrupted"
+
+
+def test_steps_and_ranks_that_were_never_checked_are_named(tmp_path, status, monkeypatch):
+    monkeypatch.setenv("WORLD_SIZE", "3")
+    walk(Biped(), tmp_path / "rank_2", 10)
+    monkeypatch.setenv("WORLD_SIZE", "2")
+    walk(Biped(), tmp_path, 600, anomalies="off", endings="worst")
+    walk(Biped(), tmp_path, 50)
+    assert status(tmp_path)["unchecked"] == [
+        "600 steps from before a resume",
+        "1 rank, of which nothing was captured here",
+    ]
+
+
+@pytest.mark.parametrize("names", [["model_{}.pt", "last.pt"], ["last.pt"]])
+def test_a_checkpoint_that_is_written_again_is_not_the_last_good_one(tmp_path, status, names):
+    def save(step, action):
+        action[0, 0] = torch.nan if step > 40 else step / 100
+        if step in (20, 41, 99):  # after the update that spoils the weights, and before its first action
+            time.sleep(0.02)
+            for name in names:
+                (tmp_path / name.format(step)).write_text("weights")
+            time.sleep(0.02)
+
+    watch(Robots(num_envs=1), tmp_path, 99, act=save)
+    assert status(tmp_path)["checkpoint"] == (str(tmp_path / "model_20.pt") if len(names) > 1 else None)
