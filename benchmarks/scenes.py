@@ -22,7 +22,7 @@ import torch
 from isaaclab_capture import wrap_sensor_capture
 from isaaclab_capture.scene.file import encode_scene, read_scene
 from isaaclab_capture.scene.geometry import Geometry
-from isaaclab_capture.scene.painter import Painter
+from isaaclab_capture.scene.painter import RobotPainter
 from isaaclab_capture.scene.recorded import stored_playback, stored_scene_path
 from isaaclab_capture.simulators.registry import find_simulator
 from isaaclab_capture.storage.steps_reader import open_steps
@@ -87,7 +87,7 @@ def step_costs(env, folder: Path) -> tuple[float, float, float]:
     return tuple(statistics.mean(times[5:]) for times in (own, *captures))
 
 
-def slowdown_beside(painter: Painter) -> float:
+def slowdown_beside(painter: RobotPainter) -> float:
     """By how much a loop of small torch operations, as a GPU's training is, slows while another thread paints."""
     values, is_done = torch.zeros(8), threading.Event()
 
@@ -122,7 +122,7 @@ def record_one(name: str, folder: Path, num_envs: int) -> None:
         scene_path = stored_scene_path(stored, path)
         playback = stored_playback(stored, Geometry(read_scene(scene_path)), 0, -1)
     locating = timed(lambda: scene.locate(state, [0]))
-    painter, rows = Painter(playback), len(playback.position)
+    painter, rows = RobotPainter(playback), len(playback.position)
     painting = statistics.median(timed(lambda row=row: painter.paint(row)) for row in range(0, rows, 4))
     print(
         f"{name}, {num_envs} envs: {ITERATION} steps take {ITERATION * own:.2f} s. Capture takes "

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from isaaclab_capture.base import shutdown, signals, waiting
-from isaaclab_capture.base.ending import summary_of
+from isaaclab_capture.base.exit_cause import summary_of
 from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.base.messages import Once, inform
 from isaaclab_capture.capture.audience import Audience

@@ -10,8 +10,8 @@ from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.config import CaptureConfig, given_options
 from isaaclab_capture.rollout.readable import WrongForm
 from isaaclab_capture.session import CaptureSession, is_captured
-from isaaclab_capture.simulators.attributes import Forwarding, Showing, only_shows
 from isaaclab_capture.simulators.base import Simulator
+from isaaclab_capture.simulators.layers import Forwarding, Showing, only_shows
 from isaaclab_capture.simulators.registry import safely
 from isaaclab_capture.simulators.resets import named_arguments
 from isaaclab_capture.simulators.target import target_of

@@ -1,7 +1,9 @@
 """Any Gymnasium env as what all four libraries expect: N envs on tensors, which reset in the step that ends them."""
 
 import os
+import re
 from collections.abc import Callable
+from importlib.metadata import PackageNotFoundError, version
 from typing import Any, NamedTuple
 
 import gymnasium as gym
@@ -16,15 +18,13 @@ from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.config import given_flag
 from isaaclab_capture.data.arrays import Mask
 from isaaclab_capture.errors import ConfigError
-from isaaclab_capture.simulators.attributes import Forwarding, find, owner
 from isaaclab_capture.simulators.base import Autoreset
 from isaaclab_capture.simulators.gymnasium import is_gymnasium
-from isaaclab_capture.simulators.layers import layers
+from isaaclab_capture.simulators.layers import Forwarding, find, layers, owner
 from isaaclab_capture.simulators.registry import find_simulator
 from isaaclab_capture.simulators.stated import as_gymnasium_space
 from isaaclab_capture.simulators.target import target_of
-from isaaclab_capture_adapters._actions import Actions
-from isaaclab_capture_adapters._observations import as_tensor, copy, reshape
+from isaaclab_capture_adapters._spaces import ActionConverter, as_tensor, copy, reshape
 
 # From the env's observation and, if only some are wanted, the indices of envs, to the library's own copy.
 Read = Callable[[Any, torch.Tensor | None], Any]
@@ -41,7 +41,7 @@ class BatchStep(NamedTuple):
     final: Any  # the last observation of each env that is done, in order; None if there is none or it is unknown
 
 
-class Batch:
+class EnvBatch:
     """Describes an env when made, and steps it once `connect` has put capture round it."""
 
     def __init__(self, env: Any, native_type: str) -> None:
@@ -61,7 +61,7 @@ class Batch:
         self.observation_space = self._space("observation_space")
         self.env_device = torch.device(find(env, "device") or "cpu")
         self._action_space = self._space("action_space")
-        self.actions = Actions(self._action_space, self.env_device)
+        self.actions = ActionConverter(self._action_space, self.env_device)
         shape = self._action_space.shape
         if not shape and not self.single and getattr(find(env, "actions"), "shape", None) == (self.num_envs, 1):
             shape = (1,)  # Isaac Lab declares discrete actions as (N,), but computes with (N,1)
@@ -170,9 +170,9 @@ class Batch:
 class Converted(Forwarding):
     """The base of a library's env that was made from a Gymnasium one."""
 
-    _batch: Batch
+    _batch: EnvBatch
 
-    def _adopt(self, batch: Batch, **attributes: Any) -> None:
+    def _adopt(self, batch: EnvBatch, **attributes: Any) -> None:
         self._keep(_batch=batch, env=batch.env, **attributes)
 
     def _owner(self, name: str) -> Any:
@@ -219,3 +219,22 @@ def _holds_tensors(observation: Any) -> bool:
     if isinstance(observation, tuple):
         return any(map(_holds_tensors, observation))
     return isinstance(observation, torch.Tensor)
+
+
+def _numbers(text: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", text)]
+
+
+def require_for_conversion(package: str, oldest: str, isaac_lab_wrapper: str) -> None:
+    """Refuse an older `package`. The remedy is not to upgrade it, since Isaac Lab 2 pins these versions."""
+    try:
+        installed = version(package)
+    except PackageNotFoundError:  # a copy in the user's project, of a version that nothing states
+        return
+    if _numbers(installed) < _numbers(oldest):
+        raise ConfigError(
+            f"{package} {installed} is installed, and its adapter converts a Gymnasium env only for {oldest} or "
+            "later. Keep your version: call wrap_sensor_capture(env, log_dir, args), and pass the result to the "
+            f"wrapper that you use without capture, such as Isaac Lab's {isaac_lab_wrapper}. The adapter also takes "
+            "the env that such a wrapper returns."
+        )

@@ -8,11 +8,10 @@ from gymnasium.vector import VectorEnv
 
 from isaaclab_capture.data.trees import Tree
 from isaaclab_capture.session import CaptureSession
-from isaaclab_capture.simulators.attributes import Forwarding, find
 from isaaclab_capture.simulators.base import Render
-from isaaclab_capture.simulators.layers import layers
+from isaaclab_capture.simulators.layers import Forwarding, find, layers
 from isaaclab_capture.simulators.target import Target, target_of
-from isaaclab_capture_adapters._observations import as_tensor, has_groups
+from isaaclab_capture_adapters._spaces import as_tensor, has_groups
 
 
 def gymnasium_inside(env: object) -> Target | None:

@@ -11,12 +11,11 @@ from isaaclab_capture.base.plugins import explaining_missing_extras
 from isaaclab_capture.config import CaptureConfig
 from isaaclab_capture.errors import ConfigError
 from isaaclab_capture.session import CaptureSession, open_session
-from isaaclab_capture.simulators.attributes import find
+from isaaclab_capture.simulators.layers import find
 from isaaclab_capture.storage.run_layout import TRAINING_CAPTURE
-from isaaclab_capture_adapters._batch import Batch, Converted
+from isaaclab_capture_adapters._batch import Converted, EnvBatch, require_for_conversion
 from isaaclab_capture_adapters._native import Captured, renderer, split_dones
-from isaaclab_capture_adapters._observations import Images, Reader, actor_and_critic, as_tensor
-from isaaclab_capture_adapters._versions import require_for_conversion
+from isaaclab_capture_adapters._spaces import ImageLayout, ObservationReader, actor_and_critic, as_tensor
 
 with explaining_missing_extras("The rl_games adapter"):
     from rl_games.common import env_configurations, vecenv
@@ -31,7 +30,7 @@ LEARNER_TAGS = {
     "learning_rate": ["info/last_lr"],
 }
 
-_IMAGES = Images(keep_bytes=True, floats_channels_first=False)
+_IMAGES = ImageLayout(keep_bytes=True, floats_channels_first=False)
 
 
 def wrap(env: Any, log_dir: StrPath, args: object, *, name: str = TRAINING_CAPTURE) -> IVecEnv:
@@ -41,7 +40,7 @@ def wrap(env: Any, log_dir: StrPath, args: object, *, name: str = TRAINING_CAPTU
     float32 (N,D), or (N,H,W,C) in uint8 or float32. A Dict of vectors is joined into one, and one with images stays.
     """
     if not isinstance(env, IVecEnv):
-        batch = Batch(env, "an rl_games IVecEnv")
+        batch = EnvBatch(env, "an rl_games IVecEnv")
         require_for_conversion("rl-games", "1.6.5", "RlGamesVecEnvWrapper")
         return _ConvertedVecEnv(batch, log_dir, args, name)
     if not CaptureConfig.from_args(args).enabled:
@@ -139,7 +138,7 @@ class _CapturedVecEnv(Captured, _Hooks, IVecEnv):  # type: ignore[misc]
 
 
 class _ConvertedVecEnv(Converted, _Hooks, IVecEnv):  # type: ignore[misc]
-    def __init__(self, batch: Batch, log_dir: StrPath, args: object, name: str) -> None:
+    def __init__(self, batch: EnvBatch, log_dir: StrPath, args: object, name: str) -> None:
         device = batch.learning_device(args)
         actor, critic = actor_and_critic(batch.observation_space, _IMAGES, device)
         self._groups = {"obs": _Joined(actor)} | ({"states": _Joined(critic)} if critic else {})
@@ -172,7 +171,7 @@ class _ConvertedVecEnv(Converted, _Hooks, IVecEnv):  # type: ignore[misc]
 class _Joined:
     """A reader whose Dict of vectors is one vector, because RL-Games' stock networks take no Dict."""
 
-    def __init__(self, reader: Reader) -> None:
+    def __init__(self, reader: ObservationReader) -> None:
         self._reader, self.space = reader, reader.space
         self._names: list[str] = []
         if isinstance(self.space, spaces.Dict) and all(len(box.shape) == 1 for box in reader.space.values()):

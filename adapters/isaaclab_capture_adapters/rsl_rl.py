@@ -13,13 +13,12 @@ from isaaclab_capture.base.plugins import explaining_missing_extras, import_opti
 from isaaclab_capture.config import CaptureConfig
 from isaaclab_capture.rollout.readable import WrongForm
 from isaaclab_capture.session import open_session
-from isaaclab_capture.simulators.attributes import find
+from isaaclab_capture.simulators.layers import find
 from isaaclab_capture.simulators.resets import named_arguments, reset_mask
 from isaaclab_capture.storage.run_layout import TRAINING_CAPTURE
-from isaaclab_capture_adapters._batch import Batch, Converted, is_convertible
+from isaaclab_capture_adapters._batch import Converted, EnvBatch, is_convertible, require_for_conversion
 from isaaclab_capture_adapters._native import Captured, renderer, split_dones
-from isaaclab_capture_adapters._observations import Images, Reader
-from isaaclab_capture_adapters._versions import require_for_conversion
+from isaaclab_capture_adapters._spaces import ImageLayout, ObservationReader
 
 with explaining_missing_extras("The rsl_rl adapter"):
     from rsl_rl.env import VecEnv
@@ -36,7 +35,7 @@ LEARNER_TAGS = {
     "learning_rate": ["Optimizer/learning_rate", "Loss/learning_rate"],
 }
 
-_IMAGES = Images(keep_bytes=False, floats_channels_first=True)
+_IMAGES = ImageLayout(keep_bytes=False, floats_channels_first=True)
 _NO_TIME_LIMIT = 2**31 - 1
 
 
@@ -48,7 +47,7 @@ def wrap(env: Any, log_dir: StrPath, args: object, *, name: str = TRAINING_CAPTU
     policies are continuous, so a `Discrete(n)` action is n numbers, of which the largest is chosen.
     """
     if not _is_native(env):
-        batch = Batch(env, "an rsl_rl.env.VecEnv")
+        batch = EnvBatch(env, "an rsl_rl.env.VecEnv")
         require_for_conversion("rsl-rl-lib", "3.0", "RslRlVecEnvWrapper")
         return _ConvertedVecEnv(batch, log_dir, args, name)
     if not CaptureConfig.from_args(args).enabled:
@@ -131,10 +130,10 @@ class _CapturedVecEnv(Captured, VecEnv):  # type: ignore[misc]
 
 
 class _ConvertedVecEnv(Converted, VecEnv):  # type: ignore[misc]
-    def __init__(self, batch: Batch, log_dir: StrPath, args: object, name: str) -> None:
+    def __init__(self, batch: EnvBatch, log_dir: StrPath, args: object, name: str) -> None:
         env, device, actions = batch.env, batch.env_device, batch.actions.space
         self._tensor_dict = import_optional("tensordict", "The rsl_rl adapter").TensorDict
-        self._reader = Reader(batch.observation_space, _IMAGES, device)
+        self._reader = ObservationReader(batch.observation_space, _IMAGES, device)
         self._discrete = isinstance(actions, spaces.Discrete)
         self._observation: TensorDict | None = None
         batch.connect(log_dir, args, name, self._read, device, final=True)

@@ -15,12 +15,11 @@ from isaaclab_capture.base.plugins import explaining_missing_extras
 from isaaclab_capture.data.arrays import HostArray, to_host
 from isaaclab_capture.data.trees import as_array
 from isaaclab_capture.session import CaptureSession, find_session, open_session
-from isaaclab_capture.simulators.attributes import owner
-from isaaclab_capture.simulators.layers import layers
+from isaaclab_capture.simulators.layers import layers, owner
 from isaaclab_capture.storage.run_layout import TRAINING_CAPTURE
-from isaaclab_capture_adapters._batch import Batch, BatchStep
+from isaaclab_capture_adapters._batch import BatchStep, EnvBatch
 from isaaclab_capture_adapters._native import SessionFeed
-from isaaclab_capture_adapters._observations import Images, actor_and_critic, as_tensor
+from isaaclab_capture_adapters._spaces import ImageLayout, actor_and_critic, as_tensor
 
 with explaining_missing_extras("The sb3 adapter"):
     from stable_baselines3.common.vec_env import VecEnv, VecEnvWrapper
@@ -34,7 +33,7 @@ LEARNER_TAGS = {
     "learning_rate": ["train/learning_rate"],
 }
 
-_IMAGES = Images(keep_bytes=True, floats_channels_first=True)
+_IMAGES = ImageLayout(keep_bytes=True, floats_channels_first=True)
 _CPU = torch.device("cpu")
 
 
@@ -45,7 +44,7 @@ def wrap(env: Any, log_dir: StrPath, args: object, *, name: str = TRAINING_CAPTU
     images (N,H,W,C), and float images (N,C,H,W), which SB3's CNN takes with `normalize_images=False`.
     """
     if not isinstance(env, VecEnv):
-        return _EpisodeTotals(_ConvertedVecEnv(Batch(env, "a Stable-Baselines3 VecEnv"), log_dir, args, name))
+        return _EpisodeTotals(_ConvertedVecEnv(EnvBatch(env, "a Stable-Baselines3 VecEnv"), log_dir, args, name))
     render = (lambda: _images(env)) if env.render_mode == "rgb_array" else None
     session = open_session(env, log_dir, args, num_envs=env.num_envs, autoreset="same_step", render=render, name=name)
     return env if session is None else _CapturedVecEnv(env, session)
@@ -115,7 +114,7 @@ class _CapturedVecEnv(_CopyableWrapper):
 
 
 class _ConvertedVecEnv(VecEnv):
-    def __init__(self, batch: Batch, log_dir: StrPath, args: object, name: str) -> None:
+    def __init__(self, batch: EnvBatch, log_dir: StrPath, args: object, name: str) -> None:
         self._reader, _ = actor_and_critic(batch.observation_space, _IMAGES, _CPU)
         batch.connect(log_dir, args, name, self._read, _CPU, final=True)
         self._batch, self.env = batch, batch.env

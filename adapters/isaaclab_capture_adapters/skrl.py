@@ -13,10 +13,9 @@ from isaaclab_capture.session import CaptureSession, open_session
 from isaaclab_capture.simulators.base import Autoreset
 from isaaclab_capture.simulators.layers import layers
 from isaaclab_capture.storage.run_layout import TRAINING_CAPTURE
-from isaaclab_capture_adapters._batch import Batch, Converted, has_several_agents
+from isaaclab_capture_adapters._batch import Converted, EnvBatch, has_several_agents, require_for_conversion
 from isaaclab_capture_adapters._native import Captured, gymnasium_inside, renderer
-from isaaclab_capture_adapters._observations import Images, actor_and_critic
-from isaaclab_capture_adapters._versions import require_for_conversion
+from isaaclab_capture_adapters._spaces import ImageLayout, actor_and_critic
 
 with explaining_missing_extras("The skrl adapter"):
     from skrl import config
@@ -31,7 +30,7 @@ LEARNER_TAGS = {
     "learning_rate": ["Learning / Learning rate"],
 }
 
-_IMAGES = Images(keep_bytes=False, floats_channels_first=False)
+_IMAGES = ImageLayout(keep_bytes=False, floats_channels_first=False)
 
 
 def wrap(env: Any, log_dir: StrPath, args: object, *, name: str = TRAINING_CAPTURE) -> Wrapper | MultiAgentEnvWrapper:
@@ -43,7 +42,7 @@ def wrap(env: Any, log_dir: StrPath, args: object, *, name: str = TRAINING_CAPTU
     if isinstance(env, gym.Env) and has_several_agents(env):
         return wrap_env(wrap_sensor_capture(env, log_dir, args, name=name), "isaaclab-multi-agent", verbose=False)
     if not isinstance(env, Wrapper | MultiAgentEnvWrapper):
-        batch = Batch(env, "a wrapper from skrl.envs.wrappers.torch")
+        batch = EnvBatch(env, "a wrapper from skrl.envs.wrappers.torch")
         require_for_conversion("skrl", "2.0", "SkrlVecEnvWrapper")
         return _ConvertedWrapper(batch, log_dir, args, name)
     if not CaptureConfig.from_args(args).enabled:
@@ -128,7 +127,7 @@ class _ConvertedWrapper(Converted, Wrapper):  # type: ignore[misc]
     state_space = property(lambda self: self._critic and self._critic.space)
     action_space = property(lambda self: self._batch.actions.space)
 
-    def __init__(self, batch: Batch, log_dir: StrPath, args: object, name: str) -> None:
+    def __init__(self, batch: EnvBatch, log_dir: StrPath, args: object, name: str) -> None:
         self._device = batch.learning_device(args)
         self._actor, self._critic = actor_and_critic(batch.observation_space, _IMAGES, self._device)
         batch.connect(log_dir, args, name, self._read, self._device)

@@ -12,7 +12,7 @@ from collections.abc import Callable
 from typing import Any, NoReturn, Protocol
 
 from isaaclab_capture.base import signals, waiting
-from isaaclab_capture.base.ending import ending_exception, has_main_thread_ended
+from isaaclab_capture.base.exit_cause import ending_exception, has_main_thread_ended
 
 
 class Closable(Protocol):

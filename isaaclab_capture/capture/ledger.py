@@ -8,7 +8,7 @@ from pathlib import Path
 from isaaclab_capture.base.files import write_json
 from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.base.messages import Once
-from isaaclab_capture.data.stream import Stream
+from isaaclab_capture.data.moment import Stream
 from isaaclab_capture.sinks.base import FramesLost
 from isaaclab_capture.sinks.windowed import FilesLost, FrameId
 from isaaclab_capture.storage import drop_causes

@@ -7,10 +7,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from isaaclab_capture.base.blocks import allocated
 from isaaclab_capture.base.json_numbers import JsonObject
+from isaaclab_capture.base.sizes import allocated
 from isaaclab_capture.capture.ledger import FORMAT_VERSION
-from isaaclab_capture.data.stream import Stream
+from isaaclab_capture.data.moment import Stream
 from isaaclab_capture.errors import OutputError
 from isaaclab_capture.storage.events import EVENT_GLOB, read_event, record_spans
 from isaaclab_capture.storage.index import read_index

@@ -4,9 +4,8 @@ import math
 from collections.abc import Collection
 from pathlib import Path
 
-from isaaclab_capture.base.blocks import growth, in_blocks
 from isaaclab_capture.base.messages import Once
-from isaaclab_capture.base.sizes import format_size
+from isaaclab_capture.base.sizes import format_size, growth, in_blocks
 from isaaclab_capture.capture.budget import Budget
 from isaaclab_capture.capture.forecast import Forecast
 from isaaclab_capture.capture.periods import EpisodeFiles

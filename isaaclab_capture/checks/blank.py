@@ -7,13 +7,13 @@ import numpy as np
 
 from isaaclab_capture.checks.base import Check, RunContext
 from isaaclab_capture.checks.pictures.empty import EmptyViews
-from isaaclab_capture.checks.pictures.views import Pictures, Views
+from isaaclab_capture.checks.pictures.views import Pictures, StreamViews
 from isaaclab_capture.checks.window import Window
 from isaaclab_capture.data.fields import FieldSpec
 from isaaclab_capture.data.finding import Finding
 
 
-def _describe(views: Views, position: int, env: int) -> str:
+def _describe(views: StreamViews, position: int, env: int) -> str:
     statistics = views.statistics
     if statistics.spread[position, env] == 0:
         colour = np.round(statistics.sketches[position, env, 0, 0].astype(float), 4)

@@ -52,15 +52,6 @@ def first_nonfinite(row: HostArray) -> tuple[int, ...] | None:
     return None if finite.all() else index_of(finite.argmin(), finite.shape)
 
 
-def nonfinite_images(images: HostArray) -> Mask:
-    """(N, H, W, C) -> (N,) bool: the image has no finite value at all. A NaN or infinite sky is healthy."""
-    if images.dtype.kind != "f":
-        return np.zeros(len(images), dtype=bool)
-    found = _all_per_row(~np.isfinite(_probe(images)))
-    found[found] = _all_per_row(~np.isfinite(images[found]))
-    return found
-
-
 def identical_rows(a: HostArray, b: HostArray) -> Mask:
     """Two (N, ...) of one shape, images or not -> (N,) bool: row i is the same in both. NaN equals NaN."""
     if a.ndim < 4:

@@ -9,19 +9,19 @@ from typing import NamedTuple
 import numpy as np
 
 from isaaclab_capture.checks.base import Check, RunContext
-from isaaclab_capture.checks.pictures.views import Pictures, Views, look_alike
+from isaaclab_capture.checks.pictures.views import Pictures, StreamViews, look_alike
 from isaaclab_capture.checks.thresholds import THRESHOLDS
 from isaaclab_capture.checks.window import Window
 from isaaclab_capture.data.arrays import HostArray, Integers, Mask, to_host
+from isaaclab_capture.data.describe import has_word
 from isaaclab_capture.data.fields import FieldSpec, Role
 from isaaclab_capture.data.finding import Finding, Severity, name_envs
-from isaaclab_capture.data.words import has_word
 
 _PROJECTIONS = 8  # of a sketch, that stand for it among thousands
 _NEIGHBOURS = 16  # in the order of one of them. Exact copies are adjacent, and noisy ones near
 _SAME_POSE = 1e-4  # in metres, and in a quaternion's parts
 # A key with one of these says whom a picture is for, not which camera it is from.
-_AUDIENCE_WORDS = frozenset({"policy", "actor", "critic", "teacher", "student", "privileged", "state", "goal"})
+_CONSUMER_WORDS = frozenset({"policy", "actor", "critic", "teacher", "student", "privileged", "state", "goal"})
 
 
 class _Sample(NamedTuple):
@@ -54,13 +54,15 @@ def _nearest(points: HostArray) -> tuple[Integers, HostArray]:
     return twins, np.abs(points[twins] - points).max(axis=1)
 
 
-def _is_lively(samples: list[_Sample]) -> Mask:
+def _keeps_changing(samples: list[_Sample]) -> Mask:
     """(N,): it was shown throughout, and has changed at least twice. Backgrounds are often alike."""
     changes = sum(later.still_since > earlier.row for earlier, later in itertools.pairwise(samples))
     return np.asarray(np.all([each.is_shown for each in samples], axis=0) & (changes >= 2))
 
 
-def _share_pixels(one: Views, envs: Integers, other: Views, others: Integers, samples: list[_Sample]) -> Mask:
+def _share_pixels(
+    one: StreamViews, envs: Integers, other: StreamViews, others: Integers, samples: list[_Sample]
+) -> Mask:
     """(M,): at those samples, and in the frames since the last but one."""
     same = np.ones(len(envs), bool)
     spread = one.statistics.spread.max(axis=0)
@@ -79,14 +81,14 @@ def _should_differ(one: FieldSpec, other: FieldSpec) -> bool:
     if one.role is Role.SENSOR:
         return one.key == other.key
     last_parts = [spec.key.rpartition("/")[2] for spec in (one, other)]
-    names_a_camera = all(part and not has_word(part, _AUDIENCE_WORDS) for part in last_parts)
+    names_a_camera = all(part and not has_word(part, _CONSUMER_WORDS) for part in last_parts)
     groups = {spec.key.partition("/")[0] for spec in (one, other)}
-    is_shared_by_groups = last_parts[0] == last_parts[1] and any(has_word(group, _AUDIENCE_WORDS) for group in groups)
+    is_shared_by_groups = last_parts[0] == last_parts[1] and any(has_word(group, _CONSUMER_WORDS) for group in groups)
     is_same_moment = one.name.partition("/")[0] == other.name.partition("/")[0]
     return names_a_camera and is_same_moment and not is_shared_by_groups
 
 
-def _stand_alike(one: FieldSpec, other: FieldSpec, window: Window, row: int) -> bool:
+def _have_same_pose(one: FieldSpec, other: FieldSpec, window: Window, row: int) -> bool:
     """Whether two cameras are known to have one pose, and so rightly see the same."""
     poses = {field.spec.sensor: field.at(row) for field in window.numbers(Role.POSE)}
     first, second = poses.get(one.sensor), poses.get(other.sensor)
@@ -123,18 +125,18 @@ class DuplicateCheck(Check):
                 if one in taken and other in taken:
                     yield from self._between_streams(one, other, window, row)
 
-    def _take(self, views: Views, position: int) -> None:
+    def _take(self, views: StreamViews, position: int) -> None:
         sketches, frame = views.statistics.sketches[position], views.samples.start + position
         flat = sketches.reshape(len(sketches), -1)
         facts = views.starts[frame], ~views.empty[position], views.still_since[position].copy()
         sample = _Sample(int(views.rows[frame]), int(views.steps[frame]), *facts, flat @ _directions(flat.shape[1]))
         self._samples[views.spec].append(sample)
 
-    def _latest(self, views: Views) -> tuple[list[_Sample], HostArray]:
+    def _latest(self, views: StreamViews) -> tuple[list[_Sample], HostArray]:
         samples = list(self._samples[views.spec])[-THRESHOLDS.lasting_samples :]
         return samples, np.concatenate([each.projections for each in samples], axis=1)
 
-    def _between_envs(self, views: Views, row: int) -> Iterator[Finding]:
+    def _between_envs(self, views: StreamViews, row: int) -> Iterator[Finding]:
         samples, points = self._latest(views)
         tolerance = THRESHOLDS.faint * views.white
         if (
@@ -146,7 +148,7 @@ class DuplicateCheck(Check):
         if len(samples) < THRESHOLDS.lasting_samples:
             return
         twins, gaps = _nearest(points)
-        envs = np.flatnonzero((gaps <= tolerance) & _is_lively(samples))
+        envs = np.flatnonzero((gaps <= tolerance) & _keeps_changing(samples))
         if len(envs):
             envs = envs[self._differ(views, row, envs, twins[envs], tolerance)]
             envs = envs[_share_pixels(views, envs, views, twins[envs], samples)]
@@ -167,7 +169,7 @@ class DuplicateCheck(Check):
             probation=0,
         )
 
-    def _differ(self, views: Views, row: int, envs: Integers, twins: Integers, tolerance: float) -> Mask:
+    def _differ(self, views: StreamViews, row: int, envs: Integers, twins: Integers, tolerance: float) -> Mask:
         """(M,): one was reset without the other, or their states are far apart or, without any, their doings."""
         motion, (samples, _) = self._pictures.motion, self._latest(views)
         before, first, last = self._samples[views.spec][0], samples[0], samples[-1]
@@ -187,7 +189,7 @@ class DuplicateCheck(Check):
         differ |= is_under_way & motion.act_apart(envs, twins, *span)
         return np.asarray(differ | motion.earn_apart(envs, twins, *span))
 
-    def _between_streams(self, one: Views, other: Views, window: Window, row: int) -> Iterator[Finding]:
+    def _between_streams(self, one: StreamViews, other: StreamViews, window: Window, row: int) -> Iterator[Finding]:
         (samples, ours), (_, theirs) = self._latest(one), self._latest(other)
         if ours.shape != theirs.shape:
             return
@@ -197,8 +199,8 @@ class DuplicateCheck(Check):
             self.context.doubt(other.spec)
         if len(samples) < THRESHOLDS.lasting_samples:
             return
-        envs = np.flatnonzero(is_near.all(axis=1) & _is_lively(samples))
-        if not len(envs) or _stand_alike(one.spec, other.spec, window, row):
+        envs = np.flatnonzero(is_near.all(axis=1) & _keeps_changing(samples))
+        if not len(envs) or _have_same_pose(one.spec, other.spec, window, row):
             return
         if copies := envs[_share_pixels(one, envs, other, envs, samples)].tolist():
             message = f"has the pixels of {one.spec.name}"

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from isaaclab_capture.checks.base import Check, RunContext
-from isaaclab_capture.checks.pictures.motion import Motion
-from isaaclab_capture.checks.pictures.views import Pictures, Views
+from isaaclab_capture.checks.pictures.motion import MotionEvidence
+from isaaclab_capture.checks.pictures.views import Pictures, StreamViews
 from isaaclab_capture.checks.thresholds import THRESHOLDS
 from isaaclab_capture.checks.window import LONGEST_SAMPLE_GAP, Window
 from isaaclab_capture.data.arrays import Floats, Integers
@@ -20,7 +20,7 @@ _NEVER = -(2**62)
 class _Dropouts:
     """Of one stream. The arrays are (N,), but for `_steps`."""
 
-    def __init__(self, num_envs: int, motion: Motion) -> None:
+    def __init__(self, num_envs: int, motion: MotionEvidence) -> None:
         self._motion = motion
         self._last: tuple[Floats, Floats] | None = None
         self._out_since = np.full(num_envs, _NEVER)
@@ -29,7 +29,7 @@ class _Dropouts:
         self._steps = np.full((2 * THRESHOLDS.dropouts, num_envs), _NEVER)
         """Of each env's last dropouts, from the oldest."""
 
-    def follow(self, views: Views) -> Iterator[Finding]:
+    def follow(self, views: StreamViews) -> Iterator[Finding]:
         statistics, faint = views.statistics, THRESHOLDS.faint * views.white
         now = statistics.brightness, statistics.contrast
         brightness, contrast = (
@@ -60,7 +60,7 @@ class _Dropouts:
             self._out_since[leaves] = step
             self._went_darker[leaves], self._went_blank[leaves] = is_darker[frame, leaves], goes_blank[frame, leaves]
 
-    def _come_back(self, views: Views, envs: Integers) -> Iterator[Finding]:
+    def _come_back(self, views: StreamViews, envs: Integers) -> Iterator[Finding]:
         self._steps[:, envs] = np.vstack([self._steps[1:, envs], self._out_since[envs]])
         self._out_since[envs] = _NEVER
         self._blanks_in_a_row[envs] = np.where(self._went_blank[envs], self._blanks_in_a_row[envs] + 1, 0)

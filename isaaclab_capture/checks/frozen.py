@@ -7,14 +7,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from isaaclab_capture.checks.base import Check, RunContext
-from isaaclab_capture.checks.pictures.motion import Motion
-from isaaclab_capture.checks.pictures.views import Pictures, Views, look_alike
+from isaaclab_capture.checks.pictures.motion import MotionEvidence
+from isaaclab_capture.checks.pictures.views import Pictures, StreamViews, look_alike
 from isaaclab_capture.checks.thresholds import THRESHOLDS
 from isaaclab_capture.checks.window import LONGEST_SAMPLE_GAP, Window
 from isaaclab_capture.data.arrays import Integers, Mask
+from isaaclab_capture.data.describe import has_word
 from isaaclab_capture.data.fields import FieldSpec, Role
 from isaaclab_capture.data.finding import Finding, Severity
-from isaaclab_capture.data.words import has_word
 
 _GOAL_WORDS = frozenset({"goal", "target", "desired", "reference"})
 _REASONS = (
@@ -31,7 +31,7 @@ _NONE, _RESET, _ACTIONS, _REWARD, _STATE = range(len(_REASONS))
 class _StaticRuns:
     """Of one stream. The arrays are (N,), and tell of each env's current run."""
 
-    def __init__(self, context: RunContext, motion: Motion) -> None:
+    def __init__(self, context: RunContext, motion: MotionEvidence) -> None:
         self._context = context
         self._motion = motion
         num_envs = len(context.env_ids)
@@ -46,7 +46,7 @@ class _StaticRuns:
         self.changes_at_resets = False
         self.outlasts_reset = np.zeros(num_envs, bool)
 
-    def follow(self, views: Views) -> None:
+    def follow(self, views: StreamViews) -> None:
         rows = views.rows[views.samples, None] - views.still_since
         starts = views.starts[views.samples]
         self.changes_at_resets |= bool(
@@ -94,7 +94,7 @@ class _StaticRuns:
         self._low = np.where(begins[:, None], state, np.minimum(self._low, state))
         self._high = np.where(begins[:, None], state, np.maximum(self._high, state))
 
-    def _gather_evidence(self, views: Views, position: int, envs: Integers) -> None:
+    def _gather_evidence(self, views: StreamViews, position: int, envs: Integers) -> None:
         motion, row = self._motion, int(views.rows[views.samples][position])
         has_moved = motion.is_far(
             (self._high - self._low)[envs], has_moved_in_view=views.has_moved, is_recorded=self._context.is_recorded
@@ -109,7 +109,7 @@ class _StaticRuns:
                 evidence[alike] = np.maximum(evidence[alike], _ACTIONS * motion.has_tried_most(envs[alike], since, row))
         self._evidence[envs] = np.maximum(self._evidence[envs], evidence)
 
-    def look_closer(self, views: Views) -> None:
+    def confirm_static(self, views: StreamViews) -> None:
         """Before a live run is reported: any pixel that has changed, in the kept frames or at full size, is motion."""
         envs = np.flatnonzero(
             (self._evidence > _NONE) & (self._rows >= THRESHOLDS.frozen_rows_live - LONGEST_SAMPLE_GAP)
@@ -176,14 +176,14 @@ class FrozenCheck(Check):
         for views in self._pictures.of_scene(window):
             self._runs[views.spec].follow(views)
             if not self.context.is_recorded:
-                self._runs[views.spec].look_closer(views)
+                self._runs[views.spec].confirm_static(views)
                 yield from self._findings(views)
 
     def finish(self) -> Iterator[Finding]:
         for spec in self._runs if self.context.is_recorded else ():
             yield from self._findings(self._pictures.streams[spec])
 
-    def _findings(self, views: Views) -> Iterator[Finding]:
+    def _findings(self, views: StreamViews) -> Iterator[Finding]:
         """An observation that has never moved may be a goal, which is set once for an episode."""
         runs, chosen = self._runs[views.spec], np.ones(len(self.context.env_ids), bool)
         if views.spec.role is not Role.SENSOR and not views.has_moved:

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from isaaclab_capture.checks.base import Check, RunContext
-from isaaclab_capture.checks.pictures.light import Light
-from isaaclab_capture.checks.pictures.views import Pictures, Views
+from isaaclab_capture.checks.pictures.light import LightOutliers
+from isaaclab_capture.checks.pictures.views import Pictures, StreamViews
 from isaaclab_capture.checks.streaks import Streaks, spans
 from isaaclab_capture.checks.thresholds import THRESHOLDS
 from isaaclab_capture.checks.window import Window
@@ -19,7 +19,7 @@ class OutlierCheck(Check):
     def __init__(self, context: RunContext) -> None:
         super().__init__(context)
         self._pictures = context.shared(Pictures)
-        self._light = context.shared(Light)
+        self._light = context.shared(LightOutliers)
         self._streaks: dict[FieldSpec, Streaks] = defaultdict(Streaks)
 
     def check(self, window: Window) -> Iterator[Finding]:
@@ -27,7 +27,7 @@ class OutlierCheck(Check):
             for position in views.spaced if views.has_light else ():
                 yield from self._judge(views, position)
 
-    def _judge(self, views: Views, position: int) -> Iterator[Finding]:
+    def _judge(self, views: StreamViews, position: int) -> Iterator[Finding]:
         streaks, frame = self._streaks[views.spec], views.samples.start + position
         is_odd = self._light.odd(views, position)
         if not is_odd.any():

@@ -4,10 +4,35 @@ import numpy as np
 
 from isaaclab_capture.checks.base import RunContext
 from isaaclab_capture.checks.thresholds import THRESHOLDS
+from isaaclab_capture.checks.window import Window
 from isaaclab_capture.data.arrays import Floats, HostArray, Mask
-from isaaclab_capture.data.fields import FieldSpec, Role
+from isaaclab_capture.data.fields import CHAIN, FieldSpec, Role
 
-_REWARDS = (Role.REWARD, Role.REWARD_TERMS)
+REWARD_ROLES = (Role.REWARD, Role.REWARD_TERMS)
+
+
+class Ranges:
+    """Get it from `RunContext.shared`. `follow` may be given a window any number of times."""
+
+    def __init__(self, context: RunContext) -> None:
+        self.of: dict[str, tuple[FieldSpec, Floats, Floats]] = {}
+        """By the field's name, with (D,) arrays. An element's NaN costs it that window, and may leave it NaN."""
+        self.rows = 0
+        self._first_row = -1
+
+    def follow(self, window: Window) -> None:
+        if window.first_row == self._first_row:
+            return
+        self._first_row, self.rows = window.first_row, window.first_row + len(window.steps)
+        for field in window.numbers(*CHAIN):
+            low, high = field.extremes
+            key = field.spec.name
+            if field.spec.role is Role.SIMULATOR_STATE:  # which comes as several vectors
+                key += f"/{field.spec.terms[0].name}"
+            known = self.of.get(key)
+            if known is not None and known[1].shape == low.shape:
+                low, high = np.fmin(known[1], low), np.fmax(known[2], high)
+            self.of[key] = field.spec, low, high
 
 
 class Scale:
@@ -24,7 +49,7 @@ class Scale:
         self.first = np.zeros(width)
         """The peaks of the latest span, and those of the first few."""
         self.spans = 0
-        self._is_reward = spec.role in _REWARDS
+        self._is_reward = spec.role in REWARD_ROLES
         self._least = THRESHOLDS.least_reward_scale if self._is_reward else THRESHOLDS.least_scale
         # A sparse reward has no scale, and is judged as one that may be designed.
         is_sum = spec.role is Role.REWARD
@@ -35,7 +60,7 @@ class Scale:
         self._low, self._high = np.full(width, np.inf), np.full(width, -np.inf)
         self._open, self._open_rows = np.zeros(width), 0
         # The terms of a reward have one unit, so they count as one term here.
-        has_terms = spec.terms and spec.role not in _REWARDS and width == sum(term.size for term in spec.terms)
+        has_terms = spec.terms and spec.role not in REWARD_ROLES and width == sum(term.size for term in spec.terms)
         self._term_sizes = np.array([term.size for term in spec.terms if term.size] if has_terms else [width])
         self._set_bars(np.full(width, first_size))
 

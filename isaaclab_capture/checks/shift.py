@@ -6,9 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from isaaclab_capture.checks.base import Check, RunContext
-from isaaclab_capture.checks.pictures.light import Light
+from isaaclab_capture.checks.pictures.light import LightOutliers
 from isaaclab_capture.checks.pictures.statistics import in_pieces
-from isaaclab_capture.checks.pictures.views import Pictures, Views
+from isaaclab_capture.checks.pictures.views import Pictures, StreamViews
 from isaaclab_capture.checks.thresholds import THRESHOLDS
 from isaaclab_capture.checks.window import Window
 from isaaclab_capture.data.arrays import Floats, HostArray, Integers, Mask
@@ -52,7 +52,7 @@ def _has_lost_a_part(before: HostArray, after: HostArray, faint: float) -> Mask:
     return found
 
 
-def _compare(views: Views, row_before: int, row: int, envs: Integers) -> Mask:
+def _compare(views: StreamViews, row_before: int, row: int, envs: Integers) -> Mask:
     """(3,M): it is recoloured or has lost a part; its mean has changed by much; it shows the same scene."""
     found, examined, faint = np.zeros((3, len(envs)), bool), envs[:_MOST_EXAMINED], THRESHOLDS.faint * views.white
     for piece in in_pieces(len(examined), views.thumbnails[row]):
@@ -82,7 +82,7 @@ class _Jumps:
         """That of those two which is nearest to the brightness after the jump, and the jump itself."""
         self._last_row = -1
 
-    def follow(self, views: Views, position: int, is_odd: Mask) -> Iterator[Finding]:
+    def follow(self, views: StreamViews, position: int, is_odd: Mask) -> Iterator[Finding]:
         statistics, frame = views.statistics, views.samples.start + position
         is_shown, sketches = ~views.empty[position], statistics.sketches[position]
         now = np.column_stack([sketches.reshape(len(sketches), -1), statistics.high[position]])
@@ -116,13 +116,13 @@ class _Jumps:
     def has_suspects(self) -> bool:
         return bool(self._samples.any())
 
-    def _is_new(self, now: Floats, views: Views) -> Mask:
+    def _is_new(self, now: Floats, views: StreamViews) -> Mask:
         assert self._known is not None
         return np.asarray(
             np.maximum(self._known[0] - now, now - self._known[1]).max(axis=1) > THRESHOLDS.faint * views.white
         )
 
-    def _find_jumps(self, views: Views, frame: int, now: Floats, is_free: Mask) -> None:
+    def _find_jumps(self, views: StreamViews, frame: int, now: Floats, is_free: Mask) -> None:
         first = int(np.searchsorted(views.rows, self._last_row, side="right"))
         span = slice(first, frame + 1)
         # Light may be drawn anew at a reset, and between two samples alone no change is known to be sudden.
@@ -150,7 +150,7 @@ class ShiftCheck(Check):
     def __init__(self, context: RunContext) -> None:
         super().__init__(context)
         self._pictures = context.shared(Pictures)
-        self._light = context.shared(Light)
+        self._light = context.shared(LightOutliers)
         self._streams: dict[FieldSpec, _Jumps] = defaultdict(
             lambda: _Jumps(len(context.env_ids), context.warm_up_steps)
         )

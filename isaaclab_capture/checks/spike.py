@@ -7,7 +7,7 @@ import numpy as np
 
 from isaaclab_capture.checks.base import Check, RunContext
 from isaaclab_capture.checks.detectors import beyond_threshold
-from isaaclab_capture.checks.scales import Scale, Scales
+from isaaclab_capture.checks.scales import REWARD_ROLES, Scale, Scales
 from isaaclab_capture.checks.streaks import Streaks, spans
 from isaaclab_capture.checks.thresholds import THRESHOLDS
 from isaaclab_capture.checks.window import Field, Window
@@ -15,7 +15,6 @@ from isaaclab_capture.data.arrays import Floats, Integers, Mask, index_of, to_ho
 from isaaclab_capture.data.fields import CHAIN, Role
 from isaaclab_capture.data.finding import Finding, Severity
 
-_REWARDS = (Role.REWARD, Role.REWARD_TERMS)
 _MOST_ELEMENTS = 16  # of a field, that are brought to the host for all envs
 
 
@@ -67,7 +66,7 @@ class SpikeCheck(Check):
             is_learnt_first = self.context.is_recorded and scale.spans < THRESHOLDS.moved_spans
             if is_learnt_first:  # or nothing at the start of a file could be judged
                 self._learn_recorded(field, scale, THRESHOLDS.scale_spans)
-                if scale.spans < THRESHOLDS.moved_spans and field.has_elements and field.spec.role not in _REWARDS:
+                if scale.spans < THRESHOLDS.moved_spans and field.has_elements and field.spec.role not in REWARD_ROLES:
                     kept = Field(field.spec, np.array(field.numpy()), field.rows)
                     self._early.append((replace(window, fields=()), kept, scale))
                     continue
@@ -102,7 +101,7 @@ class SpikeCheck(Check):
     def _learn_recorded(self, field: Field, scale: Scale, most_spans: int) -> None:
         values = to_host(field.measured[1])
         pieces = np.array_split(values, min(len(values), most_spans))
-        if field.spec.role not in _REWARDS:  # a long piece would hold a glitch, if those are common
+        if field.spec.role not in REWARD_ROLES:  # a long piece would hold a glitch, if those are common
             pieces = [piece[: THRESHOLDS.span_rows] for piece in pieces]
         scale.add_spans(_finite(np.array([np.abs(piece).max(axis=(0, 1)) for piece in pieces], np.float64)))
 
@@ -128,7 +127,7 @@ class SpikeCheck(Check):
         elif self.context.is_recorded:
             certain_bars = np.minimum(certain_bars, THRESHOLDS.certain_if_recorded / THRESHOLDS.spike * bars)
             certain_bars[scale.values[elements] == 0] = np.inf
-        if field.spec.role in (Role.REWARD, Role.REWARD_TERMS):  # a rare bonus may be very large
+        if field.spec.role in REWARD_ROLES:  # a rare bonus may be very large
             certain_bars = np.where(values > 0, THRESHOLDS.designed_reward * certain_bars, certain_bars)
         if not (sizes > bars).any():
             return

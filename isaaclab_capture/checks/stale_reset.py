@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from isaaclab_capture.checks.base import Check, RunContext
-from isaaclab_capture.checks.pictures.views import Pictures, Views
+from isaaclab_capture.checks.pictures.views import Pictures, StreamViews
 from isaaclab_capture.checks.thresholds import THRESHOLDS
 from isaaclab_capture.checks.window import Window
 from isaaclab_capture.data.fields import FieldSpec
@@ -41,7 +41,7 @@ class _Resets:
         self._runs: dict[int, dict[tuple[int, int], list[int]]] = defaultdict(dict)
         """By env, and for all: the signs of each reset since the last fresh one, by its step and env."""
 
-    def follow(self, views: Views) -> Iterator[Finding]:
+    def follow(self, views: StreamViews) -> Iterator[Finding]:
         statistics, faint = views.statistics, THRESHOLDS.faint * views.white
         columns = [statistics.change, statistics.largest_change, statistics.brightness, statistics.contrast <= faint]
         columns += [views.goes_on, views.follows[:, None], views.steps]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from isaaclab_capture.checks.pictures.statistics import Statistics
+from isaaclab_capture.checks.pictures.statistics import PictureStatistics
 from isaaclab_capture.data.arrays import Array, Floats, HostArray, Integers, Mask, to_host
 from isaaclab_capture.data.episodes import Ended
 from isaaclab_capture.data.fields import FieldSpec, Role
@@ -60,7 +60,7 @@ class Field:
     known_leading: HostArray | None = None
     after_reset: tuple[Integers, HostArray] | None = None
     """Of a live state: the R rows within which envs were reset, and the (R,M,D) `sample` from after that."""
-    statistics: tuple[Integers, Statistics] | None = None
+    statistics: tuple[Integers, PictureStatistics] | None = None
     """With `thumbnails`: the rows of the last sample and of the frames since, and the statistics of those frames."""
 
     def numpy(self) -> HostArray:

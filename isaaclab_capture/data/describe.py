@@ -1,13 +1,19 @@
 """The one rule that says what a field is, for capture, the checks, datasets, adapters and trainers."""
 
+import re
 from functools import lru_cache
 
 import numpy as np
 
 from isaaclab_capture.data.arrays import Array, Floats, dtype_name, to_host
-from isaaclab_capture.data.axes import Axes
-from isaaclab_capture.data.fields import OBSERVATION, FieldSpec, Modality, Role
-from isaaclab_capture.data.words import COLOUR_WORDS, DEPTH_WORDS, ID_WORDS, has_word
+from isaaclab_capture.data.fields import OBSERVATION, Axes, FieldSpec, Modality, Role
+
+COLOUR_WORDS = frozenset({"rgb", "rgba", "albedo", "color", "colour", "gray", "grey", "image"})
+DEPTH_WORDS = frozenset({"depth", "distance"})
+ID_WORDS = frozenset({"seg", "segmentation", "label", "id"})
+COMMAND_WORDS = frozenset({"command", "cmd"})
+GOAL_WORDS = COMMAND_WORDS | {"goal", "target"}
+"""Of what the task sets, and the robot doesn't move."""
 
 SMALLEST_CNN_INPUT = 16
 """Pixels a side. Below that, a network is better off with the values as a vector."""
@@ -34,6 +40,13 @@ _CAMERA_WORDS = COLOUR_WORDS | DEPTH_WORDS | {"depthmap", "segmentation", "img",
 _MAP_WORDS = frozenset({"height", "heightmap", "elevation", "occupancy", "scan"})  # level ground is no blank view
 # These have two or four channels that make one picture.
 _SINGLE_FRAME_NAMES = ("rgba", "albedo", "segmentation", "motion")
+
+
+@lru_cache(maxsize=1024)
+def has_word(name: str, words: frozenset[str]) -> bool:
+    """Whether `name`, in snake or camel case, has one of `words` or its plural. "locomotion" has no "motion"."""
+    found = (word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name))
+    return any(word in words or word.removesuffix("s") in words for word in found)
 
 
 def describe(

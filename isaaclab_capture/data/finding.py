@@ -8,7 +8,7 @@ from enum import Enum
 from isaaclab_capture.data.fields import FieldSpec
 from isaaclab_capture.data.places import field_name, place_of, term_path
 
-PROBATION_STEPS = 2000
+PENDING_STEPS = 2000
 """How long a doubtful finding is usually held back: a few episodes, in which a rare event can recur."""
 
 _MOST_RANGES_NAMED = 6  # keeps a message to one line
@@ -46,7 +46,7 @@ class Finding:
     detail: str = ""
     """Further sentences."""
     severity: Severity = Severity.CERTAIN
-    probation: int = PROBATION_STEPS
+    probation: int = PENDING_STEPS
     """For how many steps after `step` a doubtful finding is held back. Its check may shorten that later."""
     withdrawn: bool = False
     """A check sets this on a doubtful finding that has turned out to be healthy."""

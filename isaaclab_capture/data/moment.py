@@ -5,6 +5,18 @@ from dataclasses import dataclass, field
 from isaaclab_capture.data.arrays import HostArray, Integers, Mask
 
 
+@dataclass(frozen=True)
+class Stream:
+    """One output of one sensor."""
+
+    sensor: str
+    data_type: str
+    name: str
+    """`<sensor>/<data_type>`, unique in the run."""
+    folder: str
+    """The same as two safe path components."""
+
+
 @dataclass(eq=False)
 class Moment:
     """One saved reset or step. The arrays are (V,), for the envs in `env_ids`."""

@@ -17,7 +17,7 @@ _JOINED = {
 }
 
 
-class Place(NamedTuple):
+class ElementPlace(NamedTuple):
     term: str | None
     label: str
     """Such as "reward term `closeness`", or "observation/policy[5]" where there are no terms."""
@@ -43,19 +43,19 @@ def term_path(spec: FieldSpec, term: str | None) -> str:
     return field if term is None or field.endswith(f"/{term}") else f"{field}/{term}"
 
 
-def place_of(spec: FieldSpec, index: tuple[int, ...], term_name: str | None = None) -> Place:
+def place_of(spec: FieldSpec, index: tuple[int, ...], term_name: str | None = None) -> ElementPlace:
     """That of the element at `index`. Without one it is that of a whole term, or else of the whole field."""
     plain = spec.name + spec.name_element(index)
     found = _term_at(spec, index) if index else _whole_term(spec, term_name)
     if found is None:
-        return Place(None, plain, spec.name, index)
+        return ElementPlace(None, plain, spec.name, index)
     term, within = found
     if is_joined(spec):
         label = f"{_JOINED[spec.role][1]} `{term.name_element(within)}`"
-        return Place(term.name, label, f"{spec.name}/{term.name}", within)
+        return ElementPlace(term.name, label, f"{spec.name}/{term.name}", within)
     noun, _, name = term_path(spec, term.name).partition("/")
     label = f"{noun} term `{term._replace(name=name).name_element(within)}`"
-    return Place(term.name, f"{label} ({plain})" if index and len(spec.terms) > 1 else label, spec.name, index)
+    return ElementPlace(term.name, f"{label} ({plain})" if index and len(spec.terms) > 1 else label, spec.name, index)
 
 
 def element_labels(spec: FieldSpec) -> list[str]:

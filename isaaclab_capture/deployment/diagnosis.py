@@ -16,9 +16,8 @@ from isaaclab_capture.deployment.joints import JointMistakes
 from isaaclab_capture.deployment.layout import Layout, Part, correlations, find_layout
 from isaaclab_capture.deployment.log import Log
 from isaaclab_capture.deployment.mends import Kind, Mend, listed, subject
-from isaaclab_capture.deployment.reference import Reference
+from isaaclab_capture.deployment.reference import FEWEST_STEPS, Reference
 from isaaclab_capture.deployment.relations import LEAD_IN, Change, Coupling, Drive, Echo, Range, Recoil, Relations
-from isaaclab_capture.deployment.schema import FEWEST_STEPS
 from isaaclab_capture.errors import ConfigError
 
 JSON_VERSION = 1

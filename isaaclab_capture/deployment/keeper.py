@@ -15,13 +15,13 @@ from isaaclab_capture.base.worker import Worker
 from isaaclab_capture.data.arrays import Array, Integers
 from isaaclab_capture.data.fields import FieldSpec, Role
 from isaaclab_capture.data.trees import copy_of, is_capturing_graph, to_host_together
-from isaaclab_capture.deployment.schema import ATTRIBUTE, FEWEST_STEPS, REFERENCE_FILE, VERSION
+from isaaclab_capture.deployment.reference import ATTRIBUTE, FEWEST_STEPS, REFERENCE_FILE, VERSION
 from isaaclab_capture.rollout.clip import Clip, Series
 from isaaclab_capture.rollout.episodes import Row
 from isaaclab_capture.rollout.pipeline import Consumer, Rollout
 from isaaclab_capture.rollout.ring import Column
 from isaaclab_capture.rollout.summary import Summary
-from isaaclab_capture.simulators import robot
+from isaaclab_capture.simulators import stated
 from isaaclab_capture.storage import steps_schema as schema
 
 _STEPS = 4096  # over all of its envs
@@ -64,8 +64,8 @@ class ReferenceKeeper(Consumer):
         self._warnings = Once()
         self._stated: JsonObject = {"time_step": None, "default_pose": {}}
         try:
-            self._stated["time_step"] = robot.time_step(rollout.target.env)
-            self._stated["default_pose"] = robot.default_pose(rollout.target.env)
+            self._stated["time_step"] = stated.time_step(rollout.target.env)
+            self._stated["default_pose"] = stated.default_pose(rollout.target.env)
         except Exception as error:
             self.failed(error)
 

@@ -12,10 +12,16 @@ import numpy as np
 from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.data.arrays import Floats, Integers, Mask
 from isaaclab_capture.data.terms import Term
-from isaaclab_capture.deployment.schema import ATTRIBUTE, FEWEST_STEPS, REFERENCE_FILE, VERSION
 from isaaclab_capture.errors import ConfigError
 from isaaclab_capture.report.find import find_run
 from isaaclab_capture.storage import steps_schema as schema
+
+REFERENCE_FILE = "reference.hdf5"
+ATTRIBUTE = "reference"
+"""The root attribute that holds, as JSON, all that a plain steps file lacks."""
+VERSION = 1
+FEWEST_STEPS = 500
+"""Over all envs. Fewer say too little of what is usual, so they are not kept, and replace no earlier reference."""
 
 _HOW_TO_KEEP = (
     f"A run of at least {FEWEST_STEPS} steps over all envs keeps one with --capture_anomalies warn, and so does "

@@ -6,8 +6,7 @@ from numpy.typing import NDArray
 from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.data.arrays import HostArray
 from isaaclab_capture.data.fields import Labels
-from isaaclab_capture.data.moment import Moment
-from isaaclab_capture.data.stream import Stream
+from isaaclab_capture.data.moment import Moment, Stream
 from isaaclab_capture.display.annotate import AnnotatedPainter, Caption
 from isaaclab_capture.display.standard import StandardPainter
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from isaaclab_capture.data.arrays import HostArray
-from isaaclab_capture.data.words import COLOUR_WORDS, DEPTH_WORDS, ID_WORDS, has_word
+from isaaclab_capture.data.describe import COLOUR_WORDS, DEPTH_WORDS, ID_WORDS, has_word
 from isaaclab_capture.display.grid import thinned
 
 DEPTH_TYPES = frozenset({"depth", "distance_to_camera", "distance_to_image_plane"})

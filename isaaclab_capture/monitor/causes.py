@@ -24,7 +24,7 @@ _ECHO_TOLERANCE = 0.05
 
 
 @dataclass(frozen=True)
-class Cause:
+class TracedCause:
     finding: Finding
     """Of a spike, the link where it began. Otherwise the finding that was traced."""
     suspect: str | None = None
@@ -126,10 +126,10 @@ class Causes:
             rows.pop()
         return rows if rows and rows[-1].global_step == finding.step else []
 
-    def trace(self, finding: Finding) -> Cause:
+    def trace(self, finding: Finding) -> TracedCause:
         rows, env = self._rows_up_to(finding), finding.envs[0]
         if not rows or not is_traceable(finding):
-            return Cause(finding, evidence=(finding.detail,))
+            return TracedCause(finding, evidence=(finding.detail,))
         departures = list(filter(None, (self._departure(column, rows, finding) for column in self._links(finding))))
         if any(each.spec.role is Role.ACTION and self._echo(each, env) for each in departures):
             departures = [each for each in departures if each.spec.role is not Role.OBSERVATION]
@@ -198,7 +198,7 @@ class Causes:
         usual = float(scale.values[element])
         return _Departure(order, column.spec, element, rows[start : last + 1], own, usual, is_from_reset)
 
-    def _of_link(self, finding: Finding, first: _Departure, rows: list[Row]) -> Cause:
+    def _of_link(self, finding: Finding, first: _Departure, rows: list[Row]) -> TracedCause:
         env, step = finding.envs[0], first.rows[0].global_step
         usual = f"It is usually within ±{first.usual:.3g}." if first.usual else ""
         own = place_of(finding.spec, finding.element, finding.term).label
@@ -235,7 +235,7 @@ class Causes:
             return replace(self._of_own_field(finding, rows[-1]), evidence=evidence)
         else:
             suspect, advice, more = None, "look at the env", "The env went bad first: its action was finite."
-        return Cause(finding, suspect, advice, (*evidence, more))
+        return TracedCause(finding, suspect, advice, (*evidence, more))
 
     def _of_action(self, first: _Departure, rows: list[Row], env: int) -> tuple[str, str, str]:
         column = next(column for column in self._ring.columns.values() if column.spec == first.spec)
@@ -288,25 +288,25 @@ class Causes:
                 return f", under an ordinary action ({label} was {values[element]:.3g})"
         return ""
 
-    def _of_own_field(self, finding: Finding, row: Row) -> Cause:
+    def _of_own_field(self, finding: Finding, row: Row) -> TracedCause:
         """No link before it was out of its range."""
         role, env, terms = finding.spec.role, finding.envs[0], self._ring.columns.get(schema.REWARD_TERMS)
         if role is Role.ACTION:
-            return Cause(finding, "policy", "look at the policy", (finding.detail, "The action went bad first."))
+            return TracedCause(finding, "policy", "look at the policy", (finding.detail, "The action went bad first."))
         if role is Role.REWARD and terms is not None:
             if abs(float(_values(terms, [row], env).sum())) >= abs(self._reward(row, env)) / 2:
-                return Cause(
+                return TracedCause(
                     finding, "term", "look at its terms", (finding.detail, "Several of its terms add up to that.")
                 )
             advice = "look at what else goes into it, such as a wrapper"
-            return Cause(finding, None, advice, (finding.detail, "None of its terms accounts for that."))
+            return TracedCause(finding, None, advice, (finding.detail, "None of its terms accounts for that."))
         if not self._has_state and role is not Role.REWARD_TERMS:
-            return Cause(
+            return TracedCause(
                 finding, None, "look at the env", (finding.detail, "The env went bad first: its action was finite.")
             )
         links = "simulator's state" if self._has_state else "observations"
         advice = "look at this term" if finding.term else "look at how the task computes this"
-        return Cause(finding, "term", advice, (finding.detail,), f"; the action and the {links} were ordinary")
+        return TracedCause(finding, "term", advice, (finding.detail,), f"; the action and the {links} were ordinary")
 
     def _circumstances(self, finding: Finding, row: Row, env: int) -> list[str]:
         sentences = []

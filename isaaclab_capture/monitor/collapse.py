@@ -9,7 +9,7 @@ from isaaclab_capture.data.describe import describe_vector
 from isaaclab_capture.data.fields import Role
 from isaaclab_capture.data.finding import Finding
 from isaaclab_capture.data.ignored import COLLAPSE
-from isaaclab_capture.monitor.incidents import RECORDED_ENVS, Fault, Incidents
+from isaaclab_capture.monitor.incidents import RECORDED_ENVS, Incidents, TrackedFault
 from isaaclab_capture.monitor.learning_curve import (
     ACTION,
     ENDING,
@@ -29,7 +29,7 @@ from isaaclab_capture.rollout.summary import Means, Summary
 RETURN = describe_vector("return", Role.OTHER, (), "float64")
 """What a collapse is filed under."""
 
-_MOST_TOLD = 3
+_MOST_DESCRIBED = 3
 _ADVICE = {
     WEIGHT: "look at the curriculum",
     ACTION: "look at the learner's action noise and learning rate",
@@ -54,7 +54,7 @@ def _name(move: Move) -> str:
     return names.get(kind, f"the reward term `{name}`")
 
 
-def _told(move: Move) -> str:
+def _describe_move(move: Move) -> str:
     form = ".0%" if move.figure[0] == ENDING else ".3g"
     return f"{_name(move)}, from {move.before:{form}} to {move.after:{form}}, near step {move.step}"
 
@@ -68,7 +68,7 @@ class Collapses:
         self.curve = LearningCurve(rollout.first_step, first_level)
         self._envs = list(range(min(rollout.target.num_envs, RECORDED_ENVS)))
         self._before: Cut | None = None
-        self._reported: tuple[float, Fault] | None = None
+        self._reported: tuple[float, TrackedFault] | None = None
         """The latest collapse, with the best level before it."""
         self._start_point(rollout.first_step)
 
@@ -118,14 +118,16 @@ class Collapses:
             return
         moves = self.curve.moves()
         fall = f"fell from {best.value:.3g} to {level.value:.3g} after step {last_good.step}"
-        story = f"The return {fall}, so look at the learner's curves. No reward term, ending or action moved with it."
+        explanation = (
+            f"The return {fall}, so look at the learner's curves. No reward term, ending or action moved with it."
+        )
         if moves:
-            story = f"The return {fall}; {_name(moves[0])[:72]} moved first, so {_ADVICE[moves[0].figure[0]]}."
-            story += f" In order: {'; '.join(map(_told, moves[:_MOST_TOLD]))}."
-        story += f" By step {now} it had lost {min(self.curve.lost(level.value), 1):.0%} of what it had gained."
+            explanation = f"The return {fall}; {_name(moves[0])[:72]} moved first, so {_ADVICE[moves[0].figure[0]]}."
+            explanation += f" In order: {'; '.join(map(_describe_move, moves[:_MOST_DESCRIBED]))}."
+        explanation += f" By step {now} it had lost {min(self.curve.lost(level.value), 1):.0%} of what it had gained."
         fault = self._incidents.add_own(
             Finding(COLLAPSE, RETURN, self._envs, last_good.step + 1, fall),
-            story,
+            explanation,
             Recording(self._rollout.cut_recent(self._envs).clip(), now),
             began_at=last_good.time,
             before=self._before.clip() if self._before else None,

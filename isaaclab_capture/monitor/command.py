@@ -12,7 +12,7 @@ from pathlib import Path
 from isaaclab_capture.base import waiting
 from isaaclab_capture.base.messages import Once
 from isaaclab_capture.data.ignored import COLLAPSE, CRASH
-from isaaclab_capture.monitor.evidence import IncidentLine
+from isaaclab_capture.monitor.incident_files import IncidentLine
 
 _MOST_RUNS = 20  # and as many again for crashes and collapses, which a storm of others must not crowd out
 _SECONDS_AT_EXIT = 10.0

@@ -15,7 +15,7 @@ from isaaclab_capture.data.ignored import CRASH, EXCEPTION
 from isaaclab_capture.data.peaks import peaks_of
 from isaaclab_capture.data.places import place_of
 from isaaclab_capture.monitor.causes import is_traceable, observation_with_sky
-from isaaclab_capture.monitor.incidents import RECORDED_ENVS, Fault, Incidents
+from isaaclab_capture.monitor.incidents import RECORDED_ENVS, Incidents, TrackedFault
 from isaaclab_capture.monitor.sheet import Recording
 from isaaclab_capture.rollout.pipeline import Rollout
 
@@ -57,16 +57,16 @@ def _most_extreme_envs(rollout: Rollout, count: int) -> list[int]:
     return sorted(np.argsort(-scores, kind="stable")[:count].tolist())
 
 
-def report_exception(error: Exception, rollout: Rollout, incidents: Incidents) -> Fault:
+def report_exception(error: Exception, rollout: Rollout, incidents: Incidents) -> TrackedFault:
     step, all_envs = rollout.global_step + 1, list(range(rollout.target.num_envs))
     what = f"raised {type(error).__name__}"
-    story = f"step() {what} at step {step}, so look at its traceback. It says: {_quoted(error)}."
+    explanation = f"step() {what} at step {step}, so look at its traceback. It says: {_quoted(error)}."
     recorded = _most_extreme_envs(rollout, rollout.envs_in_one_clip())
     if len(recorded) < len(all_envs):
-        story += f" (For lack of memory, the recording has the {len(recorded)} envs with the wildest numbers.)"
+        explanation += f" (For lack of memory, the recording has the {len(recorded)} envs with the wildest numbers.)"
     recording = Recording(rollout.cut_recent(recorded).clip(), step)
     finding = Finding(EXCEPTION, STEP_CALL, all_envs, step, what)
-    return incidents.add_own(finding, story, recording, began_at=incidents.time_of(step - 1))
+    return incidents.add_own(finding, explanation, recording, began_at=incidents.time_of(step - 1))
 
 
 def _find_growth(rollout: Rollout, scales: Scales) -> Finding | None:
@@ -113,7 +113,7 @@ def report_crash(
     """Its message gives the evidence, and its recording the envs that show it best."""
     step, what = rollout.global_step, f"raised {type(error).__name__}"
 
-    def story(advice: str, evidence: str) -> str:
+    def explanation(advice: str, evidence: str) -> str:
         return (
             f"The program {what} outside step() after step {step}, so {advice}. It says: {_quoted(error)}. {evidence}"
         )
@@ -121,7 +121,7 @@ def report_crash(
     is_of_numbers = isinstance(error, _ERRORS_OF_NUMBERS) and not _OF_THE_MACHINE.search(str(error))
     if not is_of_numbers or step == rollout.first_step:
         reason = "No step had been taken" if is_of_numbers else "That is no error of numbers"
-        told = story("look at its traceback", f"{reason}, so the env's data is not blamed.")
+        told = explanation("look at its traceback", f"{reason}, so the env's data is not blamed.")
         incidents.add_own(Finding(CRASH, PROGRAM, [], step, what), told, None, began_at=time.time())
         return
     began_at = incidents.time_of(step)  # a checkpoint since then may have the weights that failed
@@ -130,13 +130,15 @@ def report_crash(
     blamed = _find_growth(rollout, scales)
     if fault is not None and (blamed is None or step - fault.last_seen.max() <= _RECENT_STEPS):
         blamed, suspect, began_at = fault.finding, fault.suspect, fault.began_at
-        told = story("start with the incident before it", f"The env's data had gone wrong before: {fault.story}")
+        told = explanation(
+            "start with the incident before it", f"The env's data had gone wrong before: {fault.explanation}"
+        )
     elif blamed is not None:
         suspect = {Role.ACTION: "policy", Role.REWARD_TERMS: "term"}.get(blamed.spec.role)
-        told = story("look at what was growing", blamed.message)
+        told = explanation("look at what was growing", blamed.message)
     else:
         suspect, advice, evidence = _without_a_culprit(rollout, incidents, is_all_checked=is_all_checked)
-        told = story(advice, evidence)
+        told = explanation(advice, evidence)
     culprit = blamed.envs[:1] if blamed else []
     envs = list(dict.fromkeys([*culprit, *_most_extreme_envs(rollout, RECORDED_ENVS)]))[:RECORDED_ENVS]
     is_in_ring = blamed is not None and blamed.step >= rollout.recent_rows()[0].global_step

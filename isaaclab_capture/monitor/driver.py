@@ -8,7 +8,7 @@ from functools import partial
 from typing import TypeVar
 
 from isaaclab_capture.base import waiting
-from isaaclab_capture.base.ending import came_from_step, with_contexts
+from isaaclab_capture.base.exit_cause import came_from_step, with_contexts
 from isaaclab_capture.base.files import writable_folder
 from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.base.messages import Once, counted, inform, warn
@@ -31,9 +31,9 @@ from isaaclab_capture.monitor.collapse import RETURN, Collapses
 from isaaclab_capture.monitor.command import IncidentCommand
 from isaaclab_capture.monitor.coverage import checked, unchecked
 from isaaclab_capture.monitor.crash import PROGRAM, STEP_CALL, origin_of, report_crash, report_exception
-from isaaclab_capture.monitor.evidence import Evidence, IncidentLine
 from isaaclab_capture.monitor.health import Health
-from isaaclab_capture.monitor.incidents import Fault, Incidents
+from isaaclab_capture.monitor.incident_files import IncidentFiles, IncidentLine
+from isaaclab_capture.monitor.incidents import Incidents, TrackedFault
 from isaaclab_capture.rollout.pipeline import Consumer, Rollout
 from isaaclab_capture.rollout.reader import NORMALISED
 from isaaclab_capture.rollout.summary import Summary
@@ -76,10 +76,10 @@ class Monitor(Consumer):
         self._last_step_time = time.time()
         self._gaps: list[str] = []
         self._status: JsonObject = {}
-        self._exceptions: dict[object, Fault] = {}
+        self._exceptions: dict[object, TrackedFault] = {}
         self._normalisers_are_poisoned = False
         self._is_closed = False
-        self._told_of: object = None
+        self._known_plan: object = None
         self._step = rollout.first_step
         self._next_report = end_of_part(self._step + 1, self._period)
         self._context = self._describe_run(rollout.target, config)
@@ -87,14 +87,14 @@ class Monitor(Consumer):
         self._checks = CheckRunner(self._installed, self._context)
         self._causes = Causes(rollout, self._context.shared(Scales))
         self._command = IncidentCommand(config.on_incident, claim.folder)
-        self._evidence = Evidence(claim.folder, [self._command.start, announce])
+        self._files = IncidentFiles(claim.folder, [self._command.start, announce])
         with writable_folder(claim.folder):
             self.episode_files = EpisodeFiles(claim.folder, earlier.summary, lambda: math.inf)
             self._progress = Progress(claim.folder, earlier, self._counts)
             self._progress.run = run
             self._progress.save()
         self.worker = Worker(self._write_failed, self._idle, subject="incidents")
-        self._incidents = Incidents(self._evidence, self.worker, rollout, self._causes, self._ignored)
+        self._incidents = Incidents(self._files, self.worker, rollout, self._causes, self._ignored)
         self._collapses = Collapses(rollout, self._incidents, self._first_level)
         self._health = Health(
             claim.folder,
@@ -110,7 +110,7 @@ class Monitor(Consumer):
             f"the {name} check, which failed with {why}" for name, why in dict(self._installed.failures).items()
         ]
         failures += [f"some steps, as reading them failed with {self._failure}"] * bool(self._failure)
-        if lost := self._is_closed and self._evidence.lost():
+        if lost := self._is_closed and self._files.lost():
             failures.append(f"{counted(lost, 'incident')}, which could not be saved")
         checks = {"steps": self._checked_steps, "failures": failures, "unchecked": [*self._left_out(), *self._gaps]}
         over_all_runs = {
@@ -155,7 +155,7 @@ class Monitor(Consumer):
         self._progress.advance(summary, self.worker)
         if summary.ended is not None:
             self._health.totals.add(summary.ended)
-        if self._rollout.plan is not self._told_of:
+        if self._rollout.plan is not self._known_plan:
             self._follow_layout()
         self._report(self._checks.check(summary.window))
         self._checked_steps += len([row for row in summary.rows if row.rewards is not None])
@@ -175,7 +175,7 @@ class Monitor(Consumer):
         self._gaps = list(unchecked(self._rollout, self._context, self._health.totals.lengths.count))
 
     def _follow_layout(self) -> None:
-        self._told_of = self._rollout.plan
+        self._known_plan = self._rollout.plan
         if (terminations := self._rollout.recent.columns.get(schema.TERMINATION_TERMS)) is not None:
             self._health.totals.ended_by.update({term.name: 0 for term in terminations.spec.terms})
         for name in self._rollout.left_out_of_incidents():
@@ -237,7 +237,7 @@ class Monitor(Consumer):
         line = IncidentLine(CRASH, PROGRAM.name, (), self._step, message, time=round(time.time(), 3), further_keys={})
         warn(f"Incident ({CRASH}): {message}")
         with suppress(TryAgain):
-            self._evidence.add(len(self._incidents.published) + 1, line, None, None, self._last_step_time)
+            self._files.add(len(self._incidents.published) + 1, line, None, None, self._last_step_time)
         self._command.finish()
 
     @property
@@ -256,7 +256,7 @@ class Monitor(Consumer):
 
     def _write_failed(self, error: Exception) -> None:
         cause = f"{type(error).__name__}: {error}"
-        text = f"An incident or the health report could not be saved whole in {self._evidence.folder}: {cause}"
+        text = f"An incident or the health report could not be saved whole in {self._files.folder}: {cause}"
         self._warnings.warn(("write", type(error)), text)
 
     def start_flush(self) -> None:
@@ -272,13 +272,13 @@ class Monitor(Consumer):
             self.worker.stop()
             self._release_folder()
             if self._steps or self._incidents.published:
-                facts = Facts(summaries=[self._progress.summary()], incidents=self._evidence.records())
+                facts = Facts(summaries=[self._progress.summary()], incidents=self._files.records())
                 self._status = judge([facts], is_of_all_ranks=False)
                 inform(f"{checked(self._rollout, self._context, self._checked_steps)}{describe(self._status)}")
-            if lost := self._evidence.lost():
+            if lost := self._files.lost():
                 self._warnings.warn(
                     "lost",
-                    f"{counted(lost, 'incident')} of this run could not be saved whole in {self._evidence.folder}.",
+                    f"{counted(lost, 'incident')} of this run could not be saved whole in {self._files.folder}.",
                 )
         return self._command.wait(seconds)
 
@@ -309,7 +309,7 @@ class Monitor(Consumer):
 
     def describe(self) -> str:
         count, notices = len(self._incidents.published), len(self._health.notices)
-        lines = [f"Incidents: {count} in {self._evidence.folder}"] * bool(count)
+        lines = [f"Incidents: {count} in {self._files.folder}"] * bool(count)
         lines += ["Incidents: none"] * (self._status.get("verdict") == OK)
         lines += [f"Notices: {notices} in {self._health.path}"] * bool(notices)
         return "\n".join(lines)

@@ -15,13 +15,13 @@ from isaaclab_capture.base.messages import inform
 from isaaclab_capture.base.worker import Worker
 from isaaclab_capture.checks.base import RunContext
 from isaaclab_capture.checks.pictures.views import Pictures
-from isaaclab_capture.checks.ranges import Ranges
+from isaaclab_capture.checks.scales import Ranges
 from isaaclab_capture.data.arrays import Floats
+from isaaclab_capture.data.describe import COMMAND_WORDS, has_word
 from isaaclab_capture.data.episodes import EpisodeTotals
 from isaaclab_capture.data.fields import FieldSpec, Role
 from isaaclab_capture.data.finding import Finding
 from isaaclab_capture.data.places import is_joined, term_path
-from isaaclab_capture.data.words import COMMAND_WORDS, has_word
 from isaaclab_capture.monitor.incidents import subject, with_muting
 from isaaclab_capture.storage.run_layout import HEALTH_FILE, HEALTH_VERSION
 
@@ -113,19 +113,19 @@ class Health:
         self._earlier = _stored_notices(self.path)
         self._ranges = context.shared(Ranges)
         self._pictures = context.shared(Pictures)
-        self._sighted: dict[_NoticeKey, Finding] = {}
+        self._from_windows: dict[_NoticeKey, Finding] = {}
         self._printed: set[_NoticeKey] = set()
 
     def add(self, notice: Finding) -> None:
         """One that a check has come upon in a window. It is printed at once, and stays in every report."""
-        if _key(notice) not in self._sighted:
-            self._sighted[_key(notice)] = notice
+        if _key(notice) not in self._from_windows:
+            self._from_windows[_key(notice)] = notice
             self._print([notice], heading=None)
 
     def report(self, steps: int, *, is_last: bool = False) -> None:
         """Write the file. After a few episodes, and at the end, also print the new notices."""
         asked = self._ask() if steps >= _FEWEST_STEPS else []
-        self.notices = list(({_key(notice): notice for notice in asked} | self._sighted).values())
+        self.notices = list(({_key(notice): notice for notice in asked} | self._from_windows).values())
         if is_last or steps >= _FIRST_REPORT:
             self._print(self.notices, heading=f"Worth a look after {steps:,} steps, though it may be meant:")
         self._worker.submit(partial(self._write, self._describe(steps), self._extremes()))

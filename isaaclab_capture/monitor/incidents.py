@@ -14,8 +14,8 @@ from isaaclab_capture.data.fields import Role
 from isaaclab_capture.data.finding import Finding, Severity, name_envs
 from isaaclab_capture.data.ignored import Ignored, rule_for
 from isaaclab_capture.data.places import place_of
-from isaaclab_capture.monitor.causes import Cause, Causes, is_traceable
-from isaaclab_capture.monitor.evidence import DISK_LIMIT, Evidence, IncidentLine
+from isaaclab_capture.monitor.causes import Causes, TracedCause, is_traceable
+from isaaclab_capture.monitor.incident_files import DISK_LIMIT, IncidentFiles, IncidentLine
 from isaaclab_capture.monitor.sheet import Recording
 from isaaclab_capture.rollout.clip import Clip
 from isaaclab_capture.rollout.pipeline import Rollout
@@ -55,7 +55,7 @@ def _first_step(finding: Finding) -> int:
     return max(finding.step, _is_about_pictures(finding))
 
 
-def _story(cause: Cause) -> str:
+def _explain(cause: TracedCause) -> str:
     """What happened and where to look in one sentence, and then the evidence."""
     finding, label = cause.finding, subject(cause.finding)
     label = label if len(label) <= _LONGEST_LABEL else f"{label[: _LONGEST_LABEL - 3]}..."
@@ -75,11 +75,11 @@ def _story(cause: Cause) -> str:
 
 
 @dataclass(eq=False)
-class Fault:
+class TrackedFault:
     """A first finding, with all that has joined it."""
 
     finding: Finding
-    story: str
+    explanation: str
     suspect: str | None
     is_certain: bool
     began_at: float
@@ -117,22 +117,22 @@ class Fault:
             self.worst = finding
 
     def message(self) -> str:
-        sentences = [self.story]
+        sentences = [self.explanation]
         if others := list(self.reached.values())[1:]:
             sentences.append(f"It has also reached {list_briefly(others, _MOST_NAMED)}.")
         if self.count > 1:
             sentences.append(f"It has happened {self.count:,} times, in {counted(len(self.first_steps), 'env')}.")
         if (
             (worst := self.worst) is not None
-            and f"{worst.worst:.6g}" not in self.story
-            and f"{worst.worst:.3g}" not in self.story
+            and f"{worst.worst:.6g}" not in self.explanation
+            and f"{worst.worst:.3g}" not in self.explanation
         ):
             where = f"{subject(worst)} at {worst.worst:.3g}, in env {worst.envs[0]} by step {worst.end_step}"
             sentences.append(f"The worst was {where}.")
         return with_muting(" ".join(sentences), self.finding)
 
 
-def _is_another_face(known: Finding, new: Finding) -> bool:
+def _is_same_fault(known: Finding, new: Finding) -> bool:
     """Whether `new`, in the same envs and at about the same time, is only an effect of `known`."""
     if (known.kind, known.path) == (new.kind, new.path):
         return True
@@ -146,18 +146,20 @@ def _is_another_face(known: Finding, new: Finding) -> bool:
 class Incidents:
     """Runs on the training thread; `worker` writes the evidence, which is cut from `rollout`."""
 
-    def __init__(self, evidence: Evidence, worker: Worker, rollout: Rollout, causes: Causes, ignored: Ignored) -> None:
-        self.published: list[Fault] = []
-        self._evidence = evidence
+    def __init__(
+        self, files: IncidentFiles, worker: Worker, rollout: Rollout, causes: Causes, ignored: Ignored
+    ) -> None:
+        self.published: list[TrackedFault] = []
+        self._files = files
         self._worker = worker
         self._rollout = rollout
         self._causes = causes
         self._ignored = ignored
-        self._faults: dict[object, Fault] = {}
-        self._pending: list[tuple[Finding, Fault]] = []
+        self._faults: dict[object, TrackedFault] = {}
+        self._pending: list[tuple[Finding, TrackedFault]] = []
         """Doubtful findings that their checks may yet withdraw."""
-        self._unpublished: list[Fault] = []
-        self._outdated: set[Fault] = set()
+        self._unpublished: list[TrackedFault] = []
+        self._outdated: set[TrackedFault] = set()
         self._traces = 0
         self._reasons_to_stop: list[str] = []
 
@@ -178,40 +180,40 @@ class Incidents:
             else:
                 self._admit(finding)
 
-    def _admit(self, finding: Finding, prepared: Fault | None = None) -> None:
-        fault, sighting, is_recurrence = self._ongoing(finding), finding, False
+    def _admit(self, finding: Finding, prepared: TrackedFault | None = None) -> None:
+        fault, observed, is_recurrence = self._ongoing(finding), finding, False
         if fault is None:
             is_recurrence = True
             fault = self._having_reached(finding) if self._traces >= _MOST_TRACES else None
         if fault is None:
             self._traces += is_traceable(finding)
-            cause = Cause(finding) if prepared else self._causes.trace(finding)
-            sighting = cause.finding
-            if self._ignored.covers(sighting.kind, sighting.path):
+            cause = TracedCause(finding) if prepared else self._causes.trace(finding)
+            observed = cause.finding
+            if self._ignored.covers(observed.kind, observed.path):
                 return
             fault = self._poisoned_the_learner(cause)
             is_recurrence = fault is None
             fault = fault or self._fault_of(cause, prepared)
-        fault.add(sighting, is_recurrence=is_recurrence)
-        if sighting is not finding:
+        fault.add(observed, is_recurrence=is_recurrence)
+        if observed is not finding:
             fault.add(finding, is_recurrence=False)
         if fault.line is not None:
             self._outdated.add(fault)
         if finding.severity is Severity.CERTAIN:
             self._note_certainty(fault, finding)
 
-    def _ongoing(self, finding: Finding) -> Fault | None:
+    def _ongoing(self, finding: Finding) -> TrackedFault | None:
         gap = _SAME_PICTURE_STEPS if _is_about_pictures(finding) else _SAME_EVENT_STEPS
         for fault in reversed(self._faults.values()):
-            if _is_another_face(fault.finding, finding) and fault.last_seen[finding.envs].max() >= finding.step - gap:
+            if _is_same_fault(fault.finding, finding) and fault.last_seen[finding.envs].max() >= finding.step - gap:
                 return fault
         return None
 
-    def _having_reached(self, finding: Finding) -> Fault | None:
+    def _having_reached(self, finding: Finding) -> TrackedFault | None:
         key = f"{finding.kind}:{finding.path}"
         return next((fault for fault in reversed(self._faults.values()) if key in fault.reached), None)
 
-    def _poisoned_the_learner(self, cause: Cause) -> Fault | None:
+    def _poisoned_the_learner(self, cause: TracedCause) -> TrackedFault | None:
         """The earlier fault that has spoilt the weights, if `cause` is of actions that are not finite."""
         if (cause.finding.kind, cause.finding.spec.role) != ("nonfinite", Role.ACTION):
             return None
@@ -219,7 +221,7 @@ class Incidents:
         faults = reversed(self._faults.values())
         return next((fault for fault in faults if fault.poisons_learner and fault.last_seen.max() >= since), None)
 
-    def _fault_of(self, cause: Cause, prepared: Fault | None) -> Fault:
+    def _fault_of(self, cause: TracedCause, prepared: TrackedFault | None) -> TrackedFault:
         """The same kind with the same suspect is one fault. Only terms, and what has no suspect, go by their path."""
         finding = cause.finding
         suspect = "policy" if cause.suspect == "learner" else cause.suspect  # whose weights go on doing harm
@@ -233,11 +235,11 @@ class Incidents:
             self._unpublished.append(self._faults[key])
         return self._faults[key]
 
-    def _new_fault(self, cause: Cause) -> Fault:
+    def _new_fault(self, cause: TracedCause) -> TrackedFault:
         finding = cause.finding
         began_at = self.time_of(finding.step - (cause.suspect in ("learner", "policy")))  # an update precedes it
         last_seen = np.full(self._rollout.target.num_envs, _NEVER)
-        fault = Fault(finding, _story(cause), cause.suspect, False, began_at, last_seen)
+        fault = TrackedFault(finding, _explain(cause), cause.suspect, False, began_at, last_seen)
         fault.poisons_learner = finding.kind == "nonfinite" and self._causes.reaches_the_learner(finding)
         return fault
 
@@ -250,13 +252,13 @@ class Incidents:
         pace = (rows[-1].time - rows[0].time) / max(rows[-1].global_step - rows[0].global_step, 1)
         return rows[0].time - pace * max(rows[0].global_step - global_step, 0)
 
-    def _note_certainty(self, fault: Fault, finding: Finding) -> None:
+    def _note_certainty(self, fault: TrackedFault, finding: Finding) -> None:
         """A known fault stops training when it becomes certain, and at each step that would hand on a NaN."""
         is_poison = (
             finding.kind == "nonfinite" and is_traceable(finding) and finding.spec.role is not Role.SIMULATOR_STATE
         )
         if fault.line is not None and (is_poison or not fault.is_certain):
-            self._reasons_to_stop.append(f"{_story(Cause(finding))} It began as this: {fault.story}")
+            self._reasons_to_stop.append(f"{_explain(TracedCause(finding))} It began as this: {fault.explanation}")
         fault.is_certain = True
 
     def advance(self, now: int, *, rows_after: int = 0, is_last: bool = False) -> list[str]:
@@ -283,7 +285,7 @@ class Incidents:
                 reasons += [printed] * fault.is_certain
         return reasons
 
-    def _record(self, fault: Fault, now: int, rows_after: int) -> None:
+    def _record(self, fault: TrackedFault, now: int, rows_after: int) -> None:
         finding = fault.finding
         if fault.recording is None and now - finding.step >= rows_after:
             marked_step = finding.end_step if finding.kind in _INTERMITTENT else _first_step(finding)
@@ -293,7 +295,7 @@ class Incidents:
     def add_own(
         self,
         finding: Finding,
-        story: str,
+        explanation: str,
         recording: Recording | None,
         *,
         began_at: float,
@@ -301,20 +303,24 @@ class Incidents:
         blamed: Finding | None = None,
         before: Clip | None = None,
         **keys: object,
-    ) -> Fault:
+    ) -> TrackedFault:
         """Publish at once an incident that no check has found. `blamed` gives it a term and values."""
         last_seen = np.full(self._rollout.target.num_envs, _NEVER)
-        fault = Fault(finding, story, suspect, True, began_at, last_seen, recording=recording, before=before)
+        fault = TrackedFault(
+            finding, explanation, suspect, True, began_at, last_seen, recording=recording, before=before
+        )
         fault.add(finding, is_recurrence=True)
         self._publish(fault, blamed, keys)
         return fault
 
-    def recur(self, fault: Fault) -> None:
+    def recur(self, fault: TrackedFault) -> None:
         """One from `add_own` has happened again."""
         fault.count += 1
         self._outdated.add(fault)
 
-    def _publish(self, fault: Fault, blamed: Finding | None = None, keys: dict[str, object] | None = None) -> str:
+    def _publish(
+        self, fault: TrackedFault, blamed: Finding | None = None, keys: dict[str, object] | None = None
+    ) -> str:
         """Returns what it has printed."""
         finding, recording, blamed = fault.finding, fault.recording, blamed or fault.finding
         place = place_of(blamed.spec, blamed.element, blamed.term)
@@ -333,21 +339,21 @@ class Incidents:
             further_keys=keys or {},
         )
         self.published.append(fault)
-        name = recording and self._evidence.reserve(finding.kind, recording, before)
+        name = recording and self._files.reserve(finding.kind, recording, before)
         line = self._current_line(fault)
         number = len(self.published)
-        self._worker.submit(partial(self._evidence.add, number, line, recording, name, fault.began_at, before))
+        self._worker.submit(partial(self._files.add, number, line, recording, name, fault.began_at, before))
         where = ""
         if name:
-            where = f" Open {(self._evidence.folder / name).with_suffix('.png')}; the .hdf5 beside it has the steps."
+            where = f" Open {(self._files.folder / name).with_suffix('.png')}; the .hdf5 beside it has the steps."
         elif recording:
-            where = f" It is not recorded: {self._evidence.folder} has reached its limit of {format_size(DISK_LIMIT)}."
-        story, muting = line.message.rsplit(" (To mute: ", 1)
-        printed = f"Incident ({finding.kind}): {story}{where} (To mute: {muting}"
+            where = f" It is not recorded: {self._files.folder} has reached its limit of {format_size(DISK_LIMIT)}."
+        explanation, muting = line.message.rsplit(" (To mute: ", 1)
+        printed = f"Incident ({finding.kind}): {explanation}{where} (To mute: {muting}"
         warn(printed)
         return printed
 
-    def _current_line(self, fault: Fault) -> IncidentLine:
+    def _current_line(self, fault: TrackedFault) -> IncidentLine:
         assert fault.line is not None
         env_ids = tuple(sorted(fault.first_steps))
         first_steps = tuple(fault.first_steps[env] for env in env_ids)
@@ -366,4 +372,4 @@ class Incidents:
             if at_once or has_spread or time.monotonic() > fault.written_at + _SECONDS_PER_REWRITE:
                 self._outdated.remove(fault)
                 if (line := self._current_line(fault)) != written:
-                    self._worker.submit(partial(self._evidence.update, self.published.index(fault) + 1, line))
+                    self._worker.submit(partial(self._files.update, self.published.index(fault) + 1, line))

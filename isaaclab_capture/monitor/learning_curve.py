@@ -31,7 +31,7 @@ class Point:
     figures: Mapping[Figure, float]
 
 
-class Level(NamedTuple):
+class ReturnLevel(NamedTuple):
     """The mean return of the latest points without a tenth at each end, and their like distance from it."""
 
     value: float
@@ -69,8 +69,8 @@ class LearningCurve:
 
     def __init__(self, first_step: int, first_level: float | None = None) -> None:
         self.first_level = first_level
-        self.best: Level | None = None
-        self.level: Level | None = None
+        self.best: ReturnLevel | None = None
+        self.level: ReturnLevel | None = None
         self.last_good: Point | None = None
         self._first_step = first_step
         self._points: list[Point] = []
@@ -117,7 +117,7 @@ class LearningCurve:
         self._is_collapsed = _is_long_enough(point.step - self._low[0].step, episodes, longest, times=2)
         return self._is_collapsed
 
-    def _has_fallen(self, level: Level, best: Level) -> bool:
+    def _has_fallen(self, level: ReturnLevel, best: ReturnLevel) -> bool:
         assert self.last_good is not None
         assert self.first_level is not None
         if self.last_good.step > THRESHOLDS.early_steps:
@@ -131,7 +131,7 @@ class LearningCurve:
         earns_more = level.figure(REWARD) - before > THRESHOLDS.moved * abs(before)
         return not earns_more or level.value < 0 or self.lost(level.value) >= THRESHOLDS.early_collapse
 
-    def _latest_level(self) -> Level | None:
+    def _latest_level(self) -> ReturnLevel | None:
         episodes = longest = 0
         for count, point in enumerate(reversed(self._points), 1):
             episodes, longest = episodes + point.episodes, max(longest, point.longest)
@@ -140,7 +140,7 @@ class LearningCurve:
                 points = self._points[-count:]
                 returns, weights = [each.mean_return for each in points], [each.episodes for each in points]
                 value = _trimmed_mean(returns, weights)
-                return Level(value, _trimmed_mean([abs(each - value) for each in returns], weights), points)
+                return ReturnLevel(value, _trimmed_mean([abs(each - value) for each in returns], weights), points)
         return None
 
     def moves(self) -> list[Move]:

@@ -11,9 +11,9 @@ from isaaclab_capture.data.arrays import Integers
 from isaaclab_capture.data.moment import Moment
 from isaaclab_capture.display.annotate import BACKGROUND, AnnotatedPainter, Caption, font
 from isaaclab_capture.display.standard import StandardPainter
-from isaaclab_capture.monitor.table import Column, table_of
+from isaaclab_capture.monitor.table import TableColumn, table_of
 from isaaclab_capture.rollout.clip import Clip, Frames
-from isaaclab_capture.scene.painter import Painter
+from isaaclab_capture.scene.painter import RobotPainter
 from isaaclab_capture.sinks.base import Incident
 
 # As much as fits on a laptop's screen.
@@ -76,7 +76,7 @@ def _robot_strip(recording: Recording, incident: Incident) -> Image.Image | None
     if playback is None:
         return None
     body = playback.geometry.scene.body_of(clip.label(incident.values, incident.element))
-    painter = Painter(playback, _LEAST_WIDTH // _ROBOTS_IN_A_ROW, body)
+    painter = RobotPainter(playback, _LEAST_WIDTH // _ROBOTS_IN_A_ROW, body)
     before = {max(marked - back, 0) for back in _ROBOT_ROWS_BEFORE}
     shown = sorted({*before, min(marked + _ROWS_AFTER, len(steps) - 1)})
     captions = [f"{'> ' * (row == marked)}step {steps[row]}" for row in shown]
@@ -95,7 +95,7 @@ def _paragraph(text: str) -> Image.Image:
     return picture
 
 
-def _table(columns: list[Column]) -> Image.Image:
+def _table(columns: list[TableColumn]) -> Image.Image:
     widths = [max(_text_size(text)[0] for text in (column.heading, *column.cells)) + _GAP for column in columns]
     height = (_HEADING_LINES + len(columns[0].cells) + 1) * _LINE_HEIGHT
     picture = Image.new("RGB", (sum(widths) + _MARGIN, height), BACKGROUND)

@@ -20,8 +20,8 @@ from isaaclab_capture.data.terms import Columns, Names, Term, Terms, is_counter
 from isaaclab_capture.data.trees import BARE_KEY, Tree, has_keys, leaves, numpy_unless_on_gpu
 from isaaclab_capture.rollout.ring import Batch
 from isaaclab_capture.scene.recorded import RunScene, cannot_show
-from isaaclab_capture.simulators.attributes import owner
 from isaaclab_capture.simulators.cameras import Skip
+from isaaclab_capture.simulators.layers import owner
 from isaaclab_capture.simulators.normalisers import Normalisers
 from isaaclab_capture.simulators.registry import safely, terms_of
 from isaaclab_capture.simulators.reward_parts import RewardParts

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from isaaclab_capture.checks.pictures.statistics import Statistics, measure
+from isaaclab_capture.checks.pictures.statistics import PictureStatistics, measure
 from isaaclab_capture.checks.window import SAMPLED_ENVS, Field
 from isaaclab_capture.data.arrays import Array, HostArray, to_host
 from isaaclab_capture.data.fields import Role
@@ -76,7 +76,7 @@ def _ask_statistics(readback: Readback, field: Field, frames: Mapping[int, Array
     last_sample = max((row for row in sampled_rows[:-1] if row in frames), default=None)
     rows = [kept[0], *kept] if last_sample is None else kept[kept.index(last_sample) :]
     arrays = measure([frames[row][None] for row in rows], frames[rows[0]][None], frames[rows[-1]][None])
-    readback.ask(lambda *copies: setattr(field, "statistics", (np.array(rows), Statistics(*copies))), *arrays)
+    readback.ask(lambda *copies: setattr(field, "statistics", (np.array(rows), PictureStatistics(*copies))), *arrays)
 
 
 def _set_peaks(field: Field, positions: HostArray, count: int, peaks: HostArray) -> None:

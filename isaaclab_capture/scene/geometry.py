@@ -18,7 +18,7 @@ _TILE = 8.0  # metres
 _COARSE_FACES = 7000
 
 
-class Part(NamedTuple):
+class ColouredMesh(NamedTuple):
     """Triangles of one colour, in the frame of one body."""
 
     body: int
@@ -33,21 +33,21 @@ class Tile(NamedTuple):
     low: HostArray
     high: HostArray
     """The (2,) corners of what it covers."""
-    parts: list[Part]
+    parts: list[ColouredMesh]
 
 
-def parts_of(shapes: Iterable[Shape]) -> list[Part]:
+def parts_of(shapes: Iterable[Shape]) -> list[ColouredMesh]:
     parts = []
     for shape in shapes:
         colour = np.clip(shape.colour[:3], 0, 1)
         if shape.body == WORLD:
             colour = GROUND_COLOUR + _GROUND_TINT * (colour - GROUND_COLOUR)
         if shape.colour[3] > 0 and len((mesh := triangles(shape)).faces):
-            parts.append(Part(shape.body, tuple(colour.round(3).tolist()), mesh))
+            parts.append(ColouredMesh(shape.body, tuple(colour.round(3).tolist()), mesh))
     return parts
 
 
-def coarsened(parts: Sequence[Part]) -> list[Part]:
+def coarsened(parts: Sequence[ColouredMesh]) -> list[ColouredMesh]:
     """With as few triangles as the painter has time for."""
     meshes = simplified([part.mesh for part in parts], _COARSE_FACES)
     return [part._replace(mesh=mesh) for part, mesh in zip(parts, meshes, strict=True)]
@@ -77,12 +77,12 @@ class Geometry:
         """The height of the level ground, if there is any."""
 
     @cached_property
-    def parts(self) -> list[Part]:
+    def parts(self) -> list[ColouredMesh]:
         """Those of the bodies."""
         return parts_of(shape for shape in self._shapes if shape.body != WORLD)
 
     @cached_property
-    def coarse_parts(self) -> list[Part]:
+    def coarse_parts(self) -> list[ColouredMesh]:
         return coarsened(self.parts)
 
     @cached_property
@@ -96,7 +96,7 @@ class Geometry:
             note_progress()
         tiles = []
         for by_colour in meshes.values():
-            parts = [Part(WORLD, colour, joined(found)) for colour, found in by_colour.items()]
+            parts = [ColouredMesh(WORLD, colour, joined(found)) for colour, found in by_colour.items()]
             points = np.concatenate([part.mesh.vertices[:, :2] for part in parts])
             tiles.append(Tile(points.min(axis=0), points.max(axis=0), parts))
         return tiles

@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw
 
 from isaaclab_capture.data.arrays import HostArray
 from isaaclab_capture.display.annotate import font
-from isaaclab_capture.scene.geometry import GROUND_COLOUR, Part, coarsened
+from isaaclab_capture.scene.geometry import GROUND_COLOUR, ColouredMesh, coarsened
 from isaaclab_capture.scene.meshes import joined
 from isaaclab_capture.scene.playback import ELEVATION, FIELD_OF_VIEW, Playback
 from isaaclab_capture.scene.raster import clipped, rasterise
@@ -40,14 +40,14 @@ def _unit_normals(corners: HostArray) -> HostArray:
 class _Triangles:
     """Some parts as one list of F triangles."""
 
-    def __init__(self, parts: Sequence[Part]) -> None:
+    def __init__(self, parts: Sequence[ColouredMesh]) -> None:
         self.vertices, self.faces = joined([part.mesh for part in parts])
         self.bodies = np.repeat([part.body for part in parts], [len(part.mesh.vertices) for part in parts]).astype(int)
         colours = np.array([part.colour for part in parts], np.float32).reshape(-1, 3)
         self.colours = np.repeat(colours, [len(part.mesh.faces) for part in parts], axis=0)
 
 
-class Painter:
+class RobotPainter:
     """Paints the rows of one playback as squares of `size` pixels. The body `marked` is red."""
 
     def __init__(self, playback: Playback, size: int = 256, marked: int | None = None) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from isaaclab_capture.data.arrays import HostArray, Integers, Mask
-from isaaclab_capture.scene.geometry import Geometry, Part, parts_of
+from isaaclab_capture.scene.geometry import ColouredMesh, Geometry, parts_of
 from isaaclab_capture.scene.model import Motion
 from isaaclab_capture.scene.rotations import normalised, rotate
 
@@ -42,7 +42,7 @@ class Playback:
     source: Integers
     flaws: dict[int, str]
     starts: Mask
-    varied: list[Part]
+    varied: list[ColouredMesh]
     focus: HostArray
     distance: float
     azimuth: float
@@ -70,7 +70,7 @@ def _flaws(position: HostArray, quaternion: HostArray, present: Mask) -> dict[in
     return {row: reason for reason, rows in reasons.items() for row in np.flatnonzero(rows).tolist()}
 
 
-def _bounds(parts: list[Part], count: int) -> tuple[HostArray, HostArray]:
+def _bounds(parts: list[ColouredMesh], count: int) -> tuple[HostArray, HostArray]:
     """The (B,8,3) corners of each body's box in its own frame, and the (B,) mask of the bodies that have shapes."""
     low, high = np.full((count, 3), np.inf), np.full((count, 3), -np.inf)
     for body, _, mesh in parts:

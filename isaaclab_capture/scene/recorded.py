@@ -9,10 +9,10 @@ from pathlib import Path
 
 import numpy as np
 
-from isaaclab_capture.base.blocks import BLOCK, room_for_file
 from isaaclab_capture.base.files import write_bytes
 from isaaclab_capture.base.messages import Once
 from isaaclab_capture.base.signals import reraise_if_from_handler
+from isaaclab_capture.base.sizes import BLOCK, room_for_file
 from isaaclab_capture.data.arrays import HostArray
 from isaaclab_capture.scene.file import SUFFIX, BrokenScene, check_scene, encode_scene, read_scene, scene_path
 from isaaclab_capture.scene.geometry import Geometry

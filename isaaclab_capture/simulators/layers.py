@@ -24,3 +24,51 @@ def derives_from(value: object, package: str, class_name: str) -> bool:
     """`isinstance`, for a class of a package that needn't be installed."""
     bases = type(value).__mro__
     return any(base.__name__ == class_name and base.__module__.partition(".")[0] == package for base in bases)
+
+
+def owner(env: object, name: str) -> Any:
+    """The outermost layer that has this attribute, or else the innermost. Gymnasium's wrappers forward none."""
+    for layer in layers(env):
+        if hasattr(layer, name) and not only_shows(layer, name):
+            break
+    return layer
+
+
+def only_shows(layer: object, name: str) -> bool:
+    """Whether `layer` would pass a read of this attribute on to the env inside."""
+    return isinstance(layer, Showing) and name not in vars(layer) and not hasattr(type(layer), name)
+
+
+def find(env: object, name: str, default: Any = None) -> Any:
+    """An attribute of any layer."""
+    return getattr(owner(env, name), name, default)
+
+
+class Showing:
+    """Passes reads of the attributes that it lacks on to `env`, so that wrapping hides none."""
+
+    env: Any
+
+    def _owner(self, name: str) -> Any:
+        return self.env
+
+    def __getattr__(self, name: str) -> Any:
+        if name == "env" or name.startswith("__"):  # `copy` probes an instance that has no `env` yet
+            raise AttributeError(name)
+        return getattr(self._owner(name), name)
+
+
+class Forwarding(Showing):
+    """Passes reads and writes of attributes on to `env`, so that `episode_length_buf = ...` reaches the simulator.
+
+    A wrapper keeps for itself its methods, the names that start with `_`, and those given to `_keep`.
+    """
+
+    def _keep(self, **attributes: object) -> None:
+        vars(self).update(attributes)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if name.startswith("_") or name in vars(self) or callable(getattr(type(self), name, None)):
+            object.__setattr__(self, name, value)
+        else:
+            setattr(self._owner(name), name, value)

@@ -11,7 +11,7 @@ from isaaclab_capture.data.terms import Lazy, Names, Term, Terms
 from isaaclab_capture.simulators.base import Autoreset, Simulator
 from isaaclab_capture.simulators.episode_sums import EpisodeSums, sums_of
 from isaaclab_capture.simulators.gymnasium import is_gymnasium
-from isaaclab_capture.simulators.robot import dof_names, time_step
+from isaaclab_capture.simulators.stated import dof_names, time_step
 
 _ROOT = ("x", "y", "z", "quat x", "quat y", "quat z", "quat w", "vx", "vy", "vz", "about x", "about y", "about z")
 _BASE = ("base_pos", "base_quat", "base_lin_vel", "base_ang_vel")  # Genesis's, in place of `root_states`

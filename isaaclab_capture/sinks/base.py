@@ -8,11 +8,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from isaaclab_capture.base.blocks import in_blocks
+from isaaclab_capture.base.sizes import in_blocks
 from isaaclab_capture.data.arrays import HostArray
 from isaaclab_capture.data.fields import FieldSpec
-from isaaclab_capture.data.moment import Moment
-from isaaclab_capture.data.stream import Stream
+from isaaclab_capture.data.moment import Moment, Stream
 from isaaclab_capture.storage.png import encode_png
 
 

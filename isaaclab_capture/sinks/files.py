@@ -3,8 +3,8 @@
 import os
 from pathlib import Path
 
-from isaaclab_capture.base.blocks import room_for_file, taken_by_file
 from isaaclab_capture.base.files import write_bytes
+from isaaclab_capture.base.sizes import room_for_file, taken_by_file
 from isaaclab_capture.sinks.base import Frame, Sink
 from isaaclab_capture.sinks.folders import StreamFolders
 from isaaclab_capture.storage.run_layout import stem

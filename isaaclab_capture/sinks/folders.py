@@ -3,8 +3,8 @@
 import os
 from pathlib import Path
 
-from isaaclab_capture.base.blocks import BLOCK
-from isaaclab_capture.data.stream import Stream
+from isaaclab_capture.base.sizes import BLOCK
+from isaaclab_capture.data.moment import Stream
 
 _NEW_FOLDERS = 2 * BLOCK  # the sensor's and the data type's; each file pays for their growth
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from tensorboard.compat.proto.event_pb2 import Event
 
-from isaaclab_capture.base.blocks import growth
+from isaaclab_capture.base.sizes import growth
 from isaaclab_capture.sinks.base import Frame, Sink
 from isaaclab_capture.storage.events import EventFile, add_image
 from isaaclab_capture.storage.run_layout import tag

@@ -4,8 +4,8 @@ import math
 import sys
 from pathlib import Path
 
-from isaaclab_capture.base.blocks import room_for_file
 from isaaclab_capture.base.plugins import import_optional
+from isaaclab_capture.base.sizes import room_for_file
 from isaaclab_capture.sinks.base import Frame
 from isaaclab_capture.sinks.folders import StreamFolders
 from isaaclab_capture.sinks.windowed import WindowedSink

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from pathlib import Path
 from typing import Generic, Protocol, TypeVar
 
-from isaaclab_capture.base.blocks import room_for_file
+from isaaclab_capture.base.sizes import room_for_file
 from isaaclab_capture.sinks.base import Frame, FramesLost, Sink
 
 FrameId = tuple[str, int, int]

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from isaaclab_capture.base.blocks import growth
 from isaaclab_capture.base.files import append_whole
 from isaaclab_capture.base.json_numbers import JsonObject
+from isaaclab_capture.base.sizes import growth
 
 _LONGEST_LINE = 2**22  # bytes; a line of the index with thousands of views
 

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from isaaclab_capture.base.ending import (
+from isaaclab_capture.base.exit_cause import (
     ending_exception,
     has_main_thread_ended,
     is_interruption,

@@ -14,8 +14,7 @@ from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.base.growing_file import GrowingFile
 from isaaclab_capture.data.arrays import HostArray, Mask
 from isaaclab_capture.data.fields import FieldSpec
-from isaaclab_capture.data.moment import Moment
-from isaaclab_capture.data.stream import Stream
+from isaaclab_capture.data.moment import Moment, Stream
 from isaaclab_capture.storage import steps_schema as schema
 
 _BATCH = 256  # rows of small values that are kept, and then written as one chunk

@@ -3,7 +3,7 @@
 import hashlib
 import re
 
-from isaaclab_capture.data.stream import Stream
+from isaaclab_capture.data.moment import Stream
 from isaaclab_capture.storage.run_layout import EPISODES_FILE, INDEX_FILE, PERIODS_FILE, SUMMARY_FILE
 
 _LONGEST = 200  # bytes; most file systems allow 255

@@ -28,13 +28,6 @@ def test_the_first_nonfinite_element_is_named():
     assert d.first_nonfinite(np.zeros(3)) is None
 
 
-def test_a_sky_is_healthy_and_a_view_without_a_finite_pixel_is_not():
-    depth = np.full((3, 40, 40, 1), np.inf, "f4")
-    depth[1] = np.nan
-    depth[2, 13, 17] = 2
-    assert d.nonfinite_images(depth).tolist() == [True, True, False]
-
-
 def test_images_are_identical_only_to_the_last_pixel():
     a = np.random.default_rng(0).random((3, 40, 40, 1))
     a[:, :5] = np.nan

@@ -11,7 +11,7 @@ import torch
 from PIL import Image
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
-from isaaclab_capture.monitor import evidence
+from isaaclab_capture.monitor import incident_files
 from isaaclab_capture_entrypoints.cli import main
 from tests.monitor.robots import Robots, incidents, setting, watch
 
@@ -90,7 +90,7 @@ def test_past_the_disk_limit_an_incident_is_logged_without_a_recording_but_a_cra
         setting("reward", 1, math.nan, [5])(env)
         setting("state", 1, math.nan, [150])(env)
         if env.steps == 100:
-            monkeypatch.setattr(evidence, "DISK_LIMIT", 10**4)
+            monkeypatch.setattr(incident_files, "DISK_LIMIT", 10**4)
         if env.steps == 200:
             raise FloatingPointError("solver diverged")
 

@@ -14,8 +14,7 @@ from PIL import Image
 
 from isaaclab_capture import wrap_sensor_capture
 from isaaclab_capture.data.describe import describe_sensor
-from isaaclab_capture.data.moment import Moment
-from isaaclab_capture.data.stream import Stream
+from isaaclab_capture.data.moment import Moment, Stream
 from isaaclab_capture.report.find import find_run
 from isaaclab_capture.report.run import write_run_report
 from isaaclab_capture.report.server import open_server

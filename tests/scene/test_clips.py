@@ -11,7 +11,7 @@ from PIL import Image, ImageSequence
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from isaaclab_capture.capture.endings import clips
-from isaaclab_capture.scene.painter import Painter
+from isaaclab_capture.scene.painter import RobotPainter
 from tests.scene.carts import Carts, drive, share_of, wrap
 from tests.scripted import read_lines
 
@@ -42,8 +42,8 @@ def test_an_ending_plays_in_real_time_in_tensorboard_and_as_an_mp4(tmp_path):
 
 def test_a_period_paints_a_bounded_number_of_frames_and_they_are_the_last(tmp_path, monkeypatch):
     monkeypatch.setattr(clips, "FRAMES_IN_A_PERIOD", 6)
-    rows, paint = [], Painter.paint
-    monkeypatch.setattr(Painter, "paint", lambda self, row, text: rows.append(row) or paint(self, row, text))
+    rows, paint = [], RobotPainter.paint
+    monkeypatch.setattr(RobotPainter, "paint", lambda self, row, text: rows.append(row) or paint(self, row, text))
     drive(wrap(Carts(), tmp_path, endings="worst,best"), 25)
     assert rows == [16, 18, 20, 18, 20, 22]
 
@@ -62,7 +62,7 @@ def test_painting_that_has_used_up_its_time_is_left_out_and_counted(tmp_path, mo
 
 
 def test_painting_gives_way_to_the_next_periods_recordings(tmp_path, monkeypatch):
-    has_begun, may_go_on, captions, paint = threading.Event(), threading.Event(), [], Painter.paint
+    has_begun, may_go_on, captions, paint = threading.Event(), threading.Event(), [], RobotPainter.paint
 
     def slow(self, row, caption):
         has_begun.set()
@@ -70,7 +70,7 @@ def test_painting_gives_way_to_the_next_periods_recordings(tmp_path, monkeypatch
         captions.append(caption)
         return paint(self, row, caption)
 
-    monkeypatch.setattr(Painter, "paint", slow)
+    monkeypatch.setattr(RobotPainter, "paint", slow)
     env = wrap(Carts(length=8), tmp_path, endings="worst", endings_every=10, anomalies="stop")
     env.reset()
     for step in range(1, 21):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from isaaclab_capture.scene.geometry import Geometry
-from isaaclab_capture.scene.painter import Painter
+from isaaclab_capture.scene.painter import RobotPainter
 from isaaclab_capture.scene.playback import playback
 from isaaclab_capture.simulators import Motion, Scene, Shape
 from tests.scene.carts import GREEN, share_of
@@ -22,7 +22,7 @@ def ball_along(path, ground=(), size=1):
 
 @pytest.mark.parametrize("size", [0.01, 1, 100])
 def test_a_robot_of_any_size_is_followed_and_fills_the_picture_alike(size):
-    painter = Painter(ball_along([(size * step, 0, size * 0.3) for step in range(30)], [Shape("plane")], size), 96)
+    painter = RobotPainter(ball_along([(size * step, 0, size * 0.3) for step in range(30)], [Shape("plane")], size), 96)
     for row in (0, 13, 29):
         picture = painter.paint(row)
         assert 0.15 < share_of(picture, "green") < 0.3
@@ -31,7 +31,7 @@ def test_a_robot_of_any_size_is_followed_and_fills_the_picture_alike(size):
 
 @pytest.mark.parametrize("ground", [Shape("plane"), Shape("box", size=(500, 500, 1), position=(0, 0, -1))])
 def test_ground_reaches_behind_the_camera_takes_a_shadow_and_hides_what_is_under_it(ground):
-    above, below = (Painter(ball_along([(0, 0, height)], [ground]), 96).paint(0) for height in (0.3, -0.32))
+    above, below = (RobotPainter(ball_along([(0, 0, height)], [ground]), 96).paint(0) for height in (0.3, -0.32))
     sky, floor = above[0, 0].astype(int), np.median(above[-1], axis=0)
     assert (sky - floor > 5).all()
     is_grey = np.ptp(above.astype(int), axis=2) < 30
@@ -53,7 +53,7 @@ def test_a_pose_that_is_of_no_use_holds_the_last_good_one_and_says_so(bad, flaw)
     assert held.source.tolist() == [1, 1, 2, 2, 2]
     assert sorted(held.flaws) == [0, 3, 4]
     assert flaw in held.flaws[4]
-    good, last = (Painter(held, 128).paint(row) for row in (2, 4))
+    good, last = (RobotPainter(held, 128).paint(row) for row in (2, 4))
     assert np.array_equal(good[:90], last[:90])
     assert share_of(good, "red") == 0 < share_of(last[90:], "red")
     assert ball_along([(bad, 0, 0)]) is None

@@ -8,7 +8,7 @@ import torch
 from PIL import Image
 
 from isaaclab_capture.buffer import check_buffer
-from isaaclab_capture.scene.painter import Painter
+from isaaclab_capture.scene.painter import RobotPainter
 from isaaclab_capture.simulators import Scene, Shape
 from tests.scene.carts import SPEED, Carts, CartSimulator, drive, share_of, wrap
 from tests.scripted import read_lines
@@ -123,8 +123,10 @@ def test_a_scene_that_cannot_be_read_costs_one_warning(tmp_path, caplog, simulat
 
 def test_nothing_is_painted_on_the_training_thread(tmp_path, monkeypatch):
     threads = []
-    paint = Painter.paint
-    monkeypatch.setattr(Painter, "paint", lambda *given: threads.append(threading.current_thread()) or paint(*given))
+    paint = RobotPainter.paint
+    monkeypatch.setattr(
+        RobotPainter, "paint", lambda *given: threads.append(threading.current_thread()) or paint(*given)
+    )
     drive(wrap(Carts(length=6), tmp_path, anomalies="warn", endings="best"), 20, nan_at=10)
     assert len(set(threads)) == 2
     assert threading.current_thread() not in threads

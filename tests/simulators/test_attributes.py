@@ -4,7 +4,7 @@ import gymnasium as gym
 import pytest
 
 from isaaclab_capture import wrap_sensor_capture
-from isaaclab_capture.simulators.attributes import owner
+from isaaclab_capture.simulators.layers import owner
 from tests.scripted import ScriptedEnv, flags
 
 

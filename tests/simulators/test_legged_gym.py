@@ -8,7 +8,7 @@ from rsl_rl.runners import OnPolicyRunner
 
 from isaaclab_capture import wrap_sensor_capture
 from isaaclab_capture.errors import ConfigError
-from isaaclab_capture.simulators import robot
+from isaaclab_capture.simulators import stated
 from isaaclab_capture.simulators.registry import find_simulator
 from tests.monitor.legged import SCALES, FourValues, LeggedEnv, Rebinding, ResetsFirst, wrapped
 from tests.monitor.real_envs import health
@@ -97,8 +97,8 @@ def test_a_nan_on_a_step_that_resets_names_its_term_and_keeps_the_state_from_bef
 
 def test_the_robot_is_described_for_a_deployment():
     env = LeggedEnv()
-    assert robot.time_step(env) == 0.02
-    assert robot.default_pose(env) == {"hip": 0, "thigh": 0.75, "calf": -1.5}
+    assert stated.time_step(env) == 0.02
+    assert stated.default_pose(env) == {"hip": 0, "thigh": 0.75, "calf": -1.5}
     assert find_simulator(env).names().action[0].element_names == ("hip", "thigh", "calf")
 
 

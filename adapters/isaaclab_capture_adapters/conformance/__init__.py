@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from isaaclab_capture_adapters.conformance import _exit, _frames, _learner, _training
+from isaaclab_capture_adapters.conformance import _exit, _frames, _training
 from isaaclab_capture_adapters.conformance._driver import Driver, Transition
 from isaaclab_capture_adapters.conformance._trial import INPUTS, Check, Trial
 
@@ -41,7 +41,7 @@ def _checks(driver: Driver) -> Iterator[tuple[str, Callable[[], None]]]:
         for given in INPUTS:
             yield f"{check.__name__}-{given}", partial(_run, check, driver, given)
     if driver.adapter_module is not None:
-        of_tags = _learner.learner_tags_are_the_librarys
+        of_tags = _training.learner_tags_are_the_librarys
         yield of_tags.__name__, partial(_run, of_tags, driver, INPUTS[0])
     in_child = _exit.frames_survive_an_exit_without_close
     yield in_child.__name__, partial(_run, in_child, driver, INPUTS[0])

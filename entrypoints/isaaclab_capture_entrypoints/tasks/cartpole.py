@@ -11,9 +11,8 @@ import torch
 
 from isaaclab_capture.errors import ConfigError
 from isaaclab_capture_entrypoints.devices import choose_device
-from isaaclab_capture_entrypoints.tasks.camera import Camera
 from isaaclab_capture_entrypoints.tasks.faults import parse_fault
-from isaaclab_capture_entrypoints.tasks.simulation import Physics, Renderer
+from isaaclab_capture_entrypoints.tasks.simulation import LazyCamera, Physics, Renderer
 
 _SCENE = "cartpole.xml"
 _LIMITS = (1.4, 0.5)  # Of the cart in metres, and of the pole in radians.
@@ -81,7 +80,7 @@ class CartpoleEnv(gym.Env[Observation, Any]):
         self.steps = 0
 
         make_renderer = functools.partial(Renderer, _SCENE, self.num_envs, height, width, self.device)
-        self._camera = Camera(make_renderer, self.physics.position.clone(), self._retouch)
+        self._camera = LazyCamera(make_renderer, self.physics.position.clone(), self._retouch)
         self.scene = SimpleNamespace(sensors={"camera": self._camera})
         self.reward_terms = torch.zeros((self.num_envs, len(_BEST_TERMS)), device=self.device)
         self.termination_terms = torch.zeros((self.num_envs, len(_LIMITS) + 1), dtype=torch.bool, device=self.device)

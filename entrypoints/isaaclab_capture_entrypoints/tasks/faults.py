@@ -27,7 +27,7 @@ _SPIKE = 1e6
 
 
 @dataclass(frozen=True)
-class Fault:
+class InjectedFault:
     """What goes wrong in env `env`, at the `step`-th call of `step()`. In an image it lasts from then on."""
 
     kind: str
@@ -76,7 +76,7 @@ class Fault:
             output["depth"][self.env] = math.nan
 
 
-def parse_fault(text: str, num_envs: int, *, pixels: bool) -> Fault:
+def parse_fault(text: str, num_envs: int, *, pixels: bool) -> InjectedFault:
     """Read `KIND[,env=N][,step=N][,field=NAME]`, for a task whose policy sees `pixels` or numbers."""
 
     def refuse(reason: str) -> ConfigError:
@@ -94,7 +94,7 @@ def parse_fault(text: str, num_envs: int, *, pixels: bool) -> Fault:
         given.add(key)
         options[key] = value
     try:
-        fault = Fault(kind, options["field"], int(options["env"]), int(options["step"]))
+        fault = InjectedFault(kind, options["field"], int(options["env"]), int(options["step"]))
     except ValueError:
         raise refuse("Give env and step as whole numbers.") from None
     if fault.field not in FAULT_FIELDS[kind]:

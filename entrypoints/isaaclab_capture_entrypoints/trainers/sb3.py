@@ -14,7 +14,7 @@ from stable_baselines3 import PPO
 from stable_baselines3.common.logger import configure
 
 from isaaclab_capture.errors import ConfigError
-from isaaclab_capture_adapters._observations import describe_box
+from isaaclab_capture_adapters._spaces import describe_box
 from isaaclab_capture_entrypoints.trainers import BaseTrainer, Run, Settings, State
 
 _SMALLEST_IMAGE = 36

@@ -11,7 +11,7 @@ from gymnasium.envs.registration import EnvSpec, find_highest_version, get_env_i
 
 from isaaclab_capture.base.plugins import suggest
 from isaaclab_capture.errors import ConfigError, MissingDependencyError
-from isaaclab_capture_adapters._observations import describe_box
+from isaaclab_capture_adapters._spaces import describe_box
 from isaaclab_capture_entrypoints.tasks import BUILT_IN_TASKS
 
 DEFAULT_NUM_ENVS = 16

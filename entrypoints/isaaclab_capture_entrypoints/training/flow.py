@@ -25,7 +25,7 @@ from isaaclab_capture_entrypoints.devices import choose_device
 from isaaclab_capture_entrypoints.trainers import BaseTrainer, Run, Settings
 from isaaclab_capture_entrypoints.training.checkpoints import Checkpoints, find_checkpoint, is_finite, resume
 from isaaclab_capture_entrypoints.training.environments import count_envs, find_task, make_envs, sees_images
-from isaaclab_capture_entrypoints.training.progress import Progress, ReturnCounter, counted
+from isaaclab_capture_entrypoints.training.progress import ProgressLog, ReturnCounter, counted
 from isaaclab_capture_entrypoints.training.ranks import Ranks
 from isaaclab_capture_entrypoints.training.run_folder import describe_run, make_run_folder
 from isaaclab_capture_entrypoints.training.settings import apply_settings, read_agent_file
@@ -85,7 +85,7 @@ def train(args: argparse.Namespace) -> None:
         if args.video:
             videos = VideoRecorder(envs, Path(rank_dir(folder)), args.video_length, args.video_interval)
             closing_lines.callback(lambda: inform(videos.describe()))
-            counter.before_step = cleanup.enter_context(closing(videos)).film
+            counter.before_step = cleanup.enter_context(closing(videos)).record_step
 
         if ranks.rank:
             trainer.learn(settings["max_iterations"], lambda: None)
@@ -116,7 +116,7 @@ def _build(trainer: type[BaseTrainer], env: Any, settings: Settings, run: Run, a
 def _lead(trainer: BaseTrainer, counter: ReturnCounter, folder: Path, settings: Settings, num_envs: int) -> None:
     """Train as rank 0, which reports and saves. However it ends, weights that are still good are saved."""
     checkpoints = Checkpoints(folder, trainer)
-    progress = Progress(folder, trainer.iteration, trainer.iteration + settings["max_iterations"])
+    progress = ProgressLog(folder, trainer.iteration, trainer.iteration + settings["max_iterations"])
 
     def after_iteration() -> None:
         trainer.iteration += 1

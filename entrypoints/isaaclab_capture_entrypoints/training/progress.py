@@ -86,7 +86,7 @@ def counted(env: Envs, counter: ReturnCounter) -> Envs:
     return wrapper
 
 
-class Progress:
+class ProgressLog:
     """Adds a line to `progress.jsonl` for each iteration, and prints one every few seconds."""
 
     def __init__(self, folder: Path, first: int, last: int) -> None:

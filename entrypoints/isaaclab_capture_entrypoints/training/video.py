@@ -39,7 +39,7 @@ class VideoRecorder:
         self._clip: Mp4Clip | None = None
         self._once = Once()
 
-    def film(self, step: int) -> None:
+    def record_step(self, step: int) -> None:
         """Call before each step, with the number of steps since training began."""
         phase = step % self._interval
         if phase == 0 or phase >= self._length:

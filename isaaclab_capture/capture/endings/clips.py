@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from PIL import Image
 from tensorboard.compat.proto.event_pb2 import Event
 
-from isaaclab_capture.base.blocks import room_for_file, taken_by_file
+from isaaclab_capture.base.sizes import room_for_file, taken_by_file
 from isaaclab_capture.base.waiting import note_progress
-from isaaclab_capture.scene.painter import Painter
+from isaaclab_capture.scene.painter import RobotPainter
 from isaaclab_capture.scene.playback import Playback
 from isaaclab_capture.sinks.base import Ending
 from isaaclab_capture.storage.events import EventFile, add_image
@@ -67,7 +67,7 @@ class RobotClips:
         rows = range(count - 1, -1, -stride)[: self._most_frames][::-1]  # the end, if not all fits
         began = time.thread_time()
         try:
-            painter, pictures = Painter(playback), []
+            painter, pictures = RobotPainter(playback), []
             for row in rows:
                 if must_stop():
                     return False

@@ -8,11 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from isaaclab_capture.base import waiting
-from isaaclab_capture.base.blocks import BLOCK, taken_by_file
 from isaaclab_capture.base.files import final_name, writable_folder
 from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.base.messages import Once, counted
-from isaaclab_capture.base.sizes import format_size
+from isaaclab_capture.base.sizes import BLOCK, format_size, taken_by_file
 from isaaclab_capture.capture.budget import Budget
 from isaaclab_capture.capture.endings.clips import RobotClips
 from isaaclab_capture.capture.periods import EpisodeFiles

@@ -6,14 +6,14 @@ import numpy as np
 
 from isaaclab_capture.checks.base import RunContext
 from isaaclab_capture.checks.notices.base import MOST_NAMED, NoticeCheck, terms_of
-from isaaclab_capture.checks.ranges import Ranges
+from isaaclab_capture.checks.scales import Ranges
 from isaaclab_capture.checks.thresholds import THRESHOLDS
 from isaaclab_capture.checks.window import Window
 from isaaclab_capture.data.arrays import Floats, Integers, Mask, index_of, name_index
+from isaaclab_capture.data.describe import COMMAND_WORDS, GOAL_WORDS, has_word
 from isaaclab_capture.data.fields import FieldSpec, Role
 from isaaclab_capture.data.finding import Finding
 from isaaclab_capture.data.terms import Term
-from isaaclab_capture.data.words import COMMAND_WORDS, GOAL_WORDS, has_word
 
 _JOINT_WORDS = frozenset({"joint", "dof"})
 _MOTION_WORDS = frozenset({"pos", "position", "angle", "vel", "velocity"})

@@ -10,9 +10,9 @@ from isaaclab_capture.checks.notices.base import NoticeCheck, name_elements, ter
 from isaaclab_capture.checks.thresholds import THRESHOLDS
 from isaaclab_capture.checks.window import Field, Window
 from isaaclab_capture.data.arrays import HostArray, Integers, Mask
+from isaaclab_capture.data.describe import GOAL_WORDS, has_word
 from isaaclab_capture.data.fields import FieldSpec, Role
 from isaaclab_capture.data.finding import Finding
-from isaaclab_capture.data.words import GOAL_WORDS, has_word
 
 _SCAN_WORDS = frozenset({"scan", "scanner", "map", "heights", "lidar", "ray", "depth"})
 _MAY_REPEAT = _SCAN_WORDS | GOAL_WORDS | {"phase", "clock"}  # flat ground, or legs that are to move in pairs

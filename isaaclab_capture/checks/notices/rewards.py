@@ -6,14 +6,14 @@ import numpy as np
 
 from isaaclab_capture.checks.base import RunContext
 from isaaclab_capture.checks.notices.base import SAMPLED_ROWS, NoticeCheck
-from isaaclab_capture.checks.ranges import Ranges
+from isaaclab_capture.checks.scales import Ranges
 from isaaclab_capture.checks.thresholds import THRESHOLDS
 from isaaclab_capture.checks.window import SAMPLED_ENVS, Field, Window
 from isaaclab_capture.data.arrays import Floats, Mask
+from isaaclab_capture.data.describe import has_word
 from isaaclab_capture.data.episodes import TERMINATED
 from isaaclab_capture.data.fields import FieldSpec, Role
 from isaaclab_capture.data.finding import Finding
-from isaaclab_capture.data.words import has_word
 
 _SUCCESS_WORDS = frozenset({"success", "goal", "reached"})
 _FEWEST_TERMS = 3  # of two, one is often the task and the other a small cost

@@ -10,9 +10,9 @@ from isaaclab_capture.checks.notices.base import EPISODES, MOST_NAMED, NoticeChe
 from isaaclab_capture.checks.thresholds import THRESHOLDS
 from isaaclab_capture.checks.window import SAMPLED_ENVS, Field, Window
 from isaaclab_capture.data.arrays import Integers, Mask
+from isaaclab_capture.data.describe import GOAL_WORDS, has_word
 from isaaclab_capture.data.fields import FieldSpec, Role
 from isaaclab_capture.data.finding import Finding
-from isaaclab_capture.data.words import GOAL_WORDS, has_word
 
 _NOT_THE_START = GOAL_WORDS | {"action"}  # drawn apart from it, or left over from the episode before
 

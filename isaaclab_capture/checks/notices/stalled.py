@@ -16,7 +16,7 @@ _FOR_REWARD = "Look at what it reads, and at any curriculum or event that acts a
 _FOR_OBSERVATION = "Look for a sensor or a buffer that is no longer updated."
 
 
-class _Changes:
+class _ElementChanges:
     """Of one field's D elements, from one sampled step to the next."""
 
     def __init__(self, spec: FieldSpec, values: HostArray, step: int) -> None:
@@ -46,7 +46,7 @@ class StalledCheck(NoticeCheck):
 
     def __init__(self, context: RunContext) -> None:
         super().__init__(context)
-        self._changes: dict[str, _Changes] = {}
+        self._changes: dict[str, _ElementChanges] = {}
         self._next_row = 0
 
     def follow(self, window: Window) -> None:
@@ -59,7 +59,7 @@ class StalledCheck(NoticeCheck):
             if known is not None and known.spec is field.spec:
                 known.add(field.sample[-1], step, starts)
             elif field.has_elements:
-                self._changes[field.spec.name] = _Changes(field.spec, field.sample[-1], step)
+                self._changes[field.spec.name] = _ElementChanges(field.spec, field.sample[-1], step)
 
     def notices(self) -> Iterator[Finding]:
         # What happens only at some point of each episode has had its turn by then.
@@ -70,7 +70,7 @@ class StalledCheck(NoticeCheck):
             if is_stalled.any():
                 yield from self._describe(known, np.flatnonzero(is_stalled))
 
-    def _describe(self, known: _Changes, stalled: Integers) -> Iterator[Finding]:
+    def _describe(self, known: _ElementChanges, stalled: Integers) -> Iterator[Finding]:
         is_reward = known.spec.role is Role.REWARD_TERMS
         weights = dict(self.context.reward_weights().items()) if is_reward else {}
         for term, elements in terms_of(known.spec):

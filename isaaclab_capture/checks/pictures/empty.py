@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from isaaclab_capture.checks.base import RunContext
-from isaaclab_capture.checks.pictures.views import Views
+from isaaclab_capture.checks.pictures.views import StreamViews
 from isaaclab_capture.checks.streaks import Span, Streaks, spans
 from isaaclab_capture.checks.thresholds import THRESHOLDS
 from isaaclab_capture.data.arrays import Mask
@@ -18,7 +18,7 @@ class EmptyViews:
     A view that became empty at its edge, or plain by degrees, may have lost sight of the robot, and waits for a reset.
     """
 
-    def __init__(self, context: RunContext, kind: str, describe: Callable[[Views, int, int], str]) -> None:
+    def __init__(self, context: RunContext, kind: str, describe: Callable[[StreamViews, int, int], str]) -> None:
         self._context = context
         self._kind = kind
         self._describe = describe
@@ -30,7 +30,7 @@ class EmptyViews:
         self._unexcused = Streaks()
         self._warming_up: list[Finding] = []
 
-    def follow(self, views: Views, is_empty: Mask) -> Iterator[Finding]:
+    def follow(self, views: StreamViews, is_empty: Mask) -> Iterator[Finding]:
         """`is_empty` is (K,N)."""
         steps, is_shown = views.steps[views.samples], ~is_empty
         if self._first_step is None:
@@ -65,6 +65,6 @@ class EmptyViews:
         """A recording in which the picture never came has not shown a warm-up."""
         return self._warming_up if self._context.is_recorded else []
 
-    def _finding(self, views: Views, span: Span) -> Finding:
+    def _finding(self, views: StreamViews, span: Span) -> Finding:
         message, last_step = self._describe(views, span.last, span.envs[0]), views.steps[views.samples][span.last]
         return Finding(self._kind, views.spec, span.envs, span.onset, message, last_step=last_step)

@@ -5,7 +5,7 @@ from collections import defaultdict
 import numpy as np
 
 from isaaclab_capture.checks.base import RunContext
-from isaaclab_capture.checks.pictures.views import Views
+from isaaclab_capture.checks.pictures.views import StreamViews
 from isaaclab_capture.checks.thresholds import THRESHOLDS
 from isaaclab_capture.data.arrays import Mask
 from isaaclab_capture.data.fields import FieldSpec
@@ -15,7 +15,7 @@ def _median(values: np.ndarray) -> np.ndarray:
     return np.asarray(np.partition(values, len(values) // 2, axis=0)[len(values) // 2])
 
 
-class Light:
+class LightOutliers:
     """Get it from `RunContext.shared`."""
 
     def __init__(self, context: RunContext) -> None:
@@ -24,7 +24,7 @@ class Light:
         self._odd: dict[tuple[FieldSpec, int], Mask] = {}
         self._rows: dict[FieldSpec, int] = {}
 
-    def odd(self, views: Views, position: int) -> Mask:
+    def odd(self, views: StreamViews, position: int) -> Mask:
         """(N,) at a spaced sample: in nearly all cells, it is far brighter or darker than envs usually differ."""
         if self._rows.get(views.spec) != views.rows[-1]:
             self._rows[views.spec] = int(views.rows[-1])
@@ -32,7 +32,7 @@ class Light:
             self._odd |= {(views.spec, each): self._judge(views, each) for each in views.spaced}
         return self._odd[views.spec, position]
 
-    def _judge(self, views: Views, position: int) -> Mask:
+    def _judge(self, views: StreamViews, position: int) -> Mask:
         is_odd, shown = np.zeros(views.empty.shape[1], bool), np.flatnonzero(~views.empty[position])
         if len(shown) < THRESHOLDS.fewest_envs:
             return is_odd

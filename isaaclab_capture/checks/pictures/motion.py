@@ -21,7 +21,7 @@ def _at_every_row(window: Window, field: Field) -> HostArray:
     return np.nan_to_num(values.astype(np.float32), posinf=0, neginf=0)
 
 
-class Motion:
+class MotionEvidence:
     """The *state* is the observations that are no pictures; without any, the simulator's; failing that, the reward."""
 
     def __init__(self, num_envs: int) -> None:
@@ -33,7 +33,7 @@ class Motion:
         """Without a state: the first row of each recent window, its (T,N,A) actions in bins, and its (T,N) rewards."""
         self._used_actions = np.zeros(_ACTION_BINS, bool)
         self._last_sample: tuple[HostArray, Integers] | None = None
-        self._in_a_row = self._between_samples = self._liveliest = np.zeros(0)
+        self._in_a_row = self._between_samples = self._largest_travel = np.zeros(0)
 
     def follow(self, window: Window) -> None:
         before = self.states[-1]
@@ -48,7 +48,7 @@ class Motion:
             self._follow_actions(window)
         if self.states.shape[1:] != before.shape:
             if self.states.shape[2]:
-                self._in_a_row = self._between_samples = self._liveliest = np.zeros(self.states.shape[2])
+                self._in_a_row = self._between_samples = self._largest_travel = np.zeros(self.states.shape[2])
                 self._last_sample = None
             before = self.states[0]
         for row in range(len(window)):
@@ -60,7 +60,7 @@ class Motion:
             travel = np.abs(state - self._last_sample[0])[goes_on].mean(axis=0)
             self._in_a_row = self._in_a_row + np.abs(state - before)[goes_on].mean(axis=0)
             self._between_samples = self._between_samples + travel
-            self._liveliest = np.maximum(self._liveliest, travel)
+            self._largest_travel = np.maximum(self._largest_travel, travel)
         self._last_sample = state.copy(), starts
 
     def is_far(self, distances: Floats, *, has_moved_in_view: bool, is_recorded: bool = False) -> Mask:
@@ -68,17 +68,17 @@ class Motion:
 
         If some elements drift as a pose does, only those count, since noise goes as far in one row as in many.
         """
-        if distances.shape[1] != len(self._liveliest):
+        if distances.shape[1] != len(self._largest_travel):
             return np.zeros(len(distances), bool)
         drifts = THRESHOLDS.most * self._between_samples > self._in_a_row
-        counts = drifts if drifts.any() or not self.has_state else self._liveliest > 0
-        if self.has_state and not self._liveliest.any():
+        counts = drifts if drifts.any() or not self.has_state else self._largest_travel > 0
+        if self.has_state and not self._largest_travel.any():
             counts, has_moved_in_view = np.asarray(distances.any(axis=0)), False
         least = THRESHOLDS.least_move if has_moved_in_view else THRESHOLDS.visible_move
-        is_lively = counts & (THRESHOLDS.moved * self._liveliest > least)
-        if is_recorded and is_lively.any():  # demonstrations often leave an arm at rest, which would outvote the other
-            counts = is_lively
-        is_far = distances[:, counts] > np.maximum(THRESHOLDS.moved * self._liveliest[counts], least)
+        is_moving = counts & (THRESHOLDS.moved * self._largest_travel > least)
+        if is_recorded and is_moving.any():  # demonstrations often leave an arm at rest, which would outvote the other
+            counts = is_moving
+        is_far = distances[:, counts] > np.maximum(THRESHOLDS.moved * self._largest_travel[counts], least)
         return np.asarray(is_far.sum(axis=1) > (1 - THRESHOLDS.most) * np.count_nonzero(counts))
 
     def _follow_actions(self, window: Window) -> None:

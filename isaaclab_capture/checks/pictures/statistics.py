@@ -16,7 +16,7 @@ _VALUES_AT_A_TIME = 2**22  # bounds the temporary memory
 _WORKING_SKETCHES = 16  # of bytes, that the floats of one take while it is compared
 
 
-class Statistics(NamedTuple):
+class PictureStatistics(NamedTuple):
     """Of F frames of N envs, the last K of which are samples. All are float32, in the pictures' own units."""
 
     brightness: Any
@@ -139,7 +139,7 @@ def _change_at_border(frames: Any) -> Any:
 
 
 def of_pixels(pictures: Array) -> list[Any]:
-    """(M,h,w,C) to the (M,) `low`, `high`, `spread`, `roughness` and `finite_share` of `Statistics`."""
+    """(M,h,w,C) to the (M,) `low`, `high`, `spread`, `roughness` and `finite_share` of `PictureStatistics`."""
     library, values = _library(pictures), plain(pictures)
     low, high = _extremes(values)
     is_float = pictures.dtype.kind == "f" if isinstance(pictures, np.ndarray) else pictures.is_floating_point()
@@ -148,7 +148,7 @@ def of_pixels(pictures: Array) -> list[Any]:
     return [library.amin(low, 1), library.amax(high, 1), library.amax(high - low, 1), roughness, finite_share]
 
 
-def measure(frames: Sequence[Array], before: Array, samples: Array) -> Statistics:
+def measure(frames: Sequence[Array], before: Array, samples: Array) -> PictureStatistics:
     """Nothing here waits for a GPU.
 
     Args:
@@ -165,11 +165,11 @@ def measure(frames: Sequence[Array], before: Array, samples: Array) -> Statistic
     return (
         parts[0]
         if len(parts) == 1
-        else Statistics(*(library.concatenate(each, 1) for each in zip(*parts, strict=True)))
+        else PictureStatistics(*(library.concatenate(each, 1) for each in zip(*parts, strict=True)))
     )
 
 
-def _measure(frames: Any, before: Any, samples: Any) -> Statistics:
+def _measure(frames: Any, before: Any, samples: Any) -> PictureStatistics:
     library, (count, num_envs, *shape) = _library(samples), samples.shape
     frames = plain(frames)
     cells = _sketch(frames.reshape(-1, *frames.shape[2:]))
@@ -178,7 +178,7 @@ def _measure(frames: Any, before: Any, samples: Any) -> Statistics:
     gain = brightness[1:] / (brightness[:-1] + 1e-30)
     low, high = _extremes(cells[num_envs:])
     now = samples.reshape(-1, *shape)
-    return Statistics(
+    return PictureStatistics(
         brightness[1:],
         library.amax(high - low, 1).reshape(-1, num_envs),
         gaps.mean(2),

@@ -7,8 +7,15 @@ from collections.abc import Mapping
 import numpy as np
 
 from isaaclab_capture.checks.base import RunContext
-from isaaclab_capture.checks.pictures.motion import Motion
-from isaaclab_capture.checks.pictures.statistics import Statistics, difference, in_pieces, measure, of_pixels, plain
+from isaaclab_capture.checks.pictures.motion import MotionEvidence
+from isaaclab_capture.checks.pictures.statistics import (
+    PictureStatistics,
+    difference,
+    in_pieces,
+    measure,
+    of_pixels,
+    plain,
+)
 from isaaclab_capture.checks.thresholds import THRESHOLDS
 from isaaclab_capture.checks.window import LONGEST_SAMPLE_GAP, Field, Window, is_sample_row, repeats_rgb
 from isaaclab_capture.data.arrays import Array, Floats, HostArray, Integers, Mask, to_host
@@ -67,14 +74,14 @@ class Timeline:
         return self._joined[0][positions], self._joined[1][positions]
 
 
-class Views:
+class StreamViews:
     """One stream, at the F frames that are new in the latest window that had it. The last K of those are samples.
 
     Live, K is 1, and F is the rows since the last sample, or 1 if they weren't kept. In a recording, K is F.
     """
 
     field: Field
-    statistics: Statistics
+    statistics: PictureStatistics
     thumbnails: Mapping[int, Array]
     """(N,h,w,C) by row, on the driver's device: the new frames, and at least the last few spaced samples."""
     rows: Integers
@@ -175,7 +182,7 @@ class Views:
         self._find_empty()
         self._find_static_runs(is_unseen=np.diff(rows) > LONGEST_SAMPLE_GAP)
 
-    def _measure(self, field: Field, rows: Integers) -> tuple[Integers, Statistics]:
+    def _measure(self, field: Field, rows: Integers) -> tuple[Integers, PictureStatistics]:
         """For a driver that keeps no thumbnails."""
         frames = self.spec.newest_frame(to_host(field.values))
         stride = -(-max(frames.shape[2:4]) // (_LONGEST_SIDE // (1 + self._context.is_lossy)))
@@ -242,8 +249,10 @@ class Views:
         self.has_moved |= bool((changes & self.goes_on).any())
         is_sudden = self.is_sudden() | ~self.goes_on
         if len(moves := statistics.change[changes & self.goes_on]):
-            lively = float(np.partition(moves, 3 * len(moves) // 4)[3 * len(moves) // 4])
-            self.usual_change += (lively - self.usual_change) * (THRESHOLDS.smoothing if self.usual_change else 1)
+            upper_quartile = float(np.partition(moves, 3 * len(moves) // 4)[3 * len(moves) // 4])
+            self.usual_change += (upper_quartile - self.usual_change) * (
+                THRESHOLDS.smoothing if self.usual_change else 1
+            )
         is_first = ~self.goes_on.any(axis=1) & (self._stop[0] == 0).all() & (np.arange(len(changes)) == 0)
         changes |= (is_unseen | is_first)[:, None]  # it may have changed, and changed back
         facts = np.broadcast_arrays(self.rows[:, None], self.steps[:, None], self.starts, is_sudden)
@@ -254,8 +263,10 @@ class Views:
         is_at_edge &= statistics.change <= THRESHOLDS.dim * statistics.largest_change  # so it is in a few cells
         is_at_edge &= statistics.change_at_border > 2 * THRESHOLDS.faint * self.white
         is_at_edge |= is_unseen[:, None]
-        is_telling = (statistics.largest_change > THRESHOLDS.faint * self.white) | is_unseen[:, None] | ~self.goes_on
-        self.stopped_at_edge = _at_last(is_telling, is_at_edge[None], self.stopped_at_edge[None, -1:])[0, first:]
+        is_informative = (
+            (statistics.largest_change > THRESHOLDS.faint * self.white) | is_unseen[:, None] | ~self.goes_on
+        )
+        self.stopped_at_edge = _at_last(is_informative, is_at_edge[None], self.stopped_at_edge[None, -1:])[0, first:]
 
     def is_sudden(self) -> Mask:
         """(F,N): the change is well beyond those of motion, or large in itself."""
@@ -276,14 +287,14 @@ class Pictures:
     """All streams of a run. Get it from `RunContext.shared`."""
 
     def __init__(self, context: RunContext) -> None:
-        self.streams: dict[FieldSpec, Views] = {}
-        self.motion = Motion(len(context.env_ids))
+        self.streams: dict[FieldSpec, StreamViews] = {}
+        self.motion = MotionEvidence(len(context.env_ids))
         self._context = context
         self._timeline = Timeline()
         self._first_row = -1
-        self._latest: list[Views] = []
+        self._latest: list[StreamViews] = []
 
-    def of(self, window: Window) -> list[Views]:
+    def of(self, window: Window) -> list[StreamViews]:
         """The streams that `window` has. It may be given any number of times."""
         if window.first_row == self._first_row:
             return self._latest
@@ -296,11 +307,11 @@ class Pictures:
         for field in sorted(fields, key=lambda field: field.spec.role is not Role.SENSOR):
             if not repeats_rgb(field.spec, [other.spec for other in fields]):
                 if field.spec not in self.streams:
-                    self.streams[field.spec] = Views(field.spec, self._context)
+                    self.streams[field.spec] = StreamViews(field.spec, self._context)
                 self.streams[field.spec].follow(window, field, self._timeline)
                 self._latest.append(self.streams[field.spec])
         return self._latest
 
-    def of_scene(self, window: Window) -> list[Views]:
+    def of_scene(self, window: Window) -> list[StreamViews]:
         """Those of them that must follow the scene."""
         return [views for views in self.of(window) if views.spec.shows_the_scene]

@@ -12,8 +12,8 @@ from isaaclab_capture.data.arrays import HostArray
 from isaaclab_capture.report.outlet import digest, file_identity, file_version
 from isaaclab_capture.report.reading import Reading, reason_of
 from isaaclab_capture.scene.file import SUFFIX, read_scene, scenes_folder
-from isaaclab_capture.scene.geometry import GROUND_COLOUR, Geometry, Part
-from isaaclab_capture.scene.painter import Painter
+from isaaclab_capture.scene.geometry import GROUND_COLOUR, ColouredMesh, Geometry
+from isaaclab_capture.scene.painter import RobotPainter
 from isaaclab_capture.scene.playback import ELEVATION, FIELD_OF_VIEW, Playback
 from isaaclab_capture.scene.recorded import stored_playback, stored_scene_path
 from isaaclab_capture.storage.png import encode_png
@@ -31,7 +31,7 @@ def _packed(values: HostArray, dtype: str = "<f4") -> str:
     return base64.b64encode(np.ascontiguousarray(values, dtype).data).decode()
 
 
-def _described(parts: Sequence[Part]) -> list[JsonObject]:
+def _described(parts: Sequence[ColouredMesh]) -> list[JsonObject]:
     described = []
     for body, colour, (vertices, faces) in parts:
         is_short = len(vertices) < _SHORT_INDICES
@@ -73,7 +73,7 @@ class RecordedRobot:
             playback = scene and self._playback(scene[1], 0, -1)
         except (OSError, ValueError):  # which `describe` explains
             return None
-        return encode_png(Painter(playback).paint(len(playback.position) - 1)) if playback else None
+        return encode_png(RobotPainter(playback).paint(len(playback.position) - 1)) if playback else None
 
     def describe(self, columns: Sequence[int], row: int, offenders: Sequence[str]) -> JsonObject | None:
         """For the envs at `columns`, each with the label of its offending element. `row` is where that shows."""

@@ -15,7 +15,6 @@ from isaaclab_capture.simulators.base import SensorReading, UnreadableSensor
 from isaaclab_capture.simulators.episode_sums import EpisodeSums, sums_of
 from isaaclab_capture.simulators.gymnasium import GymnasiumSimulator
 from isaaclab_capture.simulators.hooks import preceded
-from isaaclab_capture.simulators.isaaclab.motors import effort_limits, efforts, motor_names
 from isaaclab_capture.simulators.isaaclab.scene import body_poses, read_scene
 from isaaclab_capture.simulators.isaaclab.sensor import (
     Sensor,
@@ -27,7 +26,7 @@ from isaaclab_capture.simulators.isaaclab.sensor import (
     renders_ahead,
 )
 from isaaclab_capture.simulators.isaaclab.sensor_state import is_lazy, restored
-from isaaclab_capture.simulators.isaaclab.state import SceneState
+from isaaclab_capture.simulators.isaaclab.state import SceneState, effort_limits, efforts, motor_names
 from isaaclab_capture.simulators.layers import layers
 from isaaclab_capture.simulators.managers import COMMAND_TERMS, Managers
 

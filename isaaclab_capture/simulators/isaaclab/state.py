@@ -15,6 +15,8 @@ from isaaclab_capture.simulators.managers import command_tensors
 _STEP_COUNT = "step_count"
 _VELOCITIES = ("x", "y", "z", "about x", "about y", "about z")
 
+_LIMITS = ("actuator_effort_limit", "effort_limit")  # in Isaac Lab 3, and in 2
+
 
 def _tensor(values: object) -> torch.Tensor:
     tensor = as_array(values)
@@ -102,3 +104,31 @@ def _targets_of(articulation: Any) -> tuple[object, object]:
     if command is None:  # Isaac Lab 2
         return articulation.data.joint_pos_target, articulation.data.joint_vel_target
     return command.position, command.velocity
+
+
+def _groups(scene: Any) -> Iterator[tuple[str, Any, Any]]:
+    """The name, the articulation and the model of each group of actuators that states its joints and its limit."""
+    for asset, articulation in getattr(scene, "articulations", {}).items():
+        for name, group in articulation.actuators.items() if hasattr(articulation.actuators, "items") else ():
+            if hasattr(group, "joint_indices") and any(hasattr(group, limit) for limit in _LIMITS):
+                yield f"{asset}/{name}", articulation, group
+
+
+def efforts(scene: Any) -> dict[str, Array]:
+    """(N,J) by group. That of an implicit actuator is Isaac Lab's estimate."""
+    found = {}
+    for name, articulation, group in _groups(scene):
+        applied = getattr(articulation.actuators, "applied_effort", None)
+        found[name] = as_array(articulation.data.applied_torque if applied is None else applied)[:, group.joint_indices]
+    return found
+
+
+def effort_limits(scene: Any) -> dict[str, Array]:
+    return {
+        name: as_array(next(getattr(group, limit) for limit in _LIMITS if hasattr(group, limit)))
+        for name, _, group in _groups(scene)
+    }
+
+
+def motor_names(scene: Any) -> dict[str, list[str]]:
+    return {name: list(group.joint_names) for name, _, group in _groups(scene)}

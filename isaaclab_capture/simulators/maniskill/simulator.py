@@ -1,7 +1,7 @@
 """ManiSkill as a `Simulator`. Its cameras' images are in its observations, and are captured from there."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
 from typing import Any
 
@@ -10,14 +10,102 @@ import torch
 
 from isaaclab_capture.data.arrays import Array, HostArray, Mask
 from isaaclab_capture.data.terms import Names, Terms
+from isaaclab_capture.data.trees import leaves
 from isaaclab_capture.simulators.base import Autoreset, Render
 from isaaclab_capture.simulators.gymnasium import GymnasiumSimulator
-from isaaclab_capture.simulators.hooks import preceded
+from isaaclab_capture.simulators.hooks import preceded, replaced
 from isaaclab_capture.simulators.layers import derives_from, layers
-from isaaclab_capture.simulators.maniskill.endings import EndingWatch
-from isaaclab_capture.simulators.maniskill.state import element_names, put_back, state_of
+
+_STEPS = "elapsed_steps"
+_BODY = ("x", "y", "z", "qw", "qx", "qy", "qz", "vx", "vy", "vz", "wx", "wy", "wz")
+
+_VERDICTS = ("success", "fail")
+_TIME_OUT = "time_out"
 
 _PACKAGE = "mani_skill"
+
+
+def state_of(env: Any) -> dict[str, Array]:
+    """(N,13) for each actor, (N,13+2J) for each articulation, and what the task and its controller add."""
+    return {**dict(leaves(env.get_state_dict())), _STEPS: env.elapsed_steps}
+
+
+def put_back(env: Any, state: Mapping[str, HostArray]) -> None:
+    nested = _filled(env.get_state_dict(), state, "")
+    env.set_state_dict(nested)
+    if "controller" in nested:  # which `set_state_dict` passes over
+        env.agent.set_controller_state(nested["controller"])
+    env.elapsed_steps.copy_(torch.tensor(state[_STEPS]))
+
+
+def _filled(current: Any, state: Mapping[str, HostArray], path: str) -> Any:
+    """The tree `current`, with the values that `state` has for its leaves."""
+    if isinstance(current, Mapping):
+        return {key: _filled(branch, state, f"{path}/{key}" if path else key) for key, branch in current.items()}
+    if path in state and isinstance(current, torch.Tensor):
+        return torch.tensor(state[path], dtype=current.dtype, device=current.device)
+    return current
+
+
+def element_names(env: Any) -> dict[str, list[str]]:
+    registry = env.scene.state_dict_registry
+    names = {f"actors/{name}": list(_BODY) for name in registry.actors}
+    for name, articulation in registry.articulations.items():
+        joints = [joint.name for joint in articulation.active_joints]
+        positions = [f"{joint}.pos" for joint in joints]
+        velocities = [f"{joint}.vel" for joint in joints]
+        names[f"articulations/{name}"] = [*_BODY, *positions, *velocities]
+    # A static actor has no state, and a merged articulation's is padded.
+    sizes = {path: values.shape[-1] for path, values in state_of(env).items()}
+    return {path: elements for path, elements in names.items() if sizes.get(path) == len(elements)}
+
+
+def _followed(env: Any, hook: Callable[[Any], None]) -> AbstractContextManager[None]:
+    """For a while, show `hook` what each `step()` of `env` returns."""
+    step = env.step
+
+    def with_hook(*args: Any, **kwargs: Any) -> Any:
+        result = step(*args, **kwargs)
+        hook(result)
+        return result
+
+    return replaced(env, "step", with_hook)
+
+
+class EndingWatch:
+    """`task` is the raw env, and `wrapped` the same with the wrappers that add a time limit or ignore its verdicts."""
+
+    def __init__(self, task: Any, wrapped: Any) -> None:
+        self._task = task
+        self._wrapped = wrapped
+        self._verdicts: dict[str, torch.Tensor] = {}
+        self._done: tuple[object, object] = (False, False)
+
+    @contextmanager
+    def watching(self) -> Iterator[None]:
+        """Entered around one step."""
+        with _followed(self._task, self._note_verdicts), _followed(self._wrapped, self._note_done):
+            yield
+
+    def _note_verdicts(self, result: Any) -> None:
+        info = result[-1]
+        self._verdicts = {name: info[name].clone() for name in _VERDICTS if torch.is_tensor(info.get(name))}
+
+    def _note_done(self, result: Any) -> None:
+        self._done = result[2:4]
+
+    def terms(self) -> dict[str, torch.Tensor]:
+        """New (N,) flags. Where terminations are ignored, a verdict counts only at the step that runs out of time."""
+        terminated, truncated = map(self._flags, self._done)
+        done = terminated | truncated
+        verdicts = {name: done & self._flags(self._verdicts.get(name, False)) for name in _VERDICTS}
+        return {**verdicts, _TIME_OUT: truncated}
+
+    def _flags(self, value: object) -> torch.Tensor:
+        task = self._task
+        if isinstance(value, bool):  # copying it to a GPU would wait
+            return torch.full((task.num_envs,), value, device=task.device)
+        return torch.as_tensor(value, device=task.device).bool().reshape(task.num_envs)
 
 
 class ManiSkillSimulator(GymnasiumSimulator):

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 import torch
 
 from isaaclab_capture.base.messages import warn
@@ -16,16 +17,85 @@ from isaaclab_capture.scene.model import Scene
 from isaaclab_capture.simulators.base import Autoreset, Render, SensorReading, Simulator
 from isaaclab_capture.simulators.hooks import preceded
 from isaaclab_capture.simulators.layers import derives_from
-from isaaclab_capture.simulators.managers import COMMAND_TERMS
-from isaaclab_capture.simulators.mjlab.cameras import images_of, is_camera, pose_of, segment_labels
+from isaaclab_capture.simulators.managers import COMMAND_TERMS, command_tensors, tensors_of
 from isaaclab_capture.simulators.mjlab.rewards import WatchedManagers
 from isaaclab_capture.simulators.mjlab.scene import RandomisedScene
-from isaaclab_capture.simulators.mjlab.state import SENSORS, command_paths, put_back, state_of
 from isaaclab_capture.simulators.mujoco_scene import element_names
 from isaaclab_capture.simulators.resets import reset_mask
 
+SENSORS = "sensors/"
+
+# Each with the model's count of its elements. On a CPU, mjlab raises when it is asked for an empty array of vectors.
+_PHYSICS = {"qpos": "nq", "qvel": "nv", "act": "na", "mocap_pos": "nmocap", "mocap_quat": "nmocap"}
+_TRAINING_STEP = "common_step_counter"  # which curricula go by
+
+_GEOM = 5  # MuJoCo's mjOBJ_GEOM
+_TYPE_SHIFT = 32  # a pixel's id and its type are drawn as one number, with the type in the upper half
+_BACKGROUND = -1 + (-1 << _TYPE_SHIFT)
+
 _BEFORE_RESET = "record_pre_reset"
 _MOTORS = "actuators"
+
+
+def state_of(env: Any) -> dict[str, Array]:
+    """(N,...) each: the env's own tensors, and its count of steps, which stays on the host."""
+    return {**_buffers(env), _TRAINING_STEP: np.full(env.num_envs, env.common_step_counter)}
+
+
+def _buffers(env: Any) -> dict[str, torch.Tensor]:
+    present = (name for name, count in _PHYSICS.items() if getattr(env.sim.mj_model, count))
+    buffers = {name: getattr(env.sim.data, name)[:] for name in present}  # indexing takes a tensor out of its proxy
+    buffers["episode_length"] = env.episode_length_buf
+    buffers["action"] = env.action_manager.action
+    buffers["prev_action"] = env.action_manager.prev_action
+    buffers |= command_tensors(env)
+    for name, sensor in env.scene.sensors.items():  # a gait is rewarded by how long each foot was off the ground
+        buffers |= tensors_of(getattr(sensor, "_air_time_state", None), env.num_envs, SENSORS + name)
+    return buffers
+
+
+def command_paths(env: Any) -> list[str]:
+    """Those in the state that hold a term's command. One that a term joins whenever it is asked has none."""
+    manager = env.command_manager
+    commands = [manager.get_command(name) for name in manager.active_terms]
+    return [path for path, tensor in command_tensors(env).items() if any(tensor is command for command in commands)]
+
+
+def put_back(env: Any, state: Mapping[str, HostArray]) -> None:
+    """Write the buffers, and bring all that is derived from them up to date."""
+    with torch.inference_mode():  # a buffer that was made during a trainer's rollout can't be written outside it
+        for path, buffer in _buffers(env).items():
+            if path in state:
+                buffer.copy_(torch.tensor(state[path]))
+    env.common_step_counter = int(state[_TRAINING_STEP][0])
+    env.sim.forward()
+    env.sim.sense()
+
+
+def is_camera(sensor: object) -> bool:
+    return derives_from(sensor, "mjlab", "CameraSensor")
+
+
+def images_of(camera: Any) -> dict[str, torch.Tensor]:
+    """The renderer's own buffers: `rgb` (N,H,W,3) uint8, `depth` (N,H,W,1) float32, `segmentation` (N,H,W,2) int32."""
+    data = camera.data
+    return {data_type: getattr(data, data_type) for data_type in camera.cfg.data_types}
+
+
+def pose_of(camera: Any, sim: Any) -> torch.Tensor:
+    """A new (N,12) tensor of the position and the rotation matrix."""
+    position = sim.data.cam_xpos[:, camera.camera_idx]
+    rotation = sim.data.cam_xmat[:, camera.camera_idx]
+    return torch.cat([position, rotation.flatten(1)], dim=1)
+
+
+def segment_labels(model: Any) -> Labels:
+    """The name of each geom of an `MjModel` or, if it has none, that of its body."""
+    labels = {_BACKGROUND: "background"}
+    for geom in range(model.ngeom):
+        name = model.geom(geom).name or model.body(model.geom_bodyid[geom]).name
+        labels[geom + (_GEOM << _TYPE_SHIFT)] = name
+    return labels
 
 
 class MjlabSimulator(Simulator):

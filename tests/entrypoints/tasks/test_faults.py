@@ -6,7 +6,7 @@ import pytest
 import torch
 
 from isaaclab_capture.errors import ConfigError
-from isaaclab_capture_entrypoints.tasks.faults import Fault, parse_fault
+from isaaclab_capture_entrypoints.tasks.faults import InjectedFault, parse_fault
 from tests.entrypoints.tasks.test_cartpole import CAMERA, STATE, camera, make
 
 ENV, ROW, STEPS = 2, 4, 30
@@ -85,11 +85,11 @@ def test_nonfinite_depth_lasts_and_fills_the_view():
 
 
 def test_the_default_is_the_last_env_at_step_200():
-    assert parse_fault("spike", 16, pixels=True) == Fault("spike", "reward", 15, 200)
+    assert parse_fault("spike", 16, pixels=True) == InjectedFault("spike", "reward", 15, 200)
 
 
 def test_case_spaces_and_a_trailing_comma_do_not_matter():
-    assert parse_fault(" Blank, STEP = 7 , env=3,", 16, pixels=True) == Fault("blank", "camera", 3, 7)
+    assert parse_fault(" Blank, STEP = 7 , env=3,", 16, pixels=True) == InjectedFault("blank", "camera", 3, 7)
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from isaaclab_capture.base.json_numbers import JsonObject
-from isaaclab_capture.data.words import DEPTH_WORDS, has_word
+from isaaclab_capture.data.describe import DEPTH_WORDS, has_word
 from isaaclab_capture.datasets.damage import read_json, typed
 from isaaclab_capture.datasets.format import DatasetError, NotReadError
 from isaaclab_capture.datasets.tracks import FieldPath

@@ -75,7 +75,7 @@ class _Unsaved:
     before: Clip | None = None
 
 
-class Evidence:
+class IncidentFiles:
     """`reserve` is for the training thread, and the methods that write are for the worker's.
 
     `listeners` are told of each incident once all that can be saved of it is. What a full disk refuses is kept, and

@@ -13,12 +13,47 @@ from isaaclab_capture.data.describe import SMALLEST_CNN_INPUT, describe
 from isaaclab_capture.data.fields import OBSERVATION, FieldSpec, Role
 from isaaclab_capture.errors import ConfigError
 
+# Envs also write "unbounded" as float32's largest value, and a library's `high - low` overflows on that.
+_UNBOUNDED = 1e30
+
 _Path = tuple[str | int, ...]
 _Convert = Callable[[torch.Tensor], torch.Tensor]
 
 
+class ActionConverter:
+    """`space` is what a library is told: a Discrete from 0, or a flat float32 Box with finite bounds."""
+
+    space: Any
+
+    def __init__(self, declared: Space[Any], device: torch.device) -> None:
+        self._device = device
+        self._bounds: tuple[torch.Tensor, torch.Tensor] | None = None
+        if isinstance(declared, spaces.Discrete):
+            self.space = spaces.Discrete(int(declared.n))
+            self._start, self._dtype = int(declared.start), torch.int64
+        elif isinstance(declared, spaces.Box) and np.issubdtype(declared.low.dtype, np.floating):
+            low, high = declared.low.reshape(-1), declared.high.reshape(-1)
+            self._bounds = torch.tensor(low, device=device), torch.tensor(high, device=device)
+            self._dtype = self._bounds[0].dtype
+            self.space = spaces.Box(
+                np.where(low > -_UNBOUNDED, low, np.minimum(high - 1, -1)).astype(np.float32),
+                np.where(high < _UNBOUNDED, high, np.maximum(low + 1, 1)).astype(np.float32),
+            )
+        else:
+            raise ConfigError(
+                f"The action space {declared} is unsupported: only Discrete and a Box of floats are. "
+                "Convert it first, such as with gymnasium.wrappers.TransformAction."
+            )
+
+    def __call__(self, actions: torch.Tensor) -> torch.Tensor:
+        """A new tensor on the env's device, with the env's own dtype and bounds."""
+        if actions.requires_grad or actions.dtype != self._dtype or actions.device != self._device:
+            actions = actions.detach().to(self._device, self._dtype)
+        return actions + self._start if self._bounds is None else actions.clamp(*self._bounds)
+
+
 @dataclass(frozen=True, kw_only=True)
-class Images:
+class ImageLayout:
     """How a library wants its images."""
 
     keep_bytes: bool  # uint8 stays uint8 and channels last; otherwise it becomes float32 in [0, 1]
@@ -52,13 +87,13 @@ def has_groups(space: Any) -> bool:
     return isinstance(space, spaces.Dict) and "policy" in space.spaces
 
 
-class Reader:
+class ObservationReader:
     """Reads one group of an observation, or all of it. Nested keys are joined by `/`.
 
     `space` is a Box, or a flat Dict of them: vectors are float32 (D,), images have three axes.
     """
 
-    def __init__(self, space: Space[Any], images: Images, device: torch.device, group: str | None = None) -> None:
+    def __init__(self, space: Space[Any], images: ImageLayout, device: torch.device, group: str | None = None) -> None:
         root: _Path = ()
         if group is not None and isinstance(space, spaces.Dict):
             root, space = (group,), space[group]
@@ -82,12 +117,14 @@ class Reader:
         return result.get("", result)
 
 
-def actor_and_critic(space: Space[Any], images: Images, device: torch.device) -> tuple[Reader, Reader | None]:
+def actor_and_critic(
+    space: Space[Any], images: ImageLayout, device: torch.device
+) -> tuple[ObservationReader, ObservationReader | None]:
     """Readers of what the policy sees, and of what only a critic sees if there is any."""
     if not isinstance(space, spaces.Dict) or not has_groups(space):
-        return Reader(space, images, device), None
-    critic = Reader(space, images, device, "critic") if "critic" in space.spaces else None
-    return Reader(space, images, device, "policy"), critic
+        return ObservationReader(space, images, device), None
+    critic = ObservationReader(space, images, device, "critic") if "critic" in space.spaces else None
+    return ObservationReader(space, images, device, "policy"), critic
 
 
 def _leaves(space: Space[Any], path: _Path) -> Iterator[tuple[_Path, Space[Any]]]:
@@ -98,7 +135,7 @@ def _leaves(space: Space[Any], path: _Path) -> Iterator[tuple[_Path, Space[Any]]
         yield path, space
 
 
-def _plan(space: Space[Any], path: _Path, images: Images, device: torch.device) -> tuple[spaces.Box, _Convert]:
+def _plan(space: Space[Any], path: _Path, images: ImageLayout, device: torch.device) -> tuple[spaces.Box, _Convert]:
     if isinstance(space, spaces.Discrete):
         values = torch.arange(int(space.start), int(space.start + space.n), device=device)
         return spaces.Box(0, 1, (len(values),)), partial(_one_hot, values)
@@ -148,7 +185,7 @@ def describe_box(space: spaces.Box, smallest_side: int = SMALLEST_CNN_INPUT) -> 
 
 
 def _plan_image(
-    space: spaces.Box, spec: FieldSpec, images: Images, device: torch.device
+    space: spaces.Box, spec: FieldSpec, images: ImageLayout, device: torch.device
 ) -> tuple[spaces.Box, _Convert]:
     is_bytes = space.dtype == np.uint8
     dtype = torch.uint8 if is_bytes and images.keep_bytes else torch.float32
