@@ -109,9 +109,9 @@ def test_an_action_that_is_wider_than_its_space_is_kept(tmp_path, caplog):
 
 
 def test_a_fault_that_spreads_env_by_env_is_written_a_few_times(tmp_path, monkeypatch):
-    sizes, write = [], evidence.write_bytes
+    sizes, write = [], incident_files.write_bytes
     monkeypatch.setattr(
-        evidence, "write_bytes", lambda path, data, **how: sizes.append(len(data)) or write(path, data, **how)
+        incident_files, "write_bytes", lambda path, data, **how: sizes.append(len(data)) or write(path, data, **how)
     )
     inner = Edited(lambda env, _, reward, __: reward[env.steps - 1].fill_(math.nan), 1500)
     run(wrap_sensor_capture(inner, tmp_path, WARN), 1500)
