@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks.deployment.loop import Code, Robot, rotation
-from isaaclab_capture.deployment.diagnosis import Cause
+from isaaclab_capture.deployment.diagnosis import Mismatch
 
 
 class Mistake(NamedTuple):
@@ -125,6 +125,6 @@ def mistakes(robot: Robot, seed: int) -> dict[str, Mistake]:
     return {mistake.name: mistake for mistake in found if roles.issuperset(mistake.roles)}
 
 
-def is_named(robot: Robot, mistake: Mistake, cause: Cause) -> bool:
+def is_named(robot: Robot, mistake: Mistake, cause: Mismatch) -> bool:
     names = {term.role: term.name for term in robot.terms} | {"action": "action"}
     return cause.kind == mistake.kind and (not mistake.roles or set(cause.terms) == set(map(names.get, mistake.roles)))

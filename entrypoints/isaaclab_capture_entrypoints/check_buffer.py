@@ -9,14 +9,14 @@ from contextlib import suppress
 from isaaclab_capture.base.files import make_parent, write_json, writing
 from isaaclab_capture.base.messages import printable
 from isaaclab_capture.buffer import CheckResult, check_buffer, format_result, load_preset, save_images
-from isaaclab_capture.buffer.frames import check_image_folder
+from isaaclab_capture.buffer.samples import check_image_folder
 from isaaclab_capture.datasets.opening import Formats
 from isaaclab_capture.datasets.paths import check_output, default_export_path, expand
 from isaaclab_capture.datasets.result import JSON_FORMAT
 from isaaclab_capture.datasets.settings import SETTINGS, SETTINGS_BY_TOPIC
 from isaaclab_capture.errors import CaptureError, ConfigError
 from isaaclab_capture.report.dataset import write_dataset_report
-from isaaclab_capture.report.site import check_folder
+from isaaclab_capture.report.output import check_folder
 
 _REPORT_HEAD_BYTES = 64  # a report names its format in its first key
 

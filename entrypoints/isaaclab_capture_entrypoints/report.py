@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from isaaclab_capture.base.messages import inform, printable, warn
 from isaaclab_capture.errors import ConfigError
-from isaaclab_capture.report.find import Run, find_run
+from isaaclab_capture.report.find import StoredRun, find_run
 from isaaclab_capture.report.run import write_run_report
 from isaaclab_capture.report.server import DEFAULT_PORT, HOST, open_server
 
@@ -43,8 +43,8 @@ def _check_flags(args: argparse.Namespace) -> None:
         raise ConfigError("The page of several runs belongs in none of their folders. Add --output DIR.")
 
 
-def _find(names: Sequence[str]) -> list[Run]:
-    runs: dict[str, Run] = {}
+def _find(names: Sequence[str]) -> list[StoredRun]:
+    runs: dict[str, StoredRun] = {}
     for name in names:
         run, later = find_run(name)
         if later is not None:
@@ -56,7 +56,7 @@ def _find(names: Sequence[str]) -> list[Run]:
     return list(runs.values())
 
 
-def _serve(runs: list[Run], names: Sequence[str], port: int | None) -> None:
+def _serve(runs: list[StoredRun], names: Sequence[str], port: int | None) -> None:
     with open_server(runs, port, lambda: [find_run(name)[0] for name in names]) as server, suppress(KeyboardInterrupt):
         forward = f"ssh -N -L {server.port}:{HOST}:{server.port} {socket.gethostname()}"
         inform(f"Serving {', '.join(str(run.folder) for run in runs)} until Ctrl-C.")
@@ -66,7 +66,7 @@ def _serve(runs: list[Run], names: Sequence[str], port: int | None) -> None:
         server.serve_forever()
 
 
-def _write(runs: list[Run], output: str | None) -> None:
+def _write(runs: list[StoredRun], output: str | None) -> None:
     report = write_run_report(runs, output)
     for name, reason in (problem for rank in report.ranks for problem in rank.unreadable):
         warn(f"{name} can't be shown in full: {reason}")

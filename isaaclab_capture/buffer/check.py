@@ -6,7 +6,7 @@ from functools import partial
 
 from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.base.messages import printable
-from isaaclab_capture.buffer.fetch import SampleReader
+from isaaclab_capture.buffer.samples import SampleReader
 from isaaclab_capture.datasets.export import Export
 from isaaclab_capture.datasets.fields import check_fields
 from isaaclab_capture.datasets.findings import parse_ignored

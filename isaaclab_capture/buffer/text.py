@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 
 from isaaclab_capture.base.messages import printable
-from isaaclab_capture.buffer.fetch import SampleReader
+from isaaclab_capture.buffer.samples import SampleReader
 from isaaclab_capture.datasets.format import DatasetError
 from isaaclab_capture.datasets.result import (
     CheckResult,
-    Episode,
+    EpisodeRow,
     Finding,
     Histogram,
     describe_episodes,
@@ -134,7 +134,7 @@ def _aligned(rows: list[tuple[str, ...]], left: set[int]) -> Iterator[str]:
         yield "  ".join(cell.ljust(width) if i in left else cell.rjust(width) for i, (cell, width) in cells).rstrip()
 
 
-def _episode_row(episode: Episode, *, with_file: bool) -> tuple[str, ...]:
+def _episode_row(episode: EpisodeRow, *, with_file: bool) -> tuple[str, ...]:
     name = f"{episode.file}: {episode.episode}" if with_file else episode.episode
     total = "-" if episode.return_ is None else f"{episode.return_:.4g}"
     success = {None: "-", True: "yes", False: "no"}[episode.success]

@@ -1,5 +1,6 @@
 """Why a file of a dataset can't be read, and metadata that is checked as it is read."""
 
+from isaaclab_capture.datasets.format import DatasetError
 import json
 import reprlib
 from pathlib import Path
@@ -7,14 +8,34 @@ from typing import Any, NamedTuple
 
 from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.datasets.format import DatasetError
-from isaaclab_capture.datasets.limits import MAX_METADATA_BYTES
+
+MAX_SAMPLE_BYTES = 256 * 2**20  # some thirty 4K frames
+MAX_SAMPLES = 100_000_000  # of one file; the check keeps some 30 bytes for each
+MAX_EPISODES = 2_000_000  # that a dataset may declare; each one that is missing is a finding
+MAX_METADATA_BYTES = 64 * 2**20  # of one JSON file, or one line of JSON
+MAX_FIELDS = 10_000
+MAX_DEPTH = 32
 
 LFS_POINTER = b"version https://git-lfs"
 LFS_CAUSE = "is a Git LFS pointer, not the data. Run `git lfs pull` in its repository"
 _WORDING = {int: "a whole number", float: "a number", str: "text", list: "a list", dict: "an object"}
 
 
-class Loss(NamedTuple):
+def check_sample_size(name: str, size: int) -> None:
+    if size > MAX_SAMPLE_BYTES:
+        raise DatasetError(
+            f"{name} declares {size / 2**20:,.0f} MiB for one sample, past the limit of {MAX_SAMPLE_BYTES >> 20} MiB. "
+            "Check that the first axis counts the steps, and that the file is not damaged."
+        )
+
+
+def check_episode_count(declarer: str, count: int) -> None:
+    if count > MAX_EPISODES:
+        raise DatasetError(f"{declarer} declares {count:,} episodes, past the limit of {MAX_EPISODES:,}. Split it.")
+
+
+
+class LostFile(NamedTuple):
     kind: str
     message: str
     cause: str
@@ -26,13 +47,13 @@ def is_lfs_pointer(path: Path) -> bool:
         return file.read(len(LFS_POINTER)) == LFS_POINTER
 
 
-def why_lost(root: Path, name: str, *, is_shared: bool = False) -> Loss:
+def why_lost(root: Path, name: str, *, is_shared: bool = False) -> LostFile:
     """Of a file that could not be read. One that episodes share is a cause of its own, unless it is a pointer."""
     if not (root / name).is_file():
-        return Loss("missing", f"{name} is missing. Download it again", name if is_shared else "missing")
+        return LostFile("missing", f"{name} is missing. Download it again", name if is_shared else "missing")
     if is_lfs_pointer(root / name):
-        return Loss("missing", f"{name} {LFS_CAUSE}", "lfs")
-    return Loss("corrupt", f"{name} is damaged or truncated. Download it again", name if is_shared else "corrupt")
+        return LostFile("missing", f"{name} {LFS_CAUSE}", "lfs")
+    return LostFile("corrupt", f"{name} is damaged or truncated. Download it again", name if is_shared else "corrupt")
 
 
 def check_metadata_size(name: str, size: int) -> None:

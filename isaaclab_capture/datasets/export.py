@@ -16,7 +16,7 @@ from isal import isal_zlib
 from isaaclab_capture.base.files import make_parent, partial_path, publish, writing
 from isaaclab_capture.base.messages import printable
 from isaaclab_capture.data.arrays import HostArray
-from isaaclab_capture.datasets.limits import check_sample_size
+from isaaclab_capture.datasets.damage import check_sample_size
 from isaaclab_capture.datasets.tracks import FieldPath, Sample, field_name
 from isaaclab_capture.errors import ConfigError
 from isaaclab_capture.storage.hdf5_cache import limit_metadata_cache

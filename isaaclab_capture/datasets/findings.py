@@ -163,17 +163,17 @@ class Findings:
             for span in spans:
                 edges = [span.first, *self._index.track_starts(span.first, span.last), span.last + 1]
                 joined += [self._of_span(kind, field, span, start, stop) for start, stop in pairwise(edges)]
-        findings = [*self._separate, *self._without_echoes(joined)]
+        findings = [*self._separate, *self._without_repeats(joined)]
         return self._reported(findings)
 
-    def _without_echoes(self, findings: list[Finding]) -> list[Finding]:
+    def _without_repeats(self, findings: list[Finding]) -> list[Finding]:
         """A fault in a stored `next_state` that the following sample's `state` has too is the same one."""
         of_state = defaultdict(list)
         for finding in findings:
             if finding.field.split("/")[0] == "state" and finding.sample is not None:
                 of_state[finding.kind, f"next_{finding.field}"].append((finding.sample, finding.sample + finding.count))
 
-        def is_echo(finding: Finding) -> bool:
+        def is_repeat(finding: Finding) -> bool:
             spans = of_state.get((finding.kind, finding.field))
             if not spans or finding.sample is None:
                 return False
@@ -182,4 +182,4 @@ class Findings:
             in_same_track = not self._index.track_starts(finding.sample, following)
             return position >= 0 and following < spans[position][1] and in_same_track
 
-        return [finding for finding in findings if not is_echo(finding)]
+        return [finding for finding in findings if not is_repeat(finding)]

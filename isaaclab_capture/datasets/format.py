@@ -35,7 +35,7 @@ class Problem(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Rollout:
+class RecordedRollout:
     """A dataset's samples as they were recorded: T rows of N envs side by side, each a reset or a step."""
 
     run: Hashable
@@ -107,7 +107,7 @@ class DatasetFormat(ABC):
     def read_tracks(self) -> list[Track]:
         """The samples, in order. Called once; read no more here than it takes to count them."""
 
-    def rollout(self) -> Rollout | None:
+    def rollout(self) -> RecordedRollout | None:
         """The same samples side by side, if several envs were recorded at once. The checks then compare the envs."""
         return None
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from isaaclab_capture.base.plugins import load_classes, report_broken
 from isaaclab_capture.datasets.damage import LFS_CAUSE, is_lfs_pointer
 from isaaclab_capture.datasets.format import DatasetError, DatasetFormat, NotReadError
-from isaaclab_capture.datasets.limits import MAX_SAMPLES
+from isaaclab_capture.datasets.damage import MAX_SAMPLES
 from isaaclab_capture.datasets.tracks import Track
 from isaaclab_capture.errors import CaptureError, MissingDependencyError
 

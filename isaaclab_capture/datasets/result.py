@@ -20,7 +20,7 @@ JSON_FORMAT = "isaaclab-capture-check"
 _MOST_NAMED = 8  # episodes; it keeps a finding to a line
 
 
-class Place(NamedTuple):
+class SamplePlace(NamedTuple):
     """Where a sample is stored."""
 
     file: str
@@ -72,7 +72,7 @@ def episode_title(episode: str) -> str:
 
 
 @dataclass(slots=True)
-class Episode:
+class EpisodeRow:
     """A row of the table of episodes."""
 
     file: str
@@ -114,10 +114,10 @@ class Episode:
         }
 
 
-setattr(Episode, "return", property(lambda episode: episode.return_))  # a keyword can't name a field
+setattr(EpisodeRow, "return", property(lambda episode: episode.return_))  # a keyword can't name a field
 
 
-def _as_listed(episodes: list[Episode]) -> list[int] | list[str]:
+def _as_listed(episodes: list[EpisodeRow]) -> list[int] | list[str]:
     """Those to keep. LeRobot and Minari know theirs by number, and robomimic by name."""
     kept = [episode.episode for episode in episodes if episode.advice == "keep"]
     if all(re.fullmatch(r"(episode_)?[0-9]+", episode.episode) for episode in episodes):
@@ -180,12 +180,12 @@ class SampleIndex:
         """The samples after `first`, up to `last`, that begin a track."""
         return sorted(set(self._firsts[bisect_right(self._firsts, first) : bisect_right(self._firsts, last)]))
 
-    def locate(self, sample: int) -> Place:
+    def locate(self, sample: int) -> SamplePlace:
         track = bisect_right(self._firsts, sample) - 1
         first, (file, episode, where) = self._firsts[track], self._tracks[track]
         if episode is None:
             episode = str(bisect_right(self.episode_starts, sample) - bisect_right(self.episode_starts, first))
-        return Place(file, episode, where(sample - first))
+        return SamplePlace(file, episode, where(sample - first))
 
 
 @dataclass(eq=False)
@@ -210,7 +210,7 @@ class CheckResult:
     index: SampleIndex = field(default_factory=SampleIndex, repr=False)
     # What is worth a look, and may well be meant. It never fails a check.
     notices: list[Finding] = field(default_factory=list)
-    episodes: list[Episode] = field(default_factory=list, repr=False)
+    episodes: list[EpisodeRow] = field(default_factory=list, repr=False)
 
     @property
     def total(self) -> int:
@@ -228,7 +228,7 @@ class CheckResult:
     @property
     def keep(self) -> dict[str, list[int] | list[str]]:
         """By the path of each dataset that has episodes, those to train on: as numbers, or else by their names."""
-        by_file: dict[str, list[Episode]] = {}
+        by_file: dict[str, list[EpisodeRow]] = {}
         for episode in self.episodes:
             by_file.setdefault(episode.file, []).append(episode)
         return {file: _as_listed(episodes) for file, episodes in by_file.items()}
@@ -238,7 +238,7 @@ class CheckResult:
         """Every file was read, no reward is abnormal, and nothing else was found: what `--strict` asks for."""
         return not (self.errors or len(self.abnormal) or self.findings)
 
-    def locate(self, sample: int) -> Place:
+    def locate(self, sample: int) -> SamplePlace:
         if not 0 <= sample < self.total:
             raise IndexError(f"There is no sample {sample}: the check saw {self.total}.")
         return self.index.locate(sample)
@@ -277,7 +277,7 @@ class CheckResult:
         }
 
 
-def episodes_left_out(result: CheckResult) -> list[Episode]:
+def episodes_left_out(result: CheckResult) -> list[EpisodeRow]:
     """Those to drop, then the unchecked. Those that have data come first, since a download may lack thousands."""
     left_out = (episode for episode in result.episodes if episode.advice != "keep")
     return sorted(left_out, key=lambda episode: (not episode.samples, not episode.drop))

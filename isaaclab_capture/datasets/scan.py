@@ -14,20 +14,20 @@ from tqdm import tqdm
 
 from isaaclab_capture.base.messages import counted, printable
 from isaaclab_capture.data.ignored import Ignored
-from isaaclab_capture.datasets.continuity import ContinuityRule, find_order
-from isaaclab_capture.datasets.episodes.base import Traits
+from isaaclab_capture.datasets.sample_rules import ContinuityRule, find_order
+from isaaclab_capture.datasets.episodes.base import FileTraits
 from isaaclab_capture.datasets.episodes.copies import report_copies
 from isaaclab_capture.datasets.episodes.rules import EpisodeRules
 from isaaclab_capture.datasets.episodes.table import EpisodeTable
 from isaaclab_capture.datasets.export import Export
 from isaaclab_capture.datasets.findings import Findings
-from isaaclab_capture.datasets.format import UNCHECKED, DatasetError, DatasetFormat, NotReadError, Problem, Rollout
-from isaaclab_capture.datasets.forms import FormRules
+from isaaclab_capture.datasets.format import UNCHECKED, DatasetError, DatasetFormat, NotReadError, Problem, RecordedRollout
+from isaaclab_capture.datasets.sample_rules import FormRules
 from isaaclab_capture.datasets.opening import Formats, reading
 from isaaclab_capture.datasets.paths import Input
 from isaaclab_capture.datasets.result import CheckResult, FileResult, Finding
-from isaaclab_capture.datasets.rewards import RewardRule
-from isaaclab_capture.datasets.runs import Checks, Note, RolloutRun, SampleRun
+from isaaclab_capture.datasets.sample_rules import RewardRule
+from isaaclab_capture.datasets.driver import Checks, Note, RolloutRun, SampleRun
 from isaaclab_capture.datasets.tracks import Block, FieldSpecs, Track, field_name
 
 Log = Callable[[str], None]
@@ -138,7 +138,7 @@ class Scan:
                     is_lossy=is_lossy,
                 )
                 opened.callback(run.finish)
-                self._episode_rules.begin_file(Traits(specs, dataset.period))
+                self._episode_rules.begin_file(FileTraits(specs, dataset.period))
                 rules.append(run.check)
             self._check_tracks(file, dataset, tracks, rules, run)
             try:
@@ -222,7 +222,7 @@ class Scan:
             for row, follows in enumerate(block.follows.tolist()):
                 self._export.add(first + row, block.sample(row), {} if follows else {"episode_start": 1}, note)
 
-    def _check_rollout(self, rollout: Rollout, first_sample: int, note: Note) -> None:
+    def _check_rollout(self, rollout: RecordedRollout, first_sample: int, note: Note) -> None:
         if self._rollout_run is None or not self._rollout_run.goes_on_in(rollout):
             self._end_rollout_run()
             self._rollout_run = RolloutRun(self._installed, self._findings, note, rollout)
@@ -263,10 +263,10 @@ class Scan:
         self._rewards.finish(result)
         self._table.report_failures(self._findings)
         if self._episode_rules.copies:  # which of them to keep depends on their other faults
-            self._table.blame(self._findings.in_order(), self._findings.notices_in_order())
+            self._table.assign_findings(self._findings.in_order(), self._findings.notices_in_order())
             report_copies(self._episode_rules.copies, self._findings, self._table.advice_at)
         result.findings = self._findings.in_order()
         result.notices = self._findings.notices_in_order()
-        self._table.blame(result.findings, result.notices)
+        self._table.assign_findings(result.findings, result.notices)
         result.episodes = self._table.episodes
         result.fields = [stats.result(field_name(key)) for key, stats in sorted(self._forms.stats.items())]

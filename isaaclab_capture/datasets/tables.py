@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from isaaclab_capture.data.arrays import HostArray, Mask, is_numeric
-from isaaclab_capture.datasets.damage import Loss
+from isaaclab_capture.datasets.damage import LostFile
 from isaaclab_capture.datasets.format import DatasetError, DatasetFormat
 from isaaclab_capture.datasets.tracks import DONE, REWARD, Block, BlockReader, FieldPath, Track, any_per_row, next_of
 
@@ -21,7 +21,7 @@ def rows_per_block(row_bytes: int, block_bytes: int | None = None) -> int:
     return max(1, (block_bytes or _BLOCK_BYTES) // max(1, row_bytes))
 
 
-class Column(Protocol):
+class TrackColumn(Protocol):
     """One field of a track."""
 
     row_bytes: int
@@ -67,7 +67,7 @@ def episode_track(name: str, length: int, load: Callable[[], Mapping[str, ArrayL
     return Track(length, open_track, partial("{}, step {}".format, name), name)
 
 
-def lost_episode(dataset: DatasetFormat, name: str, loss: Loss) -> Track:
+def lost_episode(dataset: DatasetFormat, name: str, loss: LostFile) -> Track:
     """A track without samples, which flags why when it is read."""
 
     def open_track() -> BlockReader:
@@ -82,7 +82,7 @@ class Table:
     """The columns of one track."""
 
     length: int
-    columns: dict[FieldPath, Column] = field(default_factory=dict)
+    columns: dict[FieldPath, TrackColumn] = field(default_factory=dict)
     # The `state` fields whose following row is the `next_state`.
     shifted: set[FieldPath] = field(default_factory=set)
     # Other fields that have a row after the last sample's.
@@ -98,7 +98,7 @@ class Table:
     # As in `Block`.
     full_shapes: dict[FieldPath, tuple[int, ...]] = field(default_factory=dict)
 
-    def add(self, key: FieldPath, column: Column, *, stored: Container[FieldPath] = ()) -> None:
+    def add(self, key: FieldPath, column: TrackColumn, *, stored: Container[FieldPath] = ()) -> None:
         """A `state` gives the `next_state` too, unless that is among the `stored` fields."""
         self.columns[key] = column
         if key[0] == "state" and next_of(key) not in stored:

@@ -9,13 +9,13 @@ import numpy as np
 from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.base.messages import counted
 from isaaclab_capture.data.arrays import Floats, HostArray, Mask
-from isaaclab_capture.deployment import mends
+from isaaclab_capture.deployment import fixes
 from isaaclab_capture.deployment.evidence import STRETCH
-from isaaclab_capture.deployment.history import mend_history
+from isaaclab_capture.deployment.fixes import fix_history
 from isaaclab_capture.deployment.joints import JointMistakes
-from isaaclab_capture.deployment.layout import Layout, Part, correlations, find_layout
+from isaaclab_capture.deployment.layout import ObservationLayout, TermChannels, correlations, find_layout
 from isaaclab_capture.deployment.log import Log
-from isaaclab_capture.deployment.mends import Kind, Mend, listed, subject
+from isaaclab_capture.deployment.fixes import Kind, Fix, listed, subject
 from isaaclab_capture.deployment.reference import FEWEST_STEPS, Reference
 from isaaclab_capture.deployment.relations import LEAD_IN, Change, Coupling, Drive, Echo, Range, Recoil, Relations
 from isaaclab_capture.errors import ConfigError
@@ -38,7 +38,7 @@ _BATCH = 32
 _LARGEST = 1e6  # so that sums of fourth powers stay within float32
 
 
-class Cause(NamedTuple):
+class Mismatch(NamedTuple):
     kind: Kind
     terms: tuple[str, ...]
     message: str
@@ -50,12 +50,12 @@ class Cause(NamedTuple):
 class Diagnosis:
     verdict: Literal["fits", "mismatch", "unknown"]
     summary: str
-    causes: list[Cause] = field(default_factory=list)
+    causes: list[Mismatch] = field(default_factory=list)
     unchecked: list[str]
     first_row: int
     logged: Floats
     """(T,C): the frames that were judged, from `first_row` of the log on."""
-    mended: Floats | None = None
+    fixed: Floats | None = None
     """The same with the mistakes undone, if any can be."""
 
     def record(self) -> JsonObject:
@@ -81,7 +81,7 @@ class Checker:
             )
         self.reference = reference
         with np.errstate(all="ignore"):
-            self.layout: Layout = find_layout(reference)
+            self.layout: ObservationLayout = find_layout(reference)
             self.relations = Relations(reference, self.layout)
         self._joints = JointMistakes(reference, self.layout, self.relations) if len(self.layout.joints) else None
         self._usual_drive = self._drive(self.relations.training, 1.0)
@@ -108,18 +108,18 @@ class Checker:
             end = int(is_finite.argmin())
             parts = [term for term in layout.terms if not (abs(observation[end, term.columns]) < _LARGEST).all()]
             text = f"{subject(parts or [layout.action])} NaN, infinite or huge in row {log.first_row + end:,}."
-            causes.append(Cause("unexplained", tuple(part.name for part in parts or [layout.action]), text))
+            causes.append(Mismatch("unexplained", tuple(part.name for part in parts or [layout.action]), text))
             observation, action = observation[:end], action[:end]
         start = self._start(layout.frames(observation, action))
         observation, action = observation[start : start + _JUDGED], action[start : start + _JUDGED]
         logged = frames = layout.frames(observation, action)
         clocked = log.period(self.reference.time_step)
         if len(logged) > _FEWEST_STRETCHES * STRETCH:
-            rearranged, mend = mend_history(layout, observation)
+            rearranged, fix = fix_history(layout, observation)
             frames = layout.frames(rearranged, action)
-            if mend is not None:
-                causes.append(Cause(mend.kind, mend.terms, mend.message))
-            if mend is None or rearranged is not observation:
+            if fix is not None:
+                causes.append(Mismatch(fix.kind, fix.terms, fix.message))
+            if fix is None or rearranged is not observation:
                 frames, found = self._search(frames, clocked)
                 causes += found
 
@@ -131,7 +131,7 @@ class Checker:
             unchecked=list(self._unchecked(clocked, causes)),
             first_row=log.first_row + start,
             logged=logged,
-            mended=None if np.allclose(frames, logged) else frames,
+            fixed=None if np.allclose(frames, logged) else frames,
         )
         if causes:
             result.verdict, result.summary = "mismatch", "The log does not fit what the policy saw in training."
@@ -168,20 +168,20 @@ class Checker:
 
     # ---- The search
 
-    def _search(self, frames: Floats, clocked: float | None) -> tuple[Floats, list[Cause]]:
+    def _search(self, frames: Floats, clocked: float | None) -> tuple[Floats, list[Mismatch]]:
         """Undo the best mend for as long as one restores enough. Returns the frames after that, and the causes."""
         layout, period = self.layout, 1.0
-        if misread := mends.misread_quaternion(layout, frames):  # it also spoils whatever else was rotated
-            return misread.undo(frames), [Cause(misread.kind, misread.terms, misread.message)]
-        rounds: list[list[Mend]] = []
+        if misread := fixes.misread_quaternion(layout, frames):  # it also spoils whatever else was rotated
+            return misread.undo(frames), [Mismatch(misread.kind, misread.terms, misread.message)]
+        rounds: list[list[Fix]] = []
         frozen = {part.name for part in self._frozen(frames)}
         while len(rounds) < _MOST_MISTAKES:
             done = {(best.kind, best.terms) for best, *_ in rounds}
             candidates = [
-                mend
-                for mend in self._candidates(frames, clocked)
-                if (mend.kind, mend.terms) not in done
-                and (frozen.isdisjoint(mend.terms) or (mend.kind == "swap" and not self._frozen(mend.undo(frames))))
+                fix
+                for fix in self._candidates(frames, clocked)
+                if (fix.kind, fix.terms) not in done
+                and (frozen.isdisjoint(fix.terms) or (fix.kind == "swap" and not self._frozen(fix.undo(frames))))
             ]
             fitting = self._fitting(frames, period, candidates, _BESIDE_ANOTHER if rounds or frozen else 1.0)
             if not fitting:
@@ -191,53 +191,53 @@ class Checker:
             frozen = {part.name for part in self._frozen(frames)}
 
         causes = [
-            Cause("frozen", (part.name,), f"{subject([part])} frozen, and changed all the time in training. {text}")
+            Mismatch("frozen", (part.name,), f"{subject([part])} frozen, and changed all the time in training. {text}")
             for part, text in self._frozen_with_advice(frames)
         ]
         misfits = [(parts, text) for parts, text in self._misfits(frames) if frozen.isdisjoint(p.name for p in parts)]
-        unmended = {part.name for parts, _ in misfits for part in parts}
+        unfixed = {part.name for parts, _ in misfits for part in parts}
         drive = self._drive(frames, period) / self._usual_drive if self._usual_drive > 0 else 1.0
         for fitting in rounds:
-            if not fitting[0].terms or not unmended.issuperset(
+            if not fitting[0].terms or not unfixed.issuperset(
                 fitting[0].terms
             ):  # or it was only the best of wrong guesses
-                causes += [Cause(mend.kind, mend.terms, mend.message, mend is not fitting[0]) for mend in fitting]
+                causes += [Mismatch(fix.kind, fix.terms, fix.message, fix is not fitting[0]) for fix in fitting]
         if not causes and not misfits and drive < _UNRELATED and self._is_moving(frames).sum() >= _FEWEST_MOVING:
             parts = layout.parts_with(layout.joints)
             misfits.append(
                 (parts, f"{subject(parts)} not related as in training: the actions don't predict the motion")
             )
         for parts, text in misfits:
-            causes.append(Cause("unexplained", tuple(p.name for p in parts), f"{text}. No known mistake explains it."))
+            causes.append(Mismatch("unexplained", tuple(p.name for p in parts), f"{text}. No known mistake explains it."))
         return frames, causes
 
-    def _candidates(self, frames: Floats, clocked: float | None) -> Iterator[Mend]:
+    def _candidates(self, frames: Floats, clocked: float | None) -> Iterator[Fix]:
         reference, layout = self.reference, self.layout
         if isinstance(echo := self.relations.by_kind.get(Echo), Echo):
-            yield from mends.echoes(layout, frames, echo.scale)
+            yield from fixes.echoes(layout, frames, echo.scale)
         if self._joints:
             for family in (self._joints.orders, self._joints.signs, self._joints.offsets):
                 yield from family(frames)
-        yield from mends.scales(reference, layout)
-        yield from mends.offsets(layout, frames, self.relations.training)
-        yield from mends.frames_of_reference(layout, frames)
-        yield from mends.swaps(layout)
-        yield from mends.timings(reference, layout, clocked)
+        yield from fixes.scales(reference, layout)
+        yield from fixes.offsets(layout, frames, self.relations.training)
+        yield from fixes.frames_of_reference(layout, frames)
+        yield from fixes.swaps(layout)
+        yield from fixes.timings(reference, layout, clocked)
 
-    def _fitting(self, frames: Floats, period: float, candidates: list[Mend], trust: float) -> list[Mend]:
+    def _fitting(self, frames: Floats, period: float, candidates: list[Fix], trust: float) -> list[Fix]:
         """The best mend and up to two of other kinds or terms that are as good, or none if it restores too little."""
         screened = self._gains(frames[:_SCREENED], period, candidates, trust)
         finalists = [candidates[index] for index in np.argsort(-screened, kind="stable")[:_FINALISTS]]
         gains = self._gains(frames, period, finalists, trust)
-        fitting: dict[object, Mend] = {}
+        fitting: dict[object, Fix] = {}
         for index in np.argsort(-gains, kind="stable"):
             if gains[index] > max(_ENOUGH, gains.max() - _AS_GOOD):
                 fitting.setdefault((finalists[index].kind, finalists[index].terms), finalists[index])
         return list(fitting.values())[:3]
 
-    def _gains(self, frames: Floats, period: float, candidates: list[Mend], trust: float) -> Floats:
+    def _gains(self, frames: Floats, period: float, candidates: list[Fix], trust: float) -> Floats:
         """The evidence that each restores, less its price. That of the fitted relations counts by `trust`."""
-        gains = -np.array([mend.price for mend in candidates])
+        gains = -np.array([fix.penalty for fix in candidates])
         frames = frames.astype(np.float32)
         relations = self.relations
         as_logged, shares = relations.clipped(frames), relations.shares(frames)
@@ -245,13 +245,13 @@ class Checker:
         before = {kind: relations.evidence(kind, as_logged[None], shares, period) for kind in relations.by_kind}
         for start in range(0, len(candidates), _BATCH):
             batch = candidates[start : start + _BATCH]
-            mended = relations.clipped(np.array([mend.undo(frames) for mend in batch]))
-            periods = np.array([mend.period for mend in batch], np.float32)
-            is_changed = (mended != as_logged).any(axis=1) | (periods != 1)[:, None]
+            fixed = relations.clipped(np.array([fix.undo(frames) for fix in batch]))
+            periods = np.array([fix.period for fix in batch], np.float32)
+            is_changed = (fixed != as_logged).any(axis=1) | (periods != 1)[:, None]
             exact, fitted, recoil = np.zeros((3, len(batch)))
             for kind, relation in relations.by_kind.items():
                 if len(touched := np.flatnonzero(is_changed[:, relation.channels].any(axis=1))):
-                    change = relations.evidence(kind, mended[touched], shares, period * periods[touched]) - before[kind]
+                    change = relations.evidence(kind, fixed[touched], shares, period * periods[touched]) - before[kind]
                     gain = change.sum(axis=1)
                     gain -= gain.clip(0, _BY_CHANCE * relation.is_fitted * before[kind].clip(0).sum())
                     sums = recoil if kind is Recoil else fitted if relation.is_fitted else exact
@@ -263,7 +263,7 @@ class Checker:
 
     # ---- What no mend has put right
 
-    def _frozen(self, frames: Floats) -> list[Part]:
+    def _frozen(self, frames: Floats) -> list[TermChannels]:
         """The terms that never change, or have a joint that never does while the robot moves."""
         change = self.relations.by_kind[Change]
         assert isinstance(change, Change)
@@ -274,12 +274,12 @@ class Checker:
             if still or self._still_joints(frames, part)
         ]
 
-    def _still_joints(self, frames: Floats, part: Part) -> list[str]:
+    def _still_joints(self, frames: Floats, part: TermChannels) -> list[str]:
         is_still = (np.ptp(frames[:, self.layout.joints], axis=0) == 0) & np.isin(self.layout.joints, part.channels)
         is_still &= self._is_moving(frames).sum() >= _FEWEST_MOVING
         return [self.layout.joint_names[joint] for joint in np.flatnonzero(is_still.any(axis=1))]
 
-    def _frozen_with_advice(self, frames: Floats) -> Iterator[tuple[Part, str]]:
+    def _frozen_with_advice(self, frames: Floats) -> Iterator[tuple[TermChannels, str]]:
         for part in self._frozen(frames):
             joints, values = self._still_joints(frames, part), frames[:, part.channels]
             if joints and np.ptp(values, axis=0).any():
@@ -287,7 +287,7 @@ class Checker:
             else:
                 yield part, f"{'' if values.any() else 'It is always 0. '}Fill it in at each step, or train without it."
 
-    def _misfits(self, frames: Floats) -> Iterator[tuple[list[Part], str]]:
+    def _misfits(self, frames: Floats) -> Iterator[tuple[list[TermChannels], str]]:
         """The exact relations that plainly don't hold."""
         layout, ranges = self.layout, self.relations.by_kind[Range]
         assert isinstance(ranges, Range)
@@ -311,7 +311,7 @@ class Checker:
                 parts = layout.parts_with(layout.joints[:, :2])
                 yield parts, f"{subject(parts)} not related as in training: the positions don't change by the speeds"
 
-    def _unchecked(self, clocked: float | None, causes: list[Cause]) -> Iterator[str]:
+    def _unchecked(self, clocked: float | None, causes: list[Mismatch]) -> Iterator[str]:
         layout = self.layout
         if held := [term for term in layout.terms if not layout.is_moving[term.channels].any()]:
             yield f"the values of {listed(held)}, which the robot's motion says nothing about"
@@ -328,5 +328,5 @@ class Checker:
         if self.reference.num_envs < 4:
             yield f"how envs differ: the reference has only {counted(self.reference.num_envs, 'env')}"
 
-    def _is_angular(self, term: Part) -> bool:
+    def _is_angular(self, term: TermChannels) -> bool:
         return self.layout.attitude is not None and term is self.layout.attitude.angular

@@ -7,10 +7,10 @@ from itertools import product
 import numpy as np
 
 from isaaclab_capture.data.arrays import Floats, HostArray, Integers
-from isaaclab_capture.deployment.layout import Layout, Part, best_matches
-from isaaclab_capture.deployment.mends import RARE, Mend, linear, listed, numbers, subject
+from isaaclab_capture.deployment.layout import ObservationLayout, TermChannels, best_matches
+from isaaclab_capture.deployment.fixes import RARE, Fix, linear, listed, numbers, subject
 from isaaclab_capture.deployment.reference import Reference
-from isaaclab_capture.deployment.relations import Drive, Follow, Level, Relations, Speed
+from isaaclab_capture.deployment.relations import Drive, Follow, MeanPosition, Relations, Speed
 
 # Which of a joint's position, speed and action a mistake touches.
 _POSITION, _SPEED, _SENT, _OBSERVED, _BOTH = [0], [1], [2], [0, 1], [0, 1, 2]
@@ -50,7 +50,7 @@ def _best_order(scores: Floats) -> Integers:
 
 
 class JointMistakes:
-    def __init__(self, reference: Reference, layout: Layout, relations: Relations) -> None:
+    def __init__(self, reference: Reference, layout: ObservationLayout, relations: Relations) -> None:
         self._layout, self._relations = layout, relations
         self._joints, self._names = layout.joints, layout.joint_names
         self._own = np.arange(len(self._joints))
@@ -67,23 +67,23 @@ class JointMistakes:
             names = self._names if set(self._names) <= set(stated) or len(stated) != len(elements) else stated
             self._pose = np.array([stated.get(name, 0.0) for name in names])
 
-    def _parts(self, side: list[int]) -> list[Part]:
+    def _parts(self, side: list[int]) -> list[TermChannels]:
         return self._layout.parts_with(self._joints[:, side])
 
-    def _evidence(self, mends: list[Mend], frames: HostArray) -> HostArray:
+    def _evidence(self, fixes: list[Fix], frames: HostArray) -> HostArray:
         """(N,J), from the relations that each joint has by itself."""
         relations, shares = self._relations, self._relations.shares(frames)
-        mended = relations.clipped(np.array([mend.undo(frames) for mend in mends]))
+        fixed = relations.clipped(np.array([fix.undo(frames) for fix in fixes]))
         pairs = np.isin(self._layout.pairs[:, 0], self._joints[:, 0])
-        drive, follow = (relations.evidence(kind, mended, shares) for kind in (Drive, Follow))
-        return np.asarray(relations.evidence(Speed, mended)[:, pairs] + drive + follow)
+        drive, follow = (relations.evidence(kind, fixed, shares) for kind in (Drive, Follow))
+        return np.asarray(relations.evidence(Speed, fixed)[:, pairs] + drive + follow)
 
-    def _price_of_a_joint(self, frames: HostArray) -> float:
+    def _penalty_per_joint(self, frames: HostArray) -> float:
         """That an order or a set of signs was free to choose. The longer the log, the more chance has to offer."""
         return 1.5 + 0.4 * float(self._relations.motion(frames).sum())
 
-    def orders(self, frames: HostArray) -> Iterator[Mend]:
-        count, each = len(self._own), self._price_of_a_joint(frames)
+    def orders(self, frames: HostArray) -> Iterator[Fix]:
+        count, each = len(self._own), self._penalty_per_joint(frames)
         for side, is_absolute in product((_OBSERVED, _SENT, _BOTH, _POSITION, _SPEED), (False, True)):
             if count < 2 or (is_absolute and (not self._pose.any() or side in (_POSITION, _SPEED))):
                 continue
@@ -99,7 +99,7 @@ class JointMistakes:
             if moved := int((order != self._own).sum()):
                 yield self._order(side, order, is_absolute, RARE + each * moved)
 
-    def _order(self, side: list[int], order: Integers, is_absolute: bool, price: float) -> Mend:
+    def _order(self, side: list[int], order: Integers, is_absolute: bool, penalty: float) -> Fix:
         """The values of joint j are in slot `order[j]`. Absolute ones took the default pose and scale along."""
         gain, shift = np.ones(self._joints.shape), np.zeros(self._joints.shape)
         if is_absolute:
@@ -118,11 +118,11 @@ class JointMistakes:
                 f" Reorder the {'targets' if is_absolute else 'action'} with {self._slots(2, holders)[0]} on the way "
             )
             text += "to the motors."
-        if price or side == _BOTH:  # limbs that are alike can pass for each other
+        if penalty or side == _BOTH:  # limbs that are alike can pass for each other
             text += " That order is only the closest fit, so compare the joints' names too."
         channels, source = self._joints[:, side], self._joints[order][:, side]
         return linear(
-            "joint_order", parts, text, channels, source=source, gain=gain[:, side], shift=shift[:, side], price=price
+            "joint_order", parts, text, channels, source=source, gain=gain[:, side], shift=shift[:, side], penalty=penalty
         )
 
     def _slots(self, role: int, order: Integers) -> tuple[list[int], Integers]:
@@ -132,9 +132,9 @@ class JointMistakes:
         indices[slots] = slots[order]
         return indices.tolist(), slots
 
-    def signs(self, frames: HostArray) -> Iterator[Mend]:
-        each = self._price_of_a_joint(frames)
-        as_logged = self._evidence([Mend("sign", (), "")], frames)[0]
+    def signs(self, frames: HostArray) -> Iterator[Fix]:
+        each = self._penalty_per_joint(frames)
+        as_logged = self._evidence([Fix("sign", (), "")], frames)[0]
         for side in (_OBSERVED, _SENT, _BOTH, _SPEED):
             for joint in self._own:
                 yield self._sign(side, self._own[[joint]], False, 0)
@@ -144,17 +144,17 @@ class JointMistakes:
             if len(several := np.flatnonzero(gains > each / 2)) > 1:
                 yield self._sign(side, several, False, RARE + each * len(several))
 
-    def _sign(self, side: list[int], joints: Integers, is_absolute: bool, price: float) -> Mend:
+    def _sign(self, side: list[int], joints: Integers, is_absolute: bool, penalty: float) -> Fix:
         """An absolute position is negated with its default pose."""
         shift = -2 * is_absolute * np.c_[self._pose, 0 * self._pose, self._pose / self._scale * self._has_targets]
         parts, names = self._parts(side), ", ".join(f"`{self._names[joint]}`" for joint in joints)
         text = f"The sign of {names} is flipped in {listed(parts)}. Negate {'it' if len(joints) == 1 else 'them'} there"
         text += ", with the default pose." if is_absolute else "."
         return linear(
-            "sign", parts, text, self._joints[joints][:, side], gain=-1, shift=shift[joints][:, side], price=price
+            "sign", parts, text, self._joints[joints][:, side], gain=-1, shift=shift[joints][:, side], penalty=penalty
         )
 
-    def offsets(self, frames: HostArray) -> Iterator[Mend]:
+    def offsets(self, frames: HostArray) -> Iterator[Fix]:
         (position, _, action), pose = self._joints.T, numbers(self._pose)
         observed, sent = self._parts(_POSITION), self._parts(_SENT)
         for sign in (1, -1) if self._pose.any() else ():
@@ -177,13 +177,13 @@ class JointMistakes:
                     f"The default pose is in another joint order, for {listed(observed + sent)}. Training's is {pose}."
                 )
                 shift, channels = np.c_[off, off / self._scale], np.c_[position, action]
-                yield linear("offset", observed + sent, text, channels, shift=shift, price=RARE)
+                yield linear("offset", observed + sent, text, channels, shift=shift, penalty=RARE)
         # Any other offset, of the joints that are far from where their actions put them.
-        level = self._relations.by_kind[Level]
-        assert isinstance(level, Level)
-        if (is_off := self._relations.evidence(Level, self._relations.clipped(frames[None]))[0] < 0).any():
+        level = self._relations.by_kind[MeanPosition]
+        assert isinstance(level, MeanPosition)
+        if (is_off := self._relations.evidence(MeanPosition, self._relations.clipped(frames[None]))[0] < 0).any():
             off = np.median(frames[:, position] - level.expected(frames), axis=0) * is_off
             names = ", ".join(f"`{self._names[joint]}`" for joint in np.flatnonzero(is_off))
             text = f"{subject(observed)} off by about {numbers(off[is_off].round(1))} at {names}. Compare the default "
             text += "pose and the motors' zero positions with training's."
-            yield linear("offset", observed, text, position, shift=-off, price=RARE + 5 * is_off.sum())
+            yield linear("offset", observed, text, position, shift=-off, penalty=RARE + 5 * is_off.sum())

@@ -22,7 +22,7 @@ _DRIVEN = 0.25  # of the median joint's response. A wheel has no position, so it
 _TURNS_WITH = 0.1  # that of an attitude's change with the angular speed, which noise all but hides
 
 
-class Part(NamedTuple):
+class TermChannels(NamedTuple):
     """A term, or the action."""
 
     name: str
@@ -35,8 +35,8 @@ class Part(NamedTuple):
 class Attitude(NamedTuple):
     """Gravity's direction or a quaternion, and the angular speed that turns it."""
 
-    part: Part
-    angular: Part
+    part: TermChannels
+    angular: TermChannels
     turn: Floats
     """(K,3,K): its change over a step is `einsum("i,j,ijk", attitude, angular, turn)`."""
 
@@ -51,9 +51,9 @@ class Attitude(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Layout:
-    terms: list[Part]
-    action: Part
+class ObservationLayout:
+    terms: list[TermChannels]
+    action: TermChannels
     is_moving: Mask
     """(C,): the channels that change at most steps, as commands don't."""
     echoes: Integers
@@ -69,7 +69,7 @@ class Layout:
         """(T,C)."""
         return np.hstack([observation[:, np.concatenate([term.columns[0] for term in self.terms])], action, action])
 
-    def parts_with(self, channels: Integers) -> list[Part]:
+    def parts_with(self, channels: Integers) -> list[TermChannels]:
         return [part for part in (*self.terms, self.action) if np.isin(part.channels, channels).any()]
 
     @property
@@ -78,17 +78,17 @@ class Layout:
         return self.action.channels + len(self.action.channels)
 
     @property
-    def others(self) -> list[Part]:
+    def others(self) -> list[TermChannels]:
         """The terms that move, and are neither joints, the last action nor the attitude: a height scan, say."""
         taken = [self.joints.ravel(), self.echoes[:, 0], *([self.attitude.part.channels] if self.attitude else [])]
         moving = (term for term in self.terms if self.is_moving[term.channels].any())
         return [term for term in moving if not np.isin(term.channels, np.concatenate(taken)).any()]
 
     @property
-    def body(self) -> list[Part]:
+    def body(self) -> list[TermChannels]:
         """The small ones of the `others`, with the attitude: the base's speeds and the like, but no clock."""
 
-        def is_clock(term: Part) -> bool:
+        def is_clock(term: TermChannels) -> bool:
             return bool(np.isin(self.pairs, term.channels).all(axis=1).any())  # a cosine is its sine's speed
 
         small = [term for term in self.others if len(term.channels) <= 4 and not is_clock(term)]
@@ -102,7 +102,7 @@ def correlations(one: Floats, other: Floats) -> Floats:
     return np.asarray(one.T @ other / np.maximum(sizes, 1e-30))
 
 
-def find_layout(reference: Reference) -> Layout:
+def find_layout(reference: Reference) -> ObservationLayout:
     later = np.flatnonzero(reference.age > 0)
     chains = _histories(reference.observation[later - 1], reference.observation[later])
     newest = np.array(list(chains))
@@ -143,16 +143,16 @@ def find_layout(reference: Reference) -> Layout:
         name = str(names[columns[0, 0]]) if len(set(names)) > 1 else _slice_name(columns)
         labels = next((term.element_names for term in reference.terms if term.name == name), ())
         channel_of[span] = np.arange(start, start + len(span))
-        terms.append(Part(name, channel_of[span], columns, labels if len(labels) == len(span) else ()))
+        terms.append(TermChannels(name, channel_of[span], columns, labels if len(labels) == len(span) else ()))
         start += len(span)
     by_first = {int(span[0]): term for span, term in zip(spans, terms, strict=True)}
     elements = np.arange(action.shape[1])
     joints = np.column_stack([channel_of[joints[:, :2]], start + joints[:, 2]])
     labels_of = {channel: label for term in terms for channel, label in zip(term.channels, term.labels, strict=False)}
     labels_of |= dict(enumerate(reference.action_names, start))
-    return Layout(
+    return ObservationLayout(
         terms=terms,
-        action=Part(ACTION, start + elements, elements[None], reference.action_names),
+        action=TermChannels(ACTION, start + elements, elements[None], reference.action_names),
         is_moving=np.r_[is_moving[np.argsort(channel_of)], np.ones(len(elements), bool)],
         echoes=np.column_stack([channel_of[is_echo], likeness.argmax(axis=1)[is_echo]]),
         pairs=channel_of[pairs],

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from isaaclab_capture.base.files import StrPath, make_parent, write_bytes, writing
 from isaaclab_capture.data.arrays import Floats
 from isaaclab_capture.deployment.diagnosis import Checker, Diagnosis
-from isaaclab_capture.deployment.layout import Part
+from isaaclab_capture.deployment.layout import TermChannels
 from isaaclab_capture.errors import OutputError
 
 _MARK = "isaaclab-capture check-deployment"
@@ -47,7 +47,7 @@ def _typical_steps(checker: Checker) -> Floats:
     return max(clips, key=lambda clip: checker.relations.motion(clip).sum())
 
 
-def _row(part: Part, training: Floats, versions: Sequence[Floats], diagnosis: Diagnosis) -> dict[str, object]:
+def _row(part: TermChannels, training: Floats, versions: Sequence[Floats], diagnosis: Diagnosis) -> dict[str, object]:
     elements = np.unique(np.linspace(0, len(part.channels) - 1, _MOST_LINES).round().astype(int))
     values = [frames[:_STEPS, part.channels[elements]] for frames in versions]
     usual = np.percentile(training[:, part.channels], [1, 99])
@@ -72,7 +72,7 @@ def _with_code(text: str) -> Markup:
 def write_page(where: StrPath, checker: Checker, diagnosis: Diagnosis, log_name: str) -> Path:
     """`where` is a folder, or a file whose name ends in `.html`. Returns the file."""
     path = Path(where) if Path(where).suffix == ".html" else Path(where, "index.html")
-    versions = [_typical_steps(checker), diagnosis.logged, *([] if diagnosis.mended is None else [diagnosis.mended])]
+    versions = [_typical_steps(checker), diagnosis.logged, *([] if diagnosis.fixed is None else [diagnosis.fixed])]
     parts = [*checker.layout.terms, checker.layout.action]
     rows = [_row(part, checker.relations.training, versions, diagnosis) for part in parts]
     pages = jinja2.Environment(

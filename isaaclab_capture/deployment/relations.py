@@ -18,7 +18,7 @@ from isaaclab_capture.deployment.evidence import (
     stretches,
     vector_explained,
 )
-from isaaclab_capture.deployment.layout import Layout, Part
+from isaaclab_capture.deployment.layout import ObservationLayout, TermChannels
 from isaaclab_capture.deployment.reference import Reference
 
 LEAD_IN = 6
@@ -44,7 +44,7 @@ def _variances(frames: HostArray) -> HostArray:
     return np.asarray((centred(frames[1:]) ** 2).mean(axis=1))
 
 
-class Steps:
+class TrainingSteps:
     """The (S,C) `frames` of training. `now` and `then` are pairs of them, a step apart."""
 
     def __init__(self, frames: Floats, age: Integers) -> None:
@@ -80,7 +80,7 @@ class Speed(Relation):
 
     weight = 3.0
 
-    def __init__(self, layout: Layout, steps: Steps) -> None:
+    def __init__(self, layout: ObservationLayout, steps: TrainingSteps) -> None:
         self.channels = layout.pairs.ravel()
         self._positions, self._speeds = layout.pairs.T
         self._weights = np.hstack(
@@ -102,7 +102,7 @@ class Turn(Relation):
 
     weight = 3.0
 
-    def __init__(self, layout: Layout, steps: Steps) -> None:
+    def __init__(self, layout: ObservationLayout, steps: TrainingSteps) -> None:
         assert layout.attitude is not None
         part, angular, turn = layout.attitude
         self._attitude, self._angular = part.channels, angular.channels
@@ -123,7 +123,7 @@ class Echo(Relation):
 
     weight = 3.0
 
-    def __init__(self, layout: Layout, steps: Steps) -> None:
+    def __init__(self, layout: ObservationLayout, steps: TrainingSteps) -> None:
         self.channels, elements = layout.echoes.T
         self.answers = layout.answers[elements]
         answers = steps.now[:, self.answers]
@@ -137,20 +137,20 @@ class Echo(Relation):
 class _OfJoints(Relation):
     is_fitted = True
 
-    def __init__(self, layout: Layout, steps: Steps) -> None:
+    def __init__(self, layout: ObservationLayout, steps: TrainingSteps) -> None:
         self.channels = layout.joints.ravel()
         self._q, self._v, self._a = layout.joints.T
         self.moved = self._q
         self._fit(layout, steps)
 
     @abstractmethod
-    def _fit(self, layout: Layout, steps: Steps) -> None: ...
+    def _fit(self, layout: ObservationLayout, steps: TrainingSteps) -> None: ...
 
 
 class Drive(_OfJoints):
     """A joint's own action and position make it speed up."""
 
-    def _fit(self, layout: Layout, steps: Steps) -> None:
+    def _fit(self, layout: ObservationLayout, steps: TrainingSteps) -> None:
         self._weights = np.hstack(
             [
                 _regress(
@@ -172,7 +172,7 @@ class Coupling(_OfJoints):
 
     weight = 2.0
 
-    def _fit(self, layout: Layout, steps: Steps) -> None:
+    def _fit(self, layout: ObservationLayout, steps: TrainingSteps) -> None:
         self._state = np.r_[self._q, self._v]
         known = np.c_[steps.now[:, self._state], steps.now[:, self._a], steps.ones]
         self._of_state, self._of_action = np.split(
@@ -190,7 +190,7 @@ class Follow(_OfJoints):
 
     weight = 0.5
 
-    def _fit(self, layout: Layout, steps: Steps) -> None:
+    def _fit(self, layout: ObservationLayout, steps: TrainingSteps) -> None:
         recent = steps.rows[:, None] - np.arange(LEAD_IN)
         self._weights = np.hstack(
             [
@@ -209,12 +209,12 @@ class Follow(_OfJoints):
         return best_of([explained(position, expected, (0.8, 1.25)) for expected in late(self.expected(frames))])
 
 
-class Level(Follow):
+class MeanPosition(Follow):
     """On average, a joint is where its actions put it. It counts once, since a robot may lie still for long."""
 
     weight, is_fitted = 10.0, False
 
-    def _fit(self, layout: Layout, steps: Steps) -> None:
+    def _fit(self, layout: ObservationLayout, steps: TrainingSteps) -> None:
         super()._fit(layout, steps)
         self._tolerance = 2 * steps.frames[:, self._q].std(axis=0).mean()
 
@@ -229,7 +229,7 @@ class Recoil(_OfJoints):
 
     weight = 7.5
 
-    def _fit(self, layout: Layout, steps: Steps) -> None:
+    def _fit(self, layout: ObservationLayout, steps: TrainingSteps) -> None:
         assert layout.attitude is not None
         self._angular = self.moved = layout.attitude.angular.channels
         self.channels = np.r_[self.channels, self._angular]
@@ -246,7 +246,7 @@ class Recoil(_OfJoints):
 class Gait(_OfJoints):
     """The joints' motion and the base's other terms predict each of those, until the robot first tips over."""
 
-    def _fit(self, layout: Layout, steps: Steps) -> None:
+    def _fit(self, layout: ObservationLayout, steps: TrainingSteps) -> None:
         body = np.concatenate([part.channels for part in layout.body])
         self.channels, self.moved = np.r_[body, self._q], None
         self._parts = [np.flatnonzero(np.isin(body, part.channels)) for part in layout.body]
@@ -282,7 +282,7 @@ class Range(Relation):
 
     weight = 60.0
 
-    def __init__(self, layout: Layout, steps: Steps) -> None:
+    def __init__(self, layout: ObservationLayout, steps: TrainingSteps) -> None:
         self._postures = layout.parts_with(layout.joints[:, 0]) + ([layout.attitude.part] if layout.attitude else [])
         self.parts = self._postures + layout.others
         self.channels = np.concatenate([part.channels for part in self.parts] + [np.zeros(0, int)])
@@ -295,7 +295,7 @@ class Range(Relation):
                 self._low[part.channels] = self._low[part.channels].clip(max=0)
                 self._high[part.channels] = self._high[part.channels].clip(min=0)
 
-    def _outside(self, part: Part, values: HostArray) -> HostArray:
+    def _outside(self, part: TermChannels, values: HostArray) -> HostArray:
         """(N,K), in widths of the range."""
         low, high = self._low[part.channels], self._high[part.channels]
         return np.asarray(np.maximum(low - values, values - high).clip(0) / ((high - low).mean() + 1e-12))
@@ -318,7 +318,7 @@ class Change(Relation):
 
     weight = 100.0
 
-    def __init__(self, layout: Layout, steps: Steps) -> None:
+    def __init__(self, layout: ObservationLayout, steps: TrainingSteps) -> None:
         self.parts = [term for term in layout.terms if layout.is_moving[term.channels].any()]
         self._answers = layout.answers
         self._least_change = 0.02 * abs(steps.change[:, self._answers]).mean()
@@ -336,14 +336,14 @@ class Change(Relation):
 class Relations:
     """All that the layout allows for."""
 
-    def __init__(self, reference: Reference, layout: Layout) -> None:
-        steps = Steps(layout.frames(reference.observation, reference.action), reference.age)
+    def __init__(self, reference: Reference, layout: ObservationLayout) -> None:
+        steps = TrainingSteps(layout.frames(reference.observation, reference.action), reference.age)
         kinds: list[type] = [Range, Change]
         kinds += [Speed] if len(layout.pairs) else []
         kinds += [Echo] if len(layout.echoes) else []
         kinds += [Turn] if layout.attitude else []
         if len(layout.joints):
-            kinds += [Drive, Coupling, Follow, Level, *[Recoil] * bool(layout.attitude), *[Gait] * bool(layout.body)]
+            kinds += [Drive, Coupling, Follow, MeanPosition, *[Recoil] * bool(layout.attitude), *[Gait] * bool(layout.body)]
         self.by_kind: dict[type, Relation] = {kind: kind(layout, steps) for kind in kinds}
         self.training = steps.frames
         self._positions = layout.joints[:, 0] if len(layout.joints) else layout.action.channels

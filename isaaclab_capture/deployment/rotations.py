@@ -5,6 +5,7 @@ from itertools import permutations, product
 import numpy as np
 
 from isaaclab_capture.data.arrays import Floats
+from isaaclab_capture.scene.rotations import multiply
 
 AXES = [
     np.eye(3)[list(order)] * np.array(signs)[:, None]
@@ -25,11 +26,6 @@ MISREADINGS = {
 """What the code makes of a true w, x, y, z, each with its mend."""
 
 
-def multiply(one: Floats, other: Floats) -> Floats:
-    """The product of (...,4) quaternions w, x, y, z."""
-    w, v, other_w, other_v = one[..., :1], one[..., 1:], other[..., :1], other[..., 1:]
-    scalar = w * other_w - (v * other_v).sum(axis=-1, keepdims=True)
-    return np.concatenate([scalar, w * other_v + other_w * v + np.cross(v, other_v)], axis=-1)
 
 
 def gravity_of(quaternions: Floats) -> Floats:

@@ -51,7 +51,7 @@ class Capture:
 
 
 @dataclass(frozen=True)
-class Run:
+class StoredRun:
     folder: Path
     captures: list[Capture]
     """Empty if the run captured nothing."""
@@ -127,21 +127,21 @@ def _captures_at(folder: Path) -> list[Capture]:
     return captures
 
 
-def _run_in(folder: Path, children: list[str]) -> Run | None:
+def _run_in(folder: Path, children: list[str]) -> StoredRun | None:
     homes = [(0, folder)] + [(int(m[1]), folder / name) for name in children if (m := RANK_PATTERN.fullmatch(name))]
     captures = [capture for rank, home in sorted(homes) for capture in _captures_under(rank, home)]
     if os.path.isfile(folder / INDEX_FILE) and _has_summary(folder, b'"frames_written"'):
         captures = _captures_at(folder)
-    return Run(folder, captures) if captures or os.path.isfile(folder / RUN_FILE) else None
+    return StoredRun(folder, captures) if captures or os.path.isfile(folder / RUN_FILE) else None
 
 
-def as_it_stands(run: Run) -> Run:
+def with_new_captures(run: StoredRun) -> StoredRun:
     """With the captures that have begun since `run` was found."""
     return _run_in(run.folder, _subfolders(run.folder)) or run
 
 
-def _runs_under(top: Path) -> list[Run]:
-    runs: list[Run] = []
+def _runs_under(top: Path) -> list[StoredRun]:
+    runs: list[StoredRun] = []
     waiting = deque([(top, 0)])
     for _ in range(_MOST_FOLDERS):
         if not waiting:
@@ -165,7 +165,7 @@ def _enclosing_run(folder: Path) -> Path:
     return folder.parent if RANK_PATTERN.fullmatch(folder.name) else folder
 
 
-def find_run(path: StrPath) -> tuple[Run, Run | None]:
+def find_run(path: StrPath) -> tuple[StoredRun, StoredRun | None]:
     """The latest run with captures at or under `path`, and a later one without any, if there is one."""
     folder = Path(os.path.realpath(os.path.expanduser(path)))
     if not os.path.isdir(folder):
@@ -176,6 +176,6 @@ def find_run(path: StrPath) -> tuple[Run, Run | None]:
         return captured[-1], None if runs[-1].captures else runs[-1]
     # Isaac Lab's `CaptureEnvSensors`, with a folder of the user's choice, leaves only its frames to go by.
     if not runs and any(chain(folder.glob(EVENT_GLOB), folder.glob("*/*/episode_*_step_*.png"))):
-        return Run(folder, _captures_at(folder)), None
+        return StoredRun(folder, _captures_at(folder)), None
     cause = f"The run {runs[-1].folder} captured nothing" if runs else f"There is no captured run in {folder}"
     raise ConfigError(f"{cause}. Train with --capture_env_sensors 4 or --capture_anomalies warn, and try again.")

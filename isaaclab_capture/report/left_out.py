@@ -9,7 +9,7 @@ from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.base.messages import counted
 from isaaclab_capture.base.sizes import format_size
 from isaaclab_capture.report.frames.formats import FORMATS
-from isaaclab_capture.report.frames.reel import GONE, OTHER_FORMAT, UNFINISHED, UNWRITTEN
+from isaaclab_capture.report.frames.sequence import GONE, OTHER_FORMAT, UNFINISHED, UNWRITTEN
 from isaaclab_capture.storage import drop_causes
 
 _RAISE_THE_BUDGET = "Raise --capture_env_sensors_max_size to keep more."
@@ -34,39 +34,39 @@ _WINDOWED_FORMATS = {"video", "hdf5"}
 _CAUSES_OF_LOST_FILES = {drop_causes.KILLED, drop_causes.STALLED, drop_causes.WRITE_ERROR}
 
 
-class Loss(NamedTuple):
+class Omission(NamedTuple):
     what: str
     tag: str
     why: str
 
 
 @dataclass(frozen=True, kw_only=True)
-class Account:
+class LeftOut:
     """What is known of one capture's frames and endings."""
 
     summary: JsonObject
     endings_summary: JsonObject
     incidents_summary: JsonObject
-    tally: Counter[str]
+    counts: Counter[str]
     """Frames by their format, or by why none has them."""
-    is_tally_whole: bool
+    are_counts_whole: bool
     index_bytes: int
     last_saved_step: int | None
     unreadable: dict[str, str]
 
     @property
     def shown_formats(self) -> dict[str, int]:
-        return {kind.name: self.tally[kind.name] for kind in FORMATS if self.tally[kind.name]}
+        return {kind.name: self.counts[kind.name] for kind in FORMATS if self.counts[kind.name]}
 
     @property
     def frames(self) -> int:
         """Those with a picture or, while not all have been looked for, those that were written."""
         found = sum(self.shown_formats.values())
-        return found if self.is_tally_whole else max(self.summary.get("frames_written", 0), found)
+        return found if self.are_counts_whole else max(self.summary.get("frames_written", 0), found)
 
     def describe(self) -> JsonObject:
         losses = [*self._dropped(), *self._skipped(), *self._failures(), *self._missing()]
-        losses += [Loss(name, "unreadable", reason) for name, reason in self.unreadable.items()]
+        losses += [Omission(name, "unreadable", reason) for name, reason in self.unreadable.items()]
         doubts = list(self._doubts())
         return {
             "figures": list(self._figures()),
@@ -78,7 +78,7 @@ class Account:
     def _figures(self) -> Iterator[tuple[str, str, str]]:
         """Each a number, what it counts, and a detail."""
         summary = self.summary
-        if not self.is_tally_whole:
+        if not self.are_counts_whole:
             yield f"{self.frames:,}", "frames saved", ""
         else:
             yield f"{self.frames:,}", "frames shown", " and ".join(f"from {name}" for name in self.shown_formats)
@@ -92,18 +92,18 @@ class Account:
     def _summaries(self) -> tuple[JsonObject, ...]:
         return self.summary, self.endings_summary, self.incidents_summary
 
-    def _dropped(self) -> Iterator[Loss]:
+    def _dropped(self) -> Iterator[Omission]:
         for summary, noun in zip(self._summaries, ("frame", "ending", "incident"), strict=True):
             for cause, count in summary.get("dropped_by_cause", {}).items():
-                yield Loss(f"{counted(count, noun)} dropped", cause, _WHY_DROPPED.get(cause, ""))
+                yield Omission(f"{counted(count, noun)} dropped", cause, _WHY_DROPPED.get(cause, ""))
             if lines := summary.get("episode_lines_dropped"):
                 why = "The disk or its budget had no room for these returns and lengths, so the curves lack them."
-                yield Loss(f"{counted(lines, 'record')} of episodes dropped", "episodes", why)
+                yield Omission(f"{counted(lines, 'record')} of episodes dropped", "episodes", why)
         if kills := max(summary.get("kills", 0) for summary in self._summaries):
             why = "Frames and episodes that were in memory then, unknown to the summary, are in no count."
-            yield Loss(f"Killed {counted(kills, 'time')}, and resumed", drop_causes.KILLED, why)
+            yield Omission(f"Killed {counted(kills, 'time')}, and resumed", drop_causes.KILLED, why)
 
-    def _skipped(self) -> Iterator[Loss]:
+    def _skipped(self) -> Iterator[Omission]:
         summary = self.summary
         if not summary.get("windows_skipped"):
             return
@@ -113,31 +113,31 @@ class Account:
         if self.last_saved_step is not None:
             steps = max(summary.get("global_step", 0), self.last_saved_step)
             why += f" The last frame is of training step {self.last_saved_step:,} of {steps:,}."
-        yield Loss(f"{counted(summary['windows_skipped'], 'window')} skipped", "budget", f"{why} {_RAISE_THE_BUDGET}")
+        yield Omission(f"{counted(summary['windows_skipped'], 'window')} skipped", "budget", f"{why} {_RAISE_THE_BUDGET}")
 
-    def _failures(self) -> Iterator[Loss]:
+    def _failures(self) -> Iterator[Omission]:
         for output, reason in self.summary.get("skipped_outputs", {}).items():
-            yield Loss(output, "skipped output", reason)
+            yield Omission(output, "skipped output", reason)
         if errors := self.summary.get("errors"):
-            yield Loss(counted(errors, "error"), "error", f"The last was: {self.summary.get('last_error')}")
+            yield Omission(counted(errors, "error"), "error", f"The last was: {self.summary.get('last_error')}")
 
-    def _missing(self) -> Iterator[Loss]:
+    def _missing(self) -> Iterator[Omission]:
         had_open_files = _WINDOWED_FORMATS.intersection(self.summary.get("formats", ()))
         has_lost_files = had_open_files and _CAUSES_OF_LOST_FILES.intersection(self.summary.get("dropped_by_cause", ()))
         for cause, why in _WHY_MISSING.items():
             if cause == GONE and has_lost_files:
                 why = "Their file was lost before it was finished, and they are among the dropped; or it is gone since."
-            if count := self.tally[cause]:
-                yield Loss(f"{counted(count, 'frame')} without a picture", cause.replace("_", " "), why)
+            if count := self.counts[cause]:
+                yield Omission(f"{counted(count, 'frame')} without a picture", cause.replace("_", " "), why)
 
     def _doubts(self) -> Iterator[str]:
         """Why there may be losses besides those listed."""
         summary = self.summary
         is_behind = self.index_bytes > summary.get("index_bytes", 0) or summary.get("unsettled", {}).get("queued")
         is_open = not summary.get("at_rest", True) and not summary.get("unsettled", {}).get("counted_as")
-        if summary and (is_behind or is_open or self.tally[UNFINISHED]):
+        if summary and (is_behind or is_open or self.counts[UNFINISHED]):
             yield "The run is live, or was killed, so these counts may be low: they leave out frames in its memory."
-        if summary and not self.is_tally_whole:
+        if summary and not self.are_counts_whole:
             yield "A frame's file is looked for when the frame comes near, so a missing one is listed only then."
 
     def _notes(self) -> Iterator[str]:
@@ -145,7 +145,7 @@ class Account:
             if "kills" not in self.summary:
                 yield "The release that made this run did not note kills, so frames that one cost may be in no count."
             return
-        if self.tally or self.last_saved_step is not None:
+        if self.counts or self.last_saved_step is not None:
             yield "There is no summary.json, as with Isaac Lab's built-in capture, so what was left out is not known."
         else:
             yield "No frames were captured. Train with --capture_env_sensors 4 to save some."

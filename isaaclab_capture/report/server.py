@@ -1,5 +1,13 @@
 """Serving the page of live runs, to this machine alone, and there only to whoever was given its address."""
 
+import os
+from collections import OrderedDict
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from isaaclab_capture.report.output import Output, Page, as_script, digest
+from isaaclab_capture.report.files import reason_of
 import io
 import os
 import re
@@ -19,11 +27,15 @@ from urllib.parse import parse_qs
 
 from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.errors import CaptureError, ConfigError
-from isaaclab_capture.report.find import Run
-from isaaclab_capture.report.outlet import as_script, digest
-from isaaclab_capture.report.page import render
+from isaaclab_capture.report.find import StoredRun
+from isaaclab_capture.report.output import as_script, digest
+from isaaclab_capture.report.output import render
 from isaaclab_capture.report.run import TEMPLATE, Runs
-from isaaclab_capture.report.served import Served
+
+Resource = Callable[[], bytes | Path]
+"""It gives the content, or the file that has it."""
+
+_MOST_PICTURES = 100_000  # some 50 MB of addresses, and many times what an open page holds
 
 HOST = "127.0.0.1"
 DEFAULT_PORT = 6007  # beside TensorBoard's
@@ -51,6 +63,69 @@ _HEADERS = {
 }
 
 
+def _script(make: Callable[[], object]) -> bytes:
+    """The page shows the reason for a failure in place of the data."""
+    try:
+        return as_script(make())
+    except Exception as error:
+        return as_script({"error": f"This can't be read: {reason_of(error)}."})
+
+
+class ServedOutput(Output):
+    """It reads nothing from outside the folders `roots`, which are free of links."""
+
+    is_eager = False
+
+    def __init__(self, roots: Sequence[Path]) -> None:
+        self._roots = roots
+        self._lasting: dict[str, Resource] = {}
+        self._lists: dict[str, Callable[[int], Page]] = {}
+        self._pictures: OrderedDict[str, Resource] = OrderedDict()
+
+    def resource(self, address: str) -> Resource | None:
+        """`address` is relative to the page, and has no query."""
+        name, _, number = address.removesuffix(".js").rpartition("_")
+        if name in self._lists and number.isdecimal() and number.isascii():
+            return partial(_script, lambda: self._lists[name](int(number))._asdict())
+        return self._lasting.get(address) or self._pictures.get(address)
+
+    def admit(self, path: Path) -> Path:
+        target = Path(os.path.realpath(path))
+        if not any(map(target.is_relative_to, self._roots)):
+            raise PermissionError("a link leads out of the run, and nothing from there is served")
+        return path
+
+    def asset(self, name: str, content: bytes) -> str:
+        self._lasting[f"assets/{name}"] = partial(bytes, content)
+        return f"assets/{name}"
+
+    def file(self, path: Path) -> str:
+        # Again when it is sent, since a link may have taken its place by then.
+        return self._add_picture(f"files/{digest(str(path))}{path.suffix}", partial(self.admit, self.admit(path)))
+
+    def picture(self, source: str, name: str, make: Callable[[], bytes]) -> str:
+        return self._add_picture(f"pictures/{source}/{name}.png", make)
+
+    def _add_picture(self, address: str, resource: Resource) -> str:
+        self._pictures[address] = resource
+        self._pictures.move_to_end(address)
+        if len(self._pictures) > _MOST_PICTURES:
+            self._pictures.popitem(last=False)
+        return address
+
+    def kept_data(self, source: str, name: str, make: Callable[[], object]) -> str:
+        return self.data(source, f"{source}_{name}", make)
+
+    def data(self, source: str, name: str, make: Callable[[], object]) -> str:
+        self._lasting[f"data/{name}.js"] = partial(_script, make)
+        return f"data/{name}.js?{source}"
+
+    def pages(self, name: str, make: Callable[[int], Page]) -> str:
+        self._lists[f"data/{name}"] = make
+        return f"data/{name}_*.js"
+
+
+
 class ReportServer(socketserver.ThreadingTCPServer):
     """It listens once it is made, and answers in `serve_forever`. It writes nothing.
 
@@ -61,7 +136,7 @@ class ReportServer(socketserver.ThreadingTCPServer):
     allow_reuse_address = sys.platform != "win32"  # where it would let two servers share a port
     request_queue_size = 64  # a page asks for many pictures at once
 
-    def __init__(self, runs: Sequence[Run], port: int, find_again: Callable[[], Sequence[Run]] | None = None) -> None:
+    def __init__(self, runs: Sequence[StoredRun], port: int, find_again: Callable[[], Sequence[StoredRun]] | None = None) -> None:
         self.token = secrets.token_urlsafe(24)
         self.is_closed = False
         self._lock = threading.Lock()
@@ -70,10 +145,10 @@ class ReportServer(socketserver.ThreadingTCPServer):
         self._show(runs)
         super().__init__((HOST, port), _Handler)
 
-    def _show(self, runs: Sequence[Run]) -> None:
+    def _show(self, runs: Sequence[StoredRun]) -> None:
         self._folders = [run.folder for run in runs]
-        self._outlet = Served(self._folders)
-        self._runs = Runs(runs, self._outlet)
+        self._output = ServedOutput(self._folders)
+        self._runs = Runs(runs, self._output)
         self._identity = uuid.uuid4().hex
 
     def _follow_newer_runs(self) -> None:
@@ -109,11 +184,11 @@ class ReportServer(socketserver.ThreadingTCPServer):
             if address in (_PAGE, _OUTLINE):
                 self._follow_newer_runs()
             if address == _PAGE:
-                return render(TEMPLATE, self._outlet.asset, outline=self._outline())
+                return render(TEMPLATE, self._output.asset, outline=self._outline())
             if address == _OUTLINE:  # the query is the version that the page has
                 outline = self._outline()
                 return as_script(None if query == outline["version"] else outline)
-            resource = self._outlet.resource(address)
+            resource = self._output.resource(address)
             return None if resource is None else resource()
 
     def _outline(self) -> JsonObject:
@@ -182,7 +257,7 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 def open_server(
-    runs: Sequence[Run], port: int | None, find_again: Callable[[], Sequence[Run]] | None = None
+    runs: Sequence[StoredRun], port: int | None, find_again: Callable[[], Sequence[StoredRun]] | None = None
 ) -> ReportServer:
     """Without a `port`, on the default one or, if that is taken, on any."""
     try:

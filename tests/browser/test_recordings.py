@@ -7,7 +7,7 @@ import threading
 import pytest
 import torch
 
-from isaaclab_capture.report.recordings.series import Kind, Numbers, describe_numbers
+from isaaclab_capture.report.recordings.player_data import Kind, Numbers, describe_numbers
 from tests.browser.arms import train
 from tests.browser.viewing import click, colours, go, is_in_sight, lanes, press, text, visit
 from tests.monitor.robots import Robots, setting, watch

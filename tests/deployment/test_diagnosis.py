@@ -28,7 +28,7 @@ def causes(result):
 @pytest.mark.parametrize("seed", range(3))
 def test_correct_code_fits(checker, deploy, seed):
     result = check(checker, deploy(seed=seed))
-    assert (result.verdict, result.causes, result.mended) == ("fits", [], None)
+    assert (result.verdict, result.causes, result.fixed) == ("fits", [], None)
 
 
 @pytest.mark.parametrize(

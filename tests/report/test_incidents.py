@@ -6,7 +6,7 @@ import torch
 
 from isaaclab_capture import wrap_sensor_capture
 from isaaclab_capture.display.colours import INVALID
-from isaaclab_capture.report.recordings.series import Kind, Numbers, describe_numbers
+from isaaclab_capture.report.recordings.player_data import Kind, Numbers, describe_numbers
 from tests.report.runs import add_incident, left_out, picture, read_capture, read_data, report
 from tests.scripted import ScriptedEnv, flags, run
 

@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 from torch.utils.tensorboard import SummaryWriter
 
-from isaaclab_capture.report.learner import scalars
-from isaaclab_capture.report.learner.clock import steps_at
-from isaaclab_capture.report.learner.scalars import ScalarReader
+from isaaclab_capture.report import learner_events
+from isaaclab_capture.report.learner import steps_at
+from isaaclab_capture.report.learner_events import ScalarReader
 from tests.entrypoints.training.runs import LIBRARIES, ROLLOUT, train
 from tests.monitor.walker import Biped, walk
 from tests.plugins import register
@@ -114,7 +114,7 @@ def test_a_growing_file_is_read_on_and_a_damaged_record_costs_no_other(tmp_path)
 
 
 def test_a_huge_file_is_sampled_from_end_to_end_and_costs_a_small_one_nothing(tmp_path, monkeypatch):
-    monkeypatch.setattr(scalars, "_MOST_BYTES", 2**20)
+    monkeypatch.setattr(learner_events, "_MOST_BYTES", 2**20)
     small, huge = write_events(tmp_path / "small", 3000), write_events(tmp_path / "huge", 100, start=10_000)
     with huge.open("r+b") as file:
         file.seek(2**31)  # a hole, which takes no room

@@ -15,7 +15,7 @@ from isaaclab_capture.datasets.tracks import Block, FieldPath, FieldSpecs, is_ac
 
 
 @dataclass(frozen=True)
-class Traits:
+class FileTraits:
     """What is known of one file."""
 
     specs: FieldSpecs = field(default_factory=FieldSpecs)
@@ -24,15 +24,15 @@ class Traits:
 
 
 @dataclass(frozen=True)
-class Piece:
+class EpisodeBlock:
     """A block of n samples, with its place among the episodes that are judged together."""
 
     block: Block
     episodes: Integers
-    """(n,): each sample's episode, as a position in `Extents`."""
+    """(n,): each sample's episode, as a position in `EpisodeSpans`."""
     position: int
-    """Of its first sample, counted from `Extents.origin`."""
-    traits: Traits
+    """Of its first sample, counted from `EpisodeSpans.origin`."""
+    traits: FileTraits
 
     @cached_property
     def stored(self) -> Mapping[FieldPath, FieldSpec]:
@@ -67,7 +67,7 @@ class Piece:
 
 
 @dataclass(frozen=True)
-class Extents:
+class EpisodeSpans:
     """Where E consecutive episodes lie. A rule that keeps a value for each sample has the first episode's at 0."""
 
     firsts: Integers
@@ -93,15 +93,15 @@ class EpisodeRule(ABC):
         self.findings = findings
 
     @abstractmethod
-    def follow(self, piece: Piece) -> None:
+    def follow(self, piece: EpisodeBlock) -> None:
         """Take the next samples. Their arrays must not be kept or changed."""
 
     @abstractmethod
-    def judge(self, extents: Extents) -> None: ...
+    def judge(self, extents: EpisodeSpans) -> None: ...
 
 
 @dataclass
-class Tally:
+class EpisodeReduction:
     """One total for each episode, such as a sum or a maximum, however the blocks cut the episodes."""
 
     combine: np.ufunc
@@ -127,7 +127,7 @@ class Tally:
         return np.concatenate(self._episodes), np.concatenate(self._totals)
 
 
-class Steps:
+class PreviousRows:
     """How one field changes from each sample to the next, across blocks."""
 
     def __init__(self) -> None:

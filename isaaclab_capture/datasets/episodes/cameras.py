@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from isaaclab_capture.data.arrays import HostArray, Integers, Mask
-from isaaclab_capture.datasets.episodes.base import EpisodeRule, Extents, Piece, Steps, Tally
-from isaaclab_capture.datasets.episodes.thumbnails import NOTICEABLE, SPOILINGS, Spoiling, distance, gaps
+from isaaclab_capture.datasets.episodes.base import EpisodeRule, EpisodeSpans, EpisodeBlock, PreviousRows, EpisodeReduction
+from isaaclab_capture.datasets.episodes.thumbnails import NOTICEABLE, IMAGE_FAULTS, ImageFault, distance, gaps
 from isaaclab_capture.datasets.findings import Findings
 from isaaclab_capture.datasets.format import UNCHECKED
 from isaaclab_capture.datasets.tracks import FieldPath, field_name
@@ -22,7 +22,7 @@ _FEWEST_STEPS = 10  # that show how fast the picture usually changes
 _LEAST_JUMP = 0.002  # on average over a picture: a small object that moves
 _FEWEST_EPISODES = 3  # so that two can outvote one
 _WARM_UP_FRAMES = 3  # so many may be black while a renderer starts
-_TELLING = 3  # times a cell's spread over the episodes: a fault must change it by more for it to have a vote
+_VOTING_SPREADS = 3  # times a cell's spread over the episodes: a fault must change it by more for it to have a vote
 _FEWEST_CELLS = 0.2  # of the picture must have a vote, so that no object's place decides
 _NEAR = 1 / 3  # of that change: so near to the usual view must a cell come, once the fault is undone
 _MOST_CELLS = 0.55  # of the votes; the robot covers some cells in any episode
@@ -32,20 +32,20 @@ _DARKER = 4  # times, than the camera's other episodes
 _BUT_FOR_A_SPECK = 0.95  # of the cells
 
 
-class _Turn(NamedTuple):
+class _FaultOnset(NamedTuple):
     position: int
-    spoiling: Spoiling
+    fault: ImageFault
 
 
-class Cuts:
+class _FrameChanges:
     """Follows one camera."""
 
     def __init__(self) -> None:
-        self._steps = Steps()
-        self._turns: list[_Turn] = []
+        self._steps = PreviousRows()
+        self._onsets: list[_FaultOnset] = []
         self._was_step = True
         # For each episode: the change into its first frame, that into its second, and the largest later one.
-        self._changes = Tally(np.maximum)
+        self._changes = EpisodeReduction(np.maximum)
 
     def follow(self, position: int, episodes: Integers, cells: HostArray, present: Mask) -> None:
         """Take the (n,12,12,3) thumbnails of the samples from `position` on."""
@@ -61,27 +61,27 @@ class Cuts:
         gap = distance(later, earlier)
         if gap < _CUT or np.ptp(earlier, axis=(0, 1)).max() < _CUT:  # black is the inverse of white, and no more
             return
-        spoiling = min(SPOILINGS, key=lambda spoiling: distance(spoiling.undo(later), earlier))
-        if spoiling.is_certain and _BETTER * distance(spoiling.undo(later), earlier) < gap:
-            self._turns.append(_Turn(position, spoiling))
+        fault = min(IMAGE_FAULTS, key=lambda fault: distance(fault.undo(later), earlier))
+        if fault.is_certain and _BETTER * distance(fault.undo(later), earlier) < gap:
+            self._onsets.append(_FaultOnset(position, fault))
 
-    def report(self, field: str, extents: Extents, findings: Findings) -> set[int]:
+    def report(self, field: str, extents: EpisodeSpans, findings: Findings) -> set[int]:
         """Returns the episodes in which the picture flips or changes its colours."""
         turned = set()
-        turns = list(reversed(self._turns))
-        while turns:
-            position, spoiling = turns.pop()
+        onsets = list(reversed(self._onsets))
+        while onsets:
+            position, fault = onsets.pop()
             first = extents.origin + position
             episode = extents.episode_of(first)
             last = extents.span(episode)[1]
-            if turns and turns[-1].spoiling is spoiling and extents.origin + turns[-1].position <= last:
-                last = extents.origin + turns.pop().position - 1  # there it turns back
-            findings.add_span(spoiling.kind, field, first, last, f"{spoiling.wording}, against the frame before")
+            if onsets and onsets[-1].fault is fault and extents.origin + onsets[-1].position <= last:
+                last = extents.origin + onsets.pop().position - 1  # there it turns back
+            findings.add_span(fault.kind, field, first, last, f"{fault.wording}, against the frame before")
             turned.add(episode)
         self._report_stale(field, extents, findings, turned)
         return turned
 
-    def _report_stale(self, field: str, extents: Extents, findings: Findings, turned: set[int]) -> None:
+    def _report_stale(self, field: str, extents: EpisodeSpans, findings: Findings, turned: set[int]) -> None:
         episodes, changes = self._changes.result()
         into_first, into_second, later = changes.T
         is_stale = into_second > np.maximum(_BEYOND_FIRST * into_first, _BEYOND_LATER * later)
@@ -101,20 +101,20 @@ class _Usual(NamedTuple):
     """(12,12): how far a cell is from that in the median episode. Varied scenes prove nothing."""
 
 
-class _Suspicion(NamedTuple):
-    fault: Spoiling
+class _Candidate(NamedTuple):
+    fault: ImageFault
     support: HostArray
     """(K,)."""
     cause: frozenset[FieldPath] | None = None
     """The two cameras, if they trade places."""
 
 
-class _Views:
+class _MeanViews:
     """The mean picture of one camera in each of K episodes."""
 
     def __init__(self) -> None:
-        self.sums = Tally(np.add)
-        self.counts = Tally(np.add)
+        self.sums = EpisodeReduction(np.add)
+        self.counts = EpisodeReduction(np.add)
 
     @cached_property
     def episodes(self) -> list[int]:
@@ -146,13 +146,13 @@ def _minority(flags: Mask) -> Mask:
     return np.asarray((flags != is_inverted)[:, None, None, None])
 
 
-def _aligned(spoiling: Spoiling, views: HostArray) -> HostArray:
+def _aligned(fault: ImageFault, views: HostArray) -> HostArray:
     """All K views turned the same way, so that they are the same however many have the fault."""
-    anchor, undone = views[_distances(views, np.median(views, axis=0)).argmin()], spoiling.undo(views)
+    anchor, undone = views[_distances(views, np.median(views, axis=0)).argmin()], fault.undo(views)
     return np.where(_minority(_distances(undone, anchor) < _distances(views, anchor)), undone, views)
 
 
-def _usual_unswapped(one: _Views, other: _Views) -> tuple[_Usual, _Usual]:
+def _usual_unswapped(one: _MeanViews, other: _MeanViews) -> tuple[_Usual, _Usual]:
     """The same for two cameras that may have traded places."""
     _, in_one, in_other = np.intersect1d(one.episodes, other.episodes, return_indices=True)
     if len(in_one) < _FEWEST_EPISODES:
@@ -178,7 +178,7 @@ def _support(restored: HostArray, healthy: HostArray, camera: _Usual) -> HostArr
     `healthy` is what the same restoring makes of a view that had no fault.
     """
     change = gaps(healthy, camera.view)
-    votes = change > NOTICEABLE + _TELLING * camera.spread
+    votes = change > NOTICEABLE + _VOTING_SPREADS * camera.spread
     if votes.mean() < _FEWEST_CELLS:
         return np.zeros(len(restored))
     is_near = gaps(restored, camera.view) < _NEAR * change
@@ -186,7 +186,7 @@ def _support(restored: HostArray, healthy: HostArray, camera: _Usual) -> HostArr
     return np.asarray(is_near[:, votes].mean(axis=1) * has_its_pattern)
 
 
-def _support_of(fault: Spoiling, views: HostArray) -> HostArray:
+def _support_of(fault: ImageFault, views: HostArray) -> HostArray:
     """(K,). No view vouches for itself, and the suspects not for each other alone."""
 
     def against(others: HostArray, chosen: Mask | slice) -> HostArray:
@@ -206,28 +206,28 @@ def _support_of(fault: Spoiling, views: HostArray) -> HostArray:
 class CameraRule(EpisodeRule):
     def __init__(self, findings: Findings) -> None:
         super().__init__(findings)
-        self._views: defaultdict[FieldPath, _Views] = defaultdict(_Views)
-        self._cuts: defaultdict[FieldPath, Cuts] = defaultdict(Cuts)
+        self._views: defaultdict[FieldPath, _MeanViews] = defaultdict(_MeanViews)
+        self._frame_changes: defaultdict[FieldPath, _FrameChanges] = defaultdict(_FrameChanges)
 
-    def follow(self, piece: Piece) -> None:
+    def follow(self, piece: EpisodeBlock) -> None:
         for key, cells in piece.thumbnails.items():
             present = piece.block.has(key)
             self._views[key].sums.add(piece.episodes[present], cells[present])
             self._views[key].counts.add(piece.episodes[present], np.ones(present.sum(), np.float32))
-            self._cuts[key].follow(piece.position, piece.episodes, cells, present)
+            self._frame_changes[key].follow(piece.position, piece.episodes, cells, present)
 
-    def judge(self, extents: Extents) -> None:
-        turned = {key: cuts.report(field_name(key), extents, self.findings) for key, cuts in self._cuts.items()}
+    def judge(self, extents: EpisodeSpans) -> None:
+        turned = {key: changes.report(field_name(key), extents, self.findings) for key, changes in self._frame_changes.items()}
         # What one fault explains is left out of the next search, so that it can't pass for a usual view.
         for key, views in self._views.items():
             views.leave_out(self._find_dark(key, extents))
             if len(views.episodes) >= _FEWEST_EPISODES:
-                views.leave_out(self._report(key, self._spoilings(key), extents, turned[key]))
+                views.leave_out(self._report(key, self._fault_candidates(key), extents, turned[key]))
         cameras = [key for key, views in self._views.items() if len(views.episodes) >= _FEWEST_EPISODES]
         for key in cameras:
             self._report(key, [self._swap(key, other) for other in cameras if other != key], extents, turned[key])
 
-    def _find_dark(self, key: FieldPath, extents: Extents) -> set[int]:
+    def _find_dark(self, key: FieldPath, extents: EpisodeSpans) -> set[int]:
         views = self._views[key]
         levels = np.quantile(np.abs(views.means).max(axis=3), _BUT_FOR_A_SPECK, axis=(1, 2))
         usual = np.quantile(levels, 0.5, method="higher")
@@ -239,26 +239,26 @@ class CameraRule(EpisodeRule):
             self.findings.add_span("blank", field_name(key), *extents.span(episode), message)
         return dark
 
-    def _spoilings(self, key: FieldPath) -> list[_Suspicion]:
+    def _fault_candidates(self, key: FieldPath) -> list[_Candidate]:
         means = self._views[key].means
-        return [_Suspicion(fault, _support_of(fault, means)) for fault in SPOILINGS]
+        return [_Candidate(fault, _support_of(fault, means)) for fault in IMAGE_FAULTS]
 
-    def _swap(self, key: FieldPath, other: FieldPath) -> _Suspicion:
+    def _swap(self, key: FieldPath, other: FieldPath) -> _Candidate:
         ours, theirs = _usual_unswapped(self._views[key], self._views[other])
-        fault = Spoiling("swapped", f"shows the view of {field_name(other)}", np.asarray)
-        return _Suspicion(fault, _support(self._views[key].means, ours.view, theirs), frozenset({key, other}))
+        fault = ImageFault("swapped", f"shows the view of {field_name(other)}", np.asarray)
+        return _Candidate(fault, _support(self._views[key].means, ours.view, theirs), frozenset({key, other}))
 
-    def _report(self, key: FieldPath, suspicions: list[_Suspicion], extents: Extents, explained: set[int]) -> set[int]:
+    def _report(self, key: FieldPath, candidates: list[_Candidate], extents: EpisodeSpans, explained: set[int]) -> set[int]:
         """An odd view may be another scene. It is a fault only if undoing one makes it usual. Returns the episodes."""
         views, field = self._views[key], field_name(key)
-        support = np.reshape([each.support for each in suspicions], (-1, len(views.episodes)))
+        support = np.reshape([each.support for each in candidates], (-1, len(views.episodes)))
         is_spoiled = (support >= _MOST_CELLS).any(axis=0)
         if is_spoiled.all() or not is_spoiled.any():
             return set()
         healthy = np.array(views.episodes)[~is_spoiled].tolist()
         likest = _distances(views.means[~is_spoiled], _usual(views.means[~is_spoiled]).view).argmin()
         reference = extents.span(healthy[likest])[0]
-        spoiled = {views.episodes[at]: suspicions[support[:, at].argmax()] for at in np.flatnonzero(is_spoiled)}
+        spoiled = {views.episodes[at]: candidates[support[:, at].argmax()] for at in np.flatnonzero(is_spoiled)}
         for episode, (fault, _, cause) in spoiled.items():
             if episode not in explained:
                 message = f"{fault.wording}, going by the other episodes"

@@ -6,7 +6,7 @@ from collections import defaultdict
 import numpy as np
 
 from isaaclab_capture.data.arrays import HostArray, Mask
-from isaaclab_capture.datasets.episodes.base import EpisodeRule, Extents, Piece, Steps
+from isaaclab_capture.datasets.episodes.base import EpisodeRule, EpisodeSpans, EpisodeBlock, PreviousRows
 from isaaclab_capture.datasets.findings import Findings
 from isaaclab_capture.datasets.tracks import FieldPath, field_name, is_clock
 
@@ -16,7 +16,7 @@ OFF_RATE = 0.5  # of a stated period: from there on, a neighbouring frame is the
 
 class _Clock:
     def __init__(self) -> None:
-        self.steps = Steps()
+        self.steps = PreviousRows()
         self.ticks = array("f")
         """From the sample before to each, or NaN."""
         self.resolution = 0.0
@@ -27,7 +27,7 @@ class ClockRule(EpisodeRule):
         super().__init__(findings)
         self._clocks: defaultdict[tuple[FieldPath, float | None], _Clock] = defaultdict(_Clock)
 
-    def follow(self, piece: Piece) -> None:
+    def follow(self, piece: EpisodeBlock) -> None:
         for key, spec in piece.stored.items():
             if is_clock(key) and spec.shape in ((), (1,)):
                 clock = self._clocks[key, piece.traits.period]
@@ -39,7 +39,7 @@ class ClockRule(EpisodeRule):
                 if spec.dtype == "float32":
                     clock.resolution = max(clock.resolution, float(np.spacing(np.abs(times).max())))
 
-    def judge(self, extents: Extents) -> None:
+    def judge(self, extents: EpisodeSpans) -> None:
         for (key, period), clock in self._clocks.items():
             ticks = np.frombuffer(clock.ticks, np.float32)
             forward = ticks[ticks > 0]
@@ -56,7 +56,7 @@ class ClockRule(EpisodeRule):
                 faults[f"jumps by {{:.4g}}, where the frame rate makes a step {period:.4g}"] = is_off
             self._report(field_name(key), ticks, faults, extents)
 
-    def _report(self, field: str, ticks: HostArray, faults: dict[str, Mask], extents: Extents) -> None:
+    def _report(self, field: str, ticks: HostArray, faults: dict[str, Mask], extents: EpisodeSpans) -> None:
         """Each fault once for an episode, where it first happens."""
         for wording, is_wrong in faults.items():
             samples = extents.origin + np.flatnonzero(is_wrong)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from isaaclab_capture.data.arrays import HostArray
-from isaaclab_capture.datasets.episodes.base import EpisodeRule, Extents, Piece
+from isaaclab_capture.datasets.episodes.base import EpisodeRule, EpisodeSpans, EpisodeBlock
 from isaaclab_capture.datasets.episodes.thumbnails import NOTICEABLE
 from isaaclab_capture.datasets.findings import Findings
 from isaaclab_capture.datasets.tracks import FieldPath, is_state
@@ -17,7 +17,7 @@ from isaaclab_capture.datasets.tracks import FieldPath, is_state
 _FEWEST_STEPS = 8  # shorter episodes can agree by chance
 
 
-class _Print(NamedTuple):
+class _Fingerprint(NamedTuple):
     digest: bytes
     is_continuous: bool
     """Some of the numbers are floats, with or beside which there is an observation."""
@@ -28,7 +28,7 @@ class _Print(NamedTuple):
 class Copy(NamedTuple):
     first: int
     last: int
-    content: _Print
+    content: _Fingerprint
 
 
 class CopyRule(EpisodeRule):
@@ -37,7 +37,7 @@ class CopyRule(EpisodeRule):
     def __init__(self, findings: Findings, groups: list[list[Copy]]) -> None:
         super().__init__(findings)
         self._groups = groups
-        self._prints: list[_Print] = []
+        self._fingerprints: list[_Fingerprint] = []
         self._episode = 0
         self._begin()
 
@@ -46,7 +46,7 @@ class CopyRule(EpisodeRule):
         self._views: dict[FieldPath, HostArray] = {}
         self._has_floats = False
 
-    def follow(self, piece: Piece) -> None:
+    def follow(self, piece: EpisodeBlock) -> None:
         pictures = [key for key, spec in piece.stored.items() if is_state(key) and spec.is_picture]
         # Encoding changes a video's pixels, so pictures tell episodes apart only where no numbers do.
         observed = piece.states or pictures
@@ -64,16 +64,16 @@ class CopyRule(EpisodeRule):
 
     def _end(self) -> None:
         digest = b"".join(self._hashes[key].digest()[:8] for key in sorted(self._hashes))
-        self._prints.append(_Print(digest, self._has_floats, self._views))
+        self._fingerprints.append(_Fingerprint(digest, self._has_floats, self._views))
         self._episode += 1
         self._begin()
 
-    def judge(self, extents: Extents) -> None:
+    def judge(self, extents: EpisodeSpans) -> None:
         self._end()
         alike = defaultdict(list)
-        for episode, print_ in enumerate(self._prints):
-            if print_.digest and extents.lengths[episode] >= _FEWEST_STEPS:
-                alike[print_.digest].append(Copy(*extents.span(episode), print_))
+        for episode, fingerprint in enumerate(self._fingerprints):
+            if fingerprint.digest and extents.lengths[episode] >= _FEWEST_STEPS:
+                alike[fingerprint.digest].append(Copy(*extents.span(episode), fingerprint))
         self._groups += [group for group in alike.values() if len(group) > 1]
 
 

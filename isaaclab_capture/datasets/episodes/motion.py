@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from isaaclab_capture.data.arrays import HostArray, Mask
-from isaaclab_capture.datasets.episodes.base import EpisodeRule, Extents, Piece, Steps
+from isaaclab_capture.datasets.episodes.base import EpisodeRule, EpisodeSpans, EpisodeBlock, PreviousRows
 from isaaclab_capture.datasets.findings import Findings, stretches_of
 from isaaclab_capture.datasets.tracks import FieldPath, field_name
 
-_BRISK = 0.9  # the quantile of the speeds that stands for real motion
+_MOVING_QUANTILE = 0.9  # the quantile of the speeds that stands for real motion
 _AT_REST = 0.05  # of that speed
 _ACTING = 0.25  # of that speed: more than a hand on a controller trembles
 _FEWEST_DEAD_STEPS = 16  # twice what a real arm's state lags behind its action
@@ -32,11 +32,11 @@ class _Changes:
     """The steps of one field."""
 
     def __init__(self) -> None:
-        self._steps = Steps()
+        self._steps = PreviousRows()
         self._sums: HostArray = np.zeros(())
         self._count = 0
 
-    def of(self, piece: Piece, key: FieldPath) -> tuple[HostArray, Mask]:
+    def of(self, piece: EpisodeBlock, key: FieldPath) -> tuple[HostArray, Mask]:
         """(n,D) float32: how far each element has moved since the sample before; and (n,), whether that is known."""
         rows = piece.rows(key)
         earlier, is_step = self._steps.before(piece.episodes, rows, piece.block.has(key))
@@ -53,13 +53,13 @@ class _Changes:
         return np.asarray(changes[:, moves] * (self._count / self._sums[moves]).astype(np.float32))
 
 
-def _brisk(speeds: HostArray) -> float:
+def _moving_speed(speeds: HostArray) -> float:
     moving = speeds[speeds > 0]
-    return float(np.quantile(moving, _BRISK)) if len(moving) else 0.0
+    return float(np.quantile(moving, _MOVING_QUANTILE)) if len(moving) else 0.0
 
 
 def _is_acting(speeds: HostArray) -> Mask:
-    return np.asarray(speeds > _ACTING * _brisk(speeds))
+    return np.asarray(speeds > _ACTING * _moving_speed(speeds))
 
 
 def _second_fastest(changes: list[HostArray], count: int) -> HostArray:
@@ -71,7 +71,7 @@ def _second_fastest(changes: list[HostArray], count: int) -> HostArray:
     return np.partition(together, rank, axis=1)[:, rank]
 
 
-class _Hold(NamedTuple):
+class _StaticRun(NamedTuple):
     """Consecutive steps that leave the state exactly as it was."""
 
     steps: slice
@@ -85,13 +85,13 @@ class _Hold(NamedTuple):
         return bool(is_acting[self.steps].sum() >= _ACTING_SHARE * self.fewest_steps)
 
 
-def _long_holds(states: HostArray, extents: Extents) -> Iterator[_Hold]:
+def _long_static_runs(states: HostArray, extents: EpisodeSpans) -> Iterator[_StaticRun]:
     for start, stop in stretches_of(states == 0, _FEWEST_DEAD_STEPS_OF_A_WHOLE_EPISODE):
         # No step leads to an episode's first sample.
         steps_of_episode = extents.lengths[extents.episode_of(extents.origin + start)] - 1
-        hold = _Hold(slice(start, stop), is_whole_episode=bool(stop - start == steps_of_episode))
-        if stop - start >= hold.fewest_steps:
-            yield hold
+        run = _StaticRun(slice(start, stop), is_whole_episode=bool(stop - start == steps_of_episode))
+        if stop - start >= run.fewest_steps:
+            yield run
 
 
 class MotionRule(EpisodeRule):
@@ -108,7 +108,7 @@ class MotionRule(EpisodeRule):
         self._has_float_state = False
         self._has_pictures = False
 
-    def follow(self, piece: Piece) -> None:
+    def follow(self, piece: EpisodeBlock) -> None:
         state_speeds, action_speeds, leaps = np.full((3, len(piece.block)), np.nan, np.float32)
         relative = [np.empty((len(piece.block), 0), np.float32)]
         action_changes = []
@@ -135,7 +135,7 @@ class MotionRule(EpisodeRule):
         self._second_action_speeds.frombytes(_second_fastest(action_changes, len(piece.block)).tobytes())
         self._leaps.frombytes(leaps.tobytes())
 
-    def judge(self, extents: Extents) -> None:
+    def judge(self, extents: EpisodeSpans) -> None:
         states = np.frombuffer(self._state_speeds, np.float32)
         actions = np.frombuffer(self._action_speeds, np.float32)
         name = min(self._state_names) if len(self._state_names) == 1 else "state"
@@ -144,32 +144,32 @@ class MotionRule(EpisodeRule):
             self._find_jumps(name, extents)
         self._find_idle(states, actions, extents)
 
-    def _find_dead(self, name: str, states: HostArray, actions: HostArray, extents: Extents) -> None:
+    def _find_dead(self, name: str, states: HostArray, actions: HostArray, extents: EpisodeSpans) -> None:
         is_acting = _is_acting(actions)
-        holds = [hold for hold in _long_holds(states, extents) if hold.is_despite(is_acting)]
-        if not holds or not self._follows_elsewhere(states, is_acting, holds):
+        static_runs = [run for run in _long_static_runs(states, extents) if run.is_despite(is_acting)]
+        if not static_runs or not self._follows_elsewhere(states, is_acting, static_runs):
             return
         are_several_acting = _is_acting(np.frombuffer(self._second_action_speeds, np.float32))
-        for hold in holds:
+        for run in static_runs:
             # One element alone may push in vain, as a gripper does that squeezes an object.
-            is_certain = hold.is_whole_episode or hold.is_despite(are_several_acting)
-            first = extents.origin + hold.steps.start - hold.is_whole_episode
-            last = extents.origin + hold.steps.stop - 1
+            is_certain = run.is_whole_episode or run.is_despite(are_several_acting)
+            first = extents.origin + run.steps.start - run.is_whole_episode
+            last = extents.origin + run.steps.stop - 1
             acting = "the actions go on" if is_certain else "one element of the action goes on"
             message = f"holds exactly still for {last - first + 1:,} steps, while {acting} changing"
             self.findings.add_span("dead", name, first, last, message, is_certain=is_certain, cause=(name, is_certain))
 
-    def _follows_elsewhere(self, states: HostArray, is_acting: Mask, holds: list[_Hold]) -> bool:
+    def _follows_elsewhere(self, states: HostArray, is_acting: Mask, static_runs: list[_StaticRun]) -> bool:
         """Whether the state answers the actions outside of the `holds`, so that it should in them too."""
         if not (states > 0).any():
             return not self._has_pictures  # beside those, it may only stand in for a state that was never measured
         elsewhere = is_acting & ~np.isnan(states)
-        for hold in holds:
-            elsewhere[hold.steps] = False
+        for run in static_runs:
+            elsewhere[run.steps] = False
         return bool(np.count_nonzero(states[elsewhere]) >= _RESPONSIVE * elsewhere.sum())
 
-    def _find_idle(self, states: HostArray, actions: HostArray, extents: Extents) -> None:
-        is_idle = (actions <= _AT_REST * _brisk(actions)) & ~(states > _AT_REST * _brisk(states))
+    def _find_idle(self, states: HostArray, actions: HostArray, extents: EpisodeSpans) -> None:
+        is_idle = (actions <= _AT_REST * _moving_speed(actions)) & ~(states > _AT_REST * _moving_speed(states))
         for start, stop in stretches_of(is_idle, _FEWEST_IDLE_STEPS):
             first = extents.origin + start
             length = extents.lengths[extents.episode_of(first)]
@@ -178,7 +178,7 @@ class MotionRule(EpisodeRule):
                 last = extents.origin + stop - 1
                 self.findings.add_span("idle", "action", first, last, message, is_certain=False, cause="action")
 
-    def _find_jumps(self, name: str, extents: Extents) -> None:
+    def _find_jumps(self, name: str, extents: EpisodeSpans) -> None:
         leaps = np.array(self._leaps, np.float32)
         leaps[extents.firsts - extents.origin] = np.nan  # so a first step, which sets off from rest, is never lone
         found = np.flatnonzero(leaps[:-1] > _JUMP)

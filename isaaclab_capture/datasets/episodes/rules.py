@@ -4,7 +4,7 @@ from array import array
 
 import numpy as np
 
-from isaaclab_capture.datasets.episodes.base import EpisodeRule, Extents, Piece, Traits
+from isaaclab_capture.datasets.episodes.base import EpisodeRule, EpisodeSpans, EpisodeBlock, FileTraits
 from isaaclab_capture.datasets.episodes.cameras import CameraRule
 from isaaclab_capture.datasets.episodes.clocks import ClockRule
 from isaaclab_capture.datasets.episodes.copies import Copy, CopyRule
@@ -23,14 +23,14 @@ class EpisodeRules:
         self.copies: list[list[Copy]] = []
         """Groups of equal episodes."""
         self._findings = findings
-        self._traits = Traits()
+        self._traits = FileTraits()
         self._is_new_file = True
         self._form: object = None
         self._rules: list[EpisodeRule] = []
         self._firsts = array("q")
         self._stop = 0
 
-    def begin_file(self, traits: Traits) -> None:
+    def begin_file(self, traits: FileTraits) -> None:
         self._traits = traits
         self._is_new_file = True
 
@@ -43,13 +43,13 @@ class EpisodeRules:
         episodes = len(self._firsts) - 1 + np.cumsum(starts)
         self._firsts.extend((first + np.flatnonzero(starts)).tolist())
         self._stop = first + len(block)
-        piece = Piece(block, episodes, first - self._firsts[0], self._traits)
+        piece = EpisodeBlock(block, episodes, first - self._firsts[0], self._traits)
         with np.errstate(all="ignore"):  # what is not finite has a check of its own
             for rule in self._rules:
                 rule.follow(piece)
 
     def _join_or_begin(self, block: Block, first: int) -> None:
-        piece = Piece(block, np.zeros(len(block), np.int64), 0, self._traits)
+        piece = EpisodeBlock(block, np.zeros(len(block), np.int64), 0, self._traits)
         form = {key: piece.stored[key].shape for key in piece.states + piece.actions}
         if form != self._form or first != self._stop:
             self.finish()
@@ -58,7 +58,7 @@ class EpisodeRules:
 
     def finish(self) -> None:
         firsts = np.array(self._firsts, np.int64)
-        extents = Extents(firsts, np.diff(firsts, append=self._stop))
+        extents = EpisodeSpans(firsts, np.diff(firsts, append=self._stop))
         with np.errstate(all="ignore"):
             for rule in self._rules:
                 rule.judge(extents)

@@ -10,7 +10,7 @@ import numpy as np
 from isaaclab_capture.data.arrays import is_numeric
 from isaaclab_capture.datasets.findings import Findings
 from isaaclab_capture.datasets.format import UNCHECKED
-from isaaclab_capture.datasets.result import Episode, Finding, SampleIndex
+from isaaclab_capture.datasets.result import EpisodeRow, Finding, SampleIndex
 from isaaclab_capture.datasets.tracks import Block, FieldPath, Track, any_per_row
 
 _SUCCESS_NAMES = ("success", "is_success", "next.success")
@@ -24,11 +24,11 @@ def _is_success(key: FieldPath) -> bool:
 
 class EpisodeTable:
     def __init__(self, index: SampleIndex) -> None:
-        self.episodes: list[Episode] = []
+        self.episodes: list[EpisodeRow] = []
         self._index = index
         self._track: Track | None = None
         self._has_begun = False
-        self._filled: list[Episode] = []
+        self._filled: list[EpisodeRow] = []
         self._firsts: list[int] = []
         """The episodes that have samples, and the first of each."""
 
@@ -37,7 +37,7 @@ class EpisodeTable:
         self._track = track
         self._has_begun = track.episode is not None
         if track.episode is not None:
-            self.episodes.append(Episode(file, track.episode, first, success=track.success))
+            self.episodes.append(EpisodeRow(file, track.episode, first, success=track.success))
 
     def add(self, block: Block, first: int) -> None:
         assert self._track is not None
@@ -66,9 +66,9 @@ class EpisodeTable:
         if self._track.success is None and any(is_numeric(values) and values.any() for values in last):
             rows[-1].success = True
 
-    def _begin(self, first: int) -> Episode:
+    def _begin(self, first: int) -> EpisodeRow:
         file, name, _ = self._index.locate(first)
-        self.episodes.append(Episode(file, name, first))
+        self.episodes.append(EpisodeRow(file, name, first))
         return self.episodes[-1]
 
     def report_failures(self, findings: Findings) -> None:
@@ -80,20 +80,20 @@ class EpisodeTable:
                 notice.where = row.episode
                 findings.add(notice, is_certain=False)
 
-    def blame(self, findings: Iterable[Finding], notices: Iterable[Finding]) -> None:
+    def assign_findings(self, findings: Iterable[Finding], notices: Iterable[Finding]) -> None:
         """Give each episode those that touch it, in place of any that it had."""
         self._filled = [episode for episode in self.episodes if episode.samples]
         self._firsts = [episode.first_sample for episode in self._filled]
-        without_samples: defaultdict[tuple[str, str], list[Episode]] = defaultdict(list)
-        of_file: defaultdict[str, list[Episode]] = defaultdict(list)
+        without_samples: defaultdict[tuple[str, str], list[EpisodeRow]] = defaultdict(list)
+        of_file: defaultdict[str, list[EpisodeRow]] = defaultdict(list)
         for episode in self.episodes:
             episode.findings, episode.reasons, episode.notices = 0, (), ()
             of_file[episode.file].append(episode)
             if not episode.samples:
                 without_samples[episode.file, episode.episode].append(episode)
 
-        def touched_by(finding: Finding) -> Iterable[Episode]:
-            touched: list[Episode] = []
+        def touched_by(finding: Finding) -> Iterable[EpisodeRow]:
+            touched: list[EpisodeRow] = []
             for each in finding.occurrences:
                 if each.sample is not None:
                     touched += self._between(each.sample, each.sample + each.count - 1) if each.episode else []
@@ -115,7 +115,7 @@ class EpisodeTable:
             if not np.isfinite(episode.return_ or 0) and "nonfinite" not in episode.reasons:
                 episode.reasons += ("nonfinite",)
 
-    def _between(self, first: int, last: int) -> list[Episode]:
+    def _between(self, first: int, last: int) -> list[EpisodeRow]:
         return self._filled[bisect_right(self._firsts, first) - 1 : bisect_right(self._firsts, last)]
 
     def advice_at(self, sample: int) -> str:

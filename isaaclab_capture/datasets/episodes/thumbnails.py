@@ -47,18 +47,18 @@ def distance(one: HostArray, other: HostArray) -> float:
     return float(np.sort(gaps(one, other), axis=None)[int(_UPPER_QUARTILE * _CELLS**2)])
 
 
-class Spoiling(NamedTuple):
+class ImageFault(NamedTuple):
     kind: str
     wording: str
     undo: Callable[[HostArray], HostArray]
     is_certain: bool = True
 
 
-SPOILINGS = (
-    Spoiling("flipped", "is upside down", lambda cells: cells[..., ::-1, :, :]),
-    Spoiling("flipped", "is upside down, turned by half a turn", lambda cells: cells[..., ::-1, ::-1, :]),
+IMAGE_FAULTS = (
+    ImageFault("flipped", "is upside down", lambda cells: cells[..., ::-1, :, :]),
+    ImageFault("flipped", "is upside down, turned by half a turn", lambda cells: cells[..., ::-1, ::-1, :]),
     # A scene may well be set up the other way round.
-    Spoiling("flipped", "looks mirrored", lambda cells: cells[..., ::-1, :], is_certain=False),
-    Spoiling("colours", "has its colours inverted", lambda cells: 1 - cells),
-    Spoiling("colours", "has red and blue swapped", lambda cells: cells[..., ::-1]),
+    ImageFault("flipped", "looks mirrored", lambda cells: cells[..., ::-1, :], is_certain=False),
+    ImageFault("colours", "has its colours inverted", lambda cells: 1 - cells),
+    ImageFault("colours", "has red and blue swapped", lambda cells: cells[..., ::-1]),
 )

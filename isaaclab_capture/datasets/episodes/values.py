@@ -7,7 +7,7 @@ import numpy as np
 from isaaclab_capture.base.messages import list_briefly
 from isaaclab_capture.data.arrays import HostArray, Integers
 from isaaclab_capture.data.fields import FieldSpec, Role
-from isaaclab_capture.datasets.episodes.base import EpisodeRule, Extents, Piece, Steps, Tally
+from isaaclab_capture.datasets.episodes.base import EpisodeRule, EpisodeSpans, EpisodeBlock, PreviousRows, EpisodeReduction
 from isaaclab_capture.datasets.findings import Findings, name_elements
 from isaaclab_capture.datasets.tracks import FieldPath
 
@@ -25,13 +25,13 @@ class _Field:
     """What each episode shows of one field of floats. A sample's size is that of its largest element."""
 
     def __init__(self) -> None:
-        self.steps = Steps()
-        self.samples = Tally(np.add)
-        self.not_zero = Tally(np.add)
+        self.steps = PreviousRows()
+        self.samples = EpisodeReduction(np.add)
+        self.not_zero = EpisodeReduction(np.add)
         """The samples that are not all 0."""
-        self.moves = Tally(np.logical_or)
+        self.moves = EpisodeReduction(np.logical_or)
         """(D,)."""
-        self.logarithms = Tally(np.add)
+        self.logarithms = EpisodeReduction(np.add)
         """Of the samples' sizes, from 1 up."""
 
     def add_sizes(self, episodes: Integers, sizes: HostArray) -> None:
@@ -52,7 +52,7 @@ class ValueRule(EpisodeRule):
         self._fields: defaultdict[FieldSpec, _Field] = defaultdict(_Field)
         self._action_keys: set[FieldPath] = set()
 
-    def follow(self, piece: Piece) -> None:
+    def follow(self, piece: EpisodeBlock) -> None:
         self._action_keys.update(piece.actions)
         for key in piece.states + piece.actions:
             if not piece.stored[key].is_float:
@@ -66,7 +66,7 @@ class ValueRule(EpisodeRule):
                 earlier, is_step = field.steps.before(piece.episodes, rows, present)
                 field.moves.add(piece.episodes[present], ((rows != earlier) & is_step[:, None])[present])
 
-    def judge(self, extents: Extents) -> None:
+    def judge(self, extents: EpisodeSpans) -> None:
         for spec, field in self._fields.items():
             self._find_zeros(spec, field, extents)
             if np.prod(spec.shape) <= _MOST_JOINTS:
@@ -74,7 +74,7 @@ class ValueRule(EpisodeRule):
             if spec.role is Role.ACTION:
                 self._find_other_units(spec, field, extents)
 
-    def _find_zeros(self, spec: FieldSpec, field: _Field, extents: Extents) -> None:
+    def _find_zeros(self, spec: FieldSpec, field: _Field, extents: EpisodeSpans) -> None:
         episodes, samples = field.samples.result()
         _, not_zero = field.not_zero.result()
         is_zero = not_zero == 0
@@ -89,7 +89,7 @@ class ValueRule(EpisodeRule):
             message = "is all 0 throughout, unlike in other episodes"
             self.findings.add_span("dead", spec.name, *extents.span(episode), message, is_certain=is_certain)
 
-    def _find_stuck(self, spec: FieldSpec, field: _Field, extents: Extents) -> None:
+    def _find_stuck(self, spec: FieldSpec, field: _Field, extents: EpisodeSpans) -> None:
         episodes, moves = field.moves.result()
         is_judged = (extents.lengths[episodes] >= _FEWEST_STEPS) & moves.any(axis=1)
         episodes, moves = episodes[is_judged], moves[is_judged]
@@ -108,7 +108,7 @@ class ValueRule(EpisodeRule):
                 "constant", spec.name, first, last, message, is_certain=False, elements=elements, cause=spec.name
             )
 
-    def _find_other_units(self, spec: FieldSpec, field: _Field, extents: Extents) -> None:
+    def _find_other_units(self, spec: FieldSpec, field: _Field, extents: EpisodeSpans) -> None:
         """The `spike` check learns its scale from the start of each file, which may be such an episode."""
         episodes, samples = field.samples.result()
         sizes = np.exp(field.logarithms.result()[1] / samples)
@@ -119,10 +119,10 @@ class ValueRule(EpisodeRule):
 
 
 class LengthRule(EpisodeRule):
-    def follow(self, piece: Piece) -> None:
+    def follow(self, piece: EpisodeBlock) -> None:
         """The extents say all."""
 
-    def judge(self, extents: Extents) -> None:
+    def judge(self, extents: EpisodeSpans) -> None:
         lengths = extents.lengths
         usual = int(np.quantile(lengths, 0.5, method="higher"))
         is_odd = (lengths == 1) & (usual > 1)

@@ -14,7 +14,7 @@ from isaaclab_capture.datasets.arrays import Count, fill_table, flat_tracks, spl
 from isaaclab_capture.datasets.columns import Slabs, UnreadableRows, row_bytes
 from isaaclab_capture.datasets.fields import by_field, contents, has_all, is_trained_on, named_roles, usual_roles
 from isaaclab_capture.datasets.format import UNCHECKED, DatasetError, DatasetFormat, NotReadError
-from isaaclab_capture.datasets.limits import check_sample_size
+from isaaclab_capture.datasets.damage import check_sample_size
 from isaaclab_capture.datasets.tables import Table
 from isaaclab_capture.datasets.tracks import FieldPath, Track
 

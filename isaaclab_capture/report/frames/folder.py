@@ -11,8 +11,8 @@ from pathlib import Path
 
 from isaaclab_capture.base.files import final_name
 from isaaclab_capture.report.frames.rows import GridStep
-from isaaclab_capture.report.outlet import file_version
-from isaaclab_capture.report.reading import Reading
+from isaaclab_capture.report.output import file_version
+from isaaclab_capture.report.files import CaptureFiles
 from isaaclab_capture.storage.events import EVENT_GLOB
 from isaaclab_capture.storage.run_layout import STEM_PATTERN
 
@@ -46,15 +46,15 @@ def _starts_of(names: list[str], suffixes: tuple[str, ...]) -> list[GridStep]:
 
 
 class FrameFolder:
-    def __init__(self, path: Path, reading: Reading) -> None:
+    def __init__(self, path: Path, files: CaptureFiles) -> None:
         self.path = path
-        self.reading = reading
+        self.files = files
         self.homes: dict[str, str] = {}
         """The streams' folders by their names, as far as the summary has them."""
         self._listings: dict[Path, tuple[object, Listing]] = {}
 
     def tolerating(self, path: Path) -> AbstractContextManager[None]:
-        return self.reading.tolerating(os.fspath(path).removeprefix(f"{self.path}{os.sep}"))
+        return self.files.tolerating(os.fspath(path).removeprefix(f"{self.path}{os.sep}"))
 
     def home_of(self, stream: str) -> Path:
         return self.path / self.homes.get(stream, stream)
@@ -73,9 +73,9 @@ class FrameFolder:
             listing = Listing()
             with self.tolerating(folder):
                 if folder.is_dir():
-                    listing = Listing(os.listdir(self.reading.outlet.admit(folder)))
-            is_at_rest = not version or time.time_ns() - version[-1] > _CLOCK_TICK
-            self._listings[folder] = (version if is_at_rest else None), listing
+                    listing = Listing(os.listdir(self.files.output.admit(folder)))
+            is_settled = not version or time.time_ns() - version[-1] > _CLOCK_TICK
+            self._listings[folder] = (version if is_settled else None), listing
         return self._listings[folder][1]
 
     def event_files(self) -> list[Path]:

@@ -13,9 +13,9 @@ from pathlib import Path
 from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.base.plugins import import_optional
 from isaaclab_capture.report.frames.folder import FrameFolder
-from isaaclab_capture.report.frames.rows import GridStep, Row, Rows, Sighting
-from isaaclab_capture.report.outlet import digest, file_identity
-from isaaclab_capture.report.painting import indexed_tone
+from isaaclab_capture.report.frames.rows import GridStep, CapturedRow, CapturedRows, FoundFrame
+from isaaclab_capture.report.output import digest, file_identity
+from isaaclab_capture.report.steps_files import indexed_tone
 from isaaclab_capture.storage.event_search import tagged_events
 from isaaclab_capture.storage.events import read_event
 from isaaclab_capture.storage.run_layout import TAG_PATTERN, stem, tag
@@ -25,11 +25,11 @@ _REMEMBERED_CLIPS = 1024
 
 
 @dataclass(slots=True)
-class Wanted:
+class FrameLookup:
     """A frame of a row. `found` is what a page needs to show it: its address `src`, and its place `at` in a clip."""
 
     position: int
-    row: Row
+    row: CapturedRow
     stream: str
     found: JsonObject | None = None
 
@@ -39,21 +39,21 @@ class Format(ABC):
 
     def __init__(self, folder: FrameFolder) -> None:
         self._folder = folder
-        self._reading = folder.reading
-        self._outlet = folder.reading.outlet
+        self._files = folder.files
+        self._output = folder.files.output
 
     @abstractmethod
-    def find(self, frames: list[Wanted], rows: Rows) -> None:
+    def find(self, frames: list[FrameLookup], rows: CapturedRows) -> None:
         """Set `found` in those of `frames` that it has. They are in order of time."""
 
     @abstractmethod
-    def sightings(self) -> Iterator[Sighting]:
+    def found_frames(self) -> Iterator[FoundFrame]:
         """All that it has, for a folder without an index."""
 
 
-def _by_window(frames: list[Wanted], starts: list[GridStep]) -> dict[GridStep, list[Wanted]]:
+def _by_window(frames: list[FrameLookup], starts: list[GridStep]) -> dict[GridStep, list[FrameLookup]]:
     """By the last of the sorted `starts` in its own episode that a frame is not before."""
-    windows: dict[GridStep, list[Wanted]] = {}
+    windows: dict[GridStep, list[FrameLookup]] = {}
     for frame in frames:
         after = bisect_right(starts, frame.row.place)
         if after and starts[after - 1][0] == frame.row.place[0]:
@@ -64,7 +64,7 @@ def _by_window(frames: list[Wanted], starts: list[GridStep]) -> dict[GridStep, l
 class PngFiles(Format):
     name = "file"
 
-    def find(self, frames: list[Wanted], rows: Rows) -> None:
+    def find(self, frames: list[FrameLookup], rows: CapturedRows) -> None:
         homes = {stream: self._folder.home_of(stream) for stream in {frame.stream for frame in frames}}
         homes = {stream: home for stream, home in homes.items() if home.is_dir()}
         for frame in frames:
@@ -72,12 +72,12 @@ class PngFiles(Format):
                 path = homes[frame.stream] / f"{stem(*frame.row.place)}.png"
                 with self._folder.tolerating(path):
                     if path.is_file():
-                        frame.found = {"src": self._outlet.file(path)}
+                        frame.found = {"src": self._output.file(path)}
 
-    def sightings(self) -> Iterator[Sighting]:
+    def found_frames(self) -> Iterator[FoundFrame]:
         for stream, home in self._folder.stream_homes():
             for episode, step in self._folder.listing(home).starts(".png"):
-                yield Sighting(stream, episode, step, None)
+                yield FoundFrame(stream, episode, step, None)
 
 
 @lru_cache(_REMEMBERED_CLIPS)
@@ -89,7 +89,7 @@ def _clip_length(path: Path, identity: object) -> int:
 class Clips(Format):
     name = "video"
 
-    def find(self, frames: list[Wanted], rows: Rows) -> None:
+    def find(self, frames: list[FrameLookup], rows: CapturedRows) -> None:
         for stream in dict.fromkeys(frame.stream for frame in frames):
             home = self._folder.home_of(stream)
             own = [frame for frame in frames if frame.stream == stream]
@@ -99,12 +99,12 @@ class Clips(Format):
                     self._find_in_clip(path, rows.position_of(start), within, rows)
 
     def _length(self, path: Path) -> int:
-        return _clip_length(self._outlet.admit(path), file_identity(path))
+        return _clip_length(self._output.admit(path), file_identity(path))
 
-    def _find_in_clip(self, path: Path, first_row: int, frames: list[Wanted], rows: Rows) -> None:
+    def _find_in_clip(self, path: Path, first_row: int, frames: list[FrameLookup], rows: CapturedRows) -> None:
         """A clip has no frame for a step that was dropped, so only the rows can place the ones after it."""
         length = self._length(path)
-        address = self._outlet.file(path)
+        address = self._output.file(path)
         wanted = {frame.position: frame for frame in frames}
         at = 0
         for position, row in enumerate(rows.read(first_row, frames[-1].position + 1), first_row):
@@ -114,12 +114,12 @@ class Clips(Format):
                 wanted[position].found = {"src": address, "at": at}
             at += frames[0].stream in row.streams
 
-    def sightings(self) -> Iterator[Sighting]:
+    def found_frames(self) -> Iterator[FoundFrame]:
         for stream, home in self._folder.stream_homes():
             for episode, first in self._folder.listing(home).starts(".mp4"):
                 path = home / f"{stem(episode, first)}.mp4"
                 with self._folder.tolerating(path):
-                    yield from (Sighting(stream, episode, first + at, None) for at in range(self._length(path)))
+                    yield from (FoundFrame(stream, episode, first + at, None) for at in range(self._length(path)))
 
 
 class _DamagedRecord(ValueError):
@@ -133,35 +133,35 @@ class Events(Format):
         super().__init__(folder)
         self._damaged: dict[Path, set[int]] = {}
 
-    def find(self, frames: list[Wanted], rows: Rows) -> None:
+    def find(self, frames: list[FrameLookup], rows: CapturedRows) -> None:
         timed = [(frame.row.global_step, frame) for frame in frames if frame.row.global_step is not None]
         wanted = {(step, tag(frame.stream, frame.row.place[0])): frame for step, frame in timed}
         for path in self._folder.event_files() if timed else ():
-            with self._folder.tolerating(path), self._outlet.admit(path).open("rb") as file:
+            with self._folder.tolerating(path), self._output.admit(path).open("rb") as file:
                 source = digest(path.name, file.read(_IDENTIFYING_BYTES))
                 events = takewhile(lambda event: event.step <= timed[-1][0], tagged_events(file, timed[0][0]))
                 for step, event_tag, span in events:
                     if frame := wanted.get((step, event_tag)):
                         with suppress(_DamagedRecord):
-                            address = self._outlet.picture(source, str(span[0]), partial(self._png, path, span))
+                            address = self._output.picture(source, str(span[0]), partial(self._png, path, span))
                             frame.found = {"src": address}
 
     def _png(self, path: Path, span: tuple[int, int]) -> bytes:
-        with self._outlet.admit(path).open("rb") as file:
+        with self._output.admit(path).open("rb") as file:
             event = read_event(file, span)
         if event is None:
             damaged = self._damaged.setdefault(path, set())
             damaged.add(span[0])
-            self._reading.unreadable[path.name] = f"{len(damaged):,} of its records fail their checksum"
+            self._files.unreadable[path.name] = f"{len(damaged):,} of its records fail their checksum"
             raise _DamagedRecord("its record fails its checksum")
         return bytes(event.summary.value[0].image.encoded_image_string)
 
-    def sightings(self) -> Iterator[Sighting]:
+    def found_frames(self) -> Iterator[FoundFrame]:
         for path in self._folder.event_files():
-            with self._folder.tolerating(path), self._outlet.admit(path).open("rb") as file:
+            with self._folder.tolerating(path), self._output.admit(path).open("rb") as file:
                 for event in tagged_events(file):
                     if match := TAG_PATTERN.fullmatch(event.tag):
-                        yield Sighting(match[1], int(match[2]), None, event.step)
+                        yield FoundFrame(match[1], int(match[2]), None, event.step)
 
 
 class StepsFiles(Format):
@@ -170,15 +170,15 @@ class StepsFiles(Format):
     def _starts(self) -> list[GridStep]:
         return self._folder.listing(self._folder.path).starts(".hdf5")
 
-    def find(self, frames: list[Wanted], rows: Rows) -> None:
+    def find(self, frames: list[FrameLookup], rows: CapturedRows) -> None:
         for start, within in _by_window(frames, self._starts()).items():
             path = self._folder.path / f"{stem(*start)}.hdf5"
             with self._folder.tolerating(path):
                 self._find_in_file(path, start, within)
 
-    def _find_in_file(self, path: Path, start: GridStep, frames: list[Wanted]) -> None:
-        source = digest(self._reading.name, file_identity(path))
-        stored = self._reading.steps.read(path)
+    def _find_in_file(self, path: Path, start: GridStep, frames: list[FrameLookup]) -> None:
+        source = digest(self._files.name, file_identity(path))
+        stored = self._files.steps.read(path)
         steps = (start[1] + stored.global_steps - stored.global_steps[0]).tolist()
         row_of_step = {step: row for row, step in enumerate(steps)}
         numbers = {stream.spec.name: number for number, stream in enumerate(stored.streams)}
@@ -186,18 +186,18 @@ class StepsFiles(Format):
             row, number = row_of_step.get(frame.row.place[1]), numbers.get(frame.stream)
             if row is not None and number is not None and stored.streams[number].present[row]:
                 tone = indexed_tone(frame.row.streams[frame.stream])
-                paint = partial(self._reading.steps.png, path, number, row, tone, None, False)
-                frame.found = {"src": self._outlet.picture(source, f"{number}_{row}", paint)}
+                paint = partial(self._files.steps.png, path, number, row, tone, None, False)
+                frame.found = {"src": self._output.picture(source, f"{number}_{row}", paint)}
 
-    def sightings(self) -> Iterator[Sighting]:
+    def found_frames(self) -> Iterator[FoundFrame]:
         for episode, first in self._starts():
             path = self._folder.path / f"{stem(episode, first)}.hdf5"
             with self._folder.tolerating(path):
-                stored = self._reading.steps.read(path)
+                stored = self._files.steps.read(path)
                 for stream in stored.streams:
                     for global_step in stored.global_steps[stream.present].tolist():
                         step = first + global_step - int(stored.global_steps[0])
-                        yield Sighting(stream.spec.name, episode, step, global_step)
+                        yield FoundFrame(stream.spec.name, episode, step, global_step)
 
 
 FORMATS: tuple[type[Format], ...] = (PngFiles, Clips, Events, StepsFiles)

@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from isaaclab_capture.base.json_numbers import JsonObject
-from isaaclab_capture.report.reading import Reading
-from isaaclab_capture.report.tail import Tail
+from isaaclab_capture.report.files import CaptureFiles
+from isaaclab_capture.report.files import Tail
 from isaaclab_capture.storage.index import skim_index
 
 GridStep = tuple[int, int]
@@ -38,7 +38,7 @@ def ending_of(terminated: bool, truncated: bool) -> str:
 
 
 @dataclass(slots=True)
-class Row:
+class CapturedRow:
     place: GridStep
     global_step: int | None
     views: list[View] = field(default_factory=list)
@@ -46,7 +46,7 @@ class Row:
     """What the index says of each frame."""
 
 
-class Rows(ABC):
+class CapturedRows(ABC):
     clock: "array[int]"
     """(N,), never descending: each row's global step or, unless `is_timed`, a count that keeps pace with it."""
     is_timed = True
@@ -55,10 +55,10 @@ class Rows(ABC):
         return len(self.clock)
 
     @abstractmethod
-    def opened(self) -> AbstractContextManager[Callable[[int], Row]]:
+    def opened(self) -> AbstractContextManager[Callable[[int], CapturedRow]]:
         """Gives the row at a position. One that is damaged has no views and no frames."""
 
-    def read(self, start: int, stop: int) -> Iterator[Row]:
+    def read(self, start: int, stop: int) -> Iterator[CapturedRow]:
         with self.opened() as row_at:
             yield from map(row_at, range(len(self))[start:stop])
 
@@ -74,19 +74,19 @@ def _view(view: JsonObject) -> View:
     return View(int(view["env"]), int(view["episode"]), int(view["step"]), reward, ending)
 
 
-def _parse(text: bytes) -> Row:
+def _parse(text: bytes) -> CapturedRow:
     line = json.loads(text)
     streams = {name: dict(facts) for name, facts in line["streams"].items()}
-    return Row((int(line["episode"]), int(line["step"])), line["global_step"], list(map(_view, line["views"])), streams)
+    return CapturedRow((int(line["episode"]), int(line["step"])), line["global_step"], list(map(_view, line["views"])), streams)
 
 
-class IndexedRows(Rows):
+class IndexedRows(CapturedRows):
     """Those of `index.jsonl`. It is skimmed once, and a line is parsed only when it is asked for."""
 
-    def __init__(self, path: Path, reading: Reading) -> None:
+    def __init__(self, path: Path, files: CaptureFiles) -> None:
         self.clock = array("q")
-        self.tail = Tail(path, reading.outlet)
-        self._reading = reading
+        self.tail = Tail(path, files.output)
+        self._files = files
         self._offsets = array("q")
         self._odd_lines: set[int] = set()
 
@@ -100,11 +100,11 @@ class IndexedRows(Rows):
                 self._note_odd_line(offset + start)
 
     @contextmanager
-    def opened(self) -> Iterator[Callable[[int], Row]]:
-        with self._reading.outlet.admit(self.tail.path).open("rb") as file:
+    def opened(self) -> Iterator[Callable[[int], CapturedRow]]:
+        with self._files.output.admit(self.tail.path).open("rb") as file:
             yield partial(self._row_at, file)
 
-    def _row_at(self, file: BinaryIO, position: int) -> Row:
+    def _row_at(self, file: BinaryIO, position: int) -> CapturedRow:
         """A damaged row borrows the place of the sound one before it, so that places never descend."""
         for earlier in range(position, -1, -1):
             file.seek(self._offsets[earlier])
@@ -113,16 +113,16 @@ class IndexedRows(Rows):
             except (AttributeError, KeyError, TypeError, ValueError):
                 self._note_odd_line(self._offsets[earlier])
                 continue
-            return row if earlier == position else Row(row.place, self.clock[position])
-        return Row((0, 0), self.clock[position])
+            return row if earlier == position else CapturedRow(row.place, self.clock[position])
+        return CapturedRow((0, 0), self.clock[position])
 
     def _note_odd_line(self, offset: int) -> None:
         self._odd_lines.add(offset)
         reason = f"{len(self._odd_lines):,} of its lines are not those of a captured step"
-        self._reading.unreadable[self.tail.path.name] = reason
+        self._files.unreadable[self.tail.path.name] = reason
 
 
-class Sighting(NamedTuple):
+class FoundFrame(NamedTuple):
     """A frame as its file tells of it. An event knows only its global step, and a picture's name only its step."""
 
     stream: str
@@ -131,11 +131,11 @@ class Sighting(NamedTuple):
     global_step: int | None
 
 
-class ListedRows(Rows):
+class ListedRows(CapturedRows):
     """Those of frames that no index lists, as Isaac Lab's built-in capture leaves them."""
 
-    def __init__(self, sightings: list[Sighting]) -> None:
-        self._rows = sorted(_joined(sightings), key=lambda row: row.place)
+    def __init__(self, found_frames: list[FoundFrame]) -> None:
+        self._rows = sorted(_joined(found_frames), key=lambda row: row.place)
         self.is_timed = all(row.global_step is not None for row in self._rows)
         self.clock = array("q")
         began = 0
@@ -147,23 +147,23 @@ class ListedRows(Rows):
             elif row.global_step is not None:
                 self.clock.append(row.global_step)
 
-    def opened(self) -> AbstractContextManager[Callable[[int], Row]]:
+    def opened(self) -> AbstractContextManager[Callable[[int], CapturedRow]]:
         return nullcontext(self._rows.__getitem__)
 
 
-def _joined(sightings: list[Sighting]) -> Iterable[Row]:
+def _joined(found_frames: list[FoundFrame]) -> Iterable[CapturedRow]:
     """Where only events tell of an episode, its first frame is taken for its reset."""
     began: dict[int, int] = {}
-    for _, episode, step, global_step in sightings:
+    for _, episode, step, global_step in found_frames:
         if global_step is not None:
             start = global_step - (step or 0)
             began[episode] = min(began.get(episode, start), start)
-    rows: dict[GridStep, Row] = {}
-    for stream, episode, step, global_step in sightings:
+    rows: dict[GridStep, CapturedRow] = {}
+    for stream, episode, step, global_step in found_frames:
         if step is None:
             step = (global_step or 0) - began[episode]
         if (episode, step) not in rows:
             known_step = began[episode] + step if episode in began else None
-            rows[episode, step] = Row((episode, step), known_step, [View(None, episode, step)])
+            rows[episode, step] = CapturedRow((episode, step), known_step, [View(None, episode, step)])
         rows[episode, step].streams[stream] = {}
     return rows.values()

@@ -9,8 +9,8 @@ import numpy as np
 
 from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.data.arrays import HostArray
-from isaaclab_capture.report.outlet import digest, file_identity, file_version
-from isaaclab_capture.report.reading import Reading, reason_of
+from isaaclab_capture.report.output import digest, file_identity, file_version
+from isaaclab_capture.report.files import CaptureFiles, reason_of
 from isaaclab_capture.scene.file import SUFFIX, read_scene, scenes_folder
 from isaaclab_capture.scene.geometry import GROUND_COLOUR, ColouredMesh, Geometry
 from isaaclab_capture.scene.painter import RobotPainter
@@ -43,28 +43,28 @@ def _described(parts: Sequence[ColouredMesh]) -> list[JsonObject]:
 class RecordedRobot:
     """That of the steps file at `path`, if it has one. Shapes are published once for all of a run's recordings."""
 
-    def __init__(self, path: Path, reading: Reading) -> None:
+    def __init__(self, path: Path, files: CaptureFiles) -> None:
         self._path = path
-        self._reading = reading
+        self._files = files
         scenes = sorted(scenes_folder(path).glob(f"*{SUFFIX}"))
         identities = [file_identity(scene) for scene in scenes if scene.exists()]
         self.source = digest(identities)
         if identities:  # a written report keeps only what is asked for, and its kept recordings ask for nothing
-            reading.outlet.kept_data(self.source, "scenes", lambda: identities)
+            files.output.kept_data(self.source, "scenes", lambda: identities)
 
     def _open(self) -> tuple[str, Geometry] | None:
         """The scene's name and shapes. What this raises is also noted for the list of what is left out."""
-        path = stored_scene_path(self._reading.steps.read(self._path), self._path)
+        path = stored_scene_path(self._files.steps.read(self._path), self._path)
         if path is None:
             return None
         try:
-            return path.stem, _geometry(self._reading.outlet.admit(path), file_version(path))
+            return path.stem, _geometry(self._files.output.admit(path), file_version(path))
         except (OSError, ValueError) as error:
-            self._reading.unreadable[path.name] = reason_of(error)
+            self._files.unreadable[path.name] = reason_of(error)
             raise
 
     def _playback(self, geometry: Geometry, column: int, row: int) -> Playback | None:
-        return stored_playback(self._reading.steps.read(self._path), geometry, column, row)
+        return stored_playback(self._files.steps.read(self._path), geometry, column, row)
 
     def poster(self) -> bytes | None:
         """A PNG of the first env's last pose."""
@@ -86,7 +86,7 @@ class RecordedRobot:
             return {"problem": f"The robot can't be shown, since its scene can't be read: {reason_of(error)}."}
         scene = geometry.scene
         return {
-            "shapes": self._reading.outlet.kept_data(self.source, name, lambda: _described(geometry.parts)),
+            "shapes": self._files.output.kept_data(self.source, name, lambda: _described(geometry.parts)),
             "bodies": scene.bodies,
             "floor": geometry.floor,
             "groundColour": GROUND_COLOUR.tolist(),
@@ -100,7 +100,7 @@ class RecordedRobot:
         }
 
     def _motion(self, name: str, playback: Playback) -> JsonObject:
-        geometry, publish = playback.geometry, partial(self._reading.outlet.kept_data, self.source)
+        geometry, publish = playback.geometry, partial(self._files.output.kept_data, self.source)
         tiles = geometry.tiles_near(playback.focus, _GROUND_REACH * playback.reach)
         return {
             "position": _packed(playback.position),

@@ -8,17 +8,17 @@ from functools import partial
 import numpy as np
 
 from isaaclab_capture.base.json_numbers import JsonObject
-from isaaclab_capture.buffer.fetch import SampleReader
-from isaaclab_capture.buffer.frames import read_picture
+from isaaclab_capture.buffer.samples import SampleReader
+from isaaclab_capture.buffer.samples import read_picture
 from isaaclab_capture.buffer.text import name_place
 from isaaclab_capture.data.arrays import is_numeric
 from isaaclab_capture.data.fields import FieldSpec, Role
 from isaaclab_capture.datasets.result import CheckResult
 from isaaclab_capture.datasets.tracks import FieldPath, Sample, describe_field, field_name
 from isaaclab_capture.display.standard import StandardPainter
-from isaaclab_capture.report.outlet import Outlet
-from isaaclab_capture.report.painting import mark_invalid
-from isaaclab_capture.report.recordings.series import Kind, Numbers, Offender, describe_numbers
+from isaaclab_capture.report.output import Output
+from isaaclab_capture.report.steps_files import mark_invalid
+from isaaclab_capture.report.recordings.player_data import Kind, Numbers, Offender, describe_numbers
 from isaaclab_capture.storage.png import encode_png
 
 _AT_THE_START = 8  # samples of a long finding that are shown
@@ -44,10 +44,10 @@ class Flagged:
 class SampleRecorder:
     """Pictures are named by their contents, since the recordings of neighbouring samples share most."""
 
-    def __init__(self, result: CheckResult, reader: SampleReader, outlet: Outlet, source: str, *, bgr: bool) -> None:
+    def __init__(self, result: CheckResult, reader: SampleReader, output: Output, source: str, *, bgr: bool) -> None:
         self._result = result
         self._reader = reader
-        self._outlet = outlet
+        self._output = output
         self._source = source
         self._bgr = bgr
 
@@ -127,7 +127,7 @@ class SampleRecorder:
             if is_marked:
                 mark_invalid(pixels, reading)
             png = encode_png(pixels)
-            address = self._outlet.picture(self._source, hashlib.sha256(png).hexdigest()[:16], partial(bytes, png))
+            address = self._output.picture(self._source, hashlib.sha256(png).hexdigest()[:16], partial(bytes, png))
             frame = {"stream": name, "src": address, "nonfinite": reading.nonfinite, "marked": is_marked}
             row["frames"].append(frame | {"size": pixels.shape[1::-1]})
 

@@ -12,12 +12,12 @@ from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.data.arrays import Mask
 from isaaclab_capture.display.grid import grid_cells
 from isaaclab_capture.display.tones import Tone
-from isaaclab_capture.report.frames.reel import shown_view
+from isaaclab_capture.report.frames.sequence import shown_view
 from isaaclab_capture.report.frames.rows import View, ending_of
-from isaaclab_capture.report.outlet import digest, file_identity, shown_number
-from isaaclab_capture.report.reading import Reading
+from isaaclab_capture.report.output import digest, file_identity, shown_number
+from isaaclab_capture.report.files import CaptureFiles
 from isaaclab_capture.report.recordings.robot import RecordedRobot
-from isaaclab_capture.report.recordings.series import Kind, Numbers, Offender, describe_numbers, flat_element
+from isaaclab_capture.report.recordings.player_data import Kind, Numbers, Offender, describe_numbers, flat_element
 from isaaclab_capture.scene.playback import episode_starts
 from isaaclab_capture.storage import steps_schema as schema
 from isaaclab_capture.storage.steps_reader import StoredSteps
@@ -36,7 +36,7 @@ _KINDS = {
 
 
 @dataclass(frozen=True)
-class Fault:
+class ShownFault:
     """What a recording is to show."""
 
     kind: str
@@ -94,28 +94,28 @@ def _places(steps: list[int]) -> list[float]:
 class StoredRecording:
     """Of an incident, along the steps of training. Without a `fault`, of an ending, along those of its episode."""
 
-    def __init__(self, path: Path, reading: Reading, fault: Fault | None) -> None:
+    def __init__(self, path: Path, files: CaptureFiles, fault: ShownFault | None) -> None:
         self._path = path
-        self._reading = reading
+        self._files = files
         self._fault = fault
-        self._robot = RecordedRobot(path, reading)
-        self._source = digest(reading.name, file_identity(path), fault, self._robot.source)
+        self._robot = RecordedRobot(path, files)
+        self._source = digest(files.name, file_identity(path), fault, self._robot.source)
 
     def address(self) -> str:
-        return self._reading.outlet.kept_data(self._source, "rows", self._describe)
+        return self._files.output.kept_data(self._source, "rows", self._describe)
 
     def poster_address(self) -> str:
-        return self._reading.outlet.kept_data(self._source, "poster", self._poster)
+        return self._files.output.kept_data(self._source, "poster", self._poster)
 
     def _poster(self) -> str | None:
         """The address of the last picture of the leading stream or, without one, of the robot."""
-        stored = self._reading.steps.read(self._path)
+        stored = self._files.steps.read(self._path)
         for number in self._stream_numbers(stored)[:1]:
             row = int(np.flatnonzero(stored.streams[number].present)[-1])
-            paint = partial(self._reading.steps.png, self._path, number, row, None, [0], False)
-            return self._reading.outlet.picture(self._source, "poster", paint)
+            paint = partial(self._files.steps.png, self._path, number, row, None, [0], False)
+            return self._files.output.picture(self._source, "poster", paint)
         png = self._robot.poster()
-        return None if png is None else self._reading.outlet.picture(self._source, "poster", partial(bytes, png))
+        return None if png is None else self._files.output.picture(self._source, "poster", partial(bytes, png))
 
     def _stream_numbers(self, stored: StoredSteps) -> list[int]:
         """The offending stream leads, and then those in colour."""
@@ -124,7 +124,7 @@ class StoredRecording:
         return sorted(range(len(names)), key=lambda n: (names[n] != offending, not names[n].endswith("rgb")))
 
     def _describe(self) -> JsonObject:
-        stored = self._reading.steps.read(self._path)
+        stored = self._files.steps.read(self._path)
         columns = _columns(stored)
         rows = list(self._rows(stored, columns))
         numbers = self._stream_numbers(stored)
@@ -147,7 +147,7 @@ class StoredRecording:
             "rows": rows,
             "marked": rows[marked]["step"],
             "robot": self._robot.describe(columns, marked, labels),
-            **describe_numbers(fields, self._last_telling_row(len(rows), marked), offender, starts),
+            **describe_numbers(fields, self._last_informative_row(len(rows), marked), offender, starts),
         }
 
     def _marked_row(self, stored: StoredSteps) -> int:
@@ -158,7 +158,7 @@ class StoredRecording:
         pictured = (stream.present[nearest:] for stream in stored.streams if stream.spec.name == self._fault.field)
         return nearest + int(next(pictured, np.ones(1)).argmax())
 
-    def _last_telling_row(self, count: int, marked: int) -> int:
+    def _last_informative_row(self, count: int, marked: int) -> int:
         """A spike is marked where it began to build up. After a NaN, soon everything is."""
         return count - 1 if self._fault is not None and self._fault.kind == "spike" else marked
 
@@ -190,7 +190,7 @@ class StoredRecording:
     def _add_frames(self, rows: list[JsonObject], stored: StoredSteps, number: int, columns: list[int]) -> None:
         """A row without a frame, as between those that were sampled, holds the one before and says so."""
         stream = stored.streams[number]
-        painter = self._reading.steps.painter(self._path, number)
+        painter = self._files.steps.painter(self._path, number)
         present = np.flatnonzero(stream.present).tolist()
         steady_tone = [painter.read(row, columns).tone for row in present][-1]
         held: list[JsonObject] = []
@@ -205,14 +205,14 @@ class StoredRecording:
     def _frames(self, stored: StoredSteps, number: int, row: int, columns: list[int], tone: Tone) -> list[JsonObject]:
         """One for each env, all cut from one picture. Depth has its own range in each, as in a capture."""
         stream = stored.streams[number]
-        reading = self._reading.steps.painter(self._path, number).read(row, columns)
+        reading = self._files.steps.painter(self._path, number).read(row, columns)
         # In other streams, values that are not finite are mostly the sky of a depth image.
         is_marked = self._fault is not None and (self._fault.kind, self._fault.field) == ("nonfinite", stream.spec.name)
         tone = reading.tone if tone.kind == "depth" else tone
-        paint = partial(self._reading.steps.png, self._path, number, row, tone, columns, is_marked)
+        paint = partial(self._files.steps.png, self._path, number, row, tone, columns, is_marked)
         shared: JsonObject = {
             "stream": stream.spec.name,
-            "src": self._reading.outlet.picture(self._source, f"{number}_{row}", paint),
+            "src": self._files.output.picture(self._source, f"{number}_{row}", paint),
             "marked": is_marked,
         }
         if tone.kind == "depth" and tone.scale is not None:

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from isaaclab_capture.datasets.format import DatasetError, DatasetFormat, Rollout
+from isaaclab_capture.datasets.format import DatasetError, DatasetFormat, RecordedRollout
 from isaaclab_capture.datasets.formats.hdf5 import public
 from isaaclab_capture.datasets.formats.hdf5.file import Hdf5File, names_in
 from isaaclab_capture.datasets.formats.hdf5.frames import read_frames
 from isaaclab_capture.datasets.formats.hdf5.named import contents, read_named
 from isaaclab_capture.datasets.formats.hdf5.steps import read_steps
-from isaaclab_capture.datasets.formats.hdf5.tables import Layout
+from isaaclab_capture.datasets.formats.hdf5.tables import RecognisedLayout
 from isaaclab_capture.datasets.tracks import Track
 
 _READERS = (
@@ -24,14 +24,14 @@ _READERS = (
 )
 
 
-def _recognise(hdf5: Hdf5File) -> Layout | None:
+def _recognise(hdf5: Hdf5File) -> RecognisedLayout | None:
     for read in _READERS:
         if (layout := read(hdf5)) is not None:
             return layout
     return None
 
 
-def read_layout(hdf5: Hdf5File, fields: Mapping[str, str]) -> Layout:
+def read_layout(hdf5: Hdf5File, fields: Mapping[str, str]) -> RecognisedLayout:
     """A file that lacks the named `fields` may still be in a known layout."""
     if (known := public.read_d3rlpy(hdf5)) is not None:
         if fields:
@@ -57,7 +57,7 @@ class Hdf5Format(DatasetFormat):
     description = ".hdf5, .h5 or .hdf files"
 
     _hdf5: Hdf5File | None = None
-    _rollout: Rollout | None = None
+    _rollout: RecordedRollout | None = None
 
     @classmethod
     def recognises(cls, path: Path) -> bool:
@@ -72,7 +72,7 @@ class Hdf5Format(DatasetFormat):
         self.layout, tracks, self._rollout = read_layout(self._hdf5, self.fields)
         return tracks
 
-    def rollout(self) -> Rollout | None:
+    def rollout(self) -> RecordedRollout | None:
         return self._rollout
 
     def close(self) -> None:

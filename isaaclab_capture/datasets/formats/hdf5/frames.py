@@ -10,9 +10,9 @@ from isaaclab_capture.data.arrays import HostArray, is_numeric
 from isaaclab_capture.datasets.columns import decode_image, is_encoded
 from isaaclab_capture.datasets.export import FORMAT, FORMAT_VERSION
 from isaaclab_capture.datasets.formats.hdf5.file import Hdf5File, attribute, gaps, names_in, numbered, subgroup
-from isaaclab_capture.datasets.formats.hdf5.tables import Layout, check_version
+from isaaclab_capture.datasets.formats.hdf5.tables import RecognisedLayout, check_version
 from isaaclab_capture.datasets.formats.hdf5.values import WholeReader, boxed
-from isaaclab_capture.datasets.limits import check_sample_size
+from isaaclab_capture.datasets.damage import check_sample_size
 from isaaclab_capture.datasets.tracks import REWARD, Block, FieldPath, Track, is_action
 
 Fields = dict[FieldPath, HostArray]
@@ -122,7 +122,7 @@ def _image_as_state(key: FieldPath) -> FieldPath:
     return _STATE if key == _IMAGE else ("stored_state", *key[1:]) if key[0] == "state" else key
 
 
-def read_frames(hdf5: Hdf5File) -> Layout | None:
+def read_frames(hdf5: Hdf5File) -> RecognisedLayout | None:
     entries = numbered(hdf5.file, "frame")
     ours = attribute(hdf5.file, "format") == FORMAT
     declared = attribute(hdf5.file, "num_frames")
@@ -136,9 +136,9 @@ def read_frames(hdf5: Hdf5File) -> Layout | None:
     held = {name for group in groups if group is not None for name in names_in(group)}
     if ours or "image" not in held or held & {"state", "next_state"}:
         whole = attribute(hdf5.file, "selection") is None
-        return Layout(
+        return RecognisedLayout(
             "buffer export", SampleGroups(hdf5, entries, _unescape if ours else tuple, whole).track(len(entries))
         )
     hdf5.note("Frame i is taken as state and frame i+1 as next_state, and reward_extra is added to reward.")
     episode = _FrameEpisode(hdf5, entries, _image_as_state)
-    return Layout("frame episodes", episode.track(episode.count()))
+    return RecognisedLayout("frame episodes", episode.track(episode.count()))

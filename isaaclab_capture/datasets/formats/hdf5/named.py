@@ -10,7 +10,7 @@ from isaaclab_capture.datasets.fields import Schema, named_roles
 from isaaclab_capture.datasets.format import DatasetError
 from isaaclab_capture.datasets.formats.hdf5.file import Hdf5File, names_in, resolve, subgroup
 from isaaclab_capture.datasets.formats.hdf5.frames import SampleGroups
-from isaaclab_capture.datasets.formats.hdf5.tables import Layout, episode_tracks, flat_track
+from isaaclab_capture.datasets.formats.hdf5.tables import RecognisedLayout, episode_tracks, flat_track
 
 _LISTED = 40  # lines, about a screenful
 _MOST_ALIKE = 3  # names that differ only in a number are all shown up to so many, as they may be cameras
@@ -30,7 +30,7 @@ def _matching_groups(file: h5py.File, pattern: str) -> list[tuple[int, str]]:
     return list(enumerate(sorted(paths)))
 
 
-def read_named(hdf5: Hdf5File, fields: Mapping[str, str]) -> Layout:
+def read_named(hdf5: Hdf5File, fields: Mapping[str, str]) -> RecognisedLayout:
     schema = Schema(named_roles(fields), surplus=(0, 1))
     pattern = fields.get("episodes", fields.get("samples"))
     entries = [] if pattern is None else _matching_groups(hdf5.file, pattern)
@@ -41,10 +41,10 @@ def read_named(hdf5: Hdf5File, fields: Mapping[str, str]) -> Layout:
         if all(isinstance(resolve(group, path), str) for group in groups):
             raise DatasetError(f"it has no {path!r} to read as the {role}. {contents(hdf5)}")
     if "samples" in fields:
-        return Layout("named fields", SampleGroups(hdf5, entries, schema.rename).track(len(entries)))
+        return RecognisedLayout("named fields", SampleGroups(hdf5, entries, schema.rename).track(len(entries)))
     if entries:
-        return Layout("named fields", episode_tracks(hdf5, hdf5.file, entries, schema))
-    return Layout("named fields", flat_track(hdf5, schema))
+        return RecognisedLayout("named fields", episode_tracks(hdf5, hdf5.file, entries, schema))
+    return RecognisedLayout("named fields", flat_track(hdf5, schema))
 
 
 def contents(hdf5: Hdf5File) -> str:

@@ -9,7 +9,7 @@ import h5py
 from isaaclab_capture.datasets.arrays import Count, fill_table
 from isaaclab_capture.datasets.fields import Schema
 from isaaclab_capture.datasets.formats.hdf5.file import Hdf5File, attribute, gaps, names_in, numbered, resolve, subgroup
-from isaaclab_capture.datasets.formats.hdf5.tables import Layout, episode_tracks, flat_track
+from isaaclab_capture.datasets.formats.hdf5.tables import RecognisedLayout, episode_tracks, flat_track
 from isaaclab_capture.datasets.formats.hdf5.values import slabs_of
 from isaaclab_capture.datasets.tables import Table
 from isaaclab_capture.datasets.tracks import BlockReader, FieldPath, Track
@@ -18,7 +18,7 @@ _ROLES = {"observations": "state", "actions": "action", "rewards": "reward"}
 _NAME = re.compile(r"(observations|actions|rewards)_([0-9]{1,18})(?:_([0-9]+))?")  # the last is a tuple's part
 
 
-def read_demos(hdf5: Hdf5File) -> Layout | None:
+def read_demos(hdf5: Hdf5File) -> RecognisedLayout | None:
     """Isaac Lab's recorder writes robomimic's layout without rewards, and robosuite without observations too."""
     data = subgroup(hdf5.file, "data")
     if data is None or not ((entries := numbered(data, "demo")) or "env_args" in data.attrs):
@@ -38,10 +38,10 @@ def read_demos(hdf5: Hdf5File) -> Layout | None:
     if (declared := attribute(data, "total")) not in (None, total):
         message = f"this attribute is {declared}, but the {len(tracks):,} demos have {total:,} samples"
         hdf5.flag_overall("length", "data/total", message)
-    return Layout(name, tracks)
+    return RecognisedLayout(name, tracks)
 
 
-def read_minari(hdf5: Hdf5File) -> Layout | None:
+def read_minari(hdf5: Hdf5File) -> RecognisedLayout | None:
     if not (entries := numbered(hdf5.file, "episode")):
         return None
     first = subgroup(hdf5.file, entries[0][1])
@@ -49,10 +49,10 @@ def read_minari(hdf5: Hdf5File) -> Layout | None:
         return None
     roles = {"observations": "state", "actions": "action", "rewards": "reward"}
     schema = Schema({**roles, "terminations": "terminated", "truncations": "truncated"}, (1,), with_reset=("infos",))
-    return Layout("Minari", episode_tracks(hdf5, hdf5.file, entries, schema))
+    return RecognisedLayout("Minari", episode_tracks(hdf5, hdf5.file, entries, schema))
 
 
-def read_maniskill(hdf5: Hdf5File) -> Layout | None:
+def read_maniskill(hdf5: Hdf5File) -> RecognisedLayout | None:
     if not (entries := numbered(hdf5.file, "traj")):
         return None
     first = subgroup(hdf5.file, entries[0][1])
@@ -60,32 +60,32 @@ def read_maniskill(hdf5: Hdf5File) -> Layout | None:
         return None
     roles = {"obs": "state", "actions": "action", "rewards": "reward"}
     schema = Schema({**roles, "terminated": "terminated", "truncated": "truncated"}, surplus=(1,))
-    return Layout("ManiSkill", episode_tracks(hdf5, hdf5.file, entries, schema))
+    return RecognisedLayout("ManiSkill", episode_tracks(hdf5, hdf5.file, entries, schema))
 
 
-def read_d4rl(hdf5: Hdf5File) -> Layout | None:
+def read_d4rl(hdf5: Hdf5File) -> RecognisedLayout | None:
     if not {"observations", "actions", "rewards"}.issubset(names_in(hdf5.file)):
         return None
     roles = {"observations": "state", "actions": "action", "rewards": "reward", "next_observations": "next_state"}
     flags = {"terminals": "terminated", "timeouts": "truncated", "dones": "done"}
     schema = Schema({**roles, **flags}, ignored=("metadata",))
-    return Layout("D4RL", flat_track(hdf5, schema))
+    return RecognisedLayout("D4RL", flat_track(hdf5, schema))
 
 
-def read_aloha(hdf5: Hdf5File) -> Layout | None:
+def read_aloha(hdf5: Hdf5File) -> RecognisedLayout | None:
     observations = subgroup(hdf5.file, "observations")
     if "action" not in names_in(hdf5.file) or observations is None or "qpos" not in names_in(observations):
         return None
     schema = Schema({"observations": "state", "action": "action"}, ignored=("compress_len",))
-    return Layout("ALOHA", flat_track(hdf5, schema, many_episodes=False))
+    return RecognisedLayout("ALOHA", flat_track(hdf5, schema, many_episodes=False))
 
 
-def read_robotwin(hdf5: Hdf5File) -> Layout | None:
+def read_robotwin(hdf5: Hdf5File) -> RecognisedLayout | None:
     actions = subgroup(hdf5.file, "joint_action")
     if actions is None or "vector" not in names_in(actions) or subgroup(hdf5.file, "observation") is None:
         return None
     schema = Schema({"observation": "state", "joint_action/vector": "action"})
-    return Layout("RoboTwin", flat_track(hdf5, schema, many_episodes=False))
+    return RecognisedLayout("RoboTwin", flat_track(hdf5, schema, many_episodes=False))
 
 
 def _scalar(hdf5: Hdf5File, name: str) -> int | None:
@@ -115,7 +115,7 @@ def _open(hdf5: Hdf5File, number: int, names: dict[FieldPath, str], length: int,
     return fill_table(hdf5.dataset, table, arrays, Count(length, names[min(names)], length), (0,))
 
 
-def read_d3rlpy(hdf5: Hdf5File) -> Layout | None:
+def read_d3rlpy(hdf5: Hdf5File) -> RecognisedLayout | None:
     held = names_in(hdf5.file)
     if "num_episodes" not in held:
         return None
@@ -136,4 +136,4 @@ def read_d3rlpy(hdf5: Hdf5File) -> Layout | None:
         length = _rows(hdf5, names[min(names)])  # the actions, if there are any
         opener = partial(_open, hdf5, number, names, length, missing_before.get(position))
         tracks.append(Track(length, opener, "step {}".format, str(number), startup=position == 0))
-    return Layout("d3rlpy", tracks)
+    return RecognisedLayout("d3rlpy", tracks)

@@ -15,9 +15,9 @@ from isaaclab_capture.data.arrays import HostArray, Mask
 from isaaclab_capture.data.describe import describe_vector
 from isaaclab_capture.data.fields import FieldSpec, Role
 from isaaclab_capture.datasets.columns import StoredColumn
-from isaaclab_capture.datasets.format import DatasetError, Rollout
+from isaaclab_capture.datasets.format import DatasetError, RecordedRollout
 from isaaclab_capture.datasets.formats.hdf5.file import Hdf5File, attribute
-from isaaclab_capture.datasets.formats.hdf5.tables import Layout, check_version
+from isaaclab_capture.datasets.formats.hdf5.tables import RecognisedLayout, check_version
 from isaaclab_capture.datasets.formats.hdf5.values import WholeReader, read_rows, slabs_of
 from isaaclab_capture.datasets.tables import Table
 from isaaclab_capture.datasets.tracks import BlockReader, FieldPath, Track, field_name
@@ -99,7 +99,7 @@ class _StepsLayout:
             table.add(field.path, StoredColumn(self._hdf5.dataset, field.path, slabs, rows, present))
         return table.blocks
 
-    def rollout(self) -> Rollout:
+    def rollout(self) -> RecordedRollout:
         stored, file = self._stored, self._hdf5.file
         env_ids = tuple(stored.env_ids.tolist())
         # The samples are the first env's steps, then the second's. A reset belongs to the step that follows it.
@@ -108,7 +108,7 @@ class _StepsLayout:
         samples = np.minimum(steps_before, count - 1)[:, None] + count * np.arange(len(env_ids))
         path = os.path.abspath(file.filename)
         is_recording = "incident" in file.attrs
-        return Rollout(
+        return RecordedRollout(
             run=(path if is_recording else os.path.dirname(path), env_ids),
             env_ids=env_ids,
             global_steps=stored.global_steps,
@@ -134,7 +134,7 @@ def _read_whole(dataset: h5py.Dataset) -> HostArray:
     return np.asarray(WholeReader().read(dataset)[0])
 
 
-def read_steps(hdf5: Hdf5File) -> Layout | None:
+def read_steps(hdf5: Hdf5File) -> RecognisedLayout | None:
     if attribute(hdf5.file, "format") != schema.FORMAT:
         return None
     check_version(hdf5, schema.FORMAT_VERSION)
@@ -146,4 +146,4 @@ def read_steps(hdf5: Hdf5File) -> Layout | None:
     except BrokenStepsFile as error:
         raise DatasetError(f"{error}. Copy or record it again.") from error
     layout = _StepsLayout(hdf5, stored)
-    return Layout("capture", list(layout.tracks()), layout.rollout())
+    return RecognisedLayout("capture", list(layout.tracks()), layout.rollout())

@@ -9,7 +9,7 @@ from isaaclab_capture.datasets.formats.lerobot.info import INFO_FILE, Info
 from isaaclab_capture.datasets.tracks import Track, field_name
 
 if TYPE_CHECKING:
-    from isaaclab_capture.datasets.formats.lerobot.reader import Reader
+    from isaaclab_capture.datasets.formats.lerobot.reader import LeRobotReader
 
 
 class LeRobotFormat(DatasetFormat):
@@ -17,7 +17,7 @@ class LeRobotFormat(DatasetFormat):
     description = f"LeRobot folders, with {INFO_FILE}"
     kinds = ("index", "statistics")
 
-    _reader: "Reader | None" = None
+    _reader: "LeRobotReader | None" = None
 
     @classmethod
     def recognises(cls, path: Path) -> bool:
@@ -37,9 +37,9 @@ class LeRobotFormat(DatasetFormat):
         self.period = 1 / info.fps
         self.element_names = {field_name(feature.key): feature.names for feature in info.features.values()}
         with explaining_missing_extras("Reading the LeRobot format"):
-            from isaaclab_capture.datasets.formats.lerobot.reader import Reader
+            from isaaclab_capture.datasets.formats.lerobot.reader import LeRobotReader
 
-            self._reader = Reader(self, info)
+            self._reader = LeRobotReader(self, info)
         return self._reader.tracks()
 
     def check_whole(self) -> None:

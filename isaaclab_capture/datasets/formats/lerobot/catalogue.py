@@ -14,11 +14,11 @@ from isaaclab_capture.datasets.damage import check_metadata_size, is_lfs_pointer
 from isaaclab_capture.datasets.format import DatasetFormat
 from isaaclab_capture.datasets.formats.arrow import ARROW_ERRORS
 from isaaclab_capture.datasets.formats.lerobot.info import INFO_FILE, Info, fill_path
-from isaaclab_capture.datasets.limits import MAX_METADATA_BYTES, check_episode_count
+from isaaclab_capture.datasets.damage import MAX_METADATA_BYTES, check_episode_count
 
 
 @dataclass(frozen=True)
-class Clip:
+class VideoSegment:
     """One camera's part of an episode."""
 
     file: str
@@ -28,12 +28,12 @@ class Clip:
 
 
 @dataclass(frozen=True)
-class Entry:
+class EpisodeEntry:
     number: int
     length: int | None
     """None if the metadata doesn't list the episode."""
     table: str
-    clips: dict[str, Clip]
+    clips: dict[str, VideoSegment]
     """By the name of the feature."""
     indices: range | None = None
     """What its `index` column should hold, where the loader finds the rows by that."""
@@ -83,7 +83,7 @@ def episode_tables(root: Path) -> list[Path]:
     return sorted(root.glob("meta/episodes/*/*.parquet"))
 
 
-def _separate_entries(dataset: DatasetFormat, info: Info) -> list[Entry]:
+def _separate_entries(dataset: DatasetFormat, info: Info) -> list[EpisodeEntry]:
     name = "meta/episodes.jsonl"
     lengths = {}
     for _, record in json_lines(dataset, name):
@@ -94,15 +94,15 @@ def _separate_entries(dataset: DatasetFormat, info: Info) -> list[Entry]:
     entries = []
     for number in sorted(numbers):
         place = {"episode_chunk": number // info.chunks_size, "episode_index": number}
-        clips = {video.name: Clip(fill_path(info.video_path, video_key=video.name, **place)) for video in info.videos}
-        entries.append(Entry(number, lengths.get(number), fill_path(info.data_path, **place), clips))
+        clips = {video.name: VideoSegment(fill_path(info.video_path, video_key=video.name, **place)) for video in info.videos}
+        entries.append(EpisodeEntry(number, lengths.get(number), fill_path(info.data_path, **place), clips))
     if lengths and (unlisted := sorted(numbers - lengths.keys())):
         message = f"lacks {len(unlisted):,} of the episodes that have a table, from episode {unlisted[0]}"
         dataset.flag_overall("missing", name, message)
     return entries
 
 
-def _shared_entry(info: Info, row: JsonObject, where: str) -> Entry:
+def _shared_entry(info: Info, row: JsonObject, where: str) -> EpisodeEntry:
     def number(key: str) -> int:
         return int(typed(row, key, int, where))
 
@@ -114,12 +114,12 @@ def _shared_entry(info: Info, row: JsonObject, where: str) -> Entry:
     for video in info.videos:
         prefix = f"videos/{video.name}"
         start, end = (typed(row, f"{prefix}/{side}_timestamp", float, where) for side in ("from", "to"))
-        clips[video.name] = Clip(file_of(info.video_path, prefix, video_key=video.name), start, end)
+        clips[video.name] = VideoSegment(file_of(info.video_path, prefix, video_key=video.name), start, end)
     indices = range(number("dataset_from_index"), number("dataset_to_index"))
-    return Entry(number("episode_index"), number("length"), file_of(info.data_path, "data"), clips, indices)
+    return EpisodeEntry(number("episode_index"), number("length"), file_of(info.data_path, "data"), clips, indices)
 
 
-def _shared_entries(dataset: DatasetFormat, info: Info) -> list[Entry]:
+def _shared_entries(dataset: DatasetFormat, info: Info) -> list[EpisodeEntry]:
     tables = episode_tables(dataset.path)
     if not tables:
         dataset.flag_overall("missing", "meta/episodes", "has no table. Download it again")
@@ -130,7 +130,7 @@ def _shared_entries(dataset: DatasetFormat, info: Info) -> list[Entry]:
     ]
 
 
-def read_entries(dataset: DatasetFormat, info: Info) -> list[Entry]:
+def read_entries(dataset: DatasetFormat, info: Info) -> list[EpisodeEntry]:
     check_episode_count(INFO_FILE, info.total_episodes)
     return _shared_entries(dataset, info) if info.shares_files else _separate_entries(dataset, info)
 

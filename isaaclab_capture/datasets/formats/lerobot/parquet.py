@@ -13,7 +13,7 @@ from isaaclab_capture.data.arrays import HostArray, is_numeric
 from isaaclab_capture.datasets.episodes.clocks import OFF_RATE
 from isaaclab_capture.datasets.format import DatasetFormat
 from isaaclab_capture.datasets.formats.arrow import to_numpy
-from isaaclab_capture.datasets.formats.lerobot.catalogue import Entry
+from isaaclab_capture.datasets.formats.lerobot.catalogue import EpisodeEntry
 from isaaclab_capture.datasets.formats.lerobot.info import INFO_FILE, TOLERANCE, Info
 from isaaclab_capture.datasets.tracks import field_name
 
@@ -76,7 +76,7 @@ class Cursor:
 
 
 def check_table(
-    dataset: DatasetFormat, info: Info, entry: Entry, columns: Mapping[str, HostArray], tasks: set[int]
+    dataset: DatasetFormat, info: Info, entry: EpisodeEntry, columns: Mapping[str, HostArray], tasks: set[int]
 ) -> None:
     """`columns` are those that hold no pictures, (T,...) each."""
     for name, values in columns.items():
@@ -92,7 +92,7 @@ def check_table(
         _check_drift(dataset, info, scalars["timestamp"])
 
 
-def _check_numbering(dataset: DatasetFormat, entry: Entry, scalars: Mapping[str, HostArray]) -> None:
+def _check_numbering(dataset: DatasetFormat, entry: EpisodeEntry, scalars: Mapping[str, HostArray]) -> None:
     for name, values in scalars.items():
         steps = np.arange(len(values))
         if name == "episode_index":

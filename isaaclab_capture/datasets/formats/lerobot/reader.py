@@ -9,18 +9,18 @@ import pyarrow as pa
 
 from isaaclab_capture.data.arrays import HostArray, is_numeric
 from isaaclab_capture.data.fields import Role
-from isaaclab_capture.datasets.damage import Loss, why_lost
+from isaaclab_capture.datasets.damage import LostFile, why_lost
 from isaaclab_capture.datasets.format import UNCHECKED, DatasetError, DatasetFormat
 from isaaclab_capture.datasets.formats.arrow import ARROW_ERRORS, ImageFiles, to_numpy
-from isaaclab_capture.datasets.formats.lerobot.catalogue import Entry, read_entries, read_task_numbers
+from isaaclab_capture.datasets.formats.lerobot.catalogue import EpisodeEntry, read_entries, read_task_numbers
 from isaaclab_capture.datasets.formats.lerobot.info import INFO_FILE, Info
 from isaaclab_capture.datasets.formats.lerobot.parquet import Cursor, check_table, open_parquet, rows_by_episode
-from isaaclab_capture.datasets.formats.lerobot.statistics import Statistics
+from isaaclab_capture.datasets.formats.lerobot.statistics import StatisticsCheck
 from isaaclab_capture.datasets.tables import ArrayColumn, Table, lost_episode
 from isaaclab_capture.datasets.tracks import Block, BlockReader, Track, field_name, role_of
 
 if TYPE_CHECKING:
-    from isaaclab_capture.datasets.formats.lerobot.video import Camera
+    from isaaclab_capture.datasets.formats.lerobot.video import CameraVideos
 
 _NUMBER_BATCH = 1024
 _PICTURE_BATCH = 16
@@ -49,22 +49,22 @@ class _TableFile:
         return to_numpy(column.field("bytes") if pa.types.is_struct(column.type) else column)
 
 
-class Reader:
+class LeRobotReader:
     def __init__(self, dataset: DatasetFormat, info: Info) -> None:
         self._dataset = dataset
         self._info = info
         self._entries = read_entries(dataset, info)
         self._tasks = read_task_numbers(dataset, info)
-        self._statistics = Statistics(dataset, info)
+        self._statistics = StatisticsCheck(dataset, info)
         self._table: _TableFile | None = None
-        self._cameras: dict[str, Camera] = {}
+        self._cameras: dict[str, CameraVideos] = {}
         if info.videos:
             from isaaclab_capture.datasets.formats.lerobot import video
 
             for feature in info.videos:
-                self._cameras[feature.name] = video.Camera(dataset, feature, info.fps, self._entries)
+                self._cameras[feature.name] = video.CameraVideos(dataset, feature, info.fps, self._entries)
         self._expected_rows = 0
-        self._rows: list[tuple[Entry, range]] = []
+        self._rows: list[tuple[EpisodeEntry, range]] = []
 
     def close(self) -> None:
         for camera in self._cameras.values():
@@ -96,11 +96,11 @@ class Reader:
         except (*ARROW_ERRORS, KeyError, ValueError):
             return None
 
-    def _unlisted(self, located: dict[str, dict[int | None, range] | None]) -> list[Entry]:
+    def _unlisted(self, located: dict[str, dict[int | None, range] | None]) -> list[EpisodeEntry]:
         """Episodes in shared tables of which the metadata knows nothing."""
         listed = {entry.number for entry in self._entries}
         unlisted = [
-            Entry(number, None, name, {})
+            EpisodeEntry(number, None, name, {})
             for name, episodes in located.items()
             for number in episodes or ()
             if number is not None and number not in listed
@@ -110,18 +110,18 @@ class Reader:
             self._dataset.flag_overall("missing", "meta/episodes", message)
         return unlisted
 
-    def _track(self, entry: Entry, episodes: dict[int | None, range] | None) -> Track:
+    def _track(self, entry: EpisodeEntry, episodes: dict[int | None, range] | None) -> Track:
         name = str(entry.number)
         lost = partial(lost_episode, self._dataset, name)
         if episodes is None:
             return lost(why_lost(self._dataset.path, entry.table, is_shared=self._info.shares_files))
         rows = episodes.get(None) or episodes.get(entry.number)
         if not rows:
-            return lost(Loss("missing", f"has no rows in {entry.table}", entry.table))
+            return lost(LostFile("missing", f"has no rows in {entry.table}", entry.table))
         self._rows.append((entry, rows))
         return Track(len(rows), partial(self._open, entry, rows), "step {}".format, name, startup=entry.number == 0)
 
-    def _check_totals(self, entries: list[Entry], tracks: list[Track]) -> None:
+    def _check_totals(self, entries: list[EpisodeEntry], tracks: list[Track]) -> None:
         """Against what is listed, so that a missing file is not reported twice."""
         lengths = [entry.length or track.length for entry, track in zip(entries, tracks, strict=True)]
         self._expected_rows = sum(lengths)
@@ -136,7 +136,7 @@ class Reader:
                     "length", name, f"is {stated:,} in {INFO_FILE}, but there are {counted:,}", cause=INFO_FILE
                 )
 
-    def _open(self, entry: Entry, rows: range) -> BlockReader:
+    def _open(self, entry: EpisodeEntry, rows: range) -> BlockReader:
         table = Table(len(rows))
         if entry.length not in (None, len(rows)):
             message = f"has {len(rows):,} rows in {entry.table}, but the metadata gives a length of {entry.length}"
@@ -159,7 +159,7 @@ class Reader:
             table.block_bytes = _VIDEO_BLOCK_BYTES
         return partial(self._blocks, table, entry)
 
-    def _numbers(self, entry: Entry, rows: range) -> dict[str, HostArray]:
+    def _numbers(self, entry: EpisodeEntry, rows: range) -> dict[str, HostArray]:
         """The (T,...) columns of an episode that hold no pictures."""
         if self._table is None or self._table.name != entry.table:
             if self._table is not None:
@@ -168,7 +168,7 @@ class Reader:
         stored = self._table.numbers.read(rows.start, rows.stop)
         return {name: to_numpy(stored[name]) for name in stored.column_names}
 
-    def _add_table(self, table: Table, entry: Entry, rows: range, columns: Mapping[str, HostArray]) -> None:
+    def _add_table(self, table: Table, entry: EpisodeEntry, rows: range, columns: Mapping[str, HostArray]) -> None:
         assert self._table is not None
         check_table(self._dataset, self._info, entry, columns, self._tasks)
         keys = {feature.key for feature in self._info.features.values()}
@@ -187,7 +187,7 @@ class Reader:
         for name in columns.keys() - self._info.features.keys():
             self._dataset.note(f"The column {name} is not among the features, and is not read.")
 
-    def _blocks(self, table: Table, entry: Entry, start: int, stop: int) -> Iterator[Block]:
+    def _blocks(self, table: Table, entry: EpisodeEntry, start: int, stop: int) -> Iterator[Block]:
         is_whole = stop - start == table.length
         for block in table.blocks(start, stop):
             if is_whole:

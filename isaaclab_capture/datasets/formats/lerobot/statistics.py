@@ -28,7 +28,7 @@ _COMPUTE_LINE = "Compute the episode's line with LeRobot's `compute_episode_stat
 _QUANTILES = {"q01": 0.01, "q10": 0.1, "q50": 0.5, "q90": 0.9, "q99": 0.99}
 _WHOLE = -1  # stands for all elements
 
-Episodes = Callable[[], Iterable[Mapping[str, HostArray]]]
+ReadEpisodes = Callable[[], Iterable[Mapping[str, HostArray]]]
 """Reads the (T,...) columns of each episode again."""
 _OF_SPREAD = 0.1  # how far a figure may be off, in standard deviations
 _OF_SIZE = 0.002  # and beside that, of the largest value: LeRobot sums squares in float32
@@ -183,7 +183,7 @@ def _disagreements(feature: Feature, moments: Moments, stored: Mapping[str, obje
     return wrong
 
 
-def _are_relative(feature: Feature, stored: Mapping[str, object], lengths: Integers, episodes: Episodes) -> bool:
+def _are_relative(feature: Feature, stored: Mapping[str, object], lengths: Integers, episodes: ReadEpisodes) -> bool:
     """Whether they are those of `recompute_stats(relative_action=True)`: of all chunks of actions, less the state.
 
     The `count` gives the size of a chunk. Some joints, such as a gripper, may be left absolute.
@@ -220,7 +220,7 @@ def _rows_of(feature: Feature, block: Block) -> HostArray | None:
     return None
 
 
-class Statistics:
+class StatisticsCheck:
     """Follows the episodes in order, and compares each one's figures and then those of all."""
 
     def __init__(self, dataset: DatasetFormat, info: Info) -> None:
@@ -254,7 +254,7 @@ class Statistics:
             self._dataset.flag("statistics", field, message, cause=field, is_notice=self._is_version_3)
         self._of_episode.clear()
 
-    def end_dataset(self, length: int, episodes: Episodes) -> None:
+    def end_dataset(self, length: int, episodes: ReadEpisodes) -> None:
         """`length` is the number of rows that the metadata has for all episodes."""
         stored = self._stored.of_all()
         for feature, wrong in _compare(self._of_all, stored, length, needed=self._needed):

@@ -14,9 +14,9 @@ from isaaclab_capture.data.arrays import Floats, HostArray, Mask
 from isaaclab_capture.datasets.damage import typed, why_lost
 from isaaclab_capture.datasets.episodes.clocks import OFF_RATE
 from isaaclab_capture.datasets.format import UNCHECKED, DatasetFormat
-from isaaclab_capture.datasets.formats.lerobot.catalogue import Clip, Entry
+from isaaclab_capture.datasets.formats.lerobot.catalogue import VideoSegment, EpisodeEntry
 from isaaclab_capture.datasets.formats.lerobot.info import INFO_FILE, TOLERANCE, Feature
-from isaaclab_capture.datasets.limits import check_sample_size
+from isaaclab_capture.datasets.damage import check_sample_size
 from isaaclab_capture.datasets.tables import Table
 from isaaclab_capture.datasets.tracks import field_name, next_of
 
@@ -125,7 +125,7 @@ class Video:
         return pictures, times
 
 
-class _ClipColumn:
+class _SegmentColumn:
     """Each of `checks` is given a first row and the times of the frames from there, until it has found a fault."""
 
     def __init__(self, video: Video, frames: range, checks: list[Callable[[int, Floats], bool]]) -> None:
@@ -141,17 +141,17 @@ class _ClipColumn:
         return pictures, ~np.isnan(times)
 
 
-class Camera:
+class CameraVideos:
     """Keeps the last file open, since the following episode may lie in it too."""
 
-    def __init__(self, dataset: DatasetFormat, feature: Feature, fps: float, entries: Iterable[Entry]) -> None:
+    def __init__(self, dataset: DatasetFormat, feature: Feature, fps: float, entries: Iterable[EpisodeEntry]) -> None:
         self._dataset = dataset
         self._feature = feature
         self._field = field_name(feature.key)
         self._fps = fps
         self._file = ""
         self._video: Video | None = None
-        self._last_clip = Clip("", 0, 0)
+        self._last_clip = VideoSegment("", 0, 0)
         self._ends: dict[str, float] = {}
         """Of each shared file: where the metadata has its last episode end."""
         for clip in (entry.clips[feature.name] for entry in entries if entry.clips):
@@ -163,7 +163,7 @@ class Camera:
         self._video = None
         self._file = ""
 
-    def add_to(self, table: Table, clip: Clip, timestamps: HostArray | None) -> None:
+    def add_to(self, table: Table, clip: VideoSegment, timestamps: HostArray | None) -> None:
         """Add the frames of an episode whose rows have these (T,) `timestamps`. What is wrong with them is flagged."""
         video = self._open(clip)
         if video is None:
@@ -174,13 +174,13 @@ class Camera:
         checks: list[Callable[[int, Floats], bool]] = [partial(self._check_present, clip)]
         if timestamps is not None:
             checks.append(partial(self._check_times, clip, timestamps.astype(np.float64)))
-        table.add(self._feature.key, _ClipColumn(video, frames, checks))
+        table.add(self._feature.key, _SegmentColumn(video, frames, checks))
         table.full_shapes |= dict.fromkeys([self._feature.key, next_of(self._feature.key)], video.full_shape)
 
     def _flag(self, kind: str, message: str, offset: int | None = None, cause: str | None = None) -> None:
         self._dataset.flag(kind, self._field, message, offset, cause=cause)
 
-    def _open(self, clip: Clip) -> Video | None:
+    def _open(self, clip: VideoSegment) -> Video | None:
         if clip.file == self._file:
             return self._video
         self.close()
@@ -194,14 +194,14 @@ class Camera:
         self._file = clip.file
         return self._video
 
-    def _check_present(self, clip: Clip, first: int, times: Floats) -> bool:
+    def _check_present(self, clip: VideoSegment, first: int, times: Floats) -> bool:
         for row in np.flatnonzero(np.isnan(times))[:1].tolist():
             message = f"{clip.file} lacks frames from here, or they can't be decoded. Download or encode it again"
             self._flag("corrupt", message, first + row)
             return True
         return False
 
-    def _check_times(self, clip: Clip, timestamps: Floats, first: int, times: Floats) -> bool:
+    def _check_times(self, clip: VideoSegment, timestamps: Floats, first: int, times: Floats) -> bool:
         """LeRobot looks for each frame at its row's timestamp, and raises an error unless one is right there."""
         errors = np.abs(timestamps - np.arange(len(timestamps)) / self._fps)
         if not errors.max() * self._fps < OFF_RATE:
@@ -226,7 +226,7 @@ class Camera:
             message = f"{file} has {video.rate:g} frames a second, but {INFO_FILE} has {self._fps:g}"
             self._flag("time", message, cause=self._field)
 
-    def _count(self, video: Video, clip: Clip, start: int, length: int) -> int:
+    def _count(self, video: Video, clip: VideoSegment, start: int, length: int) -> int:
         """How many frames the episode has."""
         stored = video.stated_frames or start + length  # a fragmented file doesn't say
         if clip.end is None:

@@ -26,9 +26,9 @@ class MinariArrowFormat(DatasetFormat):
 
     def read_tracks(self) -> list[Track]:
         with explaining_missing_extras("Reading Minari's Arrow format"):
-            from isaaclab_capture.datasets.formats.minari.episodes import Episodes
+            from isaaclab_capture.datasets.formats.minari.episodes import MinariReader
 
         self.layout = "Minari arrow"
         folder = _data_folder(self.path)
         assert folder is not None
-        return Episodes(self, folder, read_json(folder, "metadata.json")).tracks()
+        return MinariReader(self, folder, read_json(folder, "metadata.json")).tracks()

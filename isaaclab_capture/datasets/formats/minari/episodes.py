@@ -14,7 +14,7 @@ from isaaclab_capture.data.arrays import HostArray
 from isaaclab_capture.datasets.damage import typed, why_lost
 from isaaclab_capture.datasets.format import DatasetFormat
 from isaaclab_capture.datasets.formats.arrow import ARROW_ERRORS, ImageFiles, to_numpy
-from isaaclab_capture.datasets.limits import check_episode_count
+from isaaclab_capture.datasets.damage import check_episode_count
 from isaaclab_capture.datasets.tables import ArrayColumn, Table, lost_episode
 from isaaclab_capture.datasets.tracks import BlockReader, FieldPath, Track
 
@@ -56,7 +56,7 @@ def _read_files(array: pa.ChunkedArray, start: int, stop: int) -> HostArray:
     return to_numpy(array[start:stop])
 
 
-class Episodes:
+class MinariReader:
     def __init__(self, dataset: DatasetFormat, folder: Path, metadata: JsonObject) -> None:
         self._dataset = dataset
         self._folder = folder

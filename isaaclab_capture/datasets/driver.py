@@ -11,7 +11,7 @@ from isaaclab_capture.checks.window import Field, Window
 from isaaclab_capture.data.arrays import HostArray, Integers, Mask, is_numeric
 from isaaclab_capture.data.finding import Finding, Severity
 from isaaclab_capture.datasets.findings import Findings, name_elements
-from isaaclab_capture.datasets.format import UNCHECKED, Rollout
+from isaaclab_capture.datasets.format import UNCHECKED, RecordedRollout
 from isaaclab_capture.datasets.tables import rows_per_block
 from isaaclab_capture.datasets.tracks import (
     REWARD,
@@ -43,7 +43,7 @@ def _sentence(finding: Finding) -> str:
     return f"{text}. {finding.detail.removesuffix('.')}" if finding.detail else text
 
 
-def _is_worth_a_look(notice: Finding) -> bool:
+def _is_reported(notice: Finding) -> bool:
     key = tuple(notice.field.split("/"))
     return key[0] != "next_state" and not (notice.kind == "constant" and is_of_whole_scene(key))
 
@@ -101,7 +101,7 @@ class _Run(ABC):
             if not finding.withdrawn:
                 self._settle_doubt(finding)
         if self._rows >= _FEWEST_ROWS_FOR_NOTICES:
-            self._take(list(filter(_is_worth_a_look, self._checks.notices())))
+            self._take(list(filter(_is_reported, self._checks.notices())))
 
     def _take(self, findings: list[Finding]) -> None:
         while self._installed.lately_failed:
@@ -118,14 +118,14 @@ class _Run(ABC):
             elif (finding.kind, finding.field) != ("nonfinite", field_name(REWARD)):  # that is listed as abnormal
                 self._place(finding)
 
-    def _is_news(self, finding: Finding) -> bool:
+    def _is_first_of_its_kind(self, finding: Finding) -> bool:
         key = finding.kind, finding.field, finding.term
-        is_news = key not in self._noticed
+        is_first = key not in self._noticed
         self._noticed.add(key)
-        return is_news
+        return is_first
 
     def _notice(self, finding: Finding) -> None:
-        if self._is_news(finding):
+        if self._is_first_of_its_kind(finding):
             self._findings.notice_overall(
                 finding.kind, finding.field, self._first_sample, _sentence(finding), (finding.field, finding.term)
             )
@@ -231,7 +231,7 @@ class SampleRun(_Run):
             elements=self._elements(finding),
             cause=finding.field,
         )
-        if self._is_news(finding) and self._findings.is_wanted(finding.kind, finding.field):
+        if self._is_first_of_its_kind(finding) and self._findings.is_wanted(finding.kind, finding.field):
             self.note(f"Notice ({finding.kind}) at sample #{finding.step}: {finding.field} {_sentence(finding)}.")
 
 
@@ -242,7 +242,7 @@ def _is_checkable(values: HostArray) -> bool:
 class RolloutRun(_Run):
     """Envs that were recorded side by side, perhaps in many files. They are judged as the live run was."""
 
-    def __init__(self, installed: Checks, findings: Findings, note: Note, first: Rollout) -> None:
+    def __init__(self, installed: Checks, findings: Findings, note: Note, first: RecordedRollout) -> None:
         has_just_started = first.global_steps[0] <= 1 or not first.is_step[0]
         super().__init__(installed, findings, note, first.env_ids, SIMULATOR_WARM_UP_STEPS if has_just_started else 0)
         self._run = first.run
@@ -254,10 +254,10 @@ class RolloutRun(_Run):
         self._is_step: list[Mask] = []
         self._samples: list[Integers] = []
 
-    def goes_on_in(self, rollout: Rollout) -> bool:
+    def goes_on_in(self, rollout: RecordedRollout) -> bool:
         return rollout.run == self._run and bool(rollout.global_steps[0] >= self._last_global_step)
 
-    def check(self, rollout: Rollout, first_sample: int) -> None:
+    def check(self, rollout: RecordedRollout, first_sample: int) -> None:
         """Show all of a file, whose samples are numbered from `first_sample`."""
         # A reset has the global step of the row before it, but needs a step of its own to be found again.
         advances = np.maximum(np.diff(rollout.global_steps, prepend=self._last_global_step), 1)

@@ -1,5 +1,12 @@
 """The learner's side of a run: the trainer's own curves and its checkpoints, along the steps of training."""
 
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from isaaclab_capture.base.json_numbers import JsonObject
+from isaaclab_capture.data.arrays import Floats
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property, partial
@@ -10,14 +17,41 @@ import numpy as np
 from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.data.arrays import Floats
 from isaaclab_capture.report.capture import CaptureReport
-from isaaclab_capture.report.learner.clock import steps_at
-from isaaclab_capture.report.learner.scalars import ScalarReader
-from isaaclab_capture.report.learner.tags import Tags, installed_tags
-from isaaclab_capture.report.outlet import Outlet, digest, file_version, shown_number
+from isaaclab_capture.report.learner_events import ScalarReader
+from isaaclab_capture.report.learner_events import Tags, installed_tags
+from isaaclab_capture.report.output import Output, digest, file_version, shown_number
 from isaaclab_capture.status import Facts
 from isaaclab_capture.storage.checkpoints import Checkpoint, checkpoints
 
+_LAST_UPDATE_SECONDS = 60  # after the last step, in which a trainer may still log and save
+
 _STRETCHES = 200  # of a curve, each of which keeps up to three points
+
+
+def steps_at(times: Floats, periods: Sequence[JsonObject], run: JsonObject | None) -> Floats:
+    """The training step at each of (T,) wall times, or NaN for one outside the captured training.
+
+    Args:
+        periods: Lines of `periods.jsonl`. Between their times, the pace is taken to be even.
+        run: The record of the latest process, from a summary.
+    """
+    timed = [period for period in periods if math.isfinite(period["time"])]
+    known = [(period["time"], period["last_step"]) for period in timed]
+    first_step = timed[0]["first_step"] - 1 if timed else max((period["last_step"] for period in periods), default=0)
+    if run is not None:
+        # No step was taken between two processes.
+        known.append((run["opened"], max((step for time, step in known if time < run["opened"]), default=first_step)))
+        if run["steps"] > max(step for _, step in known):
+            known.append((max(run["updated"], max(known)[0]), run["steps"]))
+    if len(known) < 2:
+        return np.full(len(times), np.nan)
+    clock, steps = np.array(sorted(known), float).T
+    if first_step < steps[0] < steps[1]:  # an earlier process, whose start is not recorded
+        start = clock[0] - (steps[0] - first_step) * (clock[1] - clock[0]) / (steps[1] - steps[0])
+        clock, steps = np.r_[start, clock], np.r_[first_step, steps]
+    placed = np.interp(times, clock, np.maximum.accumulate(steps), left=np.nan)
+    return np.where(times <= clock[-1] + _LAST_UPDATE_SECONDS, placed, np.nan)
+
 
 
 def _extremes(values: Floats) -> list[int]:
@@ -44,10 +78,10 @@ def _points(by_time: dict[float, float], place: Callable[[Floats], Floats]) -> l
 class Learner:
     """That of the run in `folder`, which the page calls `label`. Its event files are read only as they grow."""
 
-    def __init__(self, folder: Path, label: str, outlet: Outlet) -> None:
+    def __init__(self, folder: Path, label: str, output: Output) -> None:
         self._folder = folder
         self._name = f"{digest(label)}_learner"
-        self._outlet = outlet
+        self._output = output
 
     @cached_property
     def _tags(self) -> Tags:
@@ -62,12 +96,12 @@ class Learner:
         files = []
         for path in ScalarReader.files_in(self._folder):
             with suppress(PermissionError):
-                files.append(self._outlet.admit(path))
+                files.append(self._output.admit(path))
         saved = checkpoints(self._folder)
         if not files and not saved:
             return None
         version = digest(*map(file_version, files), saved, capture.periods_version, facts.steps)
-        return self._outlet.data(version, self._name, partial(self._describe, files, saved, capture, facts))
+        return self._output.data(version, self._name, partial(self._describe, files, saved, capture, facts))
 
     def _describe(self, files: list[Path], saved: list[Checkpoint], capture: CaptureReport, facts: Facts) -> JsonObject:
         place = partial(steps_at, periods=capture.period_lines(), run=facts.run)

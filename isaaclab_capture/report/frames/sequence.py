@@ -8,11 +8,22 @@ from isaaclab_capture.display.annotate import GRID_MARGINS
 from isaaclab_capture.display.grid import BORDER
 from isaaclab_capture.report.frames.episodes import EnvEpisodes
 from isaaclab_capture.report.frames.folder import FrameFolder
-from isaaclab_capture.report.frames.formats import FORMATS, StepsFiles, Wanted
-from isaaclab_capture.report.frames.returns import Outcomes
-from isaaclab_capture.report.frames.rows import Row, Rows, View
-from isaaclab_capture.report.outlet import Page, shown_number
+from isaaclab_capture.report.frames.formats import FORMATS, StepsFiles, FrameLookup
+from isaaclab_capture.report.frames.episodes import Outcomes
+from isaaclab_capture.report.frames.rows import CapturedRow, CapturedRows, View
+from isaaclab_capture.report.output import Page, shown_number
 from isaaclab_capture.storage.index import INCOMPLETE
+from collections import Counter
+from pathlib import Path
+
+from isaaclab_capture.base.json_numbers import JsonObject
+from isaaclab_capture.report.frames.folder import FrameFolder
+from isaaclab_capture.report.frames.formats import FORMATS
+from isaaclab_capture.report.frames.episodes import Outcomes
+from isaaclab_capture.report.frames.rows import IndexedRows, ListedRows
+from isaaclab_capture.report.output import digest
+from isaaclab_capture.report.files import CaptureFiles
+from isaaclab_capture.storage.run_layout import EPISODES_FILE, INDEX_FILE
 
 ROWS_PER_PAGE = 250
 # Why a frame that the index lists has no picture.
@@ -22,6 +33,7 @@ OTHER_FORMAT = "other_format"
 GONE = "gone"
 _RENDER = "render/rgb"
 _SAMPLED_ROWS = 32  # from which the envs and streams are gathered, which a resumed run may change
+
 
 
 def shown_view(view: View) -> list[object]:
@@ -34,10 +46,10 @@ def is_logged(summary: JsonObject) -> bool:
     return "episode_lines_dropped" in summary
 
 
-class Reel:
+class FrameSequence:
     """`name` sets its addresses apart."""
 
-    def __init__(self, name: str, rows: Rows, folder: FrameFolder, outcomes: Outcomes) -> None:
+    def __init__(self, name: str, rows: CapturedRows, folder: FrameFolder, outcomes: Outcomes) -> None:
         self.rows = rows
         self._name = name
         self._folder = folder
@@ -46,25 +58,25 @@ class Reel:
         self._summary: JsonObject = {}
         self._episodes: dict[int | None, EnvEpisodes] = {}
         self._streams: dict[str, None] = {}
-        self._tallies: dict[int, Counter[str]] = {}
+        self._counts: dict[int, Counter[str]] = {}
 
     @property
-    def tally(self) -> Counter[str]:
+    def counts(self) -> Counter[str]:
         """The frames of the pages that have been made: by the format that has them, or by why none does."""
-        return sum(self._tallies.values(), Counter())
+        return sum(self._counts.values(), Counter())
 
     def outline(self, summary: JsonObject) -> JsonObject:
         self._summary = summary
-        outlet = self._folder.reading.outlet
-        for number in self._pages_in_doubt():
+        output = self._folder.files.output
+        for number in self._pages_to_recheck():
             self._page_of_rows(number)
-        rows = outlet.pages(f"{self._name}_rows", self._page_of_rows)
+        rows = output.pages(f"{self._name}_rows", self._page_of_rows)
         last = len(self.rows) - 1
         with self.rows.opened() as row_at:
             for position in [*range(0, last, last // _SAMPLED_ROWS + 1), last]:
                 self._note(row_at(position))
         envs = [
-            {"env": env, "episodes": outlet.pages(f"{self._name}_env{env}", partial(self._page_of_episodes, env))}
+            {"env": env, "episodes": output.pages(f"{self._name}_env{env}", partial(self._page_of_episodes, env))}
             for env in self._episodes
         ]
         return {
@@ -76,16 +88,16 @@ class Reel:
             "isTimed": self.rows.is_timed,
         }
 
-    def _pages_in_doubt(self) -> list[int]:
+    def _pages_to_recheck(self) -> list[int]:
         """Those that lacked a file which may have been finished since, or just as it was looked for."""
-        newest = max(self._tallies, default=0)
+        newest = max(self._counts, default=0)
         return [
             number
-            for number, tally in self._tallies.items()
-            if tally[UNFINISHED] or (tally[GONE] and number >= newest - 1)
+            for number, counts in self._counts.items()
+            if counts[UNFINISHED] or (counts[GONE] and number >= newest - 1)
         ]
 
-    def _note(self, row: Row) -> None:
+    def _note(self, row: CapturedRow) -> None:
         self._streams.update(dict.fromkeys(row.streams))
         for view in row.views:
             if view.env not in self._episodes:
@@ -97,9 +109,9 @@ class Reel:
     def _page_of_rows(self, number: int) -> Page:
         start = number * ROWS_PER_PAGE
         rows = list(self.rows.read(start, start + ROWS_PER_PAGE))
-        wanted = [Wanted(start + offset, row, stream) for offset, row in enumerate(rows) for stream in row.streams]
+        wanted = [FrameLookup(start + offset, row, stream) for offset, row in enumerate(rows) for stream in row.streams]
         frames: list[list[JsonObject]] = [[] for _ in rows]
-        tally = self._tallies[number] = Counter()
+        counts = self._counts[number] = Counter()
         lacking = wanted
         for form in self._formats:
             if lacking:
@@ -107,11 +119,11 @@ class Reel:
             for frame in lacking:
                 if frame.found is not None:
                     frame.found |= self._caption(frame, is_repainted=isinstance(form, StepsFiles))
-                    tally[form.name] += 1
+                    counts[form.name] += 1
             lacking = [frame for frame in lacking if frame.found is None]
         for frame in lacking:
             frame.found = {"missing": self._why_missing(frame)}
-            tally[frame.found["missing"]] += 1
+            counts[frame.found["missing"]] += 1
         for frame in wanted:
             frames[frame.position - start].append({"stream": frame.stream, **(frame.found or {})})
         items: list[object] = []
@@ -121,7 +133,7 @@ class Reel:
         has_more = start + ROWS_PER_PAGE < len(self.rows)
         return Page(items, has_more, is_settled=has_more and not lacking)
 
-    def _caption(self, frame: Wanted, *, is_repainted: bool) -> JsonObject:
+    def _caption(self, frame: FrameLookup, *, is_repainted: bool) -> JsonObject:
         facts = frame.row.streams[frame.stream]
         caption: JsonObject = {}
         if facts.get("nonfinite"):
@@ -135,7 +147,7 @@ class Reel:
             caption["margins"] = GRID_MARGINS if is_annotated else (BORDER, 0)
         return caption
 
-    def _why_missing(self, frame: Wanted) -> str:
+    def _why_missing(self, frame: FrameLookup) -> str:
         if self._folder.is_unfinished(frame.stream, frame.row.place):
             return UNFINISHED
         if frame.row.streams[frame.stream].get(INCOMPLETE):
@@ -144,3 +156,57 @@ class Reel:
         if formats and not any(form.name in formats for form in self._formats):
             return OTHER_FORMAT
         return GONE
+
+
+
+class CapturedFrames:
+    """`name` sets its addresses apart."""
+
+    def __init__(self, path: Path, files: CaptureFiles, name: str) -> None:
+        self.index = IndexedRows(path / INDEX_FILE, files)
+        self.outcomes = Outcomes(path / EPISODES_FILE, files)
+        self._files = files
+        self._name = name
+        self._folder = FrameFolder(path, files)
+        self._indexed = FrameSequence(name, self.index, self._folder, self.outcomes)
+        self._listed: FrameSequence | None = None
+        self._listed_version: object = None
+
+    def is_replaced(self) -> bool:
+        return self.index.tail.is_replaced() or self.outcomes.tail.is_replaced()
+
+    @property
+    def counts(self) -> Counter[str]:
+        return self._indexed.counts + (self._listed.counts if self._listed else Counter())
+
+    def sequences(self, summary: JsonObject) -> list[JsonObject]:
+        """Catch up, and outline the rows of the index, and then those from before there was one."""
+        sequences = []
+        with self._files.tolerating(INDEX_FILE):
+            self._folder.homes = {stream["name"]: stream["folder"] for stream in summary.get("streams", ())}
+            self.index.catch_up()
+            self.outcomes.catch_up()
+            self.outcomes.add_up(self.index, is_logged=is_logged(summary))
+            if len(self.index):
+                sequences.append(self._indexed.outline(summary))
+        with self._files.tolerating(self._folder.path.name):
+            self._list_unindexed()
+            if self._listed is not None:
+                sequences.append(self._listed.outline(summary))
+        return sequences
+
+    def _list_unindexed(self) -> None:
+        """Isaac Lab's built-in capture keeps no index, and a run may go on in its folder."""
+        first_indexed = next(self.index.read(0, 1)).place[0] if len(self.index) else None
+        version = first_indexed or self._folder.version()
+        if version == self._listed_version:
+            return
+        self._listed, self._listed_version = None, version
+        if first_indexed is not None and first_indexed <= 1:
+            return
+        found_frames = [found for kind in FORMATS for found in kind(self._folder).found_frames()]
+        if first_indexed is not None:
+            found_frames = [found for found in found_frames if found.episode < first_indexed]
+        if found_frames:
+            name = f"{self._name}_listed{digest(len(found_frames))}"
+            self._listed = FrameSequence(name, ListedRows(found_frames), self._folder, self.outcomes)

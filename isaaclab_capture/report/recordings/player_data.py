@@ -10,7 +10,7 @@ import numpy as np
 
 from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.data.arrays import Floats, Mask
-from isaaclab_capture.report.outlet import shown_number
+from isaaclab_capture.report.output import shown_number
 from isaaclab_capture.storage import steps_schema as schema
 
 _MOST_ELEMENTS = 512  # of one field; twice a large humanoid's observation, and still quick to load
