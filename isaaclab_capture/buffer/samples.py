@@ -1,21 +1,13 @@
 """The pictures around a sample, for a person to look at."""
 
+import glob
 import operator
+import os
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing
 from itertools import accumulate
-from typing import Any
-
-from isaaclab_capture.datasets.format import DatasetError
-from isaaclab_capture.datasets.opening import Formats, reading
-from isaaclab_capture.datasets.result import CheckResult, FileResult
-from isaaclab_capture.datasets.tracks import BlockReader, Sample, Track, nest
-import glob
-import os
-from collections.abc import Iterable, Iterator
-from contextlib import closing
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,14 +15,14 @@ from numpy.typing import NDArray
 from isaaclab_capture.base.files import StrPath, make_parent, write_bytes, writing
 from isaaclab_capture.data.arrays import HostArray, is_numeric
 from isaaclab_capture.data.fields import FieldSpec
-from isaaclab_capture.datasets.result import CheckResult
+from isaaclab_capture.datasets.format import DatasetError
+from isaaclab_capture.datasets.opening import Formats, reading
+from isaaclab_capture.datasets.result import CheckResult, FileResult
 from isaaclab_capture.datasets.scan import progress_bar
-from isaaclab_capture.datasets.tracks import FieldPath, Sample, describe_field, field_name
+from isaaclab_capture.datasets.tracks import BlockReader, FieldPath, Sample, Track, describe_field, field_name, nest
 from isaaclab_capture.display.standard import Reading, StandardPainter
 from isaaclab_capture.errors import OutputError
 from isaaclab_capture.storage.png import encode_png
-
-
 
 
 class SampleReader:
@@ -92,7 +84,6 @@ def read_samples(result: CheckResult, samples: Iterable[int]) -> Iterator[dict[s
     with closing(SampleReader(result)) as reader:
         for sample in samples:
             yield nest(reader.read(operator.index(sample)))
-
 
 
 class SampleFrame(NamedTuple):

@@ -9,9 +9,9 @@ from typing import Any
 
 from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.base.messages import warn
+from isaaclab_capture.datasets.damage import MAX_DEPTH
 from isaaclab_capture.datasets.export import Export
 from isaaclab_capture.datasets.fields import check_fields
-from isaaclab_capture.datasets.damage import MAX_DEPTH
 from isaaclab_capture.datasets.opening import Formats, reading
 from isaaclab_capture.datasets.paths import check_output
 from isaaclab_capture.datasets.tracks import FieldPath, field_name, nest

@@ -2,24 +2,20 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
-
-import numpy as np
-
-from isaaclab_capture.data.arrays import HostArray
-from isaaclab_capture.datasets.columns import StoredArray, row_bytes
-from isaaclab_capture.datasets.damage import MAX_SAMPLE_BYTES, MAX_SAMPLES
-from isaaclab_capture.datasets.tables import rows_per_block
 from collections import Counter
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
-from isaaclab_capture.datasets.columns import Slabs, StoredColumn, UnreadableRows
+import numpy as np
+
+from isaaclab_capture.data.arrays import HostArray
+from isaaclab_capture.datasets.columns import Slabs, StoredArray, StoredColumn, UnreadableRows, row_bytes
+from isaaclab_capture.datasets.damage import MAX_SAMPLE_BYTES, MAX_SAMPLES
 from isaaclab_capture.datasets.fields import COUNTING_ROLES, ROLES
 from isaaclab_capture.datasets.format import UNCHECKED, DatasetError, DatasetFormat
-from isaaclab_capture.datasets.tables import Table
+from isaaclab_capture.datasets.tables import Table, rows_per_block
 from isaaclab_capture.datasets.tracks import BlockReader, FieldPath, Track, field_name
 
 _FEWEST_ROWS = 8  # fewer rows of zeros at the end are padding
@@ -88,7 +84,6 @@ def cut_unwritten(arrays: Sequence[StoredArray], length: int, name: str, flag: C
         "out here. Cut them off before training",
     )
     return written
-
 
 
 class Count(NamedTuple):

@@ -10,8 +10,8 @@ import numpy as np
 from PIL import Image
 
 from isaaclab_capture.data.arrays import HostArray, Mask
-from isaaclab_capture.datasets.format import DatasetError, DatasetFormat
 from isaaclab_capture.datasets.damage import check_sample_size
+from isaaclab_capture.datasets.format import DatasetError, DatasetFormat
 from isaaclab_capture.datasets.tracks import FieldPath, field_name
 
 _MIN_SLAB_BYTES = 2**18  # a smaller read costs mostly the library's own time

@@ -1,6 +1,5 @@
 """Why a file of a dataset can't be read, and metadata that is checked as it is read."""
 
-from isaaclab_capture.datasets.format import DatasetError
 import json
 import reprlib
 from pathlib import Path
@@ -32,7 +31,6 @@ def check_sample_size(name: str, size: int) -> None:
 def check_episode_count(declarer: str, count: int) -> None:
     if count > MAX_EPISODES:
         raise DatasetError(f"{declarer} declares {count:,} episodes, past the limit of {MAX_EPISODES:,}. Split it.")
-
 
 
 class LostFile(NamedTuple):

@@ -8,9 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from isaaclab_capture.base.plugins import load_classes, report_broken
-from isaaclab_capture.datasets.damage import LFS_CAUSE, is_lfs_pointer
+from isaaclab_capture.datasets.damage import LFS_CAUSE, MAX_SAMPLES, is_lfs_pointer
 from isaaclab_capture.datasets.format import DatasetError, DatasetFormat, NotReadError
-from isaaclab_capture.datasets.damage import MAX_SAMPLES
 from isaaclab_capture.datasets.tracks import Track
 from isaaclab_capture.errors import CaptureError, MissingDependencyError
 

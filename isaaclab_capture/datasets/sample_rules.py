@@ -1,37 +1,23 @@
 """What only stored fields can get wrong: their shapes and types. The statistics are kept on the way."""
 
 from array import array
-
-import numpy as np
-
-from isaaclab_capture.checks import detectors
-from isaaclab_capture.data.arrays import Floats, HostArray, is_numeric
-from isaaclab_capture.datasets.result import CheckResult
-from isaaclab_capture.datasets.settings import Threshold
-from isaaclab_capture.datasets.stats import histogram
-from isaaclab_capture.datasets.tracks import Block
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain
 
 import numpy as np
 
-from isaaclab_capture.checks.detectors import changed_rows
-from isaaclab_capture.data.arrays import HostArray, Mask, is_numeric
-from isaaclab_capture.datasets.findings import Findings
-from isaaclab_capture.datasets.tracks import Block, FieldPath, field_name, next_of
-from collections import Counter, defaultdict
-from dataclasses import dataclass, field
-from functools import partial
-
-import numpy as np
-
-from isaaclab_capture.checks.detectors import first_nonfinite, nonfinite_rows
-from isaaclab_capture.data.arrays import HostArray, Mask, is_numeric
+from isaaclab_capture.checks import detectors
+from isaaclab_capture.checks.detectors import changed_rows, first_nonfinite, nonfinite_rows
+from isaaclab_capture.data.arrays import Floats, HostArray, Mask, is_numeric
 from isaaclab_capture.data.fields import Role
 from isaaclab_capture.datasets.findings import Findings
-from isaaclab_capture.datasets.stats import RunningStats, Signature, signature
-from isaaclab_capture.datasets.tracks import REWARD, Block, FieldPath, field_name, role_of
-
+from isaaclab_capture.datasets.result import CheckResult
+from isaaclab_capture.datasets.settings import Threshold
+from isaaclab_capture.datasets.stats import RunningStats, Signature, histogram, signature
+from isaaclab_capture.datasets.tracks import REWARD, Block, FieldPath, field_name, next_of, role_of
 
 _PROBED_ROWS = 256
 _PROBED_BYTES = 32 * 2**20
@@ -90,7 +76,6 @@ class RewardRule:
         result.abnormal = np.flatnonzero(flagged).astype(np.int64)
         result.abnormal_rewards = rewards[flagged]
         result.histogram = histogram(rewards[has_reward])
-
 
 
 def _are_comparable(one: HostArray, other: HostArray) -> bool:
@@ -179,7 +164,6 @@ class ContinuityRule:
         if len(block) > 1 and following in block.fields and _are_comparable(block.fields[following], states):
             differs[1:] = block.has(following)[:-1] & changed_rows(block.fields[following][:-1], states[1:])
         return differs
-
 
 
 def _describe_nonfinite(values: HostArray, row: int) -> str:

@@ -14,20 +14,25 @@ from tqdm import tqdm
 
 from isaaclab_capture.base.messages import counted, printable
 from isaaclab_capture.data.ignored import Ignored
-from isaaclab_capture.datasets.sample_rules import ContinuityRule, find_order
+from isaaclab_capture.datasets.driver import Checks, Note, RolloutRun, SampleRun
 from isaaclab_capture.datasets.episodes.base import FileTraits
 from isaaclab_capture.datasets.episodes.copies import report_copies
 from isaaclab_capture.datasets.episodes.rules import EpisodeRules
 from isaaclab_capture.datasets.episodes.table import EpisodeTable
 from isaaclab_capture.datasets.export import Export
 from isaaclab_capture.datasets.findings import Findings
-from isaaclab_capture.datasets.format import UNCHECKED, DatasetError, DatasetFormat, NotReadError, Problem, RecordedRollout
-from isaaclab_capture.datasets.sample_rules import FormRules
+from isaaclab_capture.datasets.format import (
+    UNCHECKED,
+    DatasetError,
+    DatasetFormat,
+    NotReadError,
+    Problem,
+    RecordedRollout,
+)
 from isaaclab_capture.datasets.opening import Formats, reading
 from isaaclab_capture.datasets.paths import Input
 from isaaclab_capture.datasets.result import CheckResult, FileResult, Finding
-from isaaclab_capture.datasets.sample_rules import RewardRule
-from isaaclab_capture.datasets.driver import Checks, Note, RolloutRun, SampleRun
+from isaaclab_capture.datasets.sample_rules import ContinuityRule, FormRules, RewardRule, find_order
 from isaaclab_capture.datasets.tracks import Block, FieldSpecs, Track, field_name
 
 Log = Callable[[str], None]

@@ -2,16 +2,13 @@
 
 import argparse
 import math
+import os
 import reprlib
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from numbers import Real
 from typing import Any, Literal
-
-from isaaclab_capture.errors import ConfigError
-import os
-from typing import Any
 
 from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.base.plugins import suggest
@@ -139,7 +136,6 @@ SETTINGS_BY_TOPIC = {
     },
 }
 SETTINGS = {name: setting for topic in SETTINGS_BY_TOPIC.values() for name, setting in topic.items()}
-
 
 
 def _choose(presets: object, name: str | None) -> dict[str, object]:

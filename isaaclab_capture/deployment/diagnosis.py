@@ -11,11 +11,10 @@ from isaaclab_capture.base.messages import counted
 from isaaclab_capture.data.arrays import Floats, HostArray, Mask
 from isaaclab_capture.deployment import fixes
 from isaaclab_capture.deployment.evidence import STRETCH
-from isaaclab_capture.deployment.fixes import fix_history
+from isaaclab_capture.deployment.fixes import Fix, Kind, fix_history, listed, subject
 from isaaclab_capture.deployment.joints import JointMistakes
 from isaaclab_capture.deployment.layout import ObservationLayout, TermChannels, correlations, find_layout
 from isaaclab_capture.deployment.log import Log
-from isaaclab_capture.deployment.fixes import Kind, Fix, listed, subject
 from isaaclab_capture.deployment.reference import FEWEST_STEPS, Reference
 from isaaclab_capture.deployment.relations import LEAD_IN, Change, Coupling, Drive, Echo, Range, Recoil, Relations
 from isaaclab_capture.errors import ConfigError
@@ -208,7 +207,9 @@ class Checker:
                 (parts, f"{subject(parts)} not related as in training: the actions don't predict the motion")
             )
         for parts, text in misfits:
-            causes.append(Mismatch("unexplained", tuple(p.name for p in parts), f"{text}. No known mistake explains it."))
+            causes.append(
+                Mismatch("unexplained", tuple(p.name for p in parts), f"{text}. No known mistake explains it.")
+            )
         return frames, causes
 
     def _candidates(self, frames: Floats, clocked: float | None) -> Iterator[Fix]:

@@ -10,16 +10,10 @@ import numpy as np
 
 from isaaclab_capture.data.arrays import Floats, HostArray, Integers
 from isaaclab_capture.deployment import rotations
-from isaaclab_capture.scene.rotations import multiply
 from isaaclab_capture.deployment.evidence import shifted
 from isaaclab_capture.deployment.layout import ACTION, ObservationLayout, TermChannels
 from isaaclab_capture.deployment.reference import Reference
-from collections.abc import Iterator
-
-import numpy as np
-
-from isaaclab_capture.data.arrays import Floats, Integers
-from isaaclab_capture.deployment.layout import ObservationLayout, TermChannels
+from isaaclab_capture.scene.rotations import multiply
 
 Kind = Literal[
     "joint_order", "offset", "scale", "sign", "swap", "frozen", "frame", "rate", "delay", "history", "unexplained"
@@ -33,7 +27,6 @@ _OTHER_FACTORS = (3, 6, 100, 1000)
 _SLIP = 10  # times the base's speed may be off what its gait suggests, as when the robot steps in place
 _MOST_TERMS = 12  # whose order is tried. A task without names may fall into dozens
 _PERIODS = (2, 1 / 2, 4, 1 / 4, 3, 1 / 3, 10, 1 / 10, 1.5, 1 / 1.5)
-
 
 
 @dataclass(frozen=True)
@@ -154,7 +147,9 @@ def echoes(layout: ObservationLayout, frames: HostArray, scale: HostArray) -> It
     yield linear("offset", parts, f"{subject(parts)} the last action plus an offset. {fix}", channels, shift=shift)
     text = f"{subject(parts)} the last action after scaling, or the motors' targets. {fix} "
     text += "If it has that, then the log's action is not the raw one."
-    yield linear("scale", parts, text, channels, gain=gain, shift=shift, penalty=-1)  # rather than a round factor near it
+    yield linear(
+        "scale", parts, text, channels, gain=gain, shift=shift, penalty=-1
+    )  # rather than a round factor near it
     order = ((shown[:, None] - wanted[:, :, None]) ** 2).sum(axis=0).argmin(axis=1)
     if len(set(order.tolist())) == len(order):
         text = f"{subject(parts)} the last action in another joint order. {fix}"
@@ -163,9 +158,7 @@ def echoes(layout: ObservationLayout, frames: HostArray, scale: HostArray) -> It
         (1, f"{subject(parts)} the action from two steps before. {fix}"),
         (-1, f"{subject(parts)} the action of its own row. Log a copy of the observation, before the next is made."),
     ):
-        yield Fix(
-            "delay", tuple(part.name for part in parts), text, partial(_delayed, channels=channels, steps=-steps)
-        )
+        yield Fix("delay", tuple(part.name for part in parts), text, partial(_delayed, channels=channels, steps=-steps))
 
 
 def _delayed(frames: HostArray, channels: Integers, steps: int) -> HostArray:
@@ -304,7 +297,6 @@ def misread_quaternion(layout: ObservationLayout, frames: HostArray) -> Fix | No
         return fixed
 
     return Fix("frame", (part.name,), f"{subject([part])} worked out from a misread quaternion. {fix}.", undo)
-
 
 
 def _unshifted(layout: ObservationLayout, observation: Floats) -> list[TermChannels]:

@@ -7,8 +7,8 @@ from itertools import product
 import numpy as np
 
 from isaaclab_capture.data.arrays import Floats, HostArray, Integers
-from isaaclab_capture.deployment.layout import ObservationLayout, TermChannels, best_matches
 from isaaclab_capture.deployment.fixes import RARE, Fix, linear, listed, numbers, subject
+from isaaclab_capture.deployment.layout import ObservationLayout, TermChannels, best_matches
 from isaaclab_capture.deployment.reference import Reference
 from isaaclab_capture.deployment.relations import Drive, Follow, MeanPosition, Relations, Speed
 
@@ -122,7 +122,14 @@ class JointMistakes:
             text += " That order is only the closest fit, so compare the joints' names too."
         channels, source = self._joints[:, side], self._joints[order][:, side]
         return linear(
-            "joint_order", parts, text, channels, source=source, gain=gain[:, side], shift=shift[:, side], penalty=penalty
+            "joint_order",
+            parts,
+            text,
+            channels,
+            source=source,
+            gain=gain[:, side],
+            shift=shift[:, side],
+            penalty=penalty,
         )
 
     def _slots(self, role: int, order: Integers) -> tuple[list[int], Integers]:

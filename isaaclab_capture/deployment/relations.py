@@ -343,7 +343,14 @@ class Relations:
         kinds += [Echo] if len(layout.echoes) else []
         kinds += [Turn] if layout.attitude else []
         if len(layout.joints):
-            kinds += [Drive, Coupling, Follow, MeanPosition, *[Recoil] * bool(layout.attitude), *[Gait] * bool(layout.body)]
+            kinds += [
+                Drive,
+                Coupling,
+                Follow,
+                MeanPosition,
+                *[Recoil] * bool(layout.attitude),
+                *[Gait] * bool(layout.body),
+            ]
         self.by_kind: dict[type, Relation] = {kind: kind(layout, steps) for kind in kinds}
         self.training = steps.frames
         self._positions = layout.joints[:, 0] if len(layout.joints) else layout.action.channels

@@ -26,8 +26,6 @@ MISREADINGS = {
 """What the code makes of a true w, x, y, z, each with its mend."""
 
 
-
-
 def gravity_of(quaternions: Floats) -> Floats:
     """(...,3): the direction of gravity in the body's frame."""
     w, x, y, z = np.moveaxis(quaternions, -1, 0)

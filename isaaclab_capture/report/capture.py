@@ -5,16 +5,13 @@ from pathlib import Path
 
 from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.capture.resume import read_summary
-from isaaclab_capture.report.records import read_endings
+from isaaclab_capture.report.files import CaptureFiles
 from isaaclab_capture.report.find import Capture
 from isaaclab_capture.report.frames.sequence import CapturedFrames
-from isaaclab_capture.report.records import read_health
-from isaaclab_capture.report.records import read_incidents
 from isaaclab_capture.report.left_out import LeftOut
 from isaaclab_capture.report.output import Output, digest, file_version
-from isaaclab_capture.report.periods import read_period_lines, sampled_episodes, shown_period
-from isaaclab_capture.report.files import CaptureFiles
-from isaaclab_capture.report.periods import describe_terms
+from isaaclab_capture.report.periods import describe_terms, read_period_lines, sampled_episodes, shown_period
+from isaaclab_capture.report.records import read_endings, read_health, read_incidents
 from isaaclab_capture.report.steps_files import OpenSteps
 from isaaclab_capture.status import Facts
 from isaaclab_capture.storage.run_layout import ENDINGS_FILE, PERIODS_FILE, SUMMARY_FILE, TRAINING_CAPTURE

@@ -1,44 +1,39 @@
 """The page of a checked dataset."""
 
-import uuid
-from contextlib import suppress
-from dataclasses import dataclass, field
-from typing import NamedTuple
-
-from isaaclab_capture.base.json_numbers import JsonObject
-from isaaclab_capture.buffer.samples import SampleReader
-from isaaclab_capture.buffer.text import describe_sample
-from isaaclab_capture.datasets.format import DatasetError
-from isaaclab_capture.datasets.result import CheckResult, Finding, SamplePlace, episode_title
-from isaaclab_capture.datasets.tracks import Sample
-from isaaclab_capture.report.output import Output, digest
-from isaaclab_capture.report.recordings.samples import Flagged, SampleRecorder
-from isaaclab_capture.report.files import figure
 import json
 import re
+import uuid
 from collections import Counter
-from contextlib import closing
+from contextlib import closing, suppress
+from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from markupsafe import Markup, escape
 
 from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.buffer.samples import SampleReader
-from isaaclab_capture.buffer.text import edge_labels, name_place
+from isaaclab_capture.buffer.text import describe_sample, edge_labels, name_place
+from isaaclab_capture.datasets.format import DatasetError
 from isaaclab_capture.datasets.result import (
     CheckResult,
     Finding,
+    SamplePlace,
     describe_episodes,
     describe_others,
+    episode_title,
     episodes_left_out,
     has_success_rewards,
     verdict,
 )
 from isaaclab_capture.datasets.scan import progress_bar
-from isaaclab_capture.report.output import FolderOutput
+from isaaclab_capture.datasets.tracks import Sample
+from isaaclab_capture.report.files import figure
+from isaaclab_capture.report.output import FolderOutput, Output, digest
+from isaaclab_capture.report.recordings.samples import Flagged, SampleRecorder
 
 _AROUND_A_FINDING = 6  # samples: enough to see how things moved before, and whether they recover
 _AROUND_A_SAMPLE = 2  # fewer, since hundreds of rewards may be abnormal
@@ -143,7 +138,6 @@ class ExhibitMaker:
     def _add(self, exhibit: Exhibit, recording: JsonObject, streams: list[str], samples: set[int]) -> None:
         exhibit.recording = self._output.kept_data(self._source, exhibit.key, lambda: recording)
         exhibit.strips = [_strip(recording, stream, samples) for stream in streams]
-
 
 
 def _most_extreme(result: CheckResult) -> list[tuple[int, float]]:

@@ -11,12 +11,6 @@ from isaaclab_capture.errors import CaptureError
 from isaaclab_capture.report.output import Output
 from isaaclab_capture.report.steps_files import OpenSteps
 from isaaclab_capture.storage.index import read_index
-from collections.abc import Iterator
-from pathlib import Path
-
-from isaaclab_capture.report.output import Output
-from pathlib import Path
-
 
 _BLOCK = 2**21  # bytes; they stay in the cache while they are searched
 
@@ -71,7 +65,6 @@ def reason_of(error: Exception) -> str:
     return getattr(error, "strerror", None) or str(error) or type(error).__name__
 
 
-
 class Tail:
     def __init__(self, path: Path, output: Output) -> None:
         self.path = path
@@ -102,7 +95,6 @@ class Tail:
                     self._last_bytes = lines[lines.rfind(b"\n", 0, -1) + 1 :]
                 if len(lines) < len(block):
                     return
-
 
 
 def figure(value: float | None) -> str:

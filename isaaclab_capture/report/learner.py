@@ -1,13 +1,7 @@
 """The learner's side of a run: the trainer's own curves and its checkpoints, along the steps of training."""
 
 import math
-from collections.abc import Sequence
-
-import numpy as np
-
-from isaaclab_capture.base.json_numbers import JsonObject
-from isaaclab_capture.data.arrays import Floats
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
@@ -17,8 +11,7 @@ import numpy as np
 from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.data.arrays import Floats
 from isaaclab_capture.report.capture import CaptureReport
-from isaaclab_capture.report.learner_events import ScalarReader
-from isaaclab_capture.report.learner_events import Tags, installed_tags
+from isaaclab_capture.report.learner_events import ScalarReader, Tags, installed_tags
 from isaaclab_capture.report.output import Output, digest, file_version, shown_number
 from isaaclab_capture.status import Facts
 from isaaclab_capture.storage.checkpoints import Checkpoint, checkpoints
@@ -51,7 +44,6 @@ def steps_at(times: Floats, periods: Sequence[JsonObject], run: JsonObject | Non
         clock, steps = np.r_[start, clock], np.r_[first_step, steps]
     placed = np.interp(times, clock, np.maximum.accumulate(steps), left=np.nan)
     return np.where(times <= clock[-1] + _LAST_UPDATE_SECONDS, placed, np.nan)
-
 
 
 def _extremes(values: Floats) -> list[int]:

@@ -1,22 +1,20 @@
 """A few scalars out of a trainer's TensorBoard event files, however large those are."""
 
+import ast
+import importlib.util
 import io
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from fnmatch import fnmatch
-from pathlib import Path
-
-from isaaclab_capture.storage.checkpoints import trainer_files
-from isaaclab_capture.storage.events import EVENT_GLOB, read_event, span_at
-import ast
-import importlib.util
 from importlib.machinery import PathFinder
 from importlib.metadata import entry_points
 from pathlib import Path
 
 from isaaclab_capture.base.plugins import report_broken
+from isaaclab_capture.storage.checkpoints import trainer_files
+from isaaclab_capture.storage.events import EVENT_GLOB, read_event, span_at
 
 _MOST_BYTES = 2**26  # in one call of `read`: some 25,000 iterations of a legged task
 _BLOCK = 2**16
@@ -87,7 +85,6 @@ def _places(block: bytes, text: bytes) -> Iterator[int]:
     place = -1
     while (place := block.find(text, place + 1)) >= 0:
         yield place
-
 
 
 def _source(module: str) -> bytes:

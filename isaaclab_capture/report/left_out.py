@@ -113,7 +113,9 @@ class LeftOut:
         if self.last_saved_step is not None:
             steps = max(summary.get("global_step", 0), self.last_saved_step)
             why += f" The last frame is of training step {self.last_saved_step:,} of {steps:,}."
-        yield Omission(f"{counted(summary['windows_skipped'], 'window')} skipped", "budget", f"{why} {_RAISE_THE_BUDGET}")
+        yield Omission(
+            f"{counted(summary['windows_skipped'], 'window')} skipped", "budget", f"{why} {_RAISE_THE_BUDGET}"
+        )
 
     def _failures(self) -> Iterator[Omission]:
         for output, reason in self.summary.get("skipped_outputs", {}).items():

@@ -2,36 +2,27 @@
 
 import hashlib
 import json
-from abc import ABC, abstractmethod
-from collections.abc import Callable
-from pathlib import Path
-from typing import NamedTuple
-
-from isaaclab_capture.base.json_numbers import json_number
-from collections.abc import Callable, Sequence
-from functools import partial
-from pathlib import Path
-
-import jinja2
-
-from isaaclab_capture.base.messages import counted
-from isaaclab_capture.report.files import figure
-import json
 import os
 import re
 import time
 import zlib
-from collections.abc import Callable
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
+import jinja2
 from tqdm import tqdm
 
 from isaaclab_capture.base.files import StrPath, write_bytes, writing
+from isaaclab_capture.base.json_numbers import json_number
+from isaaclab_capture.base.messages import counted
 from isaaclab_capture.errors import OutputError
+from isaaclab_capture.report.files import figure
 
 FORMAT_VERSION = 3
 """It goes up when the form of kept data changes, so that an earlier report's is made again."""
@@ -120,7 +111,6 @@ def file_version(path: Path) -> tuple[int, ...]:
     return status.st_ino, status.st_size, status.st_mtime_ns
 
 
-
 def _asset(publish: Publish, name: str, parts: Sequence[str] = ()) -> str:
     """A file of `static`, or several joined under `name`, since each request costs a round trip through ssh."""
     files = [f"{part}{Path(name).suffix}" for part in parts] or [name]
@@ -139,7 +129,6 @@ def render(template: str, publish: Publish, **context: object) -> bytes:
     pages.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
     text = pages.get_template(template).render(asset=partial(_asset, publish), **context)
     return text.encode(errors="backslashreplace")
-
 
 
 def check_folder(folder: StrPath) -> Path:

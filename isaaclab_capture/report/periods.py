@@ -3,19 +3,15 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from isaaclab_capture.base.json_numbers import JsonObject
-from isaaclab_capture.report.frames.episodes import Outcomes
-from isaaclab_capture.report.output import shown_number
-from isaaclab_capture.report.files import CaptureFiles, check_version
-from isaaclab_capture.storage.run_layout import EPISODE_VERSION
-from collections.abc import Sequence
-
 import numpy as np
 
 from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.data.arrays import Floats, Integers, Mask
 from isaaclab_capture.data.episodes import TERMINATED, TRUNCATED
+from isaaclab_capture.report.files import CaptureFiles, check_version
+from isaaclab_capture.report.frames.episodes import Outcomes
 from isaaclab_capture.report.output import shown_number
+from isaaclab_capture.storage.run_layout import EPISODE_VERSION
 
 _MOST_EPISODES = 1500  # dots in a chart; more would only cover each other
 _FIGURES = ("mean", "p5", "p25", "p75", "p95")
@@ -82,7 +78,6 @@ def sampled_episodes(outcomes: Outcomes) -> JsonObject:
         for outcome in of_env[::stride]
     ]
     return {"count": len(outcomes), "stride": stride, "lacksLongOnes": outcomes.has_sums, "episodes": episodes}
-
 
 
 class _Periods:

@@ -4,29 +4,18 @@ from pathlib import Path
 
 from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.data.ignored import COLLAPSE, CRASH, EXCEPTION, rule_for
+from isaaclab_capture.report.files import CaptureFiles, check_version, within_run
 from isaaclab_capture.report.output import shown_number
-from isaaclab_capture.report.files import CaptureFiles, check_version
 from isaaclab_capture.report.recordings.player_data import index_in
 from isaaclab_capture.report.recordings.stored import ShownFault, StoredRecording
-from isaaclab_capture.report.files import within_run
-from isaaclab_capture.storage.run_layout import INCIDENT_VERSION, INCIDENTS_FILE
-from pathlib import Path
-
-from isaaclab_capture.base.json_numbers import JsonObject
-from isaaclab_capture.report.output import shown_number
-from isaaclab_capture.report.files import CaptureFiles, check_version
-from isaaclab_capture.report.recordings.stored import StoredRecording
-from isaaclab_capture.storage.run_layout import ENDING_VERSION, ENDINGS_FILE
-from pathlib import Path
-
-from isaaclab_capture.base.json_numbers import JsonObject
-from isaaclab_capture.report.output import shown_number
-from isaaclab_capture.report.files import CaptureFiles, check_version
-from isaaclab_capture.storage.run_layout import HEALTH_FILE, HEALTH_VERSION
-
-
-
-
+from isaaclab_capture.storage.run_layout import (
+    ENDING_VERSION,
+    ENDINGS_FILE,
+    HEALTH_FILE,
+    HEALTH_VERSION,
+    INCIDENT_VERSION,
+    INCIDENTS_FILE,
+)
 
 
 def _fault(line: JsonObject) -> ShownFault:
@@ -93,13 +82,15 @@ def read_incidents(folder: Path, run: Path, files: CaptureFiles) -> list[JsonObj
         with files.tolerating(INCIDENTS_FILE):
             incident = {"number": number, **_describe_incident(line, run)}
             incidents.append(incident)
-            recordings = {"recording": incident["file"], "recordingBefore": Path(line.get("recording_before") or "").name}
+            recordings = {
+                "recording": incident["file"],
+                "recordingBefore": Path(line.get("recording_before") or "").name,
+            }
             for key, name in recordings.items():
                 if name:
                     with files.tolerating(name):
                         incident[key] = StoredRecording(folder / name, files, _fault(line)).address()
     return incidents
-
 
 
 def _describe_ending(line: JsonObject) -> JsonObject:
@@ -130,7 +121,6 @@ def read_endings(folder: Path, files: CaptureFiles) -> list[JsonObject]:
                 ending["recording"] = recording.address()
                 ending["poster"] = recording.poster_address()
     return endings
-
 
 
 def read_health(folder: Path, files: CaptureFiles) -> JsonObject | None:

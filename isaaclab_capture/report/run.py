@@ -1,16 +1,7 @@
 """The page of one run, or of several."""
 
-import os
-from collections.abc import Sequence
-from pathlib import Path
-
-from isaaclab_capture.base.json_numbers import JsonObject
-from isaaclab_capture.report.find import Capture
-from isaaclab_capture.report.output import Output
-from isaaclab_capture.report.files import within_run
-from isaaclab_capture.status import Facts, headline, judge
-from isaaclab_capture.storage.run_layout import HEALTH_FILE, INCIDENTS_FILE, PERIODS_FILE, SUMMARY_FILE
 import json
+import os
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
@@ -22,13 +13,20 @@ from tqdm import tqdm
 from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.report.capture import CaptureReport
+from isaaclab_capture.report.files import within_run
 from isaaclab_capture.report.find import Capture, StoredRun, with_new_captures
 from isaaclab_capture.report.learner import Learner
-from isaaclab_capture.report.output import Output
-from isaaclab_capture.report.output import FolderOutput, check_folder
+from isaaclab_capture.report.output import FolderOutput, Output, check_folder
 from isaaclab_capture.report.steps_files import OpenSteps
-from isaaclab_capture.storage.run_layout import REPORT_FOLDER, RUN_FILE
-
+from isaaclab_capture.status import Facts, headline, judge
+from isaaclab_capture.storage.run_layout import (
+    HEALTH_FILE,
+    INCIDENTS_FILE,
+    PERIODS_FILE,
+    REPORT_FOLDER,
+    RUN_FILE,
+    SUMMARY_FILE,
+)
 
 TEMPLATE = "run.html"
 
@@ -54,7 +52,6 @@ def describe_verdict(captures: Sequence[Facts], run: Path) -> JsonObject:
         "unchecked": [reason.replace(f"{run}{os.sep}", "") for reason in status["unchecked"]],
         "checkpoint": within_run(status["checkpoint"], run),
     }
-
 
 
 @dataclass

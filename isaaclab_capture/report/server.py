@@ -1,13 +1,5 @@
 """Serving the page of live runs, to this machine alone, and there only to whoever was given its address."""
 
-import os
-from collections import OrderedDict
-from collections.abc import Callable, Sequence
-from functools import partial
-from pathlib import Path
-
-from isaaclab_capture.report.output import Output, Page, as_script, digest
-from isaaclab_capture.report.files import reason_of
 import io
 import os
 import re
@@ -17,8 +9,10 @@ import sys
 import threading
 import time
 import uuid
+from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 from pathlib import Path, PurePosixPath
@@ -27,9 +21,9 @@ from urllib.parse import parse_qs
 
 from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.errors import CaptureError, ConfigError
+from isaaclab_capture.report.files import reason_of
 from isaaclab_capture.report.find import StoredRun
-from isaaclab_capture.report.output import as_script, digest
-from isaaclab_capture.report.output import render
+from isaaclab_capture.report.output import Output, Page, as_script, digest, render
 from isaaclab_capture.report.run import TEMPLATE, Runs
 
 Resource = Callable[[], bytes | Path]
@@ -125,7 +119,6 @@ class ServedOutput(Output):
         return f"data/{name}_*.js"
 
 
-
 class ReportServer(socketserver.ThreadingTCPServer):
     """It listens once it is made, and answers in `serve_forever`. It writes nothing.
 
@@ -136,7 +129,9 @@ class ReportServer(socketserver.ThreadingTCPServer):
     allow_reuse_address = sys.platform != "win32"  # where it would let two servers share a port
     request_queue_size = 64  # a page asks for many pictures at once
 
-    def __init__(self, runs: Sequence[StoredRun], port: int, find_again: Callable[[], Sequence[StoredRun]] | None = None) -> None:
+    def __init__(
+        self, runs: Sequence[StoredRun], port: int, find_again: Callable[[], Sequence[StoredRun]] | None = None
+    ) -> None:
         self.token = secrets.token_urlsafe(24)
         self.is_closed = False
         self._lock = threading.Lock()

@@ -1,7 +1,9 @@
 """Steps files, opened one at a time."""
 
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,17 +15,9 @@ from isaaclab_capture.display.colours import INVALID
 from isaaclab_capture.display.grid import grid_cells
 from isaaclab_capture.display.standard import Reading, StandardPainter
 from isaaclab_capture.display.tones import Tone
-from isaaclab_capture.storage.png import encode_png
-from isaaclab_capture.storage.steps_reader import StoredStream
-from collections.abc import Sequence
-from contextlib import ExitStack
-from pathlib import Path
-
-from isaaclab_capture.display.tones import Tone
 from isaaclab_capture.report.output import Output, file_version
-from isaaclab_capture.storage.steps_reader import StoredSteps, open_steps
-
-
+from isaaclab_capture.storage.png import encode_png
+from isaaclab_capture.storage.steps_reader import StoredSteps, StoredStream, open_steps
 
 
 def indexed_tone(facts: JsonObject) -> Tone | None:
@@ -72,7 +66,6 @@ class StreamPainter:
         if marked:
             mark_invalid(grid, reading)
         return encode_png(grid)
-
 
 
 class OpenSteps:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from isaaclab_capture.report.recordings.samples import Flagged, _offender
 from isaaclab_capture.report.recordings.player_data import Kind, Numbers, describe_numbers
+from isaaclab_capture.report.recordings.samples import Flagged, _offender
 
 
 def marked(values, kind, message):

@@ -10,6 +10,7 @@ import torch
 
 import isaaclab_capture_entrypoints.tasks  # noqa: F401
 from isaaclab_capture import replay, wrap_sensor_capture
+from isaaclab_capture.monitor import incident_files
 from isaaclab_capture.rollout.clip import Clip
 from tests.monitor.robots import incidents
 from tests.scripted import ScriptedEnv, read_lines, run

@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from isaaclab_capture.report.learner_events import ScalarReader
-from isaaclab_capture.report.learner_events import declared_tags
+from isaaclab_capture.report.learner_events import ScalarReader, declared_tags
 from isaaclab_capture_adapters.conformance._driver import Driver
 from isaaclab_capture_adapters.conformance._envs import NUM_ACTIONS, NUM_ENVS, BatchedEnv, ending, picture
 from isaaclab_capture_adapters.conformance._trial import Trial, require, snapshot

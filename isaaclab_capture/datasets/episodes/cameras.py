@@ -7,8 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from isaaclab_capture.data.arrays import HostArray, Integers, Mask
-from isaaclab_capture.datasets.episodes.base import EpisodeRule, EpisodeSpans, EpisodeBlock, PreviousRows, EpisodeReduction
-from isaaclab_capture.datasets.episodes.thumbnails import NOTICEABLE, IMAGE_FAULTS, ImageFault, distance, gaps
+from isaaclab_capture.datasets.episodes.base import (
+    EpisodeBlock,
+    EpisodeReduction,
+    EpisodeRule,
+    EpisodeSpans,
+    PreviousRows,
+)
+from isaaclab_capture.datasets.episodes.thumbnails import IMAGE_FAULTS, NOTICEABLE, ImageFault, distance, gaps
 from isaaclab_capture.datasets.findings import Findings
 from isaaclab_capture.datasets.format import UNCHECKED
 from isaaclab_capture.datasets.tracks import FieldPath, field_name
@@ -217,7 +223,9 @@ class CameraRule(EpisodeRule):
             self._frame_changes[key].follow(piece.position, piece.episodes, cells, present)
 
     def judge(self, extents: EpisodeSpans) -> None:
-        turned = {key: changes.report(field_name(key), extents, self.findings) for key, changes in self._frame_changes.items()}
+        turned = {
+            key: changes.report(field_name(key), extents, self.findings) for key, changes in self._frame_changes.items()
+        }
         # What one fault explains is left out of the next search, so that it can't pass for a usual view.
         for key, views in self._views.items():
             views.leave_out(self._find_dark(key, extents))
@@ -248,7 +256,9 @@ class CameraRule(EpisodeRule):
         fault = ImageFault("swapped", f"shows the view of {field_name(other)}", np.asarray)
         return _Candidate(fault, _support(self._views[key].means, ours.view, theirs), frozenset({key, other}))
 
-    def _report(self, key: FieldPath, candidates: list[_Candidate], extents: EpisodeSpans, explained: set[int]) -> set[int]:
+    def _report(
+        self, key: FieldPath, candidates: list[_Candidate], extents: EpisodeSpans, explained: set[int]
+    ) -> set[int]:
         """An odd view may be another scene. It is a fault only if undoing one makes it usual. Returns the episodes."""
         views, field = self._views[key], field_name(key)
         support = np.reshape([each.support for each in candidates], (-1, len(views.episodes)))

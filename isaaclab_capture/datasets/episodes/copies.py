@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from isaaclab_capture.data.arrays import HostArray
-from isaaclab_capture.datasets.episodes.base import EpisodeRule, EpisodeSpans, EpisodeBlock
+from isaaclab_capture.datasets.episodes.base import EpisodeBlock, EpisodeRule, EpisodeSpans
 from isaaclab_capture.datasets.episodes.thumbnails import NOTICEABLE
 from isaaclab_capture.datasets.findings import Findings
 from isaaclab_capture.datasets.tracks import FieldPath, is_state

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from isaaclab_capture.data.arrays import HostArray, Mask
-from isaaclab_capture.datasets.episodes.base import EpisodeRule, EpisodeSpans, EpisodeBlock, PreviousRows
+from isaaclab_capture.datasets.episodes.base import EpisodeBlock, EpisodeRule, EpisodeSpans, PreviousRows
 from isaaclab_capture.datasets.findings import Findings, stretches_of
 from isaaclab_capture.datasets.tracks import FieldPath, field_name
 

@@ -4,7 +4,7 @@ from array import array
 
 import numpy as np
 
-from isaaclab_capture.datasets.episodes.base import EpisodeRule, EpisodeSpans, EpisodeBlock, FileTraits
+from isaaclab_capture.datasets.episodes.base import EpisodeBlock, EpisodeRule, EpisodeSpans, FileTraits
 from isaaclab_capture.datasets.episodes.cameras import CameraRule
 from isaaclab_capture.datasets.episodes.clocks import ClockRule
 from isaaclab_capture.datasets.episodes.copies import Copy, CopyRule

@@ -7,7 +7,13 @@ import numpy as np
 from isaaclab_capture.base.messages import list_briefly
 from isaaclab_capture.data.arrays import HostArray, Integers
 from isaaclab_capture.data.fields import FieldSpec, Role
-from isaaclab_capture.datasets.episodes.base import EpisodeRule, EpisodeSpans, EpisodeBlock, PreviousRows, EpisodeReduction
+from isaaclab_capture.datasets.episodes.base import (
+    EpisodeBlock,
+    EpisodeReduction,
+    EpisodeRule,
+    EpisodeSpans,
+    PreviousRows,
+)
 from isaaclab_capture.datasets.findings import Findings, name_elements
 from isaaclab_capture.datasets.tracks import FieldPath
 

@@ -12,9 +12,9 @@ from numpy.lib import format as npy
 from isaaclab_capture.data.arrays import HostArray
 from isaaclab_capture.datasets.arrays import Count, fill_table, flat_tracks, split_tracks
 from isaaclab_capture.datasets.columns import Slabs, UnreadableRows, row_bytes
+from isaaclab_capture.datasets.damage import check_sample_size
 from isaaclab_capture.datasets.fields import by_field, contents, has_all, is_trained_on, named_roles, usual_roles
 from isaaclab_capture.datasets.format import UNCHECKED, DatasetError, DatasetFormat, NotReadError
-from isaaclab_capture.datasets.damage import check_sample_size
 from isaaclab_capture.datasets.tables import Table
 from isaaclab_capture.datasets.tracks import FieldPath, Track
 

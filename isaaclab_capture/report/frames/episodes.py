@@ -1,25 +1,20 @@
 """One env's episodes, with the steps of each that were captured."""
 
 import json
-from bisect import bisect_right
-from collections import defaultdict
-from pathlib import Path
-from typing import NamedTuple
-
-from isaaclab_capture.report.frames.rows import CapturedRows, View
-from isaaclab_capture.report.files import CaptureFiles, check_version
-from isaaclab_capture.report.files import Tail
-from isaaclab_capture.storage.run_layout import EPISODE_VERSION
 from bisect import bisect_left, bisect_right, insort
+from collections import defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from isaaclab_capture.base.json_numbers import JsonObject
-from isaaclab_capture.report.frames.rows import CapturedRow, CapturedRows
+from isaaclab_capture.report.files import CaptureFiles, Tail, check_version
+from isaaclab_capture.report.frames.rows import CapturedRow, CapturedRows, View
 from isaaclab_capture.report.output import Page, shown_number
-
+from isaaclab_capture.storage.run_layout import EPISODE_VERSION
 
 EPISODES_PER_PAGE = 2000
 _UNSETTLED_EPISODES = 200  # the log and the index are written moments apart, so only the last few still change
@@ -104,7 +99,6 @@ class Outcomes:
                 self._running[view.env] = _Running(number, began, steps + 1, total + view.reward)
         if view.step == 0:
             self._running[view.env] = _Running(view.episode, global_step, 0, 0.0)
-
 
 
 @dataclass(slots=True)

@@ -10,9 +10,9 @@ from functools import cached_property
 from pathlib import Path
 
 from isaaclab_capture.base.files import final_name
+from isaaclab_capture.report.files import CaptureFiles
 from isaaclab_capture.report.frames.rows import GridStep
 from isaaclab_capture.report.output import file_version
-from isaaclab_capture.report.files import CaptureFiles
 from isaaclab_capture.storage.events import EVENT_GLOB
 from isaaclab_capture.storage.run_layout import STEM_PATTERN
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.base.plugins import import_optional
 from isaaclab_capture.report.frames.folder import FrameFolder
-from isaaclab_capture.report.frames.rows import GridStep, CapturedRow, CapturedRows, FoundFrame
+from isaaclab_capture.report.frames.rows import CapturedRow, CapturedRows, FoundFrame, GridStep
 from isaaclab_capture.report.output import digest, file_identity
 from isaaclab_capture.report.steps_files import indexed_tone
 from isaaclab_capture.storage.event_search import tagged_events

@@ -12,8 +12,7 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from isaaclab_capture.base.json_numbers import JsonObject
-from isaaclab_capture.report.files import CaptureFiles
-from isaaclab_capture.report.files import Tail
+from isaaclab_capture.report.files import CaptureFiles, Tail
 from isaaclab_capture.storage.index import skim_index
 
 GridStep = tuple[int, int]
@@ -77,7 +76,9 @@ def _view(view: JsonObject) -> View:
 def _parse(text: bytes) -> CapturedRow:
     line = json.loads(text)
     streams = {name: dict(facts) for name, facts in line["streams"].items()}
-    return CapturedRow((int(line["episode"]), int(line["step"])), line["global_step"], list(map(_view, line["views"])), streams)
+    return CapturedRow(
+        (int(line["episode"]), int(line["step"])), line["global_step"], list(map(_view, line["views"])), streams
+    )
 
 
 class IndexedRows(CapturedRows):

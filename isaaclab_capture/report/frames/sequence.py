@@ -2,27 +2,18 @@
 
 from collections import Counter
 from functools import partial
+from pathlib import Path
 
 from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.display.annotate import GRID_MARGINS
 from isaaclab_capture.display.grid import BORDER
-from isaaclab_capture.report.frames.episodes import EnvEpisodes
-from isaaclab_capture.report.frames.folder import FrameFolder
-from isaaclab_capture.report.frames.formats import FORMATS, StepsFiles, FrameLookup
-from isaaclab_capture.report.frames.episodes import Outcomes
-from isaaclab_capture.report.frames.rows import CapturedRow, CapturedRows, View
-from isaaclab_capture.report.output import Page, shown_number
-from isaaclab_capture.storage.index import INCOMPLETE
-from collections import Counter
-from pathlib import Path
-
-from isaaclab_capture.base.json_numbers import JsonObject
-from isaaclab_capture.report.frames.folder import FrameFolder
-from isaaclab_capture.report.frames.formats import FORMATS
-from isaaclab_capture.report.frames.episodes import Outcomes
-from isaaclab_capture.report.frames.rows import IndexedRows, ListedRows
-from isaaclab_capture.report.output import digest
 from isaaclab_capture.report.files import CaptureFiles
+from isaaclab_capture.report.frames.episodes import EnvEpisodes, Outcomes
+from isaaclab_capture.report.frames.folder import FrameFolder
+from isaaclab_capture.report.frames.formats import FORMATS, FrameLookup, StepsFiles
+from isaaclab_capture.report.frames.rows import CapturedRow, CapturedRows, IndexedRows, ListedRows, View
+from isaaclab_capture.report.output import Page, digest, shown_number
+from isaaclab_capture.storage.index import INCOMPLETE
 from isaaclab_capture.storage.run_layout import EPISODES_FILE, INDEX_FILE
 
 ROWS_PER_PAGE = 250
@@ -33,7 +24,6 @@ OTHER_FORMAT = "other_format"
 GONE = "gone"
 _RENDER = "render/rgb"
 _SAMPLED_ROWS = 32  # from which the envs and streams are gathered, which a resumed run may change
-
 
 
 def shown_view(view: View) -> list[object]:
@@ -156,7 +146,6 @@ class FrameSequence:
         if formats and not any(form.name in formats for form in self._formats):
             return OTHER_FORMAT
         return GONE
-
 
 
 class CapturedFrames:

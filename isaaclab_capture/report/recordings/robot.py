@@ -9,8 +9,8 @@ import numpy as np
 
 from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.data.arrays import HostArray
-from isaaclab_capture.report.output import digest, file_identity, file_version
 from isaaclab_capture.report.files import CaptureFiles, reason_of
+from isaaclab_capture.report.output import digest, file_identity, file_version
 from isaaclab_capture.scene.file import SUFFIX, read_scene, scenes_folder
 from isaaclab_capture.scene.geometry import GROUND_COLOUR, ColouredMesh, Geometry
 from isaaclab_capture.scene.painter import RobotPainter

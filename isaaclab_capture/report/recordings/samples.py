@@ -8,8 +8,7 @@ from functools import partial
 import numpy as np
 
 from isaaclab_capture.base.json_numbers import JsonObject
-from isaaclab_capture.buffer.samples import SampleReader
-from isaaclab_capture.buffer.samples import read_picture
+from isaaclab_capture.buffer.samples import SampleReader, read_picture
 from isaaclab_capture.buffer.text import name_place
 from isaaclab_capture.data.arrays import is_numeric
 from isaaclab_capture.data.fields import FieldSpec, Role
@@ -17,8 +16,8 @@ from isaaclab_capture.datasets.result import CheckResult
 from isaaclab_capture.datasets.tracks import FieldPath, Sample, describe_field, field_name
 from isaaclab_capture.display.standard import StandardPainter
 from isaaclab_capture.report.output import Output
-from isaaclab_capture.report.steps_files import mark_invalid
 from isaaclab_capture.report.recordings.player_data import Kind, Numbers, Offender, describe_numbers
+from isaaclab_capture.report.steps_files import mark_invalid
 from isaaclab_capture.storage.png import encode_png
 
 _AT_THE_START = 8  # samples of a long finding that are shown

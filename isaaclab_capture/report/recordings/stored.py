@@ -12,12 +12,12 @@ from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.data.arrays import Mask
 from isaaclab_capture.display.grid import grid_cells
 from isaaclab_capture.display.tones import Tone
-from isaaclab_capture.report.frames.sequence import shown_view
-from isaaclab_capture.report.frames.rows import View, ending_of
-from isaaclab_capture.report.output import digest, file_identity, shown_number
 from isaaclab_capture.report.files import CaptureFiles
-from isaaclab_capture.report.recordings.robot import RecordedRobot
+from isaaclab_capture.report.frames.rows import View, ending_of
+from isaaclab_capture.report.frames.sequence import shown_view
+from isaaclab_capture.report.output import digest, file_identity, shown_number
 from isaaclab_capture.report.recordings.player_data import Kind, Numbers, Offender, describe_numbers, flat_element
+from isaaclab_capture.report.recordings.robot import RecordedRobot
 from isaaclab_capture.scene.playback import episode_starts
 from isaaclab_capture.storage import steps_schema as schema
 from isaaclab_capture.storage.steps_reader import StoredSteps

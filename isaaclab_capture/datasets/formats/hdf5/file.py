@@ -11,8 +11,8 @@ import h5py
 import numpy as np
 
 from isaaclab_capture.datasets.columns import row_bytes
-from isaaclab_capture.datasets.format import DatasetError, DatasetFormat
 from isaaclab_capture.datasets.damage import MAX_DEPTH, MAX_FIELDS, MAX_SAMPLE_BYTES
+from isaaclab_capture.datasets.format import DatasetError, DatasetFormat
 from isaaclab_capture.datasets.tracks import FieldPath
 from isaaclab_capture.storage.hdf5_cache import limit_metadata_cache
 

@@ -8,11 +8,11 @@ import numpy as np
 
 from isaaclab_capture.data.arrays import HostArray, is_numeric
 from isaaclab_capture.datasets.columns import decode_image, is_encoded
+from isaaclab_capture.datasets.damage import check_sample_size
 from isaaclab_capture.datasets.export import FORMAT, FORMAT_VERSION
 from isaaclab_capture.datasets.formats.hdf5.file import Hdf5File, attribute, gaps, names_in, numbered, subgroup
 from isaaclab_capture.datasets.formats.hdf5.tables import RecognisedLayout, check_version
 from isaaclab_capture.datasets.formats.hdf5.values import WholeReader, boxed
-from isaaclab_capture.datasets.damage import check_sample_size
 from isaaclab_capture.datasets.tracks import REWARD, Block, FieldPath, Track, is_action
 
 Fields = dict[FieldPath, HostArray]

@@ -6,14 +6,13 @@ from typing import NamedTuple
 
 import h5py
 
-from isaaclab_capture.datasets.arrays import Arrays, Count, count_rows, fill_table, written_rows
+from isaaclab_capture.datasets.arrays import Arrays, Count, count_rows, ends_in_zeros, fill_table, written_rows
 from isaaclab_capture.datasets.fields import COUNTING_ROLES, Schema
 from isaaclab_capture.datasets.format import DatasetError, RecordedRollout
 from isaaclab_capture.datasets.formats.hdf5.file import Hdf5File, Node, attribute, gaps, names_in, resolve
 from isaaclab_capture.datasets.formats.hdf5.values import WholeReader, slabs_of
 from isaaclab_capture.datasets.tables import Table
 from isaaclab_capture.datasets.tracks import BlockReader, FieldPath, Track, field_name
-from isaaclab_capture.datasets.arrays import ends_in_zeros
 
 
 class RecognisedLayout(NamedTuple):

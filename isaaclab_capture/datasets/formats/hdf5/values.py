@@ -9,8 +9,8 @@ from isal import isal_zlib
 
 from isaaclab_capture.data.arrays import HostArray
 from isaaclab_capture.datasets.columns import Slabs, as_text
-from isaaclab_capture.datasets.formats.hdf5.file import check_stored
 from isaaclab_capture.datasets.damage import check_sample_size
+from isaaclab_capture.datasets.formats.hdf5.file import check_stored
 
 # Below this, Python's work per chunk outweighs the faster inflation.
 _MIN_CHUNK_BYTES = 2048

@@ -10,11 +10,17 @@ from pathlib import Path
 import pyarrow.parquet as pq
 
 from isaaclab_capture.base.json_numbers import JsonObject
-from isaaclab_capture.datasets.damage import check_metadata_size, is_lfs_pointer, typed, why_lost
+from isaaclab_capture.datasets.damage import (
+    MAX_METADATA_BYTES,
+    check_episode_count,
+    check_metadata_size,
+    is_lfs_pointer,
+    typed,
+    why_lost,
+)
 from isaaclab_capture.datasets.format import DatasetFormat
 from isaaclab_capture.datasets.formats.arrow import ARROW_ERRORS
 from isaaclab_capture.datasets.formats.lerobot.info import INFO_FILE, Info, fill_path
-from isaaclab_capture.datasets.damage import MAX_METADATA_BYTES, check_episode_count
 
 
 @dataclass(frozen=True)
@@ -94,7 +100,9 @@ def _separate_entries(dataset: DatasetFormat, info: Info) -> list[EpisodeEntry]:
     entries = []
     for number in sorted(numbers):
         place = {"episode_chunk": number // info.chunks_size, "episode_index": number}
-        clips = {video.name: VideoSegment(fill_path(info.video_path, video_key=video.name, **place)) for video in info.videos}
+        clips = {
+            video.name: VideoSegment(fill_path(info.video_path, video_key=video.name, **place)) for video in info.videos
+        }
         entries.append(EpisodeEntry(number, lengths.get(number), fill_path(info.data_path, **place), clips))
     if lengths and (unlisted := sorted(numbers - lengths.keys())):
         message = f"lacks {len(unlisted):,} of the episodes that have a table, from episode {unlisted[0]}"

@@ -11,12 +11,11 @@ import numpy as np
 from av.video.reformatter import Interpolation, VideoReformatter
 
 from isaaclab_capture.data.arrays import Floats, HostArray, Mask
-from isaaclab_capture.datasets.damage import typed, why_lost
+from isaaclab_capture.datasets.damage import check_sample_size, typed, why_lost
 from isaaclab_capture.datasets.episodes.clocks import OFF_RATE
 from isaaclab_capture.datasets.format import UNCHECKED, DatasetFormat
-from isaaclab_capture.datasets.formats.lerobot.catalogue import VideoSegment, EpisodeEntry
+from isaaclab_capture.datasets.formats.lerobot.catalogue import EpisodeEntry, VideoSegment
 from isaaclab_capture.datasets.formats.lerobot.info import INFO_FILE, TOLERANCE, Feature
-from isaaclab_capture.datasets.damage import check_sample_size
 from isaaclab_capture.datasets.tables import Table
 from isaaclab_capture.datasets.tracks import field_name, next_of
 

@@ -11,10 +11,9 @@ import pyarrow.parquet as pq
 
 from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.data.arrays import HostArray
-from isaaclab_capture.datasets.damage import typed, why_lost
+from isaaclab_capture.datasets.damage import check_episode_count, typed, why_lost
 from isaaclab_capture.datasets.format import DatasetFormat
 from isaaclab_capture.datasets.formats.arrow import ARROW_ERRORS, ImageFiles, to_numpy
-from isaaclab_capture.datasets.damage import check_episode_count
 from isaaclab_capture.datasets.tables import ArrayColumn, Table, lost_episode
 from isaaclab_capture.datasets.tracks import BlockReader, FieldPath, Track
 

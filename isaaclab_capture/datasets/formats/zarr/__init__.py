@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from isaaclab_capture.base.plugins import explaining_missing_extras
 from isaaclab_capture.datasets.arrays import Arrays, flat_tracks, split_tracks
 from isaaclab_capture.datasets.columns import Slabs
+from isaaclab_capture.datasets.damage import check_episode_count
 from isaaclab_capture.datasets.fields import by_field, contents, has_all, named_roles, usual_roles
 from isaaclab_capture.datasets.format import UNCHECKED, DatasetError, DatasetFormat, NotReadError
-from isaaclab_capture.datasets.damage import check_episode_count
 from isaaclab_capture.datasets.tracks import FieldPath, Track, is_action, is_clock
 
 if TYPE_CHECKING:
