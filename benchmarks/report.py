@@ -76,9 +76,9 @@ def refresh(site: str) -> None:
     def load(address: str) -> dict:
         return json.loads(opener.open(site + address).read().removeprefix(b"receiveData(").removesuffix(b");\n"))
 
-    (reel,) = load("outline.js")["captures"][0]["reels"]
-    load(reel["envs"][0]["episodes"].replace("*", str(reel["count"] // LENGTHS[0] // EPISODES_PER_PAGE)))
-    load(reel["rows"].replace("*", str((reel["count"] - 1) // reel["rowsPerPage"])))
+    (sequence,) = load("outline.js")["captures"][0]["sequences"]
+    load(sequence["envs"][0]["episodes"].replace("*", str(sequence["count"] // LENGTHS[0] // EPISODES_PER_PAGE)))
+    load(sequence["rows"].replace("*", str((sequence["count"] - 1) // sequence["rowsPerPage"])))
 
 
 def measure_served(browser: Browser, folder: Path, frames: int, streams: int) -> None:

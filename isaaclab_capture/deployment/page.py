@@ -4,15 +4,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-import jinja2
 import numpy as np
-from markupsafe import Markup
 
 from isaaclab_capture.base.files import StrPath, make_parent, write_bytes, writing
 from isaaclab_capture.data.arrays import Floats
 from isaaclab_capture.deployment.diagnosis import Checker, Diagnosis
 from isaaclab_capture.deployment.layout import TermChannels
 from isaaclab_capture.errors import OutputError
+from isaaclab_capture.report.output import templates_in
 
 _MARK = "isaaclab-capture check-deployment"
 _STEPS = 150  # that are drawn; more would run together
@@ -63,26 +62,14 @@ def _row(part: TermChannels, training: Floats, versions: Sequence[Floats], diagn
     }
 
 
-def _with_code(text: str) -> Markup:
-    """Escaped, with what stands between backticks as code."""
-    parts = text.split("`")
-    return Markup("").join(Markup("<code>{}</code>").format(p) if n % 2 else p for n, p in enumerate(parts))
-
-
 def write_page(where: StrPath, checker: Checker, diagnosis: Diagnosis, log_name: str) -> Path:
     """`where` is a folder, or a file whose name ends in `.html`. Returns the file."""
     path = Path(where) if Path(where).suffix == ".html" else Path(where, "index.html")
     versions = [_typical_steps(checker), diagnosis.logged, *([] if diagnosis.fixed is None else [diagnosis.fixed])]
     parts = [*checker.layout.terms, checker.layout.action]
     rows = [_row(part, checker.relations.training, versions, diagnosis) for part in parts]
-    pages = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    pages.filters.update(with_code=_with_code, figure="{:.3g}".format)
+    pages = templates_in(Path(__file__).parent / "templates")
+    pages.filters.update(figure="{:.3g}".format)
     text = pages.get_template("deployment.html").render(
         mark=_MARK,
         diagnosis=diagnosis,

@@ -72,7 +72,7 @@ class CaptureReport:
             "key": self._key,
             "steps": max(filter(None, known_steps), default=0),
             "frames": self.frames,
-            "reels": sequences,
+            "sequences": sequences,
             "incidents": self.incidents,
             "isTraining": capture.name == TRAINING_CAPTURE,
             "isChecked": capture.incidents.is_dir(),

@@ -1,7 +1,6 @@
 """The page of a checked dataset."""
 
 import json
-import re
 import uuid
 from collections import Counter
 from contextlib import closing, suppress
@@ -12,7 +11,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from markupsafe import Markup, escape
 
 from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.buffer.samples import SampleReader
@@ -31,8 +29,7 @@ from isaaclab_capture.datasets.result import (
 )
 from isaaclab_capture.datasets.scan import progress_bar
 from isaaclab_capture.datasets.tracks import Sample
-from isaaclab_capture.report.files import figure
-from isaaclab_capture.report.output import FolderOutput, Output, digest
+from isaaclab_capture.report.output import FolderOutput, Output, digest, figure
 from isaaclab_capture.report.recordings.samples import Flagged, SampleRecorder
 
 _AROUND_A_FINDING = 6  # samples: enough to see how things moved before, and whether they recover
@@ -164,11 +161,6 @@ def _first_of_each_kind(findings: list[Finding]) -> list[list[Finding]]:
     return listed
 
 
-def _with_code(text: str) -> Markup:
-    """What stands between backticks is shown as code."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
-
-
 def _links(exhibits: dict[str, list[Exhibit]], result: CheckResult) -> dict[tuple[str, str, str], str]:
     """By file, episode and kind, the key of the first exhibit. One about a whole file has no episode."""
     links: dict[tuple[str, str, str], str] = {}
@@ -239,7 +231,6 @@ def write_dataset_report(result: CheckResult, folder: Path, *, bgr: bool = False
         findings=exhibits["finding"],
         notices=exhibits["notice"],
         links=_links(exhibits, result),
-        with_code=_with_code,
         verdict=verdict(result),
         summary=describe_episodes(result),
         left_out=episodes_left_out(result)[:_MOST_EPISODES],

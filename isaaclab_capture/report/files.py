@@ -14,9 +14,6 @@ from isaaclab_capture.storage.index import read_index
 
 _BLOCK = 2**21  # bytes; they stay in the cache while they are searched
 
-_USUAL_DIGITS = 4
-_MOST_DIGITS = 7  # those of a float32
-
 
 def check_version(record: JsonObject, known: int, what: str) -> None:
     if record["version"] != known:
@@ -95,17 +92,6 @@ class Tail:
                     self._last_bytes = lines[lines.rfind(b"\n", 0, -1) + 1 :]
                 if len(lines) < len(block):
                     return
-
-
-def figure(value: float | None) -> str:
-    """Short, but a fraction is not rounded to a whole number."""
-    if value is None:
-        return "–"
-    for digits in range(_USUAL_DIGITS, _MOST_DIGITS + 1):
-        text = f"{value:.{digits}g}"
-        if not text.lstrip("-").isdecimal() or float(text) == value:
-            break
-    return text
 
 
 def within_run(stored: str | None, run: Path) -> str | None:

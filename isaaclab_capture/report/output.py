@@ -16,17 +16,18 @@ from typing import Any, NamedTuple
 from urllib.parse import quote
 
 import jinja2
+from markupsafe import Markup, escape
 from tqdm import tqdm
 
 from isaaclab_capture.base.files import StrPath, write_bytes, writing
 from isaaclab_capture.base.json_numbers import json_number
 from isaaclab_capture.base.messages import counted
 from isaaclab_capture.errors import OutputError
-from isaaclab_capture.report.files import figure
 
 FORMAT_VERSION = 3
 """It goes up when the form of kept data changes, so that an earlier report's is made again."""
 SCRIPT_START = b"receiveData("
+_USUAL_DIGITS = 4
 _SHOWN_DIGITS = 7  # those of a float32
 
 Publish = Callable[[str, bytes], str]
@@ -117,17 +118,39 @@ def _asset(publish: Publish, name: str, parts: Sequence[str] = ()) -> str:
     return publish(Path(name).name, b"\n".join((_HERE / "static" / file).read_bytes() for file in files))
 
 
-def render(template: str, publish: Publish, **context: object) -> bytes:
+def figure(value: float | None) -> str:
+    """A number in few digits, but with enough that a fraction does not read as a whole number."""
+    if value is None:
+        return "–"
+    for digits in range(_USUAL_DIGITS, _SHOWN_DIGITS + 1):
+        text = f"{value:.{digits}g}"
+        if not text.lstrip("-").isdecimal() or float(text) == value:
+            break
+    return text
+
+
+def _with_code(text: str) -> Markup:
+    """`text` as HTML, with what stands between backticks as code."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
+
+
+def templates_in(folder: Path) -> jinja2.Environment:
+    """The templates of `folder`, with escaping on and the filters that all pages share."""
     pages = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(_HERE / "templates"),
+        loader=jinja2.FileSystemLoader(folder),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    pages.filters.update(commas="{:,}".format, figure=figure, counted=counted)
+    pages.filters.update(commas="{:,}".format, figure=figure, counted=counted, with_code=_with_code)
     pages.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-    text = pages.get_template(template).render(asset=partial(_asset, publish), **context)
+    return pages
+
+
+def render(template: str, publish: Publish, **context: object) -> bytes:
+    """The HTML of a page. Its scripts and styles are handed to `publish`."""
+    text = templates_in(_HERE / "templates").get_template(template).render(asset=partial(_asset, publish), **context)
     return text.encode(errors="backslashreplace")
 
 

@@ -1,12 +1,12 @@
-"""A capture's incidents."""
+"""A capture's incidents, endings and health report, as the page's data."""
 
+import re
 from pathlib import Path
 
 from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.data.ignored import COLLAPSE, CRASH, EXCEPTION, rule_for
 from isaaclab_capture.report.files import CaptureFiles, check_version, within_run
 from isaaclab_capture.report.output import shown_number
-from isaaclab_capture.report.recordings.player_data import index_in
 from isaaclab_capture.report.recordings.stored import ShownFault, StoredRecording
 from isaaclab_capture.storage.run_layout import (
     ENDING_VERSION,
@@ -18,10 +18,15 @@ from isaaclab_capture.storage.run_layout import (
 )
 
 
+def _element_in_old_message(line: JsonObject) -> list[int] | None:
+    """Release 0.1.0 stored no `element`. Its message begins with the field and the index, such as `action[3, 1]`."""
+    match = re.match(r"\[(\d+(?:, \d+)*)\]", str(line["message"]).removeprefix(str(line["field"])))
+    return [int(index) for index in match[1].split(", ")] if match else None
+
+
 def _fault(line: JsonObject) -> ShownFault:
-    """A line from release 0.1.0 names the element only in its message."""
     field = str(line["field"])
-    element = line.get("element") or index_in(str(line["message"]).removeprefix(field))
+    element = line["element"] if "element" in line else _element_in_old_message(line)
     return ShownFault(str(line["kind"]), field, int(line["step"]), line.get("values") or field, element)
 
 

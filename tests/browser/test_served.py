@@ -3,8 +3,9 @@
 import torch
 
 from isaaclab_capture import wrap_sensor_capture
+from isaaclab_capture.report import server
 from tests.browser.viewing import address, click, colours, go, press, text
-from tests.report.runs import add_incident, serving
+from tests.report.runs import add_incident, capture, serving
 from tests.scripted import ScriptedEnv, run
 
 FLAGS = {"capture_env_sensors": 2, "capture_endings": "worst", "capture_endings_every": 100}
@@ -48,6 +49,27 @@ def test_new_episodes_incidents_and_endings_arrive_and_the_view_stays(served_pag
         page.close()
     env.close()
     assert not (tmp_path / "report").exists()
+
+
+def test_a_page_of_a_folder_of_runs_moves_on_to_a_newer_run(served_page, tmp_path, monkeypatch):
+    monkeypatch.setattr(server, "_SEARCH_SECONDS", 0)
+    capture(tmp_path / "2030-01-01_00-00-00", 1)
+    with serving(tmp_path) as site:
+        go(served_page, site)
+        assert "2030-01-01_00-00-00" in text(served_page, ".heading")
+        capture(tmp_path / "2030-01-02_00-00-00", 3)
+        served_page.locator(".heading").get_by_text("2030-01-02_00-00-00").wait_for()
+        assert "following" in text(served_page, ".heading")
+        served_page.close()
+
+
+def test_the_page_opens_only_with_its_token(served_page, scripted):
+    with serving(scripted) as site:
+        assert served_page.goto(site.partition("?")[0]).status == 403
+        assert "403" in served_page.errors.pop()
+        go(served_page, site)
+        assert "following" in text(served_page, ".heading")
+        served_page.close()
 
 
 def test_a_server_that_is_gone_is_said_to_be(served_page, scripted):

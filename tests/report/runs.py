@@ -104,13 +104,13 @@ def read_capture(page, capture=0):
     return read_outline(page)["captures"][capture]
 
 
-def read_rows(page, capture=0, reel=0):
-    return read_pages(page, read_capture(page, capture)["reels"][reel]["rows"])
+def read_rows(page, capture=0, sequence=0):
+    return read_pages(page, read_capture(page, capture)["sequences"][sequence]["rows"])
 
 
 def read_episodes(page, env=0, capture=0):
     """Of the nth captured env."""
-    return read_pages(page, read_capture(page, capture)["reels"][0]["envs"][env]["episodes"])
+    return read_pages(page, read_capture(page, capture)["sequences"][0]["envs"][env]["episodes"])
 
 
 def left_out(page):

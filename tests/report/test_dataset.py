@@ -115,7 +115,7 @@ def test_a_long_finding_is_shown_by_its_two_ends_and_within_its_episode(check):
     write("a.hdf5", tree)
     recording = recording_of(check(rewards=None), "finding-1")
     assert [row["step"] for row in recording["rows"]] == [*range(100, 111), *range(146, 156)]
-    assert (recording["marked"], recording["lastMarked"], recording["offender"]) == (103, 149, "state[2]")
+    assert (recording["marked"], recording["lastMarked"], recording["offenders"][0][0]) == (103, 149, "state[2]")
 
 
 def test_a_discontinuity_plots_both_sides_of_the_element_that_differs(check):

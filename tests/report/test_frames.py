@@ -32,9 +32,9 @@ from tests.report.runs import (
 from tests.scripted import ScriptedEnv, flags, run, view_colours
 
 
-def colours(page, stream=0, capture=0, reel=0):
+def colours(page, stream=0, capture=0, sequence=0):
     """The first env's (env, calls of step(), step in the episode) in each row, or None without a picture."""
-    frames = [row["frames"][stream] for row in read_rows(page, capture, reel)]
+    frames = [row["frames"][stream] for row in read_rows(page, capture, sequence)]
     return [view_colours(picture(page, frame["src"]), 2)[0] if "src" in frame else None for frame in frames]
 
 
@@ -162,11 +162,11 @@ def test_isaac_labs_own_capture_is_shown(tmp_path, formats):
     known = [(global_step if formats == "tensorboard" else None, step) for _, step, global_step in steps]
     assert [(row["global"], row["views"][0][2]) for row in read_rows(page)] == known
     assert [episode["spans"] for episode in read_episodes(page)] == [[[0, 3, 0]], [[0, 2, 3]]]
-    assert read_capture(page)["reels"][0]["streams"] == ["cam/rgb"]
+    assert read_capture(page)["sequences"][0]["streams"] == ["cam/rgb"]
     assert "what was left out is not known" in left_out(page)
     capture(tmp_path, 2)  # it goes on in the same folder, now with an index
     page = report(tmp_path).page
-    assert (colours(page), colours(page, reel=1)) == (expected(2), steps)
+    assert (colours(page), colours(page, sequence=1)) == (expected(2), steps)
 
 
 @pytest.mark.parametrize("formats", ["video", "hdf5"])
@@ -261,7 +261,7 @@ def test_odd_names_survive_and_the_run_can_move(tmp_path, formats):
     capture(tmp_path / "before", 3, sensors=names, format=formats)
     report(tmp_path / "before")
     page = (tmp_path / "before").rename(tmp_path / "a #1?") / "report" / "index.html"
-    assert read_capture(page)["reels"][0]["streams"] == [f"{name}/rgb" for name in ("camera", *names)]
+    assert read_capture(page)["sequences"][0]["streams"] == [f"{name}/rgb" for name in ("camera", *names)]
     assert all(colours(page, stream) == expected(3) for stream in range(4))
     assert "<img src=x" not in page.read_text()
     assert not any(str(tmp_path).encode() in path.read_bytes() for path in modified(page.parent))

@@ -22,8 +22,12 @@ def recorded(folder):
 def test_a_run_with_no_frames_shows_its_incident(tmp_path):
     add_incident(tmp_path)
     page, recording, values = recorded(tmp_path)
-    assert read_capture(page)["reels"] == []
-    assert (recording["marked"], recording["offender"], values["reward"]) == (7, "reward", [3, 4, 5, 6, "nan", 8, 9])
+    assert read_capture(page)["sequences"] == []
+    assert (recording["marked"], recording["offenders"][0][0], values["reward"]) == (
+        7,
+        "reward",
+        [3, 4, 5, 6, "nan", 8, 9],
+    )
     assert "No frames were captured" in left_out(page)
 
 
@@ -49,8 +53,8 @@ def test_nonfinite_pixels_are_coloured_where_they_are_the_incident(tmp_path, fie
 def test_an_older_line_names_its_element_in_its_message_and_a_long_vector_keeps_that(tmp_path, element, first):
     add_incident(tmp_path, field="observation/policy", message=f"observation/policy[{element}] is bad, unlike [37]")
     _, recording, values = recorded(tmp_path)
-    assert recording["plotted"][0] == recording["offender"] == f"observation/policy[{element}]"
-    assert values[recording["offender"]][:5] == first
+    assert recording["plotted"][0] == recording["offenders"][0][0] == f"observation/policy[{element}]"
+    assert values[recording["offenders"][0][0]][:5] == first
     assert len(values) < 600
 
 
@@ -58,7 +62,7 @@ def test_an_older_line_names_its_element_in_its_message_and_a_long_vector_keeps_
 def test_no_element_is_blamed_that_the_line_does_not_name(tmp_path, message):
     add_incident(tmp_path, field="observation/policy", message=message)
     _, recording, _ = recorded(tmp_path)
-    assert recording["offender"] is None
+    assert recording["offenders"] == [[]]
     assert "observation/policy[550]" in recording["plotted"]
 
 

@@ -47,7 +47,7 @@ def first_page(site, address):
 
 
 def frames(site):
-    return [row["frames"][0] for row in first_page(site, first_capture(site)["reels"][0]["rows"])]
+    return [row["frames"][0] for row in first_page(site, first_capture(site)["sequences"][0]["rows"])]
 
 
 def listing(folder):
@@ -72,7 +72,7 @@ def test_it_follows_a_run_and_skims_each_line_once(tmp_path, monkeypatch):
     env.flush()
     with serving(tmp_path) as site:
         version = data(site, "outline.js")["version"]
-        episodes = first_capture(site)["reels"][0]["envs"][0]["episodes"]
+        episodes = first_capture(site)["sequences"][0]["envs"][0]["episodes"]
         assert [episode["spans"] for episode in first_page(site, episodes)] == [[[0, 4, 0]]]
         assert data(site, f"outline.js?{version}") is None
         for _ in range(3):
@@ -96,7 +96,7 @@ def test_a_run_that_is_deleted_and_begun_again_is_read_anew(tmp_path):
         assert len(frames(site)) == 5
         shutil.rmtree(tmp_path / FRAMES)
         capture(tmp_path, 8, lengths=(2, 2))
-        episodes = first_page(site, first_capture(site)["reels"][0]["envs"][0]["episodes"])
+        episodes = first_page(site, first_capture(site)["sequences"][0]["envs"][0]["episodes"])
     assert [episode["began"] for episode in episodes] == [0, 2, 4, 6, 8]
 
 
@@ -171,7 +171,7 @@ def test_a_link_out_of_the_run_is_not_followed(tmp_path, linked):
             assert "src" not in frames(site)[0]
         capture_outline = first_capture(site)
     assert "a link leads out of the run" in str(capture_outline["leftOut"]["losses"])
-    assert not any(reel["isTimed"] for reel in capture_outline["reels"] if linked in ("index.jsonl", "."))
+    assert not any(sequence["isTimed"] for sequence in capture_outline["sequences"] if linked in ("index.jsonl", "."))
 
 
 def test_a_recording_that_leads_out_of_the_run_is_not_read(tmp_path):

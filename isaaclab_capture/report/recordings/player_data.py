@@ -1,6 +1,5 @@
-"""A recording's numbers as series over time, one for each element, and the choice of those to plot at first."""
+"""The player's data for a recording: its rows, a series for each element of its numbers, and those to plot first."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
@@ -14,7 +13,6 @@ from isaaclab_capture.report.output import shown_number
 from isaaclab_capture.storage import steps_schema as schema
 
 _MOST_ELEMENTS = 512  # of one field; twice a large humanoid's observation, and still quick to load
-_INDEX_IN_MESSAGE = re.compile(r"\[(\d+(?:, \d+)*)\]")
 _TERM_GROUPS = {
     schema.REWARD_TERMS: "reward term",
     schema.ACTION_TERMS: "applied action",
@@ -127,12 +125,6 @@ def in_words(path: str) -> str:
     return path
 
 
-def index_in(message: str) -> list[int] | None:
-    """The element that the start of a message names, such as `[3, 1]`."""
-    match = _INDEX_IN_MESSAGE.match(message)
-    return [int(index) for index in match[1].split(", ")] if match else None
-
-
 def flat_element(field: Numbers, index: Sequence[int] | None) -> int | None:
     """None if `index` names none of the field's elements."""
     if field.flat.shape[2] == 1:
@@ -205,5 +197,30 @@ def describe_numbers(
         series = [_series(field, element) for element in sorted(kept)]
         described.append({"group": _group(field, len(series)), "series": series})
     plotted = dict.fromkeys([*offenders[0], *_first_plotted(fields, departures)])
-    first = next(iter(offenders[0]), None)
-    return {"fields": described, "offender": first, "offenders": offenders, "plotted": list(plotted)}
+    return {"fields": described, "offenders": offenders, "plotted": list(plotted)}
+
+
+def describe_recording(
+    *,
+    axis: str,
+    envs: Sequence[int | None],
+    streams: Sequence[str],
+    rows: list[JsonObject],
+    marked: tuple[float, float],
+    numbers: JsonObject,
+    robot: JsonObject | None = None,
+) -> JsonObject:
+    """All that the player is given of an incident, an ending or a dataset's finding.
+
+    Args:
+        axis: What the rows are counted in, such as "training step".
+        envs: The ids of the V envs, or one None for a dataset.
+        streams: The names of its image streams, in the order in which they are shown.
+        rows: For each of the T rows: its `step` on the axis, the envs' `views`, and its `frames`.
+        marked: The first and the last step of the fault. The player opens at the first.
+        numbers: From `describe_numbers`.
+        robot: From `RecordedRobot.describe`.
+    """
+    first, last = marked
+    shown = {"axis": axis, "envs": envs, "streams": streams, "rows": rows, "robot": robot}
+    return shown | {"marked": first, "lastMarked": last} | numbers

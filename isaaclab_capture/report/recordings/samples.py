@@ -16,7 +16,7 @@ from isaaclab_capture.datasets.result import CheckResult
 from isaaclab_capture.datasets.tracks import FieldPath, Sample, describe_field, field_name
 from isaaclab_capture.display.standard import StandardPainter
 from isaaclab_capture.report.output import Output
-from isaaclab_capture.report.recordings.player_data import Kind, Numbers, Offender, describe_numbers
+from isaaclab_capture.report.recordings.player_data import Kind, Numbers, Offender, describe_numbers, describe_recording
 from isaaclab_capture.report.steps_files import mark_invalid
 from isaaclab_capture.storage.png import encode_png
 
@@ -71,15 +71,10 @@ class SampleRecorder:
         )
         if flagged.kind == "discontinuity":
             numbers["plotted"] = list(dict.fromkeys(_unequal_pair(fields, samples, flagged) + numbers["plotted"]))
-        recording = {
-            "axis": "sample",
-            "envs": [None],
-            "streams": list(map(field_name, pictures)),
-            "rows": rows,
-            "marked": flagged.samples[0],
-            "lastMarked": flagged.samples[-1],
-            **numbers,
-        }
+        streams, marked = list(map(field_name, pictures)), (flagged.samples[0], flagged.samples[-1])
+        recording = describe_recording(
+            axis="sample", envs=[None], streams=streams, rows=rows, marked=marked, numbers=numbers
+        )
         return recording, samples
 
     def _stretches(self, flagged: Flagged) -> list[range]:

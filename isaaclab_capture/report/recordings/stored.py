@@ -16,7 +16,14 @@ from isaaclab_capture.report.files import CaptureFiles
 from isaaclab_capture.report.frames.rows import View, ending_of
 from isaaclab_capture.report.frames.sequence import shown_view
 from isaaclab_capture.report.output import digest, file_identity, shown_number
-from isaaclab_capture.report.recordings.player_data import Kind, Numbers, Offender, describe_numbers, flat_element
+from isaaclab_capture.report.recordings.player_data import (
+    Kind,
+    Numbers,
+    Offender,
+    describe_numbers,
+    describe_recording,
+    flat_element,
+)
 from isaaclab_capture.report.recordings.robot import RecordedRobot
 from isaaclab_capture.scene.playback import episode_starts
 from isaaclab_capture.storage import steps_schema as schema
@@ -140,15 +147,15 @@ class StoredRecording:
         starts = episode_starts(
             stored.is_step, stored.steps[:, first], (stored.terminated | stored.truncated)[:, first]
         )
-        return {
-            "axis": "step" if self._fault is None else "training step",
-            "envs": stored.env_ids[columns].tolist(),
-            "streams": [stored.streams[number].spec.name for number in numbers],
-            "rows": rows,
-            "marked": rows[marked]["step"],
-            "robot": self._robot.describe(columns, marked, labels),
-            **describe_numbers(fields, self._last_informative_row(len(rows), marked), offender, starts),
-        }
+        return describe_recording(
+            axis="step" if self._fault is None else "training step",
+            envs=stored.env_ids[columns].tolist(),
+            streams=[stored.streams[number].spec.name for number in numbers],
+            rows=rows,
+            marked=(rows[marked]["step"], rows[marked]["step"]),
+            robot=self._robot.describe(columns, marked, labels),
+            numbers=describe_numbers(fields, self._last_informative_row(len(rows), marked), offender, starts),
+        )
 
     def _marked_row(self, stored: StoredSteps) -> int:
         """The nearest to the fault or, for one in a stream, the first from there that has a picture of its own."""

@@ -37,7 +37,7 @@ const addressBar = {
     this.timer = setTimeout(() => this.flush(), ADDRESS_PAUSE);
   },
 
-  /** Take the user's address for the page's own. */
+  /** Adopt the user's address for the page's own. */
   accept() {
     this.own = location.hash;
     this.wanted = null;

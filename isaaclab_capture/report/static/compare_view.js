@@ -3,7 +3,7 @@
 
 class CompareView {
   static title = "Compare";
-  static isOffered = () => report.reels.size > 0;
+  static isOffered = () => report.sequences.size > 0;
 
   constructor() {
     this.element = html("main", { class: "screen compare" });
@@ -26,12 +26,12 @@ class CompareView {
 
   /** It opens on a run's first and last whole episodes or, with several runs, on the last of two of them. */
   async open(query) {
-    if (!query.size && this.pickers[0].take) return this.catchUp();
-    const reels = [...report.reels.values()];
-    const ofOtherRun = reels.find((reel) => reel.capture.run !== reels[0].capture.run);
+    if (!query.size && this.pickers[0].timeline) return this.catchUp();
+    const sequences = [...report.sequences.values()];
+    const ofOtherRun = sequences.find((sequence) => sequence.capture.run !== sequences[0].capture.run);
     const steps = await Promise.all([
-      this.pickers[0].restore(query, reels[0], (episodes) => episodes.best.at(ofOtherRun ? -1 : 0)),
-      this.pickers[1].restore(query, ofOtherRun ?? reels[0], (episodes) => episodes.best.at(-1)),
+      this.pickers[0].restore(query, sequences[0], (episodes) => episodes.best.at(ofOtherRun ? -1 : 0)),
+      this.pickers[1].restore(query, ofOtherRun ?? sequences[0], (episodes) => episodes.best.at(-1)),
     ]);
     return this.player.restore(query, Math.max(...steps));
   }

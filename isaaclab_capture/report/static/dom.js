@@ -1,4 +1,4 @@
-// Small helpers. Text only ever enters the page as text nodes and attribute values, never as markup.
+// Building and updating the page. Text only ever enters it as text nodes and attribute values, never as markup.
 "use strict";
 
 function fill(node, attributes, children = []) {
@@ -75,4 +75,65 @@ function reveal(node, container) {
   if (inner.left < outer.left || inner.right > outer.right) {
     container.scrollLeft += inner.left - outer.left - (outer.width - inner.width) / 2;
   }
+}
+
+/** Parts that are empty are left out. */
+const joined = (...parts) => parts.filter(Boolean).join(" · ");
+const muted = (...parts) => html("span", { class: "muted" }, joined(...parts));
+const dot = (colour) => html("i", { class: "dot", colour });
+const chartKey = (kind, text) => html("span", { class: `key ${kind}` }, text);
+
+/** A long name, which may break between its parts. */
+const breakable = (name) => name.split(/(?<=[/_.])(?![^[]*\])|(?=\[)/).flatMap((part) => [part, html("wbr")]);
+
+const badge = (text, tone = "") => html("span", { class: `badge ${tone}` }, text);
+const card = (title, ...children) => html("section", { class: "card" }, html("h2", {}, title), children);
+const note = (...children) => html("p", { class: "note" }, children);
+const seriesColour = (number) => `var(--series-${number % 8})`;
+
+/** A line of small print. Parts that are empty are left out. */
+function facts(...parts) {
+  const spans = parts.filter(Boolean).map((part) => html("span", {}, part));
+  return html("p", { class: "facts" }, spans);
+}
+
+function figureCard(number, what, detail, tone = "") {
+  return html("div", { class: `card ${tone}` }, html("b", {}, number), what, detail && html("small", {}, detail));
+}
+
+function tableRow(name, ...values) {
+  const cells = values.map((value) => html("td", {}, value));
+  return html("tr", {}, html("th", {}, name), cells);
+}
+
+function table(kind, headings, rows) {
+  const cells = headings.map((heading) => html("th", {}, heading));
+  const head = cells.length && html("thead", {}, html("tr", {}, cells));
+  return html("table", { class: kind }, head, html("tbody", {}, rows));
+}
+
+/** Make `old` like `fresh`. A node that stays keeps its listeners, which therefore must not hold on to data. */
+function patch(old, fresh) {
+  if (old.nodeName !== fresh.nodeName || old.chart || fresh.chart) return old.replaceWith(fresh);
+  if (old.isEqualNode(fresh) && !fresh.querySelector?.(".chart")) return;
+  if (fresh.nodeType !== Node.ELEMENT_NODE) return void (old.data = fresh.data);
+  const names = new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()]);
+  names.delete("open"); // the user's to choose
+  for (const name of names) {
+    if (name === "style") old.style.cssText = fresh.style.cssText; // a served page may set no style attribute
+    else if (fresh.hasAttribute(name)) old.setAttribute(name, fresh.getAttribute(name));
+    else old.removeAttribute(name);
+  }
+  patchChildren(old, [...fresh.childNodes]);
+}
+
+function patchChildren(node, fresh) {
+  const old = [...node.childNodes];
+  fresh.forEach((child, index) => (old[index] ? patch(old[index], child) : node.append(child)));
+  for (const child of old.slice(fresh.length)) child.remove();
+}
+
+/** Like `setChildren`. A slot that is empty keeps its place, so that those after it stay what they are. */
+function patchSlots(node, ...slots) {
+  patchChildren(node, slots.map((slot) => slot || document.createComment("")));
 }

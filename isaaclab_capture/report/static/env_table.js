@@ -20,8 +20,8 @@ class EnvTable {
     this.body.append(element);
   }
 
-  show({ take, row }) {
-    const envs = take.envs.filter((env) => env !== null);
+  show({ timeline, row }) {
+    const envs = timeline.envs.filter((env) => env !== null);
     if (String(envs) !== String([...this.rows.keys()])) {
       this.rows.clear();
       this.body.replaceChildren();
@@ -30,7 +30,7 @@ class EnvTable {
     this.element.hidden = !this.rows.size;
     for (const [env, parts] of this.rows) {
       const view = row?.views.find((candidate) => candidate.env === env);
-      this.fillRow(parts, view, env === take.env);
+      this.fillRow(parts, view, env === timeline.env);
     }
   }
 

@@ -2,7 +2,7 @@
 "use strict";
 
 const MOST_LISTED_ENVS = 12;
-const LONG_MESSAGE = 500; // letters, which take four lines on a laptop
+const LONG_MESSAGE = 500; // letters, which timeline four lines on a laptop
 
 /** Each offending env with its own onset, where that is known, and whether the recording has it. */
 function onsets(incident, recording) {
@@ -22,12 +22,13 @@ function onsets(incident, recording) {
 
 /** A link to the captured frames of an offending env, or why there is none. */
 function linkToFrames(capture, incident) {
-  const reel = [...report.reels.values()].find((each) => each.capture === capture && each.envs[0] !== null);
-  if (!reel) return null;
-  const place = incident.envs.findIndex((env) => reel.envs.includes(env));
+  const sequence = [...report.sequences.values()].find((each) => each.capture === capture && each.envs[0] !== null);
+  if (!sequence) return null;
+  const place = incident.envs.findIndex((env) => sequence.envs.includes(env));
   if (place < 0 && incident.envs.length) return `Frames does not have ${nameEnvs(incident.envs)}`;
   const at = incident.firstSteps?.[place] ?? incident.step;
-  const href = addressOf("frames", { capture: report.reels.size > 1 ? reel.key : null, env: incident.envs[place], at });
+  const key = report.sequences.size > 1 ? sequence.key : null;
+  const href = addressOf("frames", { capture: key, env: incident.envs[place], at });
   return html("a", { href }, "Show in Frames");
 }
 

@@ -2,7 +2,7 @@
 "use strict";
 
 /** Its axis counts from the recording's start, and it holds its last step while a longer one goes on. */
-class AlignedTake extends RecordedTake {
+class AlignedTimeline extends RecordedTimeline {
   /** `longest` is the count of rows of the longer one. */
   constructor(recording, longest) {
     const rows = recording.rows.map((row, number) => ({ ...row, step: number, ownStep: row.step }));
@@ -47,12 +47,12 @@ class PairCard {
   }
 
   buildHalf(pane, { recording, heading }, longest, keys) {
-    pane.take = new AlignedTake(recording, longest);
-    const lanes = new Lanes(pane.take.recording, () => [], (step) => this.player.seekNear(step));
+    pane.timeline = new AlignedTimeline(recording, longest);
+    const lanes = new Lanes(pane.timeline.recording, () => [], (step) => this.player.seekNear(step));
     const plotted = keys ?? recording.plotted.slice(0, recording.robot || recording.streams.length ? 1 : undefined);
     const all = recording.fields.flatMap((field) => field.series);
     const series = plotted.map((key) => all.find((each) => each.key === key)).filter(Boolean);
-    lanes.plot(series, pane.take);
+    lanes.plot(series, pane.timeline);
     pane.parts = [lanes];
     const views = pane.buildViews(recording);
     return html("section", { class: "card" }, heading, views, pane.position, lanes.element);

@@ -5,7 +5,7 @@ class Picker {
   /** In the address, `suffix` follows the names of its values. With `offersEnvs`, it has a menu of envs. */
   constructor(player, pane, { suffix = "", offersEnvs = false } = {}) {
     Object.assign(this, { player, pane, suffix, offersEnvs });
-    this.captures = menu("Capture", (key) => this.chooseReel(report.reels.get(key)));
+    this.captures = menu("Capture", (key) => this.chooseSequence(report.sequences.get(key)));
     this.envs = menu("Env", (env) => this.chooseEnv(Number(env)));
     const keydown = (event) => event.key === "Enter" && this.number.blur();
     this.number = html("input", { type: "number", "aria-label": "Episode", change: () => this.chooseTyped(), keydown });
@@ -18,43 +18,43 @@ class Picker {
     pane.parts.push(this);
   }
 
-  get take() {
-    return this.pane.take;
+  get timeline() {
+    return this.pane.timeline;
   }
 
   /** For the address. */
   get state() {
-    const { take } = this.pane.shown;
-    const values = { capture: report.reels.size > 1 ? take.reel.key : null, ...take.state };
+    const { timeline } = this.pane.shown;
+    const values = { capture: report.sequences.size > 1 ? timeline.sequence.key : null, ...timeline.state };
     return Object.fromEntries(Object.entries(values).map(([name, value]) => [name + this.suffix, value]));
   }
 
   /** Open what an address says, and return a step to begin at. `usual(episodes)` chooses where it names none. */
-  async restore(query, usualReel, usual) {
+  async restore(query, usualSequence, usual) {
     const key = query.get(`capture${this.suffix}`);
-    if (key !== null && !report.reels.has(key)) message.add(`There is no capture ${key} with frames.`);
-    const reel = report.reels.get(key) ?? usualReel;
-    const env = numberIn(query, `env${this.suffix}`) ?? reel.envs[0];
-    if (!reel.envs.includes(env)) message.add(`Env ${env} was not captured.`);
-    const episodes = await reel.episodes(reel.envs.includes(env) ? env : reel.envs[0]);
+    if (key !== null && !report.sequences.has(key)) message.add(`There is no capture ${key} with frames.`);
+    const sequence = report.sequences.get(key) ?? usualSequence;
+    const env = numberIn(query, `env${this.suffix}`) ?? sequence.envs[0];
+    if (!sequence.envs.includes(env)) message.add(`Env ${env} was not captured.`);
+    const episodes = await sequence.episodes(sequence.envs.includes(env) ? env : sequence.envs[0]);
     const at = numberIn(query, `at${this.suffix}`);
     if (at !== null) return this.openAt(episodes, at, { explains: true });
     const number = numberIn(query, `episode${this.suffix}`);
     const began = numberIn(query, `began${this.suffix}`);
     this.open(episodes, number === null ? usual(episodes) : this.find(episodes, number, began));
-    return this.take.first ?? 0;
+    return this.timeline.first ?? 0;
   }
 
   /** A live run has gone on. */
   async catchUp() {
-    const { reel, env } = this.take;
-    const episodes = await (report.reels.get(reel.key) ?? [...report.reels.values()][0]).episodes(env);
-    const { number, began } = this.take.episode;
+    const { sequence, env } = this.timeline;
+    const episodes = await (report.sequences.get(sequence.key) ?? [...report.sequences.values()][0]).episodes(env);
+    const { number, began } = this.timeline.episode;
     this.open(episodes, episodes.numbered(number, began) ?? episodes.best.at(-1));
   }
 
   open(episodes, episode) {
-    this.pane.take = new EpisodeTake(episodes, episode);
+    this.pane.timeline = new EpisodeTimeline(episodes, episode);
   }
 
   /** Open the episode of the captured step that is nearest to a training step, and return that step. */
@@ -63,7 +63,7 @@ class Picker {
     if (explains && episode.began + step !== trainingStep) {
       message.add(`Training step ${commas(trainingStep)} was not captured. This is the nearest that was.`);
     }
-    if (this.take?.episode !== episode) this.open(episodes, episode);
+    if (this.timeline?.episode !== episode) this.open(episodes, episode);
     return step;
   }
 
@@ -76,16 +76,16 @@ class Picker {
   }
 
   chooseTyped() {
-    const { episodes, episode } = this.take;
+    const { episodes, episode } = this.timeline;
     const typed = this.number.valueAsNumber;
     message.clear();
     this.begin(episodes, Number.isNaN(typed) ? episode : this.find(episodes, typed));
-    this.number.value = this.take.episode.number;
+    this.number.value = this.timeline.episode.number;
   }
 
   /** Open the next or previous captured episode, and say whether there is one. */
   openBeside(direction) {
-    const { episodes, episode } = this.take;
+    const { episodes, episode } = this.timeline;
     const next = episodes.beside(episode, direction);
     if (next) this.open(episodes, next);
     return Boolean(next);
@@ -94,45 +94,46 @@ class Picker {
   /** One of two panes keeps the step, at which the other is being compared. */
   turn(direction) {
     message.clear();
-    if (this.openBeside(direction)) this.player.seek(this.player.panes.length > 1 ? this.player.step : this.take.first);
+    if (!this.openBeside(direction)) return;
+    this.player.seek(this.player.panes.length > 1 ? this.player.step : this.timeline.first);
   }
 
   begin(episodes, episode) {
     this.open(episodes, episode);
-    this.player.seek(this.take.first ?? 0);
+    this.player.seek(this.timeline.first ?? 0);
   }
 
   chooseEnv(env) {
-    this.moveTo(this.take.reel, env);
+    this.moveTo(this.timeline.sequence, env);
   }
 
-  chooseReel(reel) {
-    this.moveTo(reel, reel.envs.includes(this.take.env) ? this.take.env : reel.envs[0]);
+  chooseSequence(sequence) {
+    this.moveTo(sequence, sequence.envs.includes(this.timeline.env) ? this.timeline.env : sequence.envs[0]);
   }
 
   /** A lone pane stays at its step of training. One of two starts the episode that was under way then. */
-  moveTo(reel, env) {
+  moveTo(sequence, env) {
     changes.run(async () => {
-      const episodes = await reel.episodes(env);
+      const episodes = await sequence.episodes(env);
       message.clear();
-      const step = this.openAt(episodes, this.take.episode.began + this.player.step);
-      await this.player.seek(this.player.panes.length > 1 ? this.take.first : step);
+      const step = this.openAt(episodes, this.timeline.episode.began + this.player.step);
+      await this.player.seek(this.player.panes.length > 1 ? this.timeline.first : step);
     });
   }
 
-  show({ take }) {
-    if (take === this.shownTake) return;
-    this.shownTake = take;
-    const { reel, env, episodes, episode } = take;
-    const captures = [...report.reels.values()].map((each) => [each.key, each.title]);
-    const envs = this.offersEnvs ? reel.envs.map((each) => [each, `Env ${each}`]) : [];
-    this.captures.offer(captures, reel.key);
+  show({ timeline }) {
+    if (timeline === this.shownTimeline) return;
+    this.shownTimeline = timeline;
+    const { sequence, env, episodes, episode } = timeline;
+    const captures = [...report.sequences.values()].map((each) => [each.key, each.title]);
+    const envs = this.offersEnvs ? sequence.envs.map((each) => [each, `Env ${each}`]) : [];
+    this.captures.offer(captures, sequence.key);
     this.envs.offer(envs, env);
     if (document.activeElement !== this.number) this.number.value = episode.number;
     this.earlier.disabled = !episodes.beside(episode, -1);
     this.later.disabled = !episodes.beside(episode, 1);
     const owner = env === null || this.offersEnvs ? "" : `of env ${env} · `;
     const flaw = episode.spans.length && badge(episode.flaw, "warn");
-    setChildren(this.summary, owner + take.summary().join(" · "), flaw);
+    setChildren(this.summary, owner + timeline.summary().join(" · "), flaw);
   }
 }

@@ -1,12 +1,50 @@
 // The one player, of frames, incidents, endings and findings. It keeps one pane or two at the same step.
 "use strict";
 
+class Pane {
+  constructor(player) {
+    /** A new one is shown when the player next refreshes. */
+    this.timeline = null;
+    /** Each has `show({ timeline, block, row, step })`. */
+    this.parts = [];
+    this.stage = new Stage(player.zoom, (stream) => player.solo(stream));
+    this.position = html("span", { class: "position" });
+  }
+
+  /** The robot and the cameras of a recording, in a box that is hidden if it has neither. */
+  buildViews(recording, tools = null) {
+    this.robot = recording.robot ? new RobotView(recording) : null;
+    const pictures = html("div", { class: "pictures" }, tools, this.stage.element);
+    pictures.hidden = !recording.streams.length;
+    const views = html("div", { class: "views" }, this.robot?.element, pictures);
+    views.hidden = pictures.hidden && !this.robot;
+    return views;
+  }
+
+  /** Load a step, and return a function that shows it. Streams that are `hidden` are not loaded. */
+  async prepare(step, hidden) {
+    const { timeline } = this;
+    const { block, row } = await timeline.load(step);
+    const slots = timeline.slots(row, step).filter((slot) => !hidden.has(slot.stream));
+    const [showPictures] = await Promise.all([this.stage.prepare(slots), this.robot?.prepare(timeline)]);
+    return () => {
+      this.shown = { timeline, block, row, step };
+      this.stage.element.hidden = !timeline.streams.length;
+      const [first, ...rest] = timeline.describe(row, step).filter(Boolean);
+      setChildren(this.position, html("b", {}, first), rest.map((part) => ` · ${part}`).join(""));
+      for (const part of this.parts) part.show(this.shown);
+      this.robot?.show(this.shown);
+      showPictures();
+    };
+  }
+}
+
 const MOST_LAG = 500; // milliseconds that play makes up for
 
 class Player {
   /**
    * `element` is marked as busy while a step loads. `onShow()` is told of each change of what is shown.
-   * `runOn(direction)` may put the next or previous take into the pane, and says whether it has.
+   * `runOn(direction)` may put the next or previous timeline into the pane, and says whether it has.
    * With `stepSeconds`, the time that a step stands for, it plays in real time.
    */
   constructor(element, { panes = 1, onShow, runOn = () => false, stepSeconds = null }) {
@@ -31,21 +69,21 @@ class Player {
     }
   }
 
-  get takes() {
-    return this.panes.map((pane) => pane.take);
+  get timelines() {
+    return this.panes.map((pane) => pane.timeline);
   }
 
   get streams() {
-    return [...new Set(this.takes.flatMap((take) => take.streams))];
+    return [...new Set(this.timelines.flatMap((timeline) => timeline.streams))];
   }
 
   get extent() {
-    return wholeRange(this.takes.flatMap((take) => take.extent));
+    return wholeRange(this.timelines.flatMap((timeline) => timeline.extent));
   }
 
-  /** The first and the last step that some take has. */
+  /** The first and the last step that some timeline has. */
   get ends() {
-    return wholeRange(this.takes.flatMap((take) => [take.first, take.last])) ?? [0, 0];
+    return wholeRange(this.timelines.flatMap((timeline) => [timeline.first, timeline.last])) ?? [0, 0];
   }
 
   /** For the address. */
@@ -74,16 +112,16 @@ class Player {
     return this.refresh();
   }
 
-  /** Go to the nearest step that some take has. */
+  /** Go to the nearest step that some timeline has. */
   seekNear(step) {
-    const saved = this.takes.flatMap((take) => take.around(step));
+    const saved = this.timelines.flatMap((timeline) => timeline.around(step));
     return this.seek(cheapest(saved, (other) => Math.abs(other - step)) ?? this.extent[0]);
   }
 
-  /** Move to the next or previous step that some take has, without showing it. Says whether there is one. */
+  /** Move to the next or previous step that some timeline has, without showing it. Says whether there is one. */
   move(direction) {
     const range = wholeRange(
-      this.takes.map((take) => (direction > 0 ? take.after(this.step) : take.before(this.step))),
+      this.timelines.map((timeline) => (direction > 0 ? timeline.after(this.step) : timeline.before(this.step))),
     );
     if (!range && !this.runOn(direction)) return false;
     this.step = (range ?? this.ends)[direction > 0 ? 0 : 1];

@@ -31,8 +31,8 @@ class RecordingCard {
 
   /** For the address. */
   get state() {
-    const isUsual = String(this.plotted) === String(this.usualPlots(this.pane.take.env));
-    const env = this.recording.envs.length > 1 ? this.pane.take.env : null;
+    const isUsual = String(this.plotted) === String(this.usualPlots(this.pane.timeline.env));
+    const env = this.recording.envs.length > 1 ? this.pane.timeline.env : null;
     const plot = this.plotted.length ? this.plotted : "";
     return { env, ...this.player.state, plot: isUsual ? null : plot };
   }
@@ -53,7 +53,7 @@ class RecordingCard {
   }
 
   setEnv(env) {
-    this.pane.take = new RecordedTake(this.recording, env, this.offending);
+    this.pane.timeline = new RecordedTimeline(this.recording, env, this.offending);
     this.plot();
   }
 
@@ -68,7 +68,7 @@ class RecordingCard {
   }
 
   async chooseEnv(env) {
-    this.plotted = this.withOffender(this.plotted, this.pane.take.env, env);
+    this.plotted = this.withOffender(this.plotted, this.pane.timeline.env, env);
     this.setEnv(env);
     await this.player.refresh();
     this.values.revealOffender();
@@ -76,8 +76,8 @@ class RecordingCard {
 
   plot() {
     const series = this.plotted.map((key) => this.series.get(key));
-    this.lanes.plot(series, this.pane.take);
-    this.values.mark(this.plotted, this.pane.take.offenders);
+    this.lanes.plot(series, this.pane.timeline);
+    this.values.mark(this.plotted, this.pane.timeline.offenders);
   }
 
   /** Plot a series under the first one, or no longer. */

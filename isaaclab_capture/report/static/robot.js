@@ -188,13 +188,13 @@ class RobotView extends EventTarget {
     new ResizeObserver(() => this.invalidate()).observe(this.element);
   }
 
-  /** Load what the env of `take` needs. A failure is shown in place of the robot, and the plots remain. */
-  async prepare(take) {
-    if (this.robot.problem || take.env === this.env) return;
-    this.env = take.env;
+  /** Load what the env of `timeline` needs. A failure is shown in place of the robot, and the plots remain. */
+  async prepare(timeline) {
+    if (this.robot.problem || timeline.env === this.env) return;
+    this.env = timeline.env;
     this.dispose();
     try {
-      const motion = this.robot.envs[this.recording.envs.indexOf(take.env)];
+      const motion = this.robot.envs[this.recording.envs.indexOf(timeline.env)];
       if (!motion) throw new Error("No step of this env has a pose that is finite.");
       const [, ...parts] = await Promise.all([loadThree(), ...[this.robot.shapes, ...motion.tiles].map(loadData)]);
       renderer();
@@ -212,12 +212,12 @@ class RobotView extends EventTarget {
     this.stage = null;
   }
 
-  show({ take, step }) {
+  show({ timeline, step }) {
     if (!this.stage) return;
-    const { rows } = take.block;
+    const { rows } = timeline.block;
     this.row = Math.max(lastAtMost(rows, (row) => row.step, step), 0);
     const [reason, source] = this.stage.motion.flaws[this.row] ?? [];
-    const held = reason && take.describe(rows[source], rows[source].step)[0];
+    const held = reason && timeline.describe(rows[source], rows[source].step)[0];
     this.flaw.textContent = reason ? `This step's pose ${reason}. Shown: that of ${held}.` : "";
     const [before, focus] = [this.focus, this.stage.pose(this.row)];
     this.focus = focus;

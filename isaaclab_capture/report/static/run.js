@@ -1,5 +1,38 @@
-// The page of a run: its outline, its views, and the following of a served run as it grows.
+// The page of a run: its heading and tabs, its outline, its views, and the following of a served run as it grows.
 "use strict";
+
+const STAMP = /^\d{4}-\d\d-\d\d/;
+
+function showHeading(isConnected = true) {
+  const { runs, server } = report.outline;
+  const [{ name, task, library }] = runs;
+  const ranks = new Set(report.captures.map((capture) => capture.rank)).size;
+  const frames = sum(report.captures.map((capture) => capture.frames));
+  const live = server && (isConnected ? badge("following", "good") : badge("the server does not answer", "bad"));
+  // Without a record of the task, `task` is the folder above, which names the experiment of a run that has only a time.
+  const isNamedByTask = library || STAMP.test(name);
+  let title = isNamedByTask ? task : name;
+  let about = isNamedByTask ? [library, name] : [task];
+  if (runs.length > 1) {
+    title = [...new Set(runs.map((run) => run.task))].join(" · ");
+    about = [counted(runs.length, "run")];
+  }
+  const captures = report.captures.length > ranks * runs.length && counted(report.captures.length, "capture");
+  const line = facts(...about, frames && counted(frames, "frame"), ranks > 1 && `${ranks} ranks`, captures, live);
+  patchSlots(document.querySelector(".heading"), html("h1", {}, title), line);
+}
+
+/** `kinds` are the classes of the views by their names. A tab outlasts changes, so that it keeps the focus. */
+function showTabs(kinds, current) {
+  const tabs = document.querySelector(".tabs");
+  Object.entries(kinds).forEach(([name, kind], index) => {
+    const tab = tabs.children[index] ?? tabs.appendChild(html("a", { href: `#${name}` }, kind.title, html("b")));
+    const [count, tone] = kind.count?.() ?? [0, ""];
+    Object.assign(tab.lastChild, { className: `count ${tone}`, hidden: !count, textContent: commas(count) });
+    tab.hidden = !kind.isOffered();
+    tab.setAttribute("aria-current", name === current);
+  });
+}
 
 const POLL_PAUSE = 2000; // milliseconds; as often as a run refreshes its summary
 const VIEW_KINDS = {
@@ -15,7 +48,7 @@ const VIEW_KINDS = {
 const report = {
   outline: null,
   captures: [],
-  reels: new Map(),
+  sequences: new Map(),
   /** That of the capture whose row in the overview was clicked last. */
   chosenKey: null,
 
@@ -23,15 +56,15 @@ const report = {
     return this.captures.find((capture) => capture.key === key);
   },
 
-  take(outline) {
-    const known = this.reels;
-    Object.assign(this, { outline, captures: outline.captures, reels: new Map() });
+  update(outline) {
+    const known = this.sequences;
+    Object.assign(this, { outline, captures: outline.captures, sequences: new Map() });
     for (const capture of outline.captures) {
-      capture.reels.forEach((own, index) => {
+      capture.sequences.forEach((own, index) => {
         const key = index ? `${capture.key}/earlier` : capture.key;
         const title = joined(capture.title, index && "before the index") || "Frames";
-        this.reels.set(key, known.get(key) ?? new Reel(key));
-        this.reels.get(key).update(own, capture, title);
+        this.sequences.set(key, known.get(key) ?? new FrameSequence(key));
+        this.sequences.get(key).update(own, capture, title);
       });
     }
     showHeading();
@@ -45,7 +78,7 @@ let currentName = null;
 /** The row that was chosen in the overview opens in a view once. After that, the view keeps its own place. */
 function followingTheChoice(name, query) {
   const key = report.chosenKey;
-  const hasIt = { frames: report.reels.has(key), rewards: report.capture(key)?.terms }[name];
+  const hasIt = { frames: report.sequences.has(key), rewards: report.capture(key)?.terms }[name];
   const isNew = hasIt && !query.size && followedKeys.get(name) !== key;
   followedKeys.set(name, key);
   return isNew ? new URLSearchParams({ capture: key }) : query;
@@ -66,7 +99,7 @@ async function showView(wanted, query) {
 }
 
 async function catchUp(outline) {
-  report.take(outline);
+  report.update(outline);
   if (!VIEW_KINDS[currentName].isOffered()) return showView(currentName, new URLSearchParams());
   showTabs(VIEW_KINDS, currentName);
   return views.get(currentName).catchUp();
@@ -85,7 +118,7 @@ async function poll() {
   setTimeout(poll, POLL_PAUSE);
 }
 
-report.take(JSON.parse(document.getElementById("outline").textContent));
+report.update(JSON.parse(document.getElementById("outline").textContent));
 followKeys(() => views.get(currentName));
 followAddress(showView);
 if (report.outline.server) setTimeout(poll, POLL_PAUSE);

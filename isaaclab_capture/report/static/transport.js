@@ -1,4 +1,4 @@
-// A player's controls: the slider, the buttons that step and play, the switches of streams, and the zoom.
+// A player's controls: the slider, the buttons, the switches of streams, the zoom, and the keyboard.
 "use strict";
 
 const RATES = [2, 5, 15, 30, 60];
@@ -57,4 +57,32 @@ class Transport {
     this.failure.hidden = !error;
     this.failure.textContent = error?.message ?? "";
   }
+}
+
+const showKeys = () => document.querySelector(".keys").showModal();
+
+/** Whether a key is the browser's own, or that of the control that has the focus. */
+function isTaken(event) {
+  // Many keyboards type [ and ] with AltGr or Option.
+  const isTyped = event.getModifierState("AltGraph") || (event.altKey && "[]".includes(event.key));
+  const isShortcut = (event.ctrlKey || event.metaKey || event.altKey) && !isTyped;
+  const pressable = event.key === " " ? ", button, summary" : "";
+  const owners = `dialog, select, input[type=number], input[type=search]${pressable}`;
+  return isShortcut || Boolean(event.target.closest(owners));
+}
+
+/** `currentView()` may have a `player`, and `turn(by)`, which goes to the previous or next thing of its kind. */
+function followKeys(currentView) {
+  document.addEventListener("keydown", (event) => {
+    const view = currentView();
+    const actions = {
+      "?": showKeys,
+      "[": view?.turn && (() => view.turn(-1)),
+      "]": view?.turn && (() => view.turn(1)),
+      ...view?.player?.keys(event.shiftKey),
+    };
+    if (isTaken(event) || !actions[event.key]) return;
+    event.preventDefault();
+    actions[event.key]();
+  });
 }

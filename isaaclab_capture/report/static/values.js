@@ -70,9 +70,9 @@ class Values {
   }
 
   /** A folded group says how many of its values are not finite. */
-  show({ take, step }) {
-    const column = this.recording.envs.indexOf(take.env);
-    const number = take.rowNumber(step);
+  show({ timeline, step }) {
+    const column = this.recording.envs.indexOf(timeline.env);
+    const number = timeline.rowNumber(step);
     for (const { cells, bad } of this.groups.values()) {
       const badCount = cells.filter((cell) => isBad(cell.series.values[column][number])).length;
       bad.textContent = badCount ? `${commas(badCount)} not finite` : "";

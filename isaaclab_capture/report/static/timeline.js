@@ -7,7 +7,7 @@
  * `load(step)`, which resolves to the `block` of rows around a step, and its `row` if it was saved;
  * `slots(row, step)`, the pictures to show; and `describe(row, step)`, the parts of a line that says where it is.
  */
-class Take {
+class Timeline {
   constructor(spans) {
     this.spans = spans;
   }
@@ -74,7 +74,7 @@ const readView = ([env, episode, step, reward, ending]) => ({ env, episode, step
 const offendersOf = (recording, env) => recording.offenders[recording.envs.indexOf(env)] ?? [];
 
 /** An incident's, an ending's or a finding's, which is loaded whole. */
-class RecordedTake extends Take {
+class RecordedTimeline extends Timeline {
   /** `offending` is the stream that is shown for all envs, and not only for the chosen one. */
   constructor(recording, env, offending) {
     super(recording.rows.map((row, number) => [row.step, 1, number]));
