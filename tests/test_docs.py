@@ -70,7 +70,7 @@ def test_the_readmes_two_calls_capture(tmp_path, frames):
 def test_the_endings_example_reads_the_frames_that_are_present(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     run(wrap_sensor_capture(ScriptedEnv(1, [3]), "logs/example", {"capture_endings": "worst"}), 3)
-    assert run_example("docs/endings.md")["frames"][:, 0, 0, 2].tolist() == [0, 1, 2]
+    assert run_example("docs/formats.md")["frames"][:, 0, 0, 2].tolist() == [0, 1, 2]
 
 
 def test_the_capture_example_saves_rendered_frames(tmp_path, monkeypatch):

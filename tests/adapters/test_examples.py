@@ -19,9 +19,11 @@ from isaaclab_capture_adapters.conformance._trial import Trial, episodes
 DOCS = Path(__file__).parents[2] / "docs"
 
 
-def save_example(page, index, folder):
+def save_example(page, index, folder, then=""):
+    """`then` is a part of the code of a later example, which is appended."""
+    examples = re.findall(r"```python\n(.*?)```", (DOCS / page).read_text(), re.DOTALL)
     script = folder / "example.py"
-    script.write_text(re.findall(r"```python\n(.*?)```", (DOCS / page).read_text(), re.DOTALL)[index])
+    script.write_text(examples[index] + (next(code for code in examples if then in code) if then else ""))
     return str(script)
 
 
@@ -35,9 +37,9 @@ def one_thread():
 
 
 @pytest.mark.usefixtures("one_thread")
-@pytest.mark.parametrize("library", ["rsl-rl", "rl-games", "sb3", "skrl"])
+@pytest.mark.parametrize("library", ["rsl_rl", "rl_games", "sb3", "skrl"])
 def test_a_librarys_example_trains_and_captures(library, tmp_path, monkeypatch):
-    script = save_example(f"libraries/{library}.md", 0, tmp_path)
+    script = save_example("libraries.md", 0, tmp_path, then=f"env = {library}.wrap(")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(
         sys, "argv", [script, "--iterations=1", "--capture_env_sensors=4", "--capture_env_sensors_format=file"]
