@@ -38,7 +38,14 @@ def _checked(option: Option, text: str) -> object:
 
 
 def add_capture_args(parser: argparse.ArgumentParser) -> None:
-    """Register the `--capture_*` flags. Lists and sizes are checked, and stay strings on the namespace."""
+    """Add the `--capture_*` flags to a parser.
+
+    A bad value is refused while parsing. Lists and sizes stay strings on the namespace. A flag that asks for frames
+    also sets `enable_cameras`, which Isaac Lab's launcher reads.
+
+    Args:
+        parser: The training script's parser. Pass the namespace that it returns to `wrap_sensor_capture`.
+    """
     group = parser.add_argument_group("capture")
 
     for option in OPTIONS.values():
@@ -65,7 +72,16 @@ def add_common_train_args(
     include_distributed: bool = True,
     max_iterations_type: Callable[[str], int] = int,
 ) -> None:
-    """Register the flags that every trainer shares, and the capture flags."""
+    """Add the flags that every trainer shares, such as `--task` and `--num_envs`, and the capture flags.
+
+    Args:
+        parser: The training script's parser.
+        agent_default: The default of `--agent`.
+        agent_help: The help text of `--agent`.
+        include_agent: Whether to add `--agent`.
+        include_distributed: Whether to add `--distributed` and `--run_timestamp`.
+        max_iterations_type: Parses the value of `--max_iterations`.
+    """
     add = parser.add_argument_group("training").add_argument
     add("--task", help="Gymnasium id of the task to train on")
     add("--num_envs", type=int, help="how many envs run side by side")

@@ -18,6 +18,8 @@ _TYPO_LIKENESS = 0.85  # `capture_env_sensor` is meant for us; a script's own `c
 
 @dataclass(frozen=True)
 class Option:
+    """The declaration of one capture option, from which its flag and its keyword are made."""
+
     flag: str
     """Without its dashes, as on a namespace."""
     kind: ValueKind
@@ -182,7 +184,16 @@ class CaptureConfig:
 
     @classmethod
     def parse(cls, **values: object) -> "CaptureConfig":
-        """Settings from values as users give them; None stands for the default, or for the choice of `auto`."""
+        """Check options that are given by keyword, and fill in the others.
+
+        Args:
+            **values: By the names of this class's fields, as text or as Python values. None stands for the default or,
+                with `auto`, for its choice.
+
+        Raises:
+            ConfigError: A value can't be used, or two contradict each other.
+            TypeError: A name is no option.
+        """
         parsed: dict[str, Any] = {}
         for name, value in values.items():
             if name not in OPTIONS:
@@ -201,7 +212,14 @@ class CaptureConfig:
 
     @classmethod
     def from_args(cls, args: object) -> "CaptureConfig":
-        """Settings from a namespace or a mapping of flags; those that are missing take their defaults."""
+        """Check the capture flags of a training script, and fill in those that are missing.
+
+        Args:
+            args: An `argparse.Namespace`, or a mapping whose keys are flags with or without their dashes.
+
+        Raises:
+            ConfigError: A value can't be used, or a key of a mapping is a mistyped flag.
+        """
         return cls.parse(**given_options(args))
 
     @property
@@ -210,10 +228,11 @@ class CaptureConfig:
 
     @property
     def enabled(self) -> bool:
+        """Whether any of frames, endings and the checks is on."""
         return self.saves_frames or bool(self.endings) or self.anomalies != "off"
 
     def env_ids(self, num_envs: int) -> tuple[int, ...]:
-        """The captured envs; the first one leads."""
+        """The ids of the envs whose frames are saved, in a batch of `num_envs`. The first one's episodes name the files."""
         for env_id in self.ids:
             if env_id >= num_envs:
                 raise ConfigError(
@@ -230,6 +249,7 @@ GIVEN_DEFAULTS = "capture_given_defaults"
 
 
 def _chosen_by_auto(given: Mapping[str, Any]) -> dict[str, object]:
+    """The options that `--capture_auto` sets, given those that the user has set."""
     return {
         "anomalies": "warn",
         "endings": ("worst", "best", "typical"),
@@ -242,7 +262,7 @@ def _chosen_by_auto(given: Mapping[str, Any]) -> dict[str, object]:
 
 
 def given_flag(args: object, flag: str) -> Any:
-    """What a namespace or a mapping holds for a flag, or None. A mapping's key may have the flag's dashes."""
+    """The value of a flag in a namespace or a mapping, or None. A mapping's key may have the flag's dashes."""
     if isinstance(args, Mapping):
         return args.get(flag, args.get(f"--{flag}"))
     return getattr(args, flag, None)

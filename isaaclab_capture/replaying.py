@@ -64,12 +64,23 @@ class Replay:
 
 
 def replay(env: Any, recording: StrPath, *, env_id: int | None = None, lead: int = _LEAD) -> Replay:
-    """Put `env` into the state of `lead` steps before an incident or an episode's end, and step the recorded actions.
+    """Put an env into a recorded state, step the recorded actions, and print how closely it followed the recording.
 
-    It prints how that went. `recording` is the `.hdf5` file of either, and
-    `env_id` one of its envs, by default the culprit. `env` is the same
-    task with any number of envs, and all of them are given that one's state and actions. The replay ends with the
-    episode or the recording. An exception from the task passes through, so that a debugger stops where it is raised.
+    The replay ends with the episode or the recording. An exception from the task passes through, so that a debugger
+    stops where it is raised.
+
+    Args:
+        env: The same task, with any number of envs. It is reset, and all its envs get the one recorded state and
+            actions.
+        recording: The `.hdf5` file of an incident or an ending.
+        env_id: Which of the recording's envs to replay. By default, the one that had the fault.
+        lead: How many steps before the incident, or the episode's end, to begin.
+
+    Returns:
+        The rewards and the state's errors, as (T,) arrays that the caller owns.
+
+    Raises:
+        ConfigError: The env's simulator can't restore a state, or its state differs from the recorded one in form.
     """
     stretch = read_stretch(Path(recording), env_id, lead)
     simulator = find_simulator(env)
@@ -86,6 +97,8 @@ def replay(env: Any, recording: StrPath, *, env_id: int | None = None, lead: int
 
 
 class _Player:
+    """Steps an env through a recorded stretch, and compares its state with the recorded one."""
+
     def __init__(self, env: Any, simulator: Simulator, stretch: Stretch) -> None:
         self._env = env
         self._simulator = simulator
@@ -146,7 +159,7 @@ class _Player:
 def _shared_paths(
     state: Mapping[str, Array], recorded: Mapping[str, HostArray], optional: tuple[str, ...]
 ) -> list[str]:
-    """Those of both states. Only one that starts as an `optional` one does may be missing from either."""
+    """The paths that both states have. Only one that begins with an `optional` prefix may be missing from either."""
     own = {path: tuple(values.shape[1:]) for path, values in state.items() if 0 not in values.shape}
     theirs = {path: values.shape for path, values in recorded.items()}
     for path in sorted(own.keys() | theirs.keys()):

@@ -50,12 +50,12 @@ _STATE_WORDS = {
 
 @dataclass(kw_only=True)
 class Facts:
-    """What one wrapper of one rank has stored, or is about to."""
+    """The records of one capture of one rank, from which a run is judged: read from its files, or from a live run."""
 
     rank: int = 0
     name: str = TRAINING_CAPTURE
     summaries: list[JsonObject] = field(default_factory=list)
-    """Of those of its folders that have one."""
+    """The `summary.json` of each of its folders that has one."""
     incidents: list[JsonObject] = field(default_factory=list)
     health: JsonObject = field(default_factory=dict)
     last_period: JsonObject = field(default_factory=dict)
@@ -63,6 +63,15 @@ class Facts:
 
     @classmethod
     def read(cls, rank: int, name: str, frames: Path, incidents: Path, endings: Path) -> "Facts":
+        """Read a capture's files. A missing one is passed over, and a damaged one is listed in `unreadable`.
+
+        Args:
+            rank: The rank that wrote the capture.
+            name: The capture's name, such as `train`.
+            frames: Its folder of frames.
+            incidents: Its folder of incidents.
+            endings: Its folder of endings.
+        """
         facts = cls(rank=rank, name=name)
         for folder in (frames, endings, incidents):
             facts.summaries += facts._read(folder / SUMMARY_FILE, lambda record: Facts(summaries=[record]))
@@ -102,20 +111,21 @@ class Facts:
 
     @property
     def steps(self) -> int:
+        """The latest training step that any record names."""
         known = [summary.get("global_step", 0) for summary in self.summaries]
         known += [(self.run or {}).get("steps", 0), self.health.get("steps", 0), self.last_period.get("last_step", 0)]
         return int(max(known))
 
     @property
     def checks(self) -> JsonObject | None:
-        """What the checks say of themselves, if the latest process had them on."""
+        """The `checks` record of a summary, if the latest process had the checks on."""
         for summary in self.summaries:
             if "checks" in summary and self.run and summary["run"]["opened"] == self.run["opened"]:
                 return dict(summary["checks"], global_step=summary["global_step"])
         return None
 
     def gaps(self) -> Iterator[str]:
-        """What was not checked, without casting doubt on the rest."""
+        """What was not checked, where that leaves the verdict as it is."""
         if (checks := self.checks) is None or self.run is None:
             return
         yield from checks["unchecked"]
@@ -126,6 +136,7 @@ class Facts:
             yield f"the last {counted(waiting, 'step')}, which wait for the rest of their block"
 
     def why_not_judged(self) -> Iterator[str]:
+        """What was not checked, where that makes the verdict `unknown`."""
         yield from self.unreadable
         if self.unreadable:
             return
@@ -146,7 +157,15 @@ class Facts:
 
 
 def judge(captures: Sequence[Facts], *, is_of_all_ranks: bool = True) -> JsonObject:
-    """What `status --json` prints. Incidents of any capture count, and the rest goes by those of training."""
+    """Give the verdict on a run.
+
+    Args:
+        captures: The records of each capture of each rank. The incidents of all count; the rest goes by training's.
+        is_of_all_ranks: False for a process that knows only its own rank, so that the others are not missed.
+
+    Returns:
+        What `status --json` prints.
+    """
     training = [facts for facts in captures if facts.name == TRAINING_CAPTURE] or list(captures)
     latest = max((facts.run for facts in training if facts.run), key=lambda run: run["opened"], default={})
     # A run may be resumed on fewer ranks, which leaves the others' folders as they were.
@@ -194,7 +213,7 @@ def judge(captures: Sequence[Facts], *, is_of_all_ranks: bool = True) -> JsonObj
 
 
 def headline(status: JsonObject) -> str:
-    """The verdict in a line."""
+    """One line with the verdict, from the result of `judge`."""
     run = "the run " + _STATE_WORDS[status["state"]].format(
         step=status["steps"], steps=counted(status["steps"], "step")
     )
@@ -215,7 +234,7 @@ def _briefly(lines: list[str], noun: str) -> list[str]:
 
 
 def describe(status: JsonObject) -> str:
-    """The headline, and a line for each thing to know."""
+    """The text that `status` prints, from the result of `judge`: the headline, and a line for each thing to know."""
     incidents = []
     for line in status["incidents"]:
         where = "".join(

@@ -42,7 +42,7 @@ class BatchStep(NamedTuple):
 
 
 class EnvBatch:
-    """Describes an env when made, and steps it once `connect` has put capture round it."""
+    """A Gymnasium env as a batch. It describes the env when made, and steps it once `connect` has added capture."""
 
     def __init__(self, env: Any, native_type: str) -> None:
         if not is_convertible(env):
@@ -226,7 +226,7 @@ def _numbers(text: str) -> list[int]:
 
 
 def require_for_conversion(package: str, oldest: str, isaac_lab_wrapper: str) -> None:
-    """Refuse an older `package`. The remedy is not to upgrade it, since Isaac Lab 2 pins these versions."""
+    """Refuse to convert a Gymnasium env for a `package` before `oldest`. Isaac Lab 2 pins such versions."""
     try:
         installed = version(package)
     except PackageNotFoundError:  # a copy in the user's project, of a version that nothing states

@@ -1,4 +1,4 @@
-"""A Gymnasium env's observations, as new tensors in the layout that a library wants."""
+"""Converting a Gymnasium env's observations and actions to the tensors and spaces that a library wants."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ _Convert = Callable[[torch.Tensor], torch.Tensor]
 
 
 class ActionConverter:
-    """`space` is what a library is told: a Discrete from 0, or a flat float32 Box with finite bounds."""
+    """Turns a library's actions into the env's. Its `space` is a Discrete from 0, or a flat, finite float32 Box."""
 
     space: Any
 
@@ -54,7 +54,7 @@ class ActionConverter:
 
 @dataclass(frozen=True, kw_only=True)
 class ImageLayout:
-    """How a library wants its images."""
+    """The dtype and the axes in which a library wants images."""
 
     keep_bytes: bool  # uint8 stays uint8 and channels last; otherwise it becomes float32 in [0, 1]
     floats_channels_first: bool

@@ -34,10 +34,17 @@ _IMAGES = ImageLayout(keep_bytes=True, floats_channels_first=False)
 
 
 def wrap(env: Any, log_dir: StrPath, args: object, *, name: str = TRAINING_CAPTURE) -> IVecEnv:
-    """An `IVecEnv` that captures as `args` asks. With capture off, an `IVecEnv` comes back untouched.
+    """Make an env for RL-Games that captures as the flags ask.
 
-    A Gymnasium env is always converted. Observations are `{"obs": ...}`, with `"states"` for a `critic` group:
-    float32 (N,D), or (N,H,W,C) in uint8 or float32. A Dict of vectors is joined into one, and one with images stays.
+    Args:
+        env: An `IVecEnv`, which comes back untouched if capture is off; or a Gymnasium env, which is always converted.
+        log_dir: The run's folder.
+        args: The capture flags, as a namespace or a mapping.
+        name: The capture's name, which keeps an evaluation's files apart from training's.
+
+    Returns:
+        An `IVecEnv`. A converted one gives `{"obs": ...}`, with `"states"` for a `critic` group: new tensors that are
+            float32 (N,D), or (N,H,W,C) in uint8 or float32. A Dict of vectors is joined, and one with images stays.
     """
     if not isinstance(env, IVecEnv):
         batch = EnvBatch(env, "an rl_games IVecEnv")
@@ -52,9 +59,14 @@ def wrap(env: Any, log_dir: StrPath, args: object, *, name: str = TRAINING_CAPTU
 
 
 def register(env: IVecEnv, name: str = "isaaclab_capture") -> str:
-    """Make `env` the one that a config with this `env_name` trains or plays on, and return the name.
+    """Register an env with RL-Games. It can't go into the config itself, because the runner deep-copies that.
 
-    The env can't go into the config itself, because the runner deep-copies that.
+    Args:
+        env: What `wrap` has returned.
+        name: The name to register it under.
+
+    Returns:
+        `name`, for the config's `env_name`.
     """
     vecenv.register(name, lambda *_, **__: env)
     env_configurations.register(name, {"vecenv_type": name, "env_creator": lambda **_: env})
@@ -124,7 +136,7 @@ class _CapturedVecEnv(Captured, _Hooks, IVecEnv):  # type: ignore[misc]
         return self._seen(observation), self._by_agent(reward), terminated, truncated, infos
 
     def _seen(self, observation: Any) -> Any:
-        """What the policy gets, without the central critic's `states`."""
+        """The observation that the policy gets, without the central critic's `states`."""
         nested = isinstance(observation, Mapping) and "obs" in observation
         return self._by_agent(observation["obs"] if nested else observation)
 

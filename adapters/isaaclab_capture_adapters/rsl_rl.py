@@ -40,11 +40,19 @@ _NO_TIME_LIMIT = 2**31 - 1
 
 
 def wrap(env: Any, log_dir: StrPath, args: object, *, name: str = TRAINING_CAPTURE) -> VecEnv:
-    """A `VecEnv` that captures as `args` asks. With capture off, a `VecEnv` comes back untouched.
+    """Make an env for RSL-RL that captures as the flags ask.
 
-    A Gymnasium env is always converted, as is mjlab's. Each array of its observation becomes a group (`policy` if there
-    is only one; nested keys are joined by `/`): float32 (N,D), or (N,C,H,W) with uint8 scaled to [0, 1]. RSL-RL's
-    policies are continuous, so a `Discrete(n)` action is n numbers, of which the largest is chosen.
+    Args:
+        env: A `VecEnv`, which comes back untouched if capture is off; or a Gymnasium or mjlab env, which is always
+            converted.
+        log_dir: The run's folder.
+        args: The capture flags, as a namespace or a mapping.
+        name: The capture's name, which keeps an evaluation's files apart from training's.
+
+    Returns:
+        A `VecEnv`. A converted one has a group for each array of the observation: `policy` if there is only one, and
+            nested keys joined by `/`. They are new float32 tensors, (N,D) or (N,C,H,W) with uint8 scaled to [0, 1].
+            RSL-RL's policies are continuous, so a `Discrete(n)` action is n numbers, of which the largest is chosen.
     """
     if not _is_native(env):
         batch = EnvBatch(env, "an rsl_rl.env.VecEnv")
@@ -59,7 +67,7 @@ def wrap(env: Any, log_dir: StrPath, args: object, *, name: str = TRAINING_CAPTU
 
 
 def _is_native(env: object) -> bool:
-    """The runner never asks for the base class, and many envs lack it. One with Gymnasium's spaces is converted."""
+    """Whether it is an RSL-RL env. Many lack the base class, so the methods count, unless it has Gymnasium's spaces."""
     has_protocol = all(hasattr(env, name) for name in ("get_observations", "step", "num_envs"))
     has_spaces = is_convertible(env) and find(env, "single_observation_space") is not None
     return isinstance(env, VecEnv) or (has_protocol and not has_spaces)

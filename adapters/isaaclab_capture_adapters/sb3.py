@@ -38,10 +38,18 @@ _CPU = torch.device("cpu")
 
 
 def wrap(env: Any, log_dir: StrPath, args: object, *, name: str = TRAINING_CAPTURE) -> VecEnv:
-    """A `VecEnvWrapper` that captures as `args` asks. With capture off, a `VecEnv` comes back untouched.
+    """Make an env for Stable-Baselines3 that captures as the flags ask.
 
-    A Gymnasium env is always converted, and reports episodes as `VecMonitor` does. Vectors are float32 (N,D), uint8
-    images (N,H,W,C), and float images (N,C,H,W), which SB3's CNN takes with `normalize_images=False`.
+    Args:
+        env: A `VecEnv`, which comes back untouched if capture is off; or a Gymnasium env, which is always converted.
+        log_dir: The run's folder.
+        args: The capture flags, as a namespace or a mapping.
+        name: The capture's name, which keeps an evaluation's files apart from training's.
+
+    Returns:
+        A `VecEnv`. A converted one reports episodes as `VecMonitor` does, and gives new NumPy arrays: float32 (N,D)
+            vectors, uint8 (N,H,W,C) images, and float (N,C,H,W) images, which SB3's CNN takes with
+            `normalize_images=False`.
     """
     if not isinstance(env, VecEnv):
         return _EpisodeTotals(_ConvertedVecEnv(EnvBatch(env, "a Stable-Baselines3 VecEnv"), log_dir, args, name))

@@ -34,10 +34,18 @@ _IMAGES = ImageLayout(keep_bytes=False, floats_channels_first=False)
 
 
 def wrap(env: Any, log_dir: StrPath, args: object, *, name: str = TRAINING_CAPTURE) -> Wrapper | MultiAgentEnvWrapper:
-    """A skrl wrapper that captures as `args` asks. With capture off, a skrl wrapper comes back untouched.
+    """Make an env for skrl that captures as the flags ask.
 
-    A Gymnasium env is always converted. Observations are flat float32 rows; in `observation_space` an image is
-    (H,W,C), with uint8 scaled to [0, 1]. A `critic` group is the `state()`.
+    Args:
+        env: A skrl wrapper, which comes back untouched if capture is off; or a Gymnasium env, which is always
+            converted.
+        log_dir: The run's folder.
+        args: The capture flags, as a namespace or a mapping.
+        name: The capture's name, which keeps an evaluation's files apart from training's.
+
+    Returns:
+        A skrl wrapper. A converted one gives new float32 (N,D) tensors. In its `observation_space` an image is (H,W,C),
+            with uint8 scaled to [0, 1]. A `critic` group is its `state()`.
     """
     if isinstance(env, gym.Env) and has_several_agents(env):
         return wrap_env(wrap_sensor_capture(env, log_dir, args, name=name), "isaaclab-multi-agent", verbose=False)

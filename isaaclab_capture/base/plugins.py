@@ -139,5 +139,16 @@ def report_broken(identity: object, title: str, error: Exception) -> None:
 
 
 def get_adapter(name: str) -> Any:
-    """The adapter of an RL library, such as `sb3`: an object with `wrap(env, log_dir, args)`."""
+    """Import the adapter of an RL library.
+
+    Args:
+        name: `rsl_rl`, `rl_games`, `sb3`, `skrl`, or that of another installed adapter.
+
+    Returns:
+        Its module, which has `wrap(env, log_dir, args)`.
+
+    Raises:
+        ConfigError: No adapter has that name.
+        MissingDependencyError: Its library is not installed.
+    """
     return load_plugin("adapter", name)

@@ -38,11 +38,25 @@ def check_buffer(
     log: Log | None = None,
     ignore: str | Iterable[str] = (),
 ) -> CheckResult:
-    """Check datasets, folders of them or patterns, and export the samples to `output` if it is given.
+    """Check datasets before training on them, and optionally export their samples.
 
-    A file that can't be read raises nothing: it is in the result's `errors`. An export with no sample is not kept.
-    `log`, such as `print`, gets the tagged progress lines, and switches progress bars on.
-    `ignore` has the findings and notices to leave out, each as `KIND` or `KIND:FIELD`.
+    Args:
+        files: Datasets, folders of them, or glob patterns.
+        threshold: A reward of this magnitude or more is abnormal. `auto` takes the outliers among dense rewards, and
+            `off` only NaN and infinity.
+        output: The HDF5 file to export the samples to. An export without any sample is not kept.
+        only_abnormal: Export only the abnormal samples, under their original numbers.
+        overwrite: Replace `output` if it exists. An input is never replaced.
+        fields: For an unknown layout, the stored path of each role, such as `{"state": "obs", "action": "act"}`.
+        log: Gets each line of progress, as `print` would. With it, progress bars are shown too.
+        ignore: The findings and notices to leave out, each as `KIND` or `KIND:FIELD`.
+
+    Returns:
+        All that was found. A file that can't be read raises nothing, and is in its `errors`.
+
+    Raises:
+        ConfigError: An argument can't be used.
+        OutputError: The export can't be written.
     """
     result = CheckResult(parse_threshold(threshold), dict(fields or {}))
     check_fields(result.named_fields)

@@ -1,4 +1,4 @@
-"""The pictures around a sample, for a person to look at."""
+"""Reading samples from the files again after a check, and drawing the frames around them."""
 
 import glob
 import operator
@@ -30,7 +30,7 @@ class SampleReader:
 
     def __init__(self, result: CheckResult) -> None:
         self.element_names: Mapping[str, tuple[str, ...]] = {}
-        """Of the fields of the file that was read last, where it has them."""
+        """By field, the names of its elements in the file that was read last."""
         self._result = result
         self._formats = Formats()
         self._opened = ExitStack()
@@ -57,14 +57,14 @@ class SampleReader:
         return self._read_in_track(sample, 1)[0]
 
     def read_range(self, samples: range) -> list[Sample]:
-        """Consecutive ones, which are read together."""
+        """Read consecutive samples, a block at a time."""
         rows: list[Sample] = []
         while len(rows) < len(samples):
             rows += self._read_in_track(samples[len(rows)], len(samples) - len(rows))
         return rows
 
     def _read_in_track(self, sample: int, most: int) -> list[Sample]:
-        """One block from `sample` on."""
+        """Read up to `most` samples from `sample` on, as far as one block reaches."""
         path = self._result.locate(sample).file
         file = next(file for file in self._result.files if sample < file.first_sample + file.samples)
         with reading(path):
@@ -80,13 +80,26 @@ class SampleReader:
 
 
 def read_samples(result: CheckResult, samples: Iterable[int]) -> Iterator[dict[str, Any]]:
-    """The samples with these numbers, as `TrainingBuffer` would hold them. The arrays are the caller's."""
+    """Read samples from the checked files again.
+
+    Args:
+        result: From `check_buffer`.
+        samples: The samples' numbers, such as `result.abnormal`. Ascending order is the fastest.
+
+    Yields:
+        Each sample as nested dicts, as `TrainingBuffer` holds it. The arrays have no batch axis, and are the caller's.
+
+    Raises:
+        DatasetError: A file can't be read, or has lost samples since the check.
+    """
     with closing(SampleReader(result)) as reader:
         for sample in samples:
             yield nest(reader.read(operator.index(sample)))
 
 
 class SampleFrame(NamedTuple):
+    """One image of one sample, drawn."""
+
     sample: int
     field: str
     # (H, W, 3) uint8 RGB, and the caller's. Depth, ids and floats are drawn as in a capture.
@@ -132,9 +145,17 @@ def _has_pictures(result: CheckResult) -> bool:
 def frames_around(
     result: CheckResult, samples: Iterable[int], *, context: int = 2, bgr: bool = False
 ) -> Iterator[tuple[int, list[SampleFrame]]]:
-    """For each sample, its images and those of up to `context` samples either side in its episode, in order of time.
+    """Draw the images of some samples, and of their neighbours in the same episode.
 
-    They are read from the files again. `bgr` says that the files hold blue first, as OpenCV does.
+    Args:
+        result: From `check_buffer`. Its files are read again.
+        samples: The samples' numbers.
+        context: How many neighbours to take on either side.
+        bgr: The files hold blue first, as OpenCV does.
+
+    Yields:
+        Each sample's number, and its frames in order of time. A frame has its `sample`, its `field`, and (H,W,3) uint8
+            RGB `pixels` that the caller owns.
     """
     with closing(SampleReader(result)) as reader:
         for sample in map(int, samples):
@@ -159,9 +180,17 @@ def check_image_folder(folder: StrPath, *, overwrite: bool) -> str:
 def save_images(
     result: CheckResult, folder: StrPath, *, bgr: bool = False, overwrite: bool = False, progress: bool = False
 ) -> int:
-    """Write the frames around each abnormal sample, and where each finding begins. Returns how many.
+    """Save the frames around each abnormal sample, and around the start of each finding, as PNG files.
 
-    They are named as `sample_000049/000047_state.png`.
+    Args:
+        result: From `check_buffer`. Its files are read again.
+        folder: Where to write them, under names such as `sample_000049/000047_state.png`.
+        bgr: The files hold blue first, as OpenCV does.
+        overwrite: Allow a folder that has the images of an earlier check.
+        progress: Show a progress bar on a terminal.
+
+    Returns:
+        How many files were written.
     """
     folder = check_image_folder(folder, overwrite=overwrite)
     if not _has_pictures(result):

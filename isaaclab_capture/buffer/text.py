@@ -73,7 +73,7 @@ def describe_sample(row: Sample) -> str:
 
 
 def name_place(episode: str, where: str) -> str:
-    """Such as `demo_3, step 5` or `episode 2, row 812`."""
+    """A sample's place in words, such as `demo_3, step 5` or `episode 2, row 812`."""
     if where == episode:
         return episode_title(episode)
     return where if where.startswith(episode) else f"episode {episode}, {where}"
@@ -127,7 +127,7 @@ def _finding_lines(title: str, findings: list[Finding], limit: int) -> Iterator[
 
 
 def _aligned(rows: list[tuple[str, ...]], left: set[int]) -> Iterator[str]:
-    """The columns that are not in `left` are set to the right."""
+    """The lines of a table. The columns whose positions are in `left` are set to the left, and others to the right."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         cells = enumerate(zip(row, widths, strict=True))
@@ -165,7 +165,7 @@ def _statistics(result: CheckResult, limit: int) -> Iterator[str]:
 
 
 def edge_labels(edges: list[float]) -> list[str]:
-    """With as few digits as tell the edges apart."""
+    """The labels of a histogram's edges, with as few digits as tell them apart."""
     for digits in range(4, _FLOAT_DIGITS + 1):
         labels = [f"{edge:.{digits}g}" for edge in edges]
         if len(set(labels)) == len(set(edges)):
@@ -226,7 +226,12 @@ def _lines(result: CheckResult, limit: int) -> Iterator[str]:
 
 
 def format_result(result: CheckResult, *, max_lines: int = DEFAULT_MAX_LINES) -> str:
-    """The verdict, episodes, statistics, findings and totals. Each list is cut at `max_lines`; 0 cuts none."""
+    """The text that `check-buffer` prints: the verdict, episodes, statistics, findings and totals.
+
+    Args:
+        result: From `check_buffer`. The abnormal samples that are listed are read from its files again.
+        max_lines: The most lines in each list, or 0 for no limit.
+    """
     limit = max_lines or result.total + len(result.episodes) + len(result.findings) + len(result.notices) + len(
         result.fields
     )

@@ -31,7 +31,14 @@ def _flatten(sample: Mapping[str, Any], path: FieldPath = ()) -> Iterator[tuple[
 
 
 class TrainingBuffer:
-    """Holds `samples`, a list of dicts, oldest first: at most `capacity` of them, or any number."""
+    """Samples in memory, which can be loaded from datasets and saved as HDF5.
+
+    Args:
+        capacity: The most samples to keep, or None for no limit. Past it, the oldest are dropped.
+
+    Attributes:
+        samples: A dict of fields for each sample, oldest first.
+    """
 
     def __init__(self, capacity: int | None = None) -> None:
         if capacity is not None and (not isinstance(capacity, Integral) or capacity < 1):
@@ -44,7 +51,12 @@ class TrainingBuffer:
         return len(self.samples)
 
     def add(self, sample: Mapping[str, Any]) -> None:
-        """Append a sample, dropping the oldest past the capacity. Its arrays are kept, not copied."""
+        """Append a sample.
+
+        Args:
+            sample: Its fields: numbers, text, bytes, arrays, tensors, or dicts of those. Arrays are kept and not
+                copied, so the caller must not reuse them.
+        """
         if not isinstance(sample, Mapping):
             raise ConfigError(f"A sample is a dict of fields, such as state and reward, not a {type(sample).__name__}.")
         self.samples.append(dict(sample))
@@ -55,9 +67,17 @@ class TrainingBuffer:
             del self.samples[: -self.capacity]
 
     def load_from_hdf5(self, path: StrPath, *, fields: Mapping[str, str] | None = None) -> int:
-        """Append the samples of a dataset in any installed format, and return how many it has.
+        """Append the samples of a dataset in any installed format.
 
-        `fields` names those of an unknown layout. Raises `DatasetError`, and adds nothing, if the file can't be read.
+        Args:
+            path: The dataset's file or folder.
+            fields: For an unknown layout, the stored path of each role, as in `check_buffer`.
+
+        Returns:
+            How many samples the dataset has, which may be more than the buffer keeps.
+
+        Raises:
+            DatasetError: It can't be read. Nothing is added then.
         """
         check_fields(fields or {})
         path = os.path.expanduser(path)
@@ -74,7 +94,12 @@ class TrainingBuffer:
         return sum(track.length for track in tracks)
 
     def save_to_hdf5(self, path: StrPath, *, overwrite: bool = False) -> None:
-        """Write a group per sample and a dataset per field, atomically. A field that is None is left out."""
+        """Write a group for each sample and a dataset for each field, atomically. A field that is None is left out.
+
+        Args:
+            path: The file to write.
+            overwrite: Replace it if it exists.
+        """
         with closing(Export(check_output(path, overwrite=overwrite), replace=overwrite)) as export:
             for number, sample in enumerate(self.samples):
                 export.add(number, dict(_flatten(sample)), {})

@@ -18,12 +18,12 @@ SIMULATOR_WARM_UP_STEPS = 32
 
 @dataclass(frozen=True, kw_only=True)
 class RunContext:
-    """What a driver tells the checks about the run that their windows come from."""
+    """What a check is told about its run. It finds this as `self.context`."""
 
     env_ids: Sequence[int]
     """The env at each position along a window's N."""
     is_recorded: bool
-    """The run is over, so every stored picture is shown, and a verdict may wait for `finish`."""
+    """True for a dataset: every stored picture is shown, and a finding may wait for `finish`."""
     is_lossy: bool = False
     """Its pictures come from a video, whose encoder redraws even a still one."""
     warm_up_steps: int = 0
@@ -36,27 +36,34 @@ class RunContext:
     is_finite_horizon: bool = False
     """The task says that its time limit is a true end."""
     why_first_frames_are_stale: str | None = None
-    """As the simulator gives it."""
+    """If a setting of the simulator makes each episode's first frame stale: sentences that name it."""
     reward_weights: Callable[[], Mapping[str, float]] = dict
-    """Those that the task states now, by term."""
+    """Gives the current weight of each reward term."""
     note: Callable[[str], None] = lambda text: None
     """Takes a sentence about something unusual that was let pass."""
     doubt: Callable[[FieldSpec], None] = lambda spec: None
-    """Asks for the next sample of a picture to come soon. Those of a camera that only the checks read grow rare."""
+    """Asks for the next sample of a picture to come soon. A camera that only the checks read is sampled ever less."""
     _helpers: dict[object, object] = field(default_factory=dict, init=False)
 
     def shared(self, make: Callable[["RunContext"], Helper]) -> Helper:
-        """The run's one `make(self)`, for work that several checks need."""
+        """Get a helper that several checks share, so that its work is done once.
+
+        Args:
+            make: Makes the helper from this context. It is called once in a run.
+        """
         if make not in self._helpers:
             self._helpers[make] = make(self)
         return cast(Helper, self._helpers[make])
 
 
 class Check(ABC):
-    """Judges one run, a window at a time and in order. docs/writing-a-check.md has an example.
+    """Finds faults in one run, a window at a time and in order. docs/writing-a-check.md has an example.
 
-    A lasting fault may be yielded again for each window: the drivers join the findings into one. An exception costs
-    one warning, and the check is given the next window as usual.
+    A lasting fault may be yielded again for each window: the findings are joined into one. An exception costs one
+    warning, and the check is given the next window as usual.
+
+    Args:
+        context: What is known of the run.
     """
 
     kinds: ClassVar[tuple[str, ...]] = ()
@@ -67,10 +74,17 @@ class Check(ABC):
 
     @abstractmethod
     def check(self, window: Window) -> Iterable[Finding]:
-        """The faults that `window` shows. Its arrays are valid only during the call, and must not be changed."""
+        """Judge the next rows of the run. Live, this runs on the training thread.
+
+        Args:
+            window: T rows of N envs. Its arrays are valid only during the call, and must not be changed.
+
+        Returns:
+            The faults that they show.
+        """
 
     def notices(self) -> Iterable[Finding]:
-        """What is worth a look in all that it has seen so far. Asked for each health report, and replaces the last."""
+        """The notices about all rows so far. It is asked for each health report, and each answer replaces the last."""
         return ()
 
     def finish(self) -> Iterable[Finding]:

@@ -18,7 +18,7 @@ SAMPLE_EVERY = 16
 """Rows from one sample of a live run's pictures to the next, on average."""
 
 SAMPLED_ENVS = 64
-"""That tell what is typical of a field."""
+"""How many of the first envs stand for all, where a check needs only typical values."""
 
 _LEADING_OF_ALL_ENVS = 2**16  # elements; quick to bring from a GPU
 # The gaps that these make have no common factor, so no periodic motion is in step with the samples.
@@ -39,7 +39,11 @@ def repeats_rgb(spec: FieldSpec, others: Iterable[FieldSpec]) -> bool:
 
 @dataclass(eq=False)
 class Field:
-    """One field, at K of a window's rows. Live, numbers are there at every row, and pictures at every sample."""
+    """The values of one field, at K of a window's T rows.
+
+    Live, numbers are there at every row, and pictures about every 16th. The arrays belong to the run: they are valid
+    only during `Check.check`, and must not be changed.
+    """
 
     spec: FieldSpec
     values: Array
@@ -64,13 +68,13 @@ class Field:
     """With `thumbnails`: the rows of the last sample and of the frames since, and the statistics of those frames."""
 
     def numpy(self) -> HostArray:
-        """`values` on the host, read-only. It waits for a GPU."""
+        """The (K,N,*spec.shape) `values` as a read-only NumPy array, which may share their memory. It waits for a GPU."""
         view = to_host(self.values).view()
         view.flags.writeable = False
         return view
 
     def only(self, chosen: Mask) -> "Field":
-        """The same, without the rows for which the (K,) `chosen` is False."""
+        """The field at those of its rows for which the (K,) `chosen` is True."""
         if chosen.all():
             return self
         positions = np.flatnonzero(chosen).tolist()
@@ -162,6 +166,8 @@ class MotorCounts(NamedTuple):
 
 @dataclass(eq=False)
 class Window:
+    """T consecutive rows of N envs, which a check is shown together. A row is a call of `reset()` or `step()`."""
+
     first_row: int
     """How many rows of the run came before."""
     steps: Integers
@@ -180,15 +186,30 @@ class Window:
         return len(self.steps)
 
     def numbers(self, *roles: Role) -> list[Field]:
-        """The fields that are no pictures and have values here; if `roles` are given, only those."""
+        """The fields that are not pictures, and have values in this window.
+
+        Args:
+            *roles: If any are given, only the fields with one of these roles.
+        """
         return self._with_values(roles, False)
 
     def pictures(self, *roles: Role) -> list[Field]:
-        """The pictures that have values here; if `roles` are given, only those."""
+        """The fields that are pictures, and have values in this window.
+
+        Args:
+            *roles: If any are given, only the fields with one of these roles.
+        """
         return self._with_values(roles, True)
 
     def flags(self, name: str) -> Mask | None:
-        """(T,N) `terminated` or `truncated`, if the driver knows them."""
+        """The done flags of the window's rows.
+
+        Args:
+            name: `terminated` or `truncated`.
+
+        Returns:
+            (T,N) bool on the host, not to be changed, or None if the run has no such flags.
+        """
         for field in self.fields:
             if field.spec.name == name and field.spec.role is Role.OTHER and field.spec.shape == ():
                 if len(field.rows) == len(self):

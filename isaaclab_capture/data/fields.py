@@ -1,4 +1,4 @@
-"""`FieldSpec`: what a field is. `describe.py` has the rule that decides it."""
+"""`FieldSpec`: what a field is, with its role, its modality and an image's axes. `describe.py` decides those."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -79,12 +79,14 @@ class Modality(Enum):
 
 @dataclass(frozen=True, kw_only=True)
 class FieldSpec:
+    """What one field is: an action, an observation, the reward, or a camera's output. It holds no values."""
+
     name: str
     """Such as `reward`, `observation/policy` or `wrist/rgb`."""
     role: Role
     modality: Modality
     shape: tuple[int, ...]
-    """Of one env at one step."""
+    """The shape of one env's value at one step."""
     dtype: str
     axes: Axes | None = None
     """None unless it can be drawn."""
@@ -96,7 +98,7 @@ class FieldSpec:
     key: str = ""
     """The part of `name` after the sensor or the role: a data type, or the key in a dict."""
     element_names: tuple[str, ...] = ()
-    """Of a vector's elements, if they are known."""
+    """The names of a vector's elements, such as joints, if they are known."""
     terms: tuple[Term, ...] = ()
     """The task's named parts that lie end to end in it, if they are known."""
 
@@ -109,6 +111,7 @@ class FieldSpec:
 
     @property
     def place_in_chain(self) -> int:
+        """Its role's position in `CHAIN`. Other roles come after those."""
         return CHAIN.index(self.role) if self.role in CHAIN else len(CHAIN)
 
     @cached_property
@@ -171,7 +174,14 @@ class FieldSpec:
         return views  # type: ignore[return-value]
 
     def newest_frame(self, images: SomeArray) -> SomeArray:
-        """(..., *shape) images as a (...,H,W,C) view of the last frame of each stack."""
+        """Take the last frame of each stack, with the channels last.
+
+        Args:
+            images: (...,*shape) values of this field, in NumPy or torch.
+
+        Returns:
+            A (...,H,W,C) view of the same memory.
+        """
         views = self._with_channels_last(images)
         if len(self.shape) == 4:
             views = views[..., -1, :, :, :]

@@ -9,13 +9,15 @@ from isaaclab_capture.data.fields import FieldSpec
 from isaaclab_capture.data.places import field_name, place_of, term_path
 
 PENDING_STEPS = 2000
-"""How long a doubtful finding is usually held back: a few episodes, in which a rare event can recur."""
+"""How long a doubtful finding is usually pending: a few episodes, in which a rare event can recur."""
 
 _MOST_RANGES_NAMED = 6  # keeps a message to one line
 _KIND = re.compile(r"[A-Za-z0-9_]{1,64}")  # it becomes part of a file's name
 
 
 class Severity(Enum):
+    """How sure a check is of a finding, which decides what becomes of it."""
+
     CERTAIN = "certain"
     """The data is wrong. This can stop training, or fail `--strict`."""
     DOUBTFUL = "doubtful"
@@ -47,7 +49,7 @@ class Finding:
     """Further sentences."""
     severity: Severity = Severity.CERTAIN
     probation: int = PENDING_STEPS
-    """For how many steps after `step` a doubtful finding is held back. Its check may shorten that later."""
+    """For how many steps after `step` a doubtful finding is pending. Its check may shorten that later."""
     withdrawn: bool = False
     """A check sets this on a doubtful finding that has turned out to be healthy."""
     worst: float | None = None
@@ -67,6 +69,7 @@ class Finding:
 
     @property
     def field(self) -> str:
+        """The name of the field that it is reported under."""
         return field_name(self.spec)
 
     @property
@@ -76,11 +79,12 @@ class Finding:
 
     @property
     def end_step(self) -> int:
+        """The last step at which the fault was seen."""
         return self.step if self.last_step is None else int(self.last_step)
 
 
 def name_envs(env_ids: Iterable[int]) -> str:
-    """Such as "env 3" or "envs 0, 4096-8191"."""
+    """Env ids in words, such as "env 3" or "envs 0, 4096-8191"."""
     ordered = sorted(env_ids)
     ranges: list[list[int]] = []
     for env_id in ordered:

@@ -1,4 +1,4 @@
-"""The small values that go with the frames of one saved row."""
+"""What goes with saved frames: the stream that each is filed under, and the small values of their row."""
 
 from dataclasses import dataclass, field
 

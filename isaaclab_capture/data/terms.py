@@ -25,12 +25,17 @@ class Term(NamedTuple):
         return math.prod(self.shape)
 
     def name_element(self, index: tuple[int, ...]) -> str:
-        """Such as `grip[1]`, `joint_vel[elbow]`, or `alive` for a scalar."""
+        """The name of the element at `index`, such as `grip[1]`, `joint_vel[elbow]`, or `alive` for a scalar."""
         return self.name + name_index(index, self.element_names)
 
 
 class Columns(Mapping[str, Array]):
-    """The (N,) columns of one (N,K) array, by name. Unlike those of a dict, they can be copied all at once."""
+    """The (N,) columns of one (N,K) array, by name. Unlike the values of a dict, they can be copied all at once.
+
+    Args:
+        names: The name of each of the K columns.
+        table: An (N,K) tensor or array. It is kept without a copy, and never written to.
+    """
 
     def __init__(self, names: Sequence[str], table: Array) -> None:
         self.names = names
@@ -78,7 +83,7 @@ class Terms:
     action: Mapping[str, Array] = field(default_factory=dict)
     """(N,D): the action as it was applied, after scaling."""
     weight: Mapping[str, float] = field(default_factory=dict)
-    """That of each reward term, as the task states it now. It is looked up only once in several steps."""
+    """The weight of each reward term, as the task states it now. It is looked up only once in several steps."""
     effort: Mapping[str, Array] = field(default_factory=dict)
     """(N,J) by group of motors: the torque or force of each. It too is looked up only once in several steps."""
     effort_limit: Mapping[str, Array] = field(default_factory=dict)

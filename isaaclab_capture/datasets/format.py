@@ -57,9 +57,14 @@ class RecordedRollout:
 
 
 class DatasetFormat(ABC):
-    """One open dataset. Only `recognises` and `read_tracks` must be written; see docs/writing-a-dataset-format.md.
+    """A reader of one kind of dataset. An instance is one open dataset.
 
-    Raise `DatasetError` with the cause and the remedy for one that can't be read. The path is put before it.
+    Only `recognises` and `read_tracks` must be written; see docs/writing-a-dataset-format.md. For a dataset that can't
+    be read, raise `DatasetError` with the cause and the remedy. The path is put before its message.
+
+    Args:
+        path: The dataset's file or folder.
+        fields: The user's `--fields`: the stored name for each role.
     """
 
     priority: ClassVar[int] = 0
@@ -74,12 +79,11 @@ class DatasetFormat(ABC):
     def __init__(self, path: Path, fields: Mapping[str, str]) -> None:
         self.path = path
         self.fields = fields
-        """The user's `--fields`: the stored name for each role."""
         self.layout = type(self).__name__
         """What the output calls the way in which this dataset is stored."""
         self.notes: dict[str, None] = {}
         self.problems: list[Problem] = []
-        """The caller takes these away as they come."""
+        """What `flag` has reported. The caller empties the list after each track."""
         self.overall_problems: list[Problem] = []
         self.element_names: dict[str, tuple[str, ...]] = {}
         """By the name of a field: what the elements of its vector are called, such as joints."""
@@ -105,14 +109,18 @@ class DatasetFormat(ABC):
 
     @abstractmethod
     def read_tracks(self) -> list[Track]:
-        """The samples, in order. Called once; read no more here than it takes to count them."""
+        """List the dataset's tracks. It is called once, and should read only enough to count their samples.
+
+        Returns:
+            The tracks in order, as a rule one for each episode. They are opened and read later.
+        """
 
     def rollout(self) -> RecordedRollout | None:
         """The same samples side by side, if several envs were recorded at once. The checks then compare the envs."""
         return None
 
     def check_whole(self) -> None:
-        """Called by a check once it has read every track in order, for what can be compared only then."""
+        """Compare totals and the like. A check calls it once it has read every track in order."""
 
     def close(self) -> None:
         """Release what was opened, also after a failure."""
@@ -131,12 +139,18 @@ class DatasetFormat(ABC):
         cause: str | None = None,
         is_notice: bool = False,
     ) -> None:
-        """Report a fault in the track that is being read, at its sample `offset` if that is known.
+        """Report a fault in the track that is being read.
 
-        Those of one kind become one finding if they have the same `cause`, or without any, the same field and message.
+        Args:
+            kind: Such as `corrupt` or `missing`. `unchecked` takes the episode off the list to keep.
+            field: The name of the field that has the fault.
+            message: What follows the field's name, such as "has 9 rows".
+            offset: The sample's position in the track, or None for the whole track.
+            cause: Faults of one kind become one finding if this is equal or, without it, their field and message.
+            is_notice: It may be meant, and so fails no check.
         """
         self.problems.append(Problem(kind, field, message, offset, cause, is_notice or kind == UNCHECKED))
 
     def flag_overall(self, kind: str, field: str, message: str, *, cause: str | None = None) -> None:
-        """Report a fault of the dataset as a whole, such as a wrong total, for which no episode is to blame."""
+        """Report a fault of the whole dataset, such as a wrong total. The arguments are those of `flag`."""
         self.overall_problems.append(Problem(kind, field, message, None, cause, kind == UNCHECKED))

@@ -55,10 +55,12 @@ class Finding:
 
     @classmethod
     def overall(cls, kind: str, file: str, field: str, message: str, cause: Hashable = None) -> "Finding":
+        """A finding about a whole file, which has no episode and no sample."""
         return cls(kind, file, "", "", None, 0, field, message, cause=cause)
 
     @property
     def occurrences(self) -> tuple["Finding", ...]:
+        """This finding, and the `others` of the same cause."""
         return self, *self.others
 
     def to_json(self) -> JsonObject:
@@ -67,7 +69,7 @@ class Finding:
 
 
 def episode_title(episode: str) -> str:
-    """Such as `demo_3` or `episode 3`."""
+    """An episode's name in a sentence, such as `demo_3` or `episode 3`."""
     return f"episode {episode}" if episode[:1].isdigit() else episode
 
 
@@ -91,7 +93,7 @@ class EpisodeRow:
 
     @property
     def advice(self) -> Literal["keep", "drop", "unchecked"]:
-        """`keep` only if all of it was checked."""
+        """What to do with the episode. It is `keep` only if all of it was checked."""
         if self.reasons:
             return "drop"
         return "unchecked" if UNCHECKED in self.notices or not self.samples else "keep"
@@ -118,7 +120,7 @@ setattr(EpisodeRow, "return", property(lambda episode: episode.return_))  # a ke
 
 
 def _as_listed(episodes: list[EpisodeRow]) -> list[int] | list[str]:
-    """Those to keep. LeRobot and Minari know theirs by number, and robomimic by name."""
+    """The episodes to keep: by number as LeRobot and Minari know them, or else by name as robomimic does."""
     kept = [episode.episode for episode in episodes if episode.advice == "keep"]
     if all(re.fullmatch(r"(episode_)?[0-9]+", episode.episode) for episode in episodes):
         return [int(name.removeprefix("episode_")) for name in kept]
@@ -143,7 +145,7 @@ class FieldStats:
 
 @dataclass(frozen=True)
 class Histogram:
-    """Of the finite rewards: `counts[i]` lie from `edges[i]` to `edges[i + 1]`. Both are empty without any."""
+    """The histogram of the finite rewards: `counts[i]` lie from `edges[i]` to `edges[i + 1]`. Empty without any."""
 
     edges: list[float] = field(default_factory=list)
     counts: list[int] = field(default_factory=list)
@@ -190,7 +192,10 @@ class SampleIndex:
 
 @dataclass(eq=False)
 class CheckResult:
-    """The outcome of `check_buffer`. It holds no open file and no sample: `read_samples` fetches those again."""
+    """The outcome of `check_buffer`. It holds no open file and no sample: `read_samples` fetches those again.
+
+    Samples are numbered from 0, across the files in the order given.
+    """
 
     threshold: Threshold
     # The `fields` that the check was given.
@@ -214,6 +219,7 @@ class CheckResult:
 
     @property
     def total(self) -> int:
+        """The number of samples that were read, over all files."""
         return sum(file.samples for file in self.files)
 
     @property
@@ -223,6 +229,7 @@ class CheckResult:
 
     @property
     def errors(self) -> list[str]:
+        """A message for each file that could not be read in full."""
         return [file.error for file in self.files if file.error]
 
     @property
@@ -239,6 +246,14 @@ class CheckResult:
         return not (self.errors or len(self.abnormal) or self.findings)
 
     def locate(self, sample: int) -> SamplePlace:
+        """Find where a sample is stored.
+
+        Args:
+            sample: Its number, from 0 up to `total`.
+
+        Returns:
+            Its `file`, its `episode`, and `where` it is in that, such as `demo_3, step 5`.
+        """
         if not 0 <= sample < self.total:
             raise IndexError(f"There is no sample {sample}: the check saw {self.total}.")
         return self.index.locate(sample)
@@ -278,13 +293,13 @@ class CheckResult:
 
 
 def episodes_left_out(result: CheckResult) -> list[EpisodeRow]:
-    """Those to drop, then the unchecked. Those that have data come first, since a download may lack thousands."""
+    """The episodes not to keep. Those with samples come first, since a broken download may lack thousands."""
     left_out = (episode for episode in result.episodes if episode.advice != "keep")
     return sorted(left_out, key=lambda episode: (not episode.samples, not episode.drop))
 
 
 def describe_others(finding: Finding) -> str:
-    """Such as "also in episodes 8, 9, 10". Empty if it has no others."""
+    """Where else a finding occurs, such as "also in episodes 8, 9, 10". Empty if nowhere."""
     files = {other.file for other in finding.others} - {finding.file}
     if files:
         return f"also in {counted(len(files), 'more file')}"
@@ -318,7 +333,7 @@ def verdict(result: CheckResult) -> str:
 
 
 def describe_episodes(result: CheckResult) -> str:
-    """Their count, lengths and success rate."""
+    """A sentence with the episodes' count, lengths and success rate."""
     if result.total and not result.episodes:
         return "none, since the samples are shuffled transitions."
     lengths = [episode.samples for episode in result.episodes if episode.samples]

@@ -1,4 +1,4 @@
-"""The settings of `check-buffer`. Each is declared here once, for its flag, its default and its use in a preset."""
+"""The settings of `check-buffer`, each declared once for its flag, its default and its presets; and reading a preset."""
 
 import argparse
 import math
@@ -168,7 +168,18 @@ def _settings(preset: dict[str, object]) -> dict[str, object]:
 
 
 def load_preset(path: StrPath, name: str | None = None) -> dict[str, Any]:
-    """The settings of a preset, under the names of the command's flags. A file's only preset needs no `name`."""
+    """Read named settings of `check-buffer` from a YAML file.
+
+    Args:
+        path: The file, which has the settings of each preset under its name.
+        name: Which preset to take. It may be left out if the file has only one.
+
+    Returns:
+        The settings that the preset gives, under the names of the command's flags.
+
+    Raises:
+        ConfigError: The file can't be read, lacks the preset, or has a setting that can't be used.
+    """
     path = os.path.expanduser(path)
     try:
         return _settings(_choose(read_yaml(path, _MOST_KILOBYTES, "it", blank=_BLANK), name))

@@ -46,10 +46,14 @@ class ArrayColumn:
 
 
 def episode_track(name: str, length: int, load: Callable[[], Mapping[str, ArrayLike]]) -> Track:
-    """A track of one episode of `length` steps, which is in memory only while it is read.
+    """Make a track of one episode, which is in memory only while it is read.
 
-    `load` gives a (length, ...) array for each field: `state`, `action`, `reward`, `done`, or any other name, with `/`
-    for nested ones. A `state` may have one more row. Without a `next_state`, that is the following `state`.
+    Args:
+        name: The episode's name in findings.
+        length: Its number of steps, T.
+        load: Called when the track is read. It gives a (T,...) array of any dtype for each field: `state`, `action`,
+            `reward`, `done`, or another name, with `/` for nested ones. A `state` may have T+1 rows. Without a
+            `next_state`, that is the following `state`. The arrays may be mapped, and are never written to.
     """
 
     def open_track() -> BlockReader:

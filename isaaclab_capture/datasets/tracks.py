@@ -79,37 +79,43 @@ def any_per_row(flags: HostArray) -> Mask:
 
 @dataclass
 class Block:
-    """n consecutive samples of one track. The arrays may be shared with other blocks: never write to them."""
+    """Some consecutive samples of one track, n in all. Its arrays may be shared with other blocks: never write to them.
 
-    # Of the first sample, in its track.
+    Attributes:
+        offset: The position of its first sample in the track.
+        follows: (n,) bool, whether each sample continues the episode of the one before it.
+        fields: (n,...) values by path, such as `("state", "camera")`. Text and ragged values have the dtype object.
+        present: (n,) bool for each field that some samples lack. Its other rows are filler.
+        derived: The fields that repeat a neighbouring sample's values, and are checked there.
+        extras: Stored values that no sample has, such as a last observation. Each is the row that a fault in it is
+            reported at, the field, and (m,...) values.
+        full_shapes: The stored shape of each picture that was decoded at a smaller size.
+    """
+
     offset: int
-    # (n,): the sample continues the episode of the one before it.
     follows: Mask
-    # (n, ...) each. Text and ragged values have dtype object.
     fields: dict[FieldPath, HostArray] = field(default_factory=dict)
-    # (n,) for the fields that some samples lack. Their other rows are filler.
     present: dict[FieldPath, Mask] = field(default_factory=dict)
-    # Fields that repeat a neighbouring sample's values, which are checked there.
     derived: set[FieldPath] = field(default_factory=set)
-    # Stored values that no checked field covers, such as a last observation: (row to blame, field, (m, ...)).
     extras: list[tuple[int, FieldPath, HostArray]] = field(default_factory=list)
-    # The stored shape of each picture that was decoded at a smaller size.
     full_shapes: Mapping[FieldPath, tuple[int, ...]] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.follows)
 
     def put(self, key: FieldPath, values: HostArray, present: Mask) -> None:
+        """Add a field's (n,...) `values`, uncopied, for the samples whose (n,) `present` is True."""
         if present.any():
             self.fields[key] = values
             if not present.all():
                 self.present[key] = present
 
     def has(self, key: FieldPath) -> Mask:
-        """(n,): which samples have the field."""
+        """(n,) bool: which samples have the field."""
         return self.present[key] if key in self.present else np.full(len(self), key in self.fields)
 
     def sample(self, i: int) -> Sample:
+        """The fields of the sample at position `i`, as views of the block's arrays."""
         return {
             key: values[i] for key, values in self.fields.items() if key not in self.present or self.present[key][i]
         }
@@ -120,18 +126,22 @@ BlockReader = Callable[[int, int], Iterator[Block]]
 
 @dataclass
 class Track:
-    """Samples that are stored together: an episode, a flat table, or a run of frame groups."""
+    """Samples that are stored together: an episode, a flat table, or a run of frame groups.
+
+    Attributes:
+        length: The number of samples.
+        open: Opens the stored arrays. The function that it returns yields the `Block`s from `start` up to `stop`.
+        where: Names a sample's place in the file, from its position. It outlives the open file, so it must not hold it.
+        episode: The episode's name. None if only done flags part the episodes, which are then counted from 0.
+        startup: The simulator may have just started, so a few blank images at the beginning are normal.
+        success: Whether the episode is marked as a success, if it is marked as a whole.
+    """
 
     length: int
-    # Opens the datasets, and gives a reader of the samples from `start` up to `stop`.
     open: Callable[[], BlockReader]
-    # A sample's place in the file, by offset. It outlives the open file, so it must hold nothing of that.
     where: Callable[[int], str]
-    # None if only done flags tell episodes apart: they are then counted from 0.
     episode: str | None = None
-    # The simulator may have just started, so a few blank images at the beginning are normal.
     startup: bool = False
-    # Whether the episode is marked as a success, if it is marked as a whole.
     success: bool | None = None
 
 
@@ -143,7 +153,7 @@ class FieldSpecs:
         self._known: dict[object, FieldSpec] = {}
 
     def of(self, key: FieldPath, values: HostArray) -> FieldSpec:
-        """`values` are (n,...) numbers."""
+        """The spec of a field, of which `values` are (n,...) numbers."""
         form = key, values.shape[1:], values.dtype
         if form not in self._known:
             spec = describe_field(key, values)

@@ -18,6 +18,8 @@ SHAPE_NUMBERS = 14
 
 
 class Mesh(NamedTuple):
+    """Triangles over shared vertices. The arrays are kept without a copy, and never written to."""
+
     vertices: HostArray
     """(P,3) floats."""
     faces: HostArray
@@ -48,6 +50,7 @@ class Shape:
 
     @property
     def numbers(self) -> list[float]:
+        """Its size, position, quaternion and colour, as 14 numbers."""
         return [*self.size, *self.position, *self.quaternion, *self.colour]
 
     def with_numbers(self, numbers: HostArray) -> "Shape":
@@ -55,18 +58,18 @@ class Shape:
 
 
 class Motion(NamedTuple):
-    """T rows of V envs, in the world's frame."""
+    """The poses of B bodies in T rows of V envs, in the world's frame, as floats."""
 
     position: HostArray
     """(T,V,B,3)."""
     quaternion: HostArray
-    """(T,V,B,4)."""
+    """(T,V,B,4), as w, x, y, z."""
     varied: HostArray | None = None
     """(T,V,S,14): the `numbers` of the scene's `varied` shapes."""
 
 
 Locate = Callable[[Mapping[str, HostArray], Sequence[int]], Motion]
-"""From (T,V,...) recorded arrays by path, and the ids of those V envs."""
+"""Works out the bodies' poses, from (T,V,...) recorded arrays by path and the ids of those V envs."""
 
 
 def joined_poses(recorded: Mapping[str, HostArray], env_ids: Sequence[int]) -> Motion:

@@ -32,22 +32,24 @@ class UnreadableSensor(Exception):
 
 
 class Simulator(ABC):
-    """One env, as capture sees it. No method may change what the env goes on to compute.
+    """What capture needs to know of one simulator's env. No method may change what the env goes on to compute.
 
     Only `recognises`, `num_envs` and `autoreset` must be written. docs/writing-a-simulator.md has an example.
+
+    Args:
+        env: The layer of wrappers that `recognises` accepted.
+        outermost: The same env, inside whatever wrappers it came in.
     """
 
     priority: ClassVar[int] = 0
     """Of those that recognise an env, the highest gets it. The built-in ones are below 0."""
     _found_state: ClassVar[tuple[str, ...]] = ()
-    """The starts of the paths in `state` that are taken for having a row for each env. With another number of envs, a
-    table that only happened to have as many rows is among them or no longer. So `restore` may be given only some."""
+    """Prefixes of the paths in `state` that were chosen only because their arrays have N rows. Which those are can
+    depend on N, so `restore` may be given only some of them."""
 
     def __init__(self, env: Any, outermost: Any) -> None:
         self.env = env
-        """The layer that was recognised."""
         self.outermost = outermost
-        """The same, inside whatever wrappers it came in."""
 
     @classmethod
     @abstractmethod
@@ -70,7 +72,14 @@ class Simulator(ABC):
         return True
 
     def reset_mask(self, arguments: Mapping[str, Any]) -> object:
-        """(N,) flags for the envs that `reset(**arguments)` touches, or None for all. Asked before the reset."""
+        """Say which envs a call of `reset()` will touch. It is asked before the call.
+
+        Args:
+            arguments: The call's arguments, all by name.
+
+        Returns:
+            An (N,) bool tensor or array, or None for all envs.
+        """
         return None
 
     def _reset_arguments(self, mask: Mask) -> dict[str, Any]:
@@ -78,25 +87,35 @@ class Simulator(ABC):
         return {"options": {"reset_mask": mask}}
 
     def terms(self) -> Terms:
-        """The named parts of the latest step. It is also asked before the first, when only the names are used.
+        """Give the named parts of the latest step. It is asked after each step, so it must not wait for a GPU.
 
-        It is asked once after each step, so it is cheap and doesn't wait for a GPU.
+        It is also asked before the first step, when only the names are used.
+
+        Returns:
+            (N,...) tensors or arrays by kind and name. They may be the simulator's own buffers, and are never written
+                to.
         """
         return Terms()
 
     def names(self) -> Names:
-        """Asked when capture starts."""
+        """Give the names of the elements of observations, actions and the state. It is asked when capture starts."""
         return Names()
 
     def state(self) -> Mapping[str, Array]:
-        """What it takes to put each env back, as (N,...) arrays under paths such as `robot/joint_pos`.
+        """Give what it takes to put each env back. It is asked after every call, so it must not wait for a GPU.
 
-        They may be the simulator's own buffers. It is asked after every call, so it doesn't wait for a GPU.
+        Returns:
+            (N,...) tensors or arrays under paths such as `robot/joint_pos`. They may be the simulator's own buffers,
+                and are never written to.
         """
         return {}
 
     def restore(self, state: Mapping[str, HostArray]) -> None:
-        """Put all envs into a recorded `state`, whose arrays are (N,...). Only `replay` calls it."""
+        """Put all envs into a recorded state. Only `replay` calls it.
+
+        Args:
+            state: (N,...) NumPy arrays, under the paths that `state` gives. They are made for this call.
+        """
         raise NotImplementedError
 
     def scene(self) -> Scene | None:
@@ -104,28 +123,43 @@ class Simulator(ABC):
         return None
 
     def poses(self) -> Mapping[str, Array]:
-        """What the scene's `locate` needs besides the state: by default, (N,b,7) positions and quaternions.
+        """Give what the scene's `locate` needs besides the state. It is asked whenever `state` is.
 
-        They may be the simulator's own buffers. It is asked whenever `state` is, so it doesn't wait for a GPU.
+        Returns:
+            (N,...) tensors or arrays by name, which may be the simulator's own buffers. The default `locate` takes
+                (N,b,7) positions and w, x, y, z quaternions, in the order of the scene's bodies.
         """
         return {}
 
     def stepping(self, before_reset: Callable[[], None]) -> AbstractContextManager[object]:
-        """Entered around each `step()`. An env that resets within its step calls `before_reset` ahead of that."""
+        """Give a context manager that is entered around each `step()`.
+
+        Args:
+            before_reset: To be called just before the env resets within its step, so that the state from the episode's
+                end is recorded.
+        """
         return nullcontext()
 
     def renderer(self) -> Render | None:
-        """What gives the `render` source its frames, if anything does."""
+        """The function that gives the `render` source its frames, or None if the env has none."""
         return None
 
     def sensor_names(self) -> list[str]:
-        """The sensors that can be read now. Not all need be cameras."""
+        """The names of the sensors that can be read now. Not all need be cameras."""
         return []
 
     def read_sensor(self, name: str, wanted: Callable[[str], bool]) -> SensorReading | None:
-        """The sensor's current images, or None if it is no camera and needn't be asked again.
+        """Give a sensor's current images.
 
-        A data type that is not `wanted` is never looked at, so it needn't be up to date.
+        Args:
+            name: One of `sensor_names`.
+            wanted: Says whether a data type is needed. One that is not is never read, so it needn't be up to date.
+
+        Returns:
+            The images, which may be the simulator's own buffers; or None if it is no camera and needn't be asked again.
+
+        Raises:
+            UnreadableSensor: Reading it now would change training.
         """
         return None
 

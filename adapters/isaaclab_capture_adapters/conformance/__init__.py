@@ -15,7 +15,14 @@ __all__ = ["Driver", "Transition", "check_adapter", "parametrize_with_checks"]
 
 
 def check_adapter(driver: Driver) -> None:
-    """Run every check, and raise one `AssertionError` that lists all that failed. It reseeds the global generators."""
+    """Run every check of the adapters' contract. It reseeds the global random generators.
+
+    Args:
+        driver: Uses an env as the adapter's library does.
+
+    Raises:
+        AssertionError: It lists all checks that failed.
+    """
     if _exit.IN_CHILD in os.environ:
         return
     checks, failures = dict(_checks(driver)), []
@@ -29,7 +36,14 @@ def check_adapter(driver: Driver) -> None:
 
 
 def parametrize_with_checks(*drivers: Driver) -> Any:
-    """A pytest decorator that makes each check a test: `def test_adapter(check): check()`."""
+    """Make each check of the adapters' contract a pytest case: `def test_adapter(check): check()`.
+
+    Args:
+        *drivers: One for each adapter to test.
+
+    Returns:
+        The decorator for such a test.
+    """
     import pytest
 
     cases = {f"{type(driver).__name__}-{name}": check for driver in drivers for name, check in _checks(driver)}

@@ -30,7 +30,16 @@ class Driver(ABC):
 
     @abstractmethod
     def wrap(self, env: Any, log_dir: Any, args: Any) -> Any:
-        """Call the adapter."""
+        """Call the adapter.
+
+        Args:
+            env: A Gymnasium env, or one that this method has returned before.
+            log_dir: The run's folder.
+            args: A namespace of capture flags.
+
+        Returns:
+            The library's env, which the other methods are given.
+        """
 
     @abstractmethod
     def reset(self, env: Any) -> Any:
@@ -38,7 +47,15 @@ class Driver(ABC):
 
     @abstractmethod
     def step(self, env: Any, actions: torch.Tensor) -> Transition:
-        """Step with (N,A) float32 actions, treated as the library treats them. Raise if it would refuse the result."""
+        """Step as the library does, and raise if it would refuse the result.
+
+        Args:
+            env: What `wrap` has returned.
+            actions: (N,A) float32. Pass them on without a copy, so that a write to them is noticed.
+
+        Returns:
+            The env's own results, uncopied.
+        """
 
     def start(self, env: Any) -> Any:
         """The first observation of training. Override this if the library never resets."""
@@ -61,7 +78,9 @@ class Driver(ABC):
         return getattr(env, name)(*args)
 
     def train_briefly(self, env: Any, log_dir: Path) -> None:
-        """Run the library's own training for two updates, with its TensorBoard events in `log_dir`, and flush those.
+        """Run the library's own training for two updates. Without this, only the form of `LEARNER_TAGS` is checked.
 
-        Without it, only the form of the `LEARNER_TAGS` is checked.
+        Args:
+            env: What `wrap` has returned.
+            log_dir: Where its TensorBoard events must be, flushed, when this returns.
         """

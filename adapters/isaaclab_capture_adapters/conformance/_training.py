@@ -1,4 +1,4 @@
-"""Checks of what the library and the env get from each other."""
+"""Checks of what the library and the env get from each other, and of the tags that the library logs."""
 
 import random
 from argparse import Namespace

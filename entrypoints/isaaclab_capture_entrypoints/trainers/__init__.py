@@ -20,7 +20,14 @@ State: TypeAlias = dict[str, Any]
 
 @dataclass(frozen=True, kw_only=True)
 class Run:
-    """What the flow has decided. It has seeded Python, NumPy and torch with `seed` plus the rank."""
+    """What `train` has decided about a run, for its trainer.
+
+    Attributes:
+        folder: Where the library's own logs go.
+        device: Where the agent learns.
+        seed: Python, NumPy and torch have been seeded with this plus the rank.
+        distributed: Whether there are several ranks.
+    """
 
     folder: Path
     device: torch.device
@@ -29,7 +36,7 @@ class Run:
 
 
 class BaseTrainer(ABC):
-    """One library's PPO. The flow round it makes the env, reports progress, and decides when to save."""
+    """One library's PPO. The `train` command makes the env, reports progress, and decides when to save."""
 
     checkpoint_suffix: ClassVar[str] = ".pt"
     distributed_devices: ClassVar[tuple[str, ...]] = ()
@@ -38,20 +45,35 @@ class BaseTrainer(ABC):
     rollout_steps: int
     """Calls of the env's `step()` in one iteration."""
     iteration: int = 0
-    """Iterations finished. The flow counts them; `state` and `restore` carry the count."""
+    """Iterations finished. `train` counts them; `state` and `restore` carry the count."""
 
     @staticmethod
     @abstractmethod
     def defaults(images: bool) -> Settings:
-        """The settings that `--agent` may change. The values may depend on `images`; names and types may not."""
+        """Give the settings that `--agent` may change.
+
+        Args:
+            images: Whether the policy sees images. The values may depend on that; the names and types may not.
+        """
 
     @abstractmethod
     def __init__(self, env: Any, settings: Settings, run: Run) -> None:
-        """Build the agent. `env` is what the adapter of the same name returned."""
+        """Build the agent.
+
+        Args:
+            env: What the adapter of the same name has returned.
+            settings: The `defaults`, with the user's changes.
+            run: The run's folder, device and seed.
+        """
 
     @abstractmethod
     def learn(self, iterations: int, after_iteration: Callable[[], None]) -> None:
-        """Collect and learn from this many more rollouts. Rank 0 at least calls `after_iteration` after each."""
+        """Collect rollouts, and learn from each.
+
+        Args:
+            iterations: How many more.
+            after_iteration: To be called after each, at least on rank 0.
+        """
 
     @abstractmethod
     def state(self) -> State:
@@ -62,9 +84,11 @@ class BaseTrainer(ABC):
         """Take over what `state` returned."""
 
     def save(self, file: BinaryIO) -> None:
+        """Write a checkpoint into an open file."""
         torch.save(self.state(), file)
 
     def load(self, path: Path) -> None:
+        """Restore a checkpoint that `save` has written, without running any code from it."""
         self.restore(torch.load(path, map_location="cpu", weights_only=True))
 
     def close(self) -> None:
