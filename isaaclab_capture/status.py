@@ -217,6 +217,8 @@ def headline(status: JsonObject) -> str:
     run = "the run " + _STATE_WORDS[status["state"]].format(
         step=status["steps"], steps=counted(status["steps"], "step")
     )
+    if status["verdict"] == OK and status["notices"]:
+        return f"OK: {run}, with no incident but {counted(len(status['notices']), 'notice')}."
     if status["verdict"] == OK:
         return f"OK: {run}, and the checks have found nothing wrong."
     if status["verdict"] == UNKNOWN:
@@ -233,7 +235,7 @@ def _briefly(lines: list[str], noun: str) -> list[str]:
     return [*lines[:_MOST_LISTED], *more]
 
 
-def describe(status: JsonObject) -> str:
+def describe(status: JsonObject, *, lists_notices: bool = True) -> str:
     """The text that `status` prints, from the result of `judge`: the headline, and a line for each thing to know."""
     incidents = []
     for line in status["incidents"]:
@@ -250,8 +252,9 @@ def describe(status: JsonObject) -> str:
         lines.append(f"The last checkpoint from before the trouble: {status['checkpoint']}")
     if status["kills"]:
         lines.append(f"It was killed {counted(status['kills'], 'time')} before, and resumed.")
-    notices = [f"Notice ({notice['kind']}): {_first_sentence(notice['message'])}" for notice in status["notices"]]
-    lines += _briefly(notices, "notice")
+    if lists_notices:
+        notices = [f"Notice ({each['kind']}): {_first_sentence(each['message'])}" for each in status["notices"]]
+        lines += _briefly(notices, "notice")
     largest = sorted(status["terms"].items(), key=lambda item: -abs(float(item[1]["mean"])))[:_MOST_LISTED]
     if largest:
         lines.append(

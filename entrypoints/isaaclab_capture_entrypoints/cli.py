@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import os
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -32,6 +33,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     module = importlib.import_module(f"{__package__}.{command.replace('-', '_')}")
     try:
         return int(module.main(arguments[1:]))
+    except BrokenPipeError:  # as under `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes again at exit
+        return 141
     except CaptureError as error:
         print(f"[ERROR] {printable(str(error))}", file=sys.stderr)
         return 1

@@ -72,7 +72,8 @@ def _write(runs: list[StoredRun], output: str | None) -> None:
         warn(f"{name} can't be shown in full: {reason}")
     frames = sum(rank.frames for rank in report.ranks)
     incidents = sum(len(rank.incidents) for rank in report.ranks)
-    inform(f"Frames: {frames:,}. Incidents: {incidents:,}. Open this page in a browser:")
+    endings = sum(rank.count_endings() for rank in report.ranks)
+    inform(f"Endings: {endings:,}. Frames: {frames:,}. Incidents: {incidents:,}. Open this page in a browser:")
     print(printable(str(report.page)))
 
 

@@ -46,6 +46,9 @@ class _Dropouts:
         is_large = statistics.change > THRESHOLDS.dim * views.white
         is_flat, was_flat = statistics.contrast <= faint, contrast <= faint
         goes_blank = is_flat & ~was_flat & ((is_black & is_jump) | (is_large & views.has_light))
+        for frame in np.flatnonzero(goes_blank.any(axis=1)).tolist():  # a sketch may miss a thin line
+            envs = np.flatnonzero(goes_blank[frame])
+            goes_blank[frame, envs] = views.spread_of(frame, envs) <= THRESHOLDS.dim * views.white
         is_relit = is_jump & (statistics.change_beyond_light < (1 - THRESHOLDS.nearly_all) * statistics.change)
         is_relit &= (statistics.change > faint) & views.has_light
         if not (goes_blank | is_relit).any() and (self._out_since == _NEVER).all():

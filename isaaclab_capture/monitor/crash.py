@@ -40,7 +40,8 @@ def origin_of(error: BaseException) -> object:
 
 
 def _quoted(error: BaseException) -> str:
-    return str(error)[:_LONGEST_QUOTED_ERROR].rstrip(".")
+    """Its first line, since torch goes on with whole tensors."""
+    return str(error).strip().partition("\n")[0][:_LONGEST_QUOTED_ERROR].rstrip(".: ")
 
 
 def _most_extreme_envs(rollout: Rollout, count: int) -> list[int]:

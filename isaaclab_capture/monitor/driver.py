@@ -274,7 +274,9 @@ class Monitor(Consumer):
             if self._steps or self._incidents.published:
                 facts = Facts(summaries=[self._progress.summary()], incidents=self._files.records())
                 self._status = judge([facts], is_of_all_ranks=False)
-                inform(f"{checked(self._rollout, self._context, self._checked_steps)}{describe(self._status)}")
+                self._status["notices"] = self._health.notices
+                verdict = describe(self._status, lists_notices=False)  # they have been printed
+                inform(f"{checked(self._rollout, self._context, self._checked_steps)}{verdict}")
             if lost := self._files.lost():
                 self._warnings.warn(
                     "lost",

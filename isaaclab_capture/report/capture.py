@@ -113,6 +113,12 @@ class CaptureReport:
             ),
         }
 
+    def count_endings(self) -> int:
+        try:
+            return (self._capture.endings / ENDINGS_FILE).read_bytes().count(b"\n")
+        except OSError:
+            return 0
+
     def _endings(self) -> str | None:
         """Their address, or None without any."""
         version = file_version(self._capture.endings / ENDINGS_FILE)

@@ -64,7 +64,9 @@ def test_notices_are_written_and_printed_once_after_500_steps(tmp_path, capsys):
             assert health(tmp_path)["steps"] == 500
     env.close()
     assert printed_at == [500]
-    assert "Notice" not in capsys.readouterr().out
+    closing = capsys.readouterr().out
+    assert "Notice" not in closing
+    assert "with no incident but 1 notice." in closing
     assert "1 of its 3 elements: [1] is" in notices(tmp_path)["constant", "observation/policy"]
     assert health(tmp_path)["steps"] == 1100
 

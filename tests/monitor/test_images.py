@@ -1,10 +1,12 @@
 import math
 
+import gymnasium as gym
+import numpy as np
 import pytest
 import torch
 
-from isaaclab_capture import AnomalyError
-from tests.monitor.robots import Robots, brief, freezing, setting, since, watch
+from isaaclab_capture import AnomalyError, wrap_sensor_capture
+from tests.monitor.robots import Robots, brief, freezing, incidents, setting, since, watch
 from tests.scripted import Sensor
 
 START = 70
@@ -206,3 +208,23 @@ def test_a_height_map_of_level_ground_is_no_blank_view(tmp_path):
             return {"policy": self.state, "height_map": torch.full((8, 1, 16, 16), 0.5)}
 
     assert watch(OnLevelGround(), tmp_path, 100, "stop") == []
+
+
+def test_a_thin_line_that_moves_on_black_is_no_flicker(tmp_path):
+    class Line(gym.Env):
+        steps = 0
+
+        def reset(self, **_):
+            return self.step(None)[0], {}
+
+        def step(self, action):
+            self.steps += 1
+            picture = np.zeros((128, 128, 3), np.uint8)
+            picture[self.steps % 128] = 255
+            return picture, 1.0, False, False, {}
+
+    with wrap_sensor_capture(Line(), tmp_path, {"capture_anomalies": "stop"}) as env:
+        env.reset()
+        for _ in range(200):
+            env.step(0)
+    assert incidents(tmp_path) == []

@@ -135,8 +135,8 @@ def _lead(trainer: BaseTrainer, counter: ReturnCounter, folder: Path, settings: 
             cause = str(error).partition("\n")[0]
             raise CaptureError(
                 f"NaN or infinite values ended training by step {counter.steps}: {cause}\n"
-                "With --capture_anomalies stop, the env and the step that they come from are named, and the weights "
-                "are saved before they are spoiled. If it finds none, lower the learning rate."
+                "The first incident says where they came from. --capture_anomalies stop turns the checks on, and "
+                "saves the weights before they are spoiled. If no env is blamed, lower the learning rate."
             ) from error
         raise
     else:

@@ -158,6 +158,14 @@ class StreamViews:
         """(M,H,W,C): a sample at full size. It waits for a GPU."""
         return to_host(self.spec.newest_frame(self.field.values[position])[envs])
 
+    def spread_of(self, frame: int, envs: Integers) -> Floats:
+        """(M,): the widest range in one channel, over all pixels that are kept of a frame. It waits for a GPU."""
+        position = frame - self.samples.start
+        pictures = self.thumbnails[self.rows[frame]]
+        if position >= 0:
+            pictures = self.spec.newest_frame(self.field.values[position])
+        return np.concatenate([to_host(of_pixels(pictures[envs[each]])[2]) for each in in_pieces(len(envs), pictures)])
+
     def follow(self, window: Window, field: Field, timeline: Timeline) -> None:
         self.field = field
         sample_rows = window.first_row + field.rows

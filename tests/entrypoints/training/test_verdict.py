@@ -27,8 +27,8 @@ def test_a_learner_that_blows_up_is_a_crash(tmp_path, capsys, library):
 
 @pytest.mark.parametrize("library", LIBRARIES)
 def test_the_checkpoint_of_an_incident_is_from_before_it_and_resumes(tmp_path, capsys, library):
-    flags = ["--capture_auto", "--inject_fault", "nonfinite,env=1,step=27", "--capture_on_incident", "true secret"]
-    run = train(tmp_path / "first", library, STATE, *flags, iterations=12, settings={"save_interval": 2}, status=1)
+    flags = ["--capture_auto", "--inject_fault", "nonfinite,env=1,step=47", "--capture_on_incident", "true secret"]
+    run = train(tmp_path / "first", library, STATE, *flags, iterations=14, settings={"save_interval": 6}, status=1)
     checkpoint = status(run, capsys)["checkpoint"]
     assert "iteration_00000006" in checkpoint
     assert all(tensor.isfinite().all() for tensor in tensors(checkpoint).values())
