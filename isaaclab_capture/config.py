@@ -232,7 +232,7 @@ class CaptureConfig:
         return self.saves_frames or bool(self.endings) or self.anomalies != "off"
 
     def env_ids(self, num_envs: int) -> tuple[int, ...]:
-        """The ids of the envs whose frames are saved, in a batch of `num_envs`. The first one's episodes name the files."""
+        """The ids of the envs whose frames are saved, among `num_envs`. The first one's episodes name the files."""
         for env_id in self.ids:
             if env_id >= num_envs:
                 raise ConfigError(

@@ -83,14 +83,14 @@ class EnvBatch:
         return as_gymnasium_space(space)
 
     def learning_device(self, args: object) -> torch.device:
-        """For libraries that move nothing themselves: the env's accelerator, or else `args.device`."""
+        """The device for a library that moves nothing itself: the env's accelerator, or else `args.device`."""
         wanted = given_flag(args, "device")
         return torch.device(wanted) if wanted and self.env_device.type == "cpu" else self.env_device
 
     def connect(
         self, log_dir: StrPath, args: object, name: str, read: Read, device: torch.device, *, final: bool = False
     ) -> None:
-        """Capture goes below the conversion, so that frames are the same whichever library is on top."""
+        """Put capture round the env, below the conversion, so that frames are the same for every library."""
         self.env = wrap_sensor_capture(self.env, log_dir, args, name=name)
         self._read, self._device, self._wants_final = read, device, final
         seed = given_flag(args, "seed")

@@ -20,7 +20,7 @@ def gymnasium_inside(env: object) -> Target | None:
 
 
 def renderer(env: Any) -> Render | None:
-    """That of the Gymnasium env inside comes first, since a library's own `render` may be a stub."""
+    """The render function of the Gymnasium env inside, or else the library's own, which may be a stub."""
     if (inside := gymnasium_inside(env)) is not None:
         return inside.render
     return getattr(env, "render", None) if getattr(env, "render_mode", None) == "rgb_array" else None

@@ -24,7 +24,7 @@ _COMMON = "isaaclab_rl.entrypoints.common"
 _IS_PLAYBACK = "_is_captured_playback"  # on the namespace, since training makes its env with the same function
 
 
-def _stand_back(reason: object) -> None:
+def _warn_of_no_takeover(reason: object) -> None:
     warn(
         f"This Isaac Lab is not built as 3.0 is ({reason}), so its own sensor capture stays in use, with only its own "
         f"flags. Update isaaclab-capture, or set {_SWITCH}=0 to silence this."
@@ -48,7 +48,7 @@ def _replace_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def _end_loading_screen() -> None:
-    """In a terminal it discards all output until the agent is built, and with it our warnings about the first frame."""
+    """Close Isaac Lab's loading screen, which would swallow our warnings about the first frame."""
     with contextlib.suppress(KeyError, AttributeError):
         sys.modules["isaaclab.app.loading_screen"]._active_screen.close()
 
@@ -93,7 +93,7 @@ def _take_over_training(common: ModuleType) -> None:
         if list(inspect.signature(their_flags).parameters)[:1] != ["parser"]:
             raise CaptureError(f"it has add_common_train_args{inspect.signature(their_flags)}")
     except Exception as error:
-        _stand_back(error)
+        _warn_of_no_takeover(error)
         return
 
     @functools.wraps(their_flags)
@@ -102,7 +102,7 @@ def _take_over_training(common: ModuleType) -> None:
         try:
             _replace_flags(parser)
         except Exception as error:
-            _stand_back(error)
+            _warn_of_no_takeover(error)
         return result
 
     @functools.wraps(their_wrap)

@@ -45,7 +45,7 @@ def _finish(session: CaptureSession) -> None:
 
 
 def _run_captured(args: argparse.Namespace, task_id: str, cfg: object, log_dir: Path) -> None:
-    """With several GPUs, mjlab sends this function to a new process for each."""
+    """Run mjlab's training with capture. With several GPUs, mjlab sends this function to a process for each."""
     make_env = getattr(_script(), _ENV_CLASS)
     with ExitStack() as at_end:
 
@@ -61,7 +61,7 @@ def _run_captured(args: argparse.Namespace, task_id: str, cfg: object, log_dir: 
 
 
 def train(task: str, their_flags: Sequence[str], args: argparse.Namespace) -> None:
-    """`args` has the capture flags."""
+    """Run mjlab's script on `task` with `their_flags`, and capture as `args` asks."""
     _their_run()
     tasks = importlib.import_module("mjlab.tasks.registry").list_tasks()
     if task not in tasks:

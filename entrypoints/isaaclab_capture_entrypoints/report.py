@@ -68,11 +68,11 @@ def _serve(runs: list[StoredRun], names: Sequence[str], port: int | None) -> Non
 
 def _write(runs: list[StoredRun], output: str | None) -> None:
     report = write_run_report(runs, output)
-    for name, reason in (problem for rank in report.ranks for problem in rank.unreadable):
+    for name, reason in (problem for capture in report.captures for problem in capture.unreadable):
         warn(f"{name} can't be shown in full: {reason}")
-    frames = sum(rank.frames for rank in report.ranks)
-    incidents = sum(len(rank.incidents) for rank in report.ranks)
-    endings = sum(rank.count_endings() for rank in report.ranks)
+    frames = sum(capture.frames for capture in report.captures)
+    incidents = sum(len(capture.incidents) for capture in report.captures)
+    endings = sum(capture.count_endings() for capture in report.captures)
     inform(f"Endings: {endings:,}. Frames: {frames:,}. Incidents: {incidents:,}. Open this page in a browser:")
     print(printable(str(report.page)))
 

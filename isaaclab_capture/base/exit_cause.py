@@ -12,7 +12,7 @@ _OUR_SESSION = "isaaclab_capture.session"
 
 
 def ending_exception() -> BaseException | None:
-    """The one that Python exits on, or that is leaving through a `finally`, a `with` or a handler that raises."""
+    """The exception that Python exits on, or that is leaving through a `finally`, a `with` or a raising handler."""
     if has_main_thread_ended():
         return getattr(sys, "last_value", None)
     error = sys.exc_info()[1]
@@ -63,7 +63,7 @@ def with_contexts(error: BaseException | None) -> list[BaseException]:
 
 
 def original(error: BaseException) -> BaseException:
-    """What one of our own messages was made of."""
+    """The exception that one of our own errors was raised from, or else `error` itself."""
     is_retold = isinstance(error, CaptureError) and not isinstance(error, AnomalyError)
     return error.__cause__ if is_retold and error.__cause__ else error
 

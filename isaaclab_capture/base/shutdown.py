@@ -16,6 +16,8 @@ from isaaclab_capture.base.exit_cause import ending_exception, has_main_thread_e
 
 
 class Closable(Protocol):
+    """A session, as the exit and signal hooks need it."""
+
     active: bool
 
     def _note_exit(self, error: BaseException) -> None: ...
@@ -27,7 +29,7 @@ class Closable(Protocol):
 
 _open: dict[int, weakref.ref[Closable]] = {}
 _dropped: list[Closable] = []
-"""Those that the program has let go of, until they are closed."""
+"""The items that the program has let go of, until they are closed."""
 _closing_dropped = threading.Lock()
 _hooked_process: int | None = None
 _has_failed = False
@@ -123,7 +125,7 @@ def unregister(item: Closable) -> None:
 
 
 def close_dropped(item: Closable) -> None:
-    """For `__del__`, which runs on whichever thread collects garbage."""
+    """Close an item from its `__del__`, which runs on whichever thread collects garbage."""
     _dropped.append(item)
     if _after_collection not in gc.callbacks:
         gc.callbacks.append(_after_collection)

@@ -27,7 +27,7 @@ class _RunFirst:
 
 
 def _replaceable_handlers() -> dict[int, Handler]:
-    """Only the main thread may set handlers, and one that was set from C (None) couldn't be called from ours."""
+    """The handlers that we can wrap: none off the main thread, and none that was set from C or ignores."""
     if threading.current_thread() is not threading.main_thread():
         return {}
     handlers = {number: signal.getsignal(number) for number in _SIGNALS}

@@ -1,4 +1,4 @@
-"""Byte counts as people type and read them."""
+"""Byte counts as people type and read them, and the room that files take on a disk of whole blocks."""
 
 import os
 import re

@@ -12,7 +12,7 @@ from isaaclab_capture.base.messages import show_progress, warn
 
 Job = Callable[[], None]
 
-_NAP_SECONDS = 1.0
+_IDLE_SECONDS = 1.0
 _BATCH = 16  # deferred jobs that are worth waking the thread for
 _POLL_SECONDS = 0.1  # how soon a wait notices that it should end
 _WAKING_SECONDS = 0.5  # after Ctrl-Z or a breakpoint the thread only looks stalled, and has this long to move
@@ -29,7 +29,7 @@ class TryAgain(Exception):
 
 
 class Worker:
-    """Built on `SimpleQueue`, which a signal handler may use even while the code it interrupted does.
+    """A thread for jobs. Its `SimpleQueue` may be used by a signal handler even while interrupted code uses it.
 
     `on_idle` runs after a second without jobs, and `on_error` gets whatever a job raises. `subject` is what messages
     call its output. Its waits keep to the limits in `waiting`.
@@ -42,7 +42,7 @@ class Worker:
         self._on_idle = on_idle
         self._subject = subject
         self._jobs: SimpleQueue[Job | None] = SimpleQueue()
-        self._bell: SimpleQueue[None] = SimpleQueue()
+        self._wakeups: SimpleQueue[None] = SimpleQueue()
         self._retries: set[Job] = set()
         self._retried_at = time.monotonic()
         self._reported_at = -waiting.REPORT_SECONDS
@@ -71,8 +71,8 @@ class Worker:
 
     def wake(self) -> None:
         """Start on the deferred jobs now."""
-        if self._bell.empty():
-            self._bell.put(None)
+        if self._wakeups.empty():
+            self._wakeups.put(None)
 
     def has_stalled(self) -> bool:
         """Whether waiting is of no use until the thread next makes progress. Each stall is warned of once."""
@@ -143,7 +143,7 @@ class Worker:
         """A call of its own, so that nothing of a job is held while the thread sleeps."""
         if self._jobs.empty():
             with contextlib.suppress(Empty):
-                self._bell.get(timeout=_NAP_SECONDS)
+                self._wakeups.get(timeout=_IDLE_SECONDS)
                 return True
         job = self._idle if self._jobs.empty() else self._jobs.get()
         if job is None:

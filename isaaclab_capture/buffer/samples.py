@@ -107,7 +107,7 @@ class SampleFrame(NamedTuple):
 
 
 def read_picture(spec: FieldSpec, value: HostArray, painter: StandardPainter, *, bgr: bool) -> Reading:
-    """One sample's image, ready for `painter`."""
+    """Prepare one sample's image for `painter`. With `bgr`, its red and blue are swapped first."""
     images = spec.channels_last(value[None])
     per_frame = spec.frame_channels
     if bgr and per_frame in (3, 4):

@@ -63,7 +63,7 @@ def _keeps_changing(samples: list[_Sample]) -> Mask:
 def _share_pixels(
     one: StreamViews, envs: Integers, other: StreamViews, others: Integers, samples: list[_Sample]
 ) -> Mask:
-    """(M,): at those samples, and in the frames since the last but one."""
+    """(M,): whether pairs of envs have the same pixels at `samples`, and in the frames between the last two."""
     same = np.ones(len(envs), bool)
     spread = one.statistics.spread.max(axis=0)
     between = [row for row in one.rows.tolist() if samples[-2].row < row < samples[-1].row]
@@ -98,7 +98,7 @@ def _have_same_pose(one: FieldSpec, other: FieldSpec, window: Window, row: int) 
 
 
 class DuplicateCheck(Check):
-    """It goes by each stream's last four spaced samples. The pixels are compared only where the sketches agree."""
+    """Compares each stream's last four spaced samples: by their sketches, and where those agree, by pixels."""
 
     def __init__(self, context: RunContext) -> None:
         super().__init__(context)
@@ -170,7 +170,7 @@ class DuplicateCheck(Check):
         )
 
     def _differ(self, views: StreamViews, row: int, envs: Integers, twins: Integers, tolerance: float) -> Mask:
-        """(M,): one was reset without the other, or their states are far apart or, without any, their doings."""
+        """(M,): whether two envs should look different, by their resets, their states, or actions and rewards."""
         motion, (samples, _) = self._pictures.motion, self._latest(views)
         before, first, last = self._samples[views.spec][0], samples[0], samples[-1]
         was_reset = last.starts != first.starts

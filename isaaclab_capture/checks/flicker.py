@@ -18,7 +18,7 @@ _NEVER = -(2**62)
 
 
 class _Dropouts:
-    """Of one stream. The arrays are (N,), but for `_steps`."""
+    """When one stream's views went blank or changed their light. The arrays are (N,), but for `_steps`."""
 
     def __init__(self, num_envs: int, motion: MotionEvidence) -> None:
         self._motion = motion
@@ -27,7 +27,7 @@ class _Dropouts:
         self._went_darker, self._went_blank = np.zeros((2, num_envs), bool)
         self._blanks_in_a_row = np.zeros(num_envs, np.int64)
         self._steps = np.full((2 * THRESHOLDS.dropouts, num_envs), _NEVER)
-        """Of each env's last dropouts, from the oldest."""
+        """The steps of each env's last dropouts, from the oldest."""
 
     def follow(self, views: StreamViews) -> Iterator[Finding]:
         statistics, faint = views.statistics, THRESHOLDS.faint * views.white

@@ -29,7 +29,7 @@ _NONE, _RESET, _ACTIONS, _REWARD, _STATE = range(len(_REASONS))
 
 
 class _StaticRuns:
-    """Of one stream. The arrays are (N,), and tell of each env's current run."""
+    """For how long one stream's views have stayed the same. The arrays are (N,), for each env's current run."""
 
     def __init__(self, context: RunContext, motion: MotionEvidence) -> None:
         self._context = context
@@ -40,7 +40,7 @@ class _StaticRuns:
         self._low = self._high = np.zeros((num_envs, 0))
         """(N,D): the state's range."""
         self._lengths: Counter[int] = Counter()
-        """Of the runs that have ended although the env was active."""
+        """How often each length occurred among the ended runs, without long ones of an idle env."""
         self._checksums: dict[int, int] = {}
         self._ended: list[tuple[int, int, int, int, int]] = []
         self.changes_at_resets = False
@@ -130,7 +130,7 @@ class _StaticRuns:
         self._rows[envs[~is_still]] = 0
 
     def _runs(self, chosen: Mask) -> list[tuple[int, int, int, int, int]]:
-        """Each as its rows, evidence, first step, last step and env."""
+        """The `chosen` envs' runs with evidence of motion, as (rows, evidence, first step, last step, env)."""
         envs = np.flatnonzero(chosen & (self._evidence > _NONE))
         columns = (
             self._rows[envs],
@@ -142,7 +142,7 @@ class _StaticRuns:
         return list(zip(*(column.tolist() for column in columns), strict=True))
 
     def _usual_rows(self) -> int:
-        """A recording's runs include its faults, so there it is the longest of nearly all."""
+        """How long a picture lasts when all is well. A recording's runs include faults, so its longest are left out."""
         lengths = sorted(self._lengths)
         share = THRESHOLDS.nearly_all if self._context.is_recorded else 1
         counts = np.cumsum([self._lengths[length] for length in lengths])
@@ -184,7 +184,7 @@ class FrozenCheck(Check):
             yield from self._findings(self._pictures.streams[spec])
 
     def _findings(self, views: StreamViews) -> Iterator[Finding]:
-        """An observation that has never moved may be a goal, which is set once for an episode."""
+        """The findings of one stream. An observation that has never moved may be a goal, set once an episode."""
         runs, chosen = self._runs[views.spec], np.ones(len(self.context.env_ids), bool)
         if views.spec.role is not Role.SENSOR and not views.has_moved:
             is_beside_a_view = any(other.has_moved for other in self._pictures.streams.values())

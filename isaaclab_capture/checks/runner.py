@@ -32,7 +32,7 @@ class InstalledChecks:
 
 
 class CheckRunner:
-    """All checks, on one run."""
+    """Runs all checks on one run."""
 
     def __init__(self, installed: InstalledChecks, context: RunContext) -> None:
         self._installed = installed

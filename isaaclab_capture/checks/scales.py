@@ -1,4 +1,4 @@
-"""The usual magnitude of each element of a run's numbers, which outliers can't raise."""
+"""The range of each element of a run's numbers, and its usual magnitude, which outliers can't raise."""
 
 import numpy as np
 
@@ -12,7 +12,7 @@ REWARD_ROLES = (Role.REWARD, Role.REWARD_TERMS)
 
 
 class Ranges:
-    """Get it from `RunContext.shared`. `follow` may be given a window any number of times."""
+    """The lowest and highest value of each element. It is shared, and `follow` ignores a window that it has had."""
 
     def __init__(self, context: RunContext) -> None:
         self.of: dict[str, tuple[FieldSpec, Floats, Floats]] = {}
@@ -36,7 +36,7 @@ class Ranges:
 
 
 class Scale:
-    """Those of one field. All arrays are (D,), by flattened element.
+    """The scales of one field's D flattened elements, as (D,) arrays.
 
     An element's scale is the upper quartile of its peaks, over all envs, in its last spans of rows that were not all 0.
     """
@@ -76,7 +76,7 @@ class Scale:
 
     @property
     def certain_bars(self) -> Floats:
-        """A leap of what has hardly varied, such as a mask or a force before its first landing, is never certain."""
+        """(D,): beyond which a spike is certain. It is infinite for what has hardly varied, such as a mask."""
         return np.where(self._high - self._low > THRESHOLDS.varied * self._least, self._certain_bars, np.inf)
 
     def add_range(self, low: Floats, high: Floats, is_ordinary: Mask) -> None:
@@ -115,7 +115,7 @@ class Scale:
         self._set_bars(quartiles)
 
     def multiply(self, factors: Floats) -> None:
-        """As when a curriculum changes the weights of reward terms."""
+        """Multiply the scales by (D,) `factors`, as when a curriculum changes the weights of reward terms."""
         self._peaks *= factors
         self.first, self._first_scales = self.first * factors, self._first_scales * np.maximum(factors, 1)
         self._update()
@@ -128,7 +128,7 @@ class Scale:
 
 
 class Scales(dict[FieldSpec, Scale]):
-    """Get it from `RunContext.shared`. The `spike` check keeps it."""
+    """The `Scale` of each field, which the `spike` check keeps. Get it from `RunContext.shared`."""
 
     def __init__(self, context: RunContext) -> None:
         super().__init__()

@@ -69,7 +69,7 @@ def _compare(views: StreamViews, row_before: int, row: int, envs: Integers) -> M
 
 
 class _Jumps:
-    """Of one stream. The arrays are (N,), and tell of the envs that are under suspicion."""
+    """Sudden changes in one stream that may last. The arrays are (N,), and hold for the envs that have had one."""
 
     def __init__(self, num_envs: int, warm_up_steps: int) -> None:
         self._warm_up_steps = warm_up_steps

@@ -114,7 +114,7 @@ class SpikeCheck(Check):
             )
 
     def _spikes(self, window: Window, field: Field, scale: Scale, peaks: Floats) -> Iterator[Finding]:
-        """It sets the `peaks` of spiking elements to 0, so that no outlier enters a scale."""
+        """Yield a field's spikes, and set their elements' `peaks` to 0, so that no outlier enters a scale."""
         (beyond,) = _may_spike(field, scale).nonzero()
         elements = beyond[np.argsort(scale.bars[beyond] / peaks[beyond], kind="stable")[:_MOST_ELEMENTS]]
         rows, measured = field.measured
@@ -154,7 +154,7 @@ class SpikeCheck(Check):
 def _reward_bars(
     window: Window, rows: Integers, rewards: Floats, is_final: Mask, bars: Floats, certain_bars: Floats
 ) -> tuple[Floats, Floats]:
-    """Two (R,N,E). The sum is not judged where its terms account for it, since those are."""
+    """The (R,N,E) bars of a reward, for a spike and a certain one. Where its terms explain it, they are judged."""
     may_be_designed = (rewards > 0) | is_final
     factor = np.where(may_be_designed, THRESHOLDS.designed_reward, 1.0)
     for terms in window.numbers(Role.REWARD_TERMS):
@@ -167,7 +167,7 @@ def _reward_bars(
 def _findings(
     window: Window, field: Field, values: Floats, ratios: Floats, elements: Integers, is_certain: Mask
 ) -> Iterator[tuple[Finding, int]]:
-    """One for each stretch of rows in which `ratios` pass 1, with its element. All but `elements` are (R,N,E)."""
+    """A finding and its element for each stretch of rows in which `ratios` pass 1. The arrays are (R,N,E) or (E,)."""
     rows, worst = field.measured[0], ratios.max(axis=2)
     _, onsets = Streaks().extend(worst > 1, np.arange(len(rows)))
     for envs, first, last in spans(worst > 1, onsets):

@@ -18,26 +18,26 @@ _MOST_RESETS = 256  # in a window, so that thousands at once cost no more
 
 
 class _Resets:
-    """Of one stream. A frame looks stale if it *lags*, as the next changes far more than it and than motion does, or
-    if it *repeats* the last one while the next moves on.
+    """The first frames of one stream's episodes.
 
-    Healthy frames do both now and then, above all in a small world. So it takes a run of such resets, in one env or
-    across all, that is too long to be chance at the rates which healthy frames and resets show.
+    One looks stale if it *lags*, as the next changes far more than it and than motion does, or if it *repeats* the last
+    while the next moves on. Healthy frames do both now and then, so it takes a run of such resets, in one env or across
+    all, that is too long to be chance at the rates which healthy frames and resets show.
     """
 
     def __init__(self, context: RunContext) -> None:
         self._context = context
         self._tail: list[np.ndarray] | None = None
         self._counts = np.zeros(3, np.int64)
-        """Of the frames within episodes that a move follows: all, those that lag, and those that repeat."""
+        """Counts of the frames within episodes that a move follows: all, those that lag, and those that repeat."""
         self._healthy = self._healthy_stale = 0
         """Resets that were fresh or that a fresh one has followed, and how many of them looked stale."""
         self._largest_move = self._largest_jump = 0.0
-        """Within an episode, and at a fresh reset."""
+        """The largest change within an episode, and at a fresh reset."""
         self._moves_every_step = False
-        """A camera that is slower than the simulation is late by design."""
+        """Until that is seen, nothing is judged: a camera that is slower than the simulation is late by design."""
         self._first_frames: dict[int, float] = {}
-        """The brightness of each env's last one."""
+        """The brightness of each env's latest first frame."""
         self._runs: dict[int, dict[tuple[int, int], list[int]]] = defaultdict(dict)
         """By env, and for all: the signs of each reset since the last fresh one, by its step and env."""
 
@@ -91,7 +91,7 @@ class _Resets:
     def _add(
         self, reset: tuple[int, int], signs: list[int], rates: list[float], *, is_glaring: bool
     ) -> list[tuple[int, int]]:
-        """Returns the resets that this one shows to be stale. In a recording, a glaring one needs no others."""
+        """Add a reset that looks stale, and return all that are now known to be. In a recording, a glaring one is."""
         stale = [reset] * bool(is_glaring and self._context.is_recorded)
         for owner in (reset[1], _ALL_ENVS):
             run = self._runs[owner]

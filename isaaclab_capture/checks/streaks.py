@@ -17,7 +17,7 @@ class Streaks:
         self._onsets: Integers | int = 0
 
     def end(self) -> None:
-        """As for a window without any flag."""
+        """End all streaks, as a window without any flag would."""
         self._lengths = 0
 
     def extend(self, flags: Mask, steps: Integers) -> tuple[Integers, Integers]:

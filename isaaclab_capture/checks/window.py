@@ -68,7 +68,7 @@ class Field:
     """With `thumbnails`: the rows of the last sample and of the frames since, and the statistics of those frames."""
 
     def numpy(self) -> HostArray:
-        """The (K,N,*spec.shape) `values` as a read-only NumPy array, which may share their memory. It waits for a GPU."""
+        """The (K,N,*spec.shape) `values` in NumPy, read-only and maybe in the same memory. It waits for a GPU."""
         view = to_host(self.values).view()
         view.flags.writeable = False
         return view

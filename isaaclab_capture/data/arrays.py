@@ -37,7 +37,7 @@ def to_host(array: Array) -> HostArray:
 
 
 def dtype_name(dtype: object) -> str:
-    """The same for both libraries, such as "uint8"."""
+    """A dtype's name, which is the same for NumPy and torch, such as "uint8"."""
     return dtype.name if isinstance(dtype, np.dtype) else str(dtype).removeprefix("torch.")
 
 
@@ -52,7 +52,7 @@ def index_of(element: int | np.integer[Any], shape: tuple[int, ...]) -> tuple[in
 
 
 def name_index(index: tuple[int, ...], names: Sequence[str] = ()) -> str:
-    """Such as `[3]` or `[7, 9, 2]`, or `[elbow]` in a vector whose elements have `names`. Empty for a scalar."""
+    """An index in words: `[3]`, `[7, 9, 2]`, or `[elbow]` in a vector with `names`. Empty for a scalar."""
     if len(index) == 1 and names:
         return f"[{names[index[0]]}]"
     return str(list(index)) if index else ""

@@ -13,7 +13,7 @@ DEPTH_WORDS = frozenset({"depth", "distance"})
 ID_WORDS = frozenset({"seg", "segmentation", "label", "id"})
 COMMAND_WORDS = frozenset({"command", "cmd"})
 GOAL_WORDS = COMMAND_WORDS | {"goal", "target"}
-"""Of what the task sets, and the robot doesn't move."""
+"""Words for what the task sets, and the robot doesn't move."""
 
 SMALLEST_CNN_INPUT = 16
 """Pixels a side. Below that, a network is better off with the values as a vector."""
@@ -124,7 +124,7 @@ def _is_drawable(shape: tuple[int, ...], dtype: str, smallest_side: int | None) 
 
 
 def shorter_side(shape: tuple[int, ...]) -> int:
-    """Of height and width, wherever the channels are."""
+    """The smaller of an image's height and width, wherever its channels are."""
     return sorted(shape[-3:])[-2]
 
 

@@ -18,13 +18,15 @@ _MOST_SAMPLES = 2**20  # 8 MB; a random sample of half as many places a percenti
 
 @dataclass(frozen=True, kw_only=True)
 class Episode:
+    """One episode that has ended."""
+
     env: int
     number: int
-    """Among its env's episodes, as the index counts them."""
+    """Its number among its env's episodes, as the index counts them."""
     row: int
     """The number of the row that ended it."""
     global_step: int
-    """Of its last step."""
+    """The global step of its last step."""
     length: int
     episode_return: float
     terminated: bool
@@ -68,12 +70,12 @@ class Ended:
         return Ended(**arrays, terms={name: flags[chosen] for name, flags in self.terms.items()})
 
     def between(self, first_step: int, last_step: int) -> "Ended":
-        """Those that ended at these global steps, or between them."""
+        """The episodes that ended from the global step `first_step` to `last_step`, both included."""
         start, stop = np.searchsorted(self.global_steps, [first_step, last_step + 1]).tolist()
         return self if stop - start == len(self.envs) else self[start:stop]
 
     def causes(self) -> dict[str, Mask]:
-        """By each way of ending. An episode that fails just as its time is up counts as terminated."""
+        """(E,) flags for each way of ending. An episode that fails just as its time is up counts as terminated."""
         return {**self.terms, TERMINATED: self.terminated, TRUNCATED: self.truncated & ~self.terminated}
 
     def episode(self, index: int) -> Episode:
@@ -92,7 +94,7 @@ class Ended:
 
 
 class Distribution:
-    """Of the finite numbers that it is given. Past a million of them, the percentiles are those of a random sample."""
+    """Statistics of the finite numbers that it is given. Past a million, percentiles are of a random sample."""
 
     def __init__(self, *, with_percentiles: bool) -> None:
         self.count = 0
@@ -119,7 +121,7 @@ class Distribution:
                 self._sampled, self._share = len(self._sample[0]), self._share / 2
 
     def _thinned(self, values: Floats, share: float) -> Floats:
-        """At random, since every n-th value may be in step with the envs."""
+        """A random `share` of the values. Every n-th one could be in step with the envs."""
         return values if share == 1 else values[np.random.default_rng(self.count).random(len(values)) < share]
 
     def record(self) -> JsonObject | None:

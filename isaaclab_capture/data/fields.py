@@ -190,7 +190,7 @@ class FieldSpec:
         return views  # type: ignore[return-value]
 
     def name_element(self, index: tuple[int, ...]) -> str:
-        """Such as `[3]` or `[7, 9, 2]`, or `[elbow]` if the elements have names. Empty for a scalar."""
+        """An index in words: `[3]`, `[7, 9, 2]`, or `[elbow]` if the elements have names. Empty for a scalar."""
         return name_index(index, self.element_names)
 
     @cached_property

@@ -23,6 +23,8 @@ def kinds_of_checks() -> set[str]:
 
 @dataclass(frozen=True)
 class Ignored:
+    """The user's rules for muting findings."""
+
     rules: tuple[str, ...] = ()
     """Each is `KIND` or `KIND:FIELD`, of which both are globs."""
 

@@ -26,6 +26,8 @@ def _spell(value: object) -> object:
 
 @dataclass(frozen=True)
 class ValueKind:
+    """How an option's value is parsed, shown in `--help`, and stored on a namespace."""
+
     metavar: str
     parse: Callable[[object], object]
     """From text or a Python value to the setting. Raises `ConfigError`."""
@@ -123,7 +125,7 @@ def _switch(value: object) -> bool:
 
 
 def _command(value: object) -> tuple[str, ...]:
-    """Its words, with the program's full path. An error quotes no other word, since one may be a secret address."""
+    """A command's words, with the program's full path. An error quotes no other word, which may be a secret."""
     try:
         words = list(map(str, value)) if isinstance(value, list | tuple) else shlex.split(str(value))
     except ValueError as error:

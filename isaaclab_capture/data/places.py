@@ -18,6 +18,8 @@ _JOINED = {
 
 
 class ElementPlace(NamedTuple):
+    """Where an element is, for a message and in a steps file."""
+
     term: str | None
     label: str
     """Such as "reward term `closeness`", or "observation/policy[5]" where there are no terms."""
@@ -38,13 +40,13 @@ def field_name(spec: FieldSpec) -> str:
 
 
 def term_path(spec: FieldSpec, term: str | None) -> str:
-    """Such as `reward/alive` or `observation/policy/grip`."""
+    """A field's name with its term beneath it, such as `reward/alive` or `observation/policy/grip`."""
     field = field_name(spec)
     return field if term is None or field.endswith(f"/{term}") else f"{field}/{term}"
 
 
 def place_of(spec: FieldSpec, index: tuple[int, ...], term_name: str | None = None) -> ElementPlace:
-    """That of the element at `index`. Without one it is that of a whole term, or else of the whole field."""
+    """The place of the element at `index`. Without an index, that of a whole term, or else of the whole field."""
     plain = spec.name + spec.name_element(index)
     found = _term_at(spec, index) if index else _whole_term(spec, term_name)
     if found is None:
@@ -59,7 +61,7 @@ def place_of(spec: FieldSpec, index: tuple[int, ...], term_name: str | None = No
 
 
 def element_labels(spec: FieldSpec) -> list[str]:
-    """Such as `grip[1]`, for each of the flattened elements of a field that has terms."""
+    """A label such as `grip[1]` for each of the flattened elements of a field that has terms."""
     return [term.name_element(index) for term in spec.terms for index in np.ndindex(term.shape)]
 
 

@@ -29,7 +29,7 @@ def as_array(value: object) -> Array:
 
 
 def numpy_unless_on_gpu(value: object) -> Array:
-    """It may share the caller's memory. NumPy's small operations cost a fraction of torch's, and start no threads."""
+    """`value` as NumPy unless it is on a GPU, maybe in the same memory. Small operations cost less than torch's."""
     if type(value) is np.ndarray:
         return value
     array = value if type(value) is torch.Tensor else as_array(value)
@@ -89,7 +89,7 @@ def to_host_together(arrays: Sequence[Array]) -> list[HostArray]:
 
 
 def concatenated(parts: Sequence[Array]) -> Array:
-    """End to end along the first axis, on their own device. A single part is returned as it is."""
+    """Join arrays along the first axis, on their own device. A single part is returned as it is."""
     if len(parts) == 1:
         return parts[0]
     return np.concatenate(parts) if isinstance(parts[0], np.ndarray) else torch.cat(cast(list[torch.Tensor], parts))
@@ -100,7 +100,7 @@ def copy_of(array: Array) -> Array:
 
 
 def zeros_like(like: Array, shape: tuple[int, ...]) -> Array:
-    """Of the library, dtype and device of `like`."""
+    """Zeros of `shape`, with the library, dtype and device of `like`."""
     if isinstance(like, np.ndarray):
         return aligned_array(shape, like.dtype, np.zeros)
     with torch.inference_mode(False):  # or it could not be filled outside that mode

@@ -16,6 +16,8 @@ def envs_within(env_ids: Sequence[int], count: int) -> tuple[int, ...]:
 
 @dataclass(frozen=True)
 class Views:
+    """A copy of some envs' images, with the ids of those envs."""
+
     values: Array
     """A (V,...) copy, on the batch's device."""
     env_ids: tuple[int, ...]

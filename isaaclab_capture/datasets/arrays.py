@@ -1,4 +1,4 @@
-"""From stored arrays to tracks, for HDF5, zarr and npz alike."""
+"""From stored arrays to tracks, for HDF5, zarr and npz alike, without rows at the end that were never written."""
 
 import math
 from bisect import bisect_left
@@ -23,7 +23,7 @@ _FEWEST_ROWS_IF_ALL = 1000  # a short table of nothing but zeros is left to the 
 _WIDEST_SEARCHED = 1024  # bytes in a row. Wider arrays, such as pictures, are only probed
 
 Arrays = Mapping[FieldPath, Slabs]
-"""By the field that each becomes."""
+"""Stored arrays, by the field that each becomes."""
 
 
 def _filled(rows: HostArray) -> HostArray:
@@ -87,6 +87,8 @@ def cut_unwritten(arrays: Sequence[StoredArray], length: int, name: str, flag: C
 
 
 class Count(NamedTuple):
+    """How many rows some arrays have, and how many of those are samples."""
+
     rows: int
     counted_by: str
     """The array that has so many: the actions, if there are any."""
@@ -95,7 +97,7 @@ class Count(NamedTuple):
 
 
 def count_rows(arrays: Arrays, surplus: Sequence[int]) -> Count | None:
-    """`surplus` is how many more rows than samples the states may have."""
+    """Count the rows of the first role that `arrays` have. The states may have `surplus` more rows than that."""
     for role in COUNTING_ROLES:
         if counters := [slabs for key, slabs in arrays.items() if key[0] == role]:
             length = Counter(map(len, counters)).most_common(1)[0][0]
@@ -105,7 +107,7 @@ def count_rows(arrays: Arrays, surplus: Sequence[int]) -> Count | None:
 
 
 def written_rows(dataset: DatasetFormat, arrays: Arrays, length: int, name: str) -> int:
-    """`length`, less the rows at the end that were never written."""
+    """How many of the first `length` rows hold data. Those that were never written are flagged."""
     try:
         whole = [slabs.array for slabs in arrays.values() if len(slabs) >= length]
         return cut_unwritten(whole, length, name, dataset.flag_overall)

@@ -22,7 +22,7 @@ _SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG\r\n\x1a\n", b"II*\0", b"MM\0*")
 
 
 class StoredArray(Protocol):
-    """As h5py and zarr give one. Its first axis is time."""
+    """An array on disk, as h5py and zarr give one. Its first axis is time."""
 
     @property
     def shape(self) -> tuple[int, ...]: ...
@@ -69,7 +69,7 @@ def as_text(values: HostArray) -> HostArray:
 
 
 class Slabs:
-    """Reading part of a chunk costs as much as all of it. So this reads layers of whole chunks, and keeps the last."""
+    """Reads an array's rows in slabs of whole chunks, and keeps the last: part of a chunk costs as much as all."""
 
     def __init__(self, name: str, array: StoredArray, chunk_rows: int = 1, most_bytes: int = _MAX_SLAB_BYTES) -> None:
         self.name = name
@@ -99,7 +99,7 @@ class Slabs:
             yield self.read(row, row + 1)[0][0]
 
     def read(self, start: int, stop: int) -> tuple[HostArray, dict[range, UnreadableRows]]:
-        """A new array of rows that all exist, and why some of them are only filler."""
+        """Read rows that all exist into a new array. Also gives the ranges that hold only filler, and why."""
         pieces = []
         losses: dict[range, UnreadableRows] = {}
         for at in range(start - start % self._slab_rows, stop, self._slab_rows):

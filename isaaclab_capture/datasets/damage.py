@@ -1,4 +1,4 @@
-"""Why a file of a dataset can't be read, and metadata that is checked as it is read."""
+"""Damaged datasets: why a file can't be read, checked metadata, and limits on the sizes that a header may claim."""
 
 import json
 import reprlib
@@ -34,6 +34,8 @@ def check_episode_count(declarer: str, count: int) -> None:
 
 
 class LostFile(NamedTuple):
+    """The finding for a file of a dataset that can't be read."""
+
     kind: str
     message: str
     cause: str
@@ -46,7 +48,7 @@ def is_lfs_pointer(path: Path) -> bool:
 
 
 def why_lost(root: Path, name: str, *, is_shared: bool = False) -> LostFile:
-    """Of a file that could not be read. One that episodes share is a cause of its own, unless it is a pointer."""
+    """Explain why a file can't be read. If episodes share it, it is a finding of its own, unless an LFS pointer."""
     if not (root / name).is_file():
         return LostFile("missing", f"{name} is missing. Download it again", name if is_shared else "missing")
     if is_lfs_pointer(root / name):

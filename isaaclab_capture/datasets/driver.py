@@ -49,7 +49,7 @@ def _is_reported(notice: Finding) -> bool:
 
 
 class Checks(InstalledChecks):
-    """Remembers which have failed, until a run takes their names away."""
+    """The installed checks. `lately_failed` has the names of those that have raised, until a run reports them."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -206,7 +206,7 @@ class SampleRun(_Run):
         )
 
     def _elements(self, finding: Finding) -> dict[int, str]:
-        """A check names one. All that are not finite in the same samples join it."""
+        """The elements at fault, by name. A check names one, and all that are not finite in its samples are added."""
         spec = finding.spec
         if not finding.element or spec.is_picture or len(finding.element) != len(spec.shape):
             return {}
@@ -219,7 +219,7 @@ class SampleRun(_Run):
         return name_elements(spec, elements)
 
     def _settle_doubt(self, finding: Finding) -> None:
-        """A file may hold a single episode, in which a rare event has no chance to recur."""
+        """Make a doubtful finding a notice: a file may hold one episode, in which a rare event can't recur."""
         first, last = self._span(finding)
         self._findings.add_span(
             finding.kind,
@@ -298,7 +298,7 @@ class RolloutRun(_Run):
 
 
 def _joined_by_env(findings: list[Finding]) -> Iterator[tuple[Finding, int, int, int]]:
-    """A lasting fault is found again in each window. This gives it once for each env, with its first and last step."""
+    """Join the findings of a lasting fault, which each window repeats: (finding, env, first step, last step)."""
     open_spans: dict[tuple[str, str, int], tuple[Finding, int, int, int]] = {}
     for finding in sorted(findings, key=lambda finding: finding.step):
         for env in finding.envs:

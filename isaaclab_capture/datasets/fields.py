@@ -56,7 +56,7 @@ class Schema:
     with_reset: tuple[str, ...] = ()
 
     def fitted(self, held: list[str]) -> "Schema":
-        """For a group with these names: one that is called like a role, as `reward` is, has it if nothing else does."""
+        """The schema for a group with the names `held`. One such as `reward` gets that role if nothing else does."""
         roles = {
             role if role in held and path.split("/")[0] not in held else path: role for path, role in self.roles.items()
         }
@@ -81,7 +81,7 @@ def _in_role(role: str, paths: Collection[str]) -> dict[str, str]:
 
 
 def named_roles(fields: Mapping[str, str]) -> dict[str, str]:
-    """For a `Schema`: the roles that `--fields` gives, each with a comma list of paths."""
+    """The role of each stored path, from `--fields`, where each role has a comma list of paths."""
     roles: dict[str, str] = {}
     for role in filter(fields.__contains__, ROLES):
         roles |= _in_role(role, [path.strip("/") for path in fields[role].split(",")])
@@ -125,6 +125,6 @@ def by_field(arrays: Mapping[str, Slabs], roles: Mapping[str, str]) -> dict[Fiel
 
 
 def contents(arrays: Mapping[str, Slabs]) -> str:
-    """What there is, and how to name it."""
+    """A message that lists a dataset's arrays, and says how to name their roles."""
     held = list_briefly((f"{name} {slabs.array.shape}" for name, slabs in arrays.items()), _LISTED) or "no array"
     return f"It holds {held}. Name its fields, as in: --fields state=NAME,NAME action=NAME reward=NAME"

@@ -31,7 +31,7 @@ def stretches_of(mask: Mask, fewest: int = 1) -> Iterator[tuple[int, int]]:
 
 
 def parse_ignored(rules: str | Iterable[str], formats: Formats) -> Ignored:
-    """Each of `rules` may be a comma list."""
+    """Parse `--ignore`. Each of `rules` may be a comma list."""
     lists = [rules] if isinstance(rules, str) else rules
     single = [rule for text in lists for rule in text.split(",") if rule.strip()]
     return Ignored.parse(single, kinds_of_checks() | _OF_FILES | _OF_EPISODES | {UNCHECKED} | formats.kinds)
@@ -77,7 +77,7 @@ def _by_cause(findings: list[Finding]) -> list[Finding]:
 
 
 class Findings:
-    """A fault that lasts through consecutive samples of a track is one finding, in whatever pieces it is added."""
+    """Collects findings. A fault in consecutive samples of a track becomes one, in whatever pieces it is added."""
 
     def __init__(self, index: SampleIndex, ignored: Ignored) -> None:
         self._ignored = ignored
@@ -87,7 +87,7 @@ class Findings:
         self._spans: defaultdict[tuple[str, str], list[_Span]] = defaultdict(list)
 
     def add(self, finding: Finding, *, is_certain: bool = True) -> None:
-        """One that is not joined with its neighbours. If it is not certain, it is a notice."""
+        """Add a finding that is not to be joined with its neighbours. One that is not certain is a notice."""
         (self._separate if is_certain else self._notices).append(finding)
 
     def placed(self, kind: str, field: str, sample: int, count: int, message: str) -> Finding:
@@ -154,7 +154,7 @@ class Findings:
         return self._reported(self._notices)
 
     def in_order(self) -> list[Finding]:
-        """All so far, by their first sample."""
+        """The findings so far, joined by cause and sorted by their first sample."""
         joined = []
         for (kind, field), added in self._spans.items():
             spans: list[_Span] = []
@@ -167,7 +167,7 @@ class Findings:
         return self._reported(findings)
 
     def _without_repeats(self, findings: list[Finding]) -> list[Finding]:
-        """A fault in a stored `next_state` that the following sample's `state` has too is the same one."""
+        """Drop the findings in a stored `next_state` that the following sample's `state` has too."""
         of_state = defaultdict(list)
         for finding in findings:
             if finding.field.split("/")[0] == "state" and finding.sample is not None:

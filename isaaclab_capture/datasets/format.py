@@ -1,4 +1,4 @@
-"""What a dataset format is."""
+"""`DatasetFormat`: what a reader of datasets must give, and how it reports faults."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping

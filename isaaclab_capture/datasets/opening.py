@@ -64,7 +64,7 @@ class Formats:
 
     @contextmanager
     def open(self, path: str, fields: Mapping[str, str]) -> Iterator[OpenDataset]:
-        """Use it within `reading(path)`."""
+        """Open a dataset with the format that recognises it. Call it within `reading(path)`, which words errors."""
         _check_path(path)
         kind = self.recognising(path)
         if kind is None and os.path.isfile(path):

@@ -17,6 +17,8 @@ EXPORT_FOLDER = os.path.join("data", "buffer_check")
 
 
 class Input(NamedTuple):
+    """A dataset to check."""
+
     path: str
     named: str
     """What the user named, outright or by a pattern: this very dataset, or a folder that holds it."""
@@ -74,7 +76,7 @@ def default_export_path() -> str:
 
 
 def _files_of(dataset: str) -> Iterator[Path]:
-    """All in its folder; or a file, and the metadata that ManiSkill and Minari keep beside one."""
+    """The files of a dataset: all in its folder, or the file with the metadata that may lie beside it."""
     path = Path(dataset)
     if not path.is_dir():
         yield from (path, path.parent / f"{path.stem}.json", path.parent / "metadata.json")

@@ -129,7 +129,7 @@ def _as_listed(episodes: list[EpisodeRow]) -> list[int] | list[str]:
 
 @dataclass(frozen=True)
 class FieldStats:
-    """One field, over all its elements. The four figures leave non-finite values out, and are None without any."""
+    """The statistics of one field over all its elements. They leave out what is not finite, and may be None."""
 
     name: str
     # The samples that have the field, and its most common shape and dtype in one of them.
@@ -153,7 +153,7 @@ class Histogram:
 
 @dataclass
 class FileResult:
-    """One input. If reading failed part of the way, `error` is set and the samples before that point count."""
+    """The result for one dataset. If reading failed on the way, `error` is set and the samples before it count."""
 
     path: str
     first_sample: int

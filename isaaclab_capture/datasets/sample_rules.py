@@ -1,4 +1,4 @@
-"""What only stored fields can get wrong: their shapes and types. The statistics are kept on the way."""
+"""The rules that judge stored samples one by one: abnormal rewards, `discontinuity`, and wrong shapes and dtypes."""
 
 from array import array
 from collections import Counter, defaultdict
@@ -37,7 +37,7 @@ def _largest_part(parts: HostArray) -> Floats:
 
 
 class RewardRule:
-    """Keeps ten bytes for each sample. Of a reward with several parts, such as one per agent, the largest counts."""
+    """Finds the abnormal samples, keeping ten bytes for each. Of a reward with several parts, the largest counts."""
 
     def __init__(self, threshold: Threshold) -> None:
         self._threshold = threshold
@@ -46,7 +46,7 @@ class RewardRule:
         self._flagged = bytearray()
 
     def add(self, block: Block) -> int:
-        """Returns how many of the block's samples have a reward."""
+        """Take the rewards of a block, and return how many of its samples have one."""
         rewards = np.zeros(len(block))
         has_reward, flagged = np.zeros((2, len(block)), bool)
         for key, values in block.fields.items():
@@ -83,7 +83,7 @@ def _are_comparable(one: HostArray, other: HostArray) -> bool:
 
 
 def _stored_states(block: Block) -> list[FieldPath]:
-    """Those that have a stored `next_state`."""
+    """The state fields of a block that have a stored `next_state`."""
     keys = [key for key in block.fields if key[0] == "state" and not {key, next_of(key)} & block.derived]
     keys = [key for key in keys if next_of(key) in block.fields and block.fields[key].size]
     return [key for key in keys if _are_comparable(block.fields[key], block.fields[next_of(key)])]
@@ -136,7 +136,7 @@ def _raising(error: Exception) -> Iterator[Block]:
 
 
 class ContinuityRule:
-    """Takes the blocks of one file, in order."""
+    """`discontinuity`: a stored `next_state` is not the following `state`. It takes one file's blocks in order."""
 
     def __init__(self, findings: Findings) -> None:
         self._findings = findings
@@ -173,7 +173,7 @@ def _describe_nonfinite(values: HostArray, row: int) -> str:
 
 
 def _nonfinite_among_unusual(values: HostArray) -> Mask:
-    """For values that make no (T,N,...) window of real numbers: rows of varying length, and complex ones."""
+    """(n,): the rows with a NaN or an infinity, among ragged or complex values, which the checks don't get."""
     if signature(values)[1] == "ragged" and values.ndim == 1:
         return np.array([isinstance(row, np.ndarray) and nonfinite_rows(row[None])[0] for row in values])
     return nonfinite_rows(values)
@@ -187,7 +187,7 @@ def _has_value(values: HostArray) -> Mask:
 
 
 def _difference(form: Signature, usual: Signature) -> str | None:
-    """Its kind, if there is one."""
+    """The kind of finding, `shape` or `dtype`, if `form` differs from the `usual` one."""
     shape, dtype = form
     usual_shape, usual_dtype = usual
     if shape != usual_shape:
@@ -220,7 +220,7 @@ class _FormSpan:
 
 @dataclass
 class _Forms:
-    """Those of one field in one file. Which is the odd one out is known only at its end."""
+    """The shapes and dtypes that one field has in one file. Which is the odd one is known only at the file's end."""
 
     samples: Counter[Signature] = field(default_factory=Counter)
     spans: list[_FormSpan] = field(default_factory=list)
@@ -241,7 +241,7 @@ class _Forms:
 
 
 class FormRules:
-    """A form is surely wrong only against its own file, since another file may be of another robot."""
+    """`shape` and `dtype`, and each field's statistics. Between files they are notices: robots may differ."""
 
     def __init__(self, findings: Findings) -> None:
         self.stats: defaultdict[FieldPath, RunningStats] = defaultdict(RunningStats)

@@ -86,7 +86,7 @@ class Scan:
             self.say(f"[Save] {file.path}: {text}")
 
     def _say_error(self, file: FileResult) -> None:
-        """Only the first of those that differ in nothing but their file and their numbers."""
+        """Print a file's error, unless one was printed that differs only in its file and its numbers."""
         assert file.error is not None
         words = re.sub(r"[0-9,]+", "", file.error.removeprefix(file.path))
         self._errors[words] += 1
@@ -180,7 +180,7 @@ class Scan:
                     self._take_problems(dataset, track, file.path, first)
 
     def _blocks(self, track: Track, dataset: DatasetFormat, path: str) -> Iterator[tuple[Block, bool]]:
-        """Each with whether its samples are shuffled transitions, which belong to no episode."""
+        """A track's blocks, each with whether its samples are shuffled transitions, which belong to no episode."""
         first, index = self._samples, self._result.index
         self._table.begin_track(track, path, first)
         with reading(path):
@@ -240,7 +240,7 @@ class Scan:
             self._rollout_run = None
 
     def _name_passed_over(self) -> None:
-        """A folder may hold all sorts of things. So these are errors only if what the user named has no dataset."""
+        """Report the files that are no dataset: as errors if what the user named has none, and else as notices."""
         read = {
             above
             for file in self._result.files

@@ -1,4 +1,4 @@
-"""The settings of `check-buffer`, each declared once for its flag, its default and its presets; and reading a preset."""
+"""The settings of `check-buffer`, each declared once for its flag, its default and its presets; and presets."""
 
 import argparse
 import math

@@ -109,7 +109,7 @@ class Table:
             self.shifted.add(key)
 
     def add_end_flags(self, *, is_terminated: bool) -> None:
-        """For one episode, of which it is only stored how it ended."""
+        """Add `terminated` and `truncated` to a single episode, of which it is only stored how it ended."""
         is_last = np.arange(self.length) == self.length - 1
         self.add(("terminated",), ArrayColumn(is_last & is_terminated))
         self.add(("truncated",), ArrayColumn(is_last & (not is_terminated)))

@@ -1,4 +1,4 @@
-"""The verdict on a log: each mistake is undone on it, and judged by the evidence that this restores."""
+"""The verdict on a log: each known mistake is undone on it, and judged by the evidence that this restores."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -21,15 +21,15 @@ from isaaclab_capture.errors import ConfigError
 
 JSON_VERSION = 1
 _JUDGED = 20 * STRETCH + 1  # steps
-_SCREENED = 6 * STRETCH + 1  # on which all mends are tried,
+_SCREENED = 6 * STRETCH + 1  # on which all fixes are tried,
 _FINALISTS = 40  # of which these are tried on all
 _FEWEST_STRETCHES = 2  # for any verdict
 _FEWEST_MOVING = 5  # for `fits`
 _MOVING = 0.5  # of `Relations.motion`
-_ENOUGH = 20.0  # evidence that a mend must restore
-_BY_CHANCE = 0.03  # of a fitted relation's evidence, that the best of many wrong mends may add to it
+_ENOUGH = 20.0  # evidence that a fix must restore
+_BY_CHANCE = 0.03  # of a fitted relation's evidence, that the best of many wrong fixes may add to it
 _INDEPENDENT = 8  # stretches. After so many a gait repeats itself, and with it the errors of a fitted relation
-_AS_GOOD = 12.0  # two mends that are this close both fit
+_AS_GOOD = 12.0  # two fixes that are this close both fit
 _MOST_MISTAKES = 3
 _BESIDE_ANOTHER = 0.2  # how far fitted relations count once one mistake has taken the robot far from training
 _UNRELATED = 0.1  # as a correlation, or as a share of the evidence that training's own steps have
@@ -38,6 +38,8 @@ _LARGEST = 1e6  # so that sums of fourth powers stay within float32
 
 
 class Mismatch(NamedTuple):
+    """One mistake that was found in a log."""
+
     kind: Kind
     terms: tuple[str, ...]
     message: str
@@ -47,6 +49,8 @@ class Mismatch(NamedTuple):
 
 @dataclass(kw_only=True)
 class Diagnosis:
+    """The verdict on a log, with what it rests on."""
+
     verdict: Literal["fits", "mismatch", "unknown"]
     summary: str
     causes: list[Mismatch] = field(default_factory=list)
@@ -168,7 +172,7 @@ class Checker:
     # ---- The search
 
     def _search(self, frames: Floats, clocked: float | None) -> tuple[Floats, list[Mismatch]]:
-        """Undo the best mend for as long as one restores enough. Returns the frames after that, and the causes."""
+        """Undo the best fix for as long as one restores enough. Returns the frames after that, and the causes."""
         layout, period = self.layout, 1.0
         if misread := fixes.misread_quaternion(layout, frames):  # it also spoils whatever else was rotated
             return misread.undo(frames), [Mismatch(misread.kind, misread.terms, misread.message)]
@@ -226,7 +230,7 @@ class Checker:
         yield from fixes.timings(reference, layout, clocked)
 
     def _fitting(self, frames: Floats, period: float, candidates: list[Fix], trust: float) -> list[Fix]:
-        """The best mend and up to two of other kinds or terms that are as good, or none if it restores too little."""
+        """The best fix and up to two of other kinds or terms that are as good, or none if it restores too little."""
         screened = self._gains(frames[:_SCREENED], period, candidates, trust)
         finalists = [candidates[index] for index in np.argsort(-screened, kind="stable")[:_FINALISTS]]
         gains = self._gains(frames, period, finalists, trust)
@@ -237,7 +241,7 @@ class Checker:
         return list(fitting.values())[:3]
 
     def _gains(self, frames: Floats, period: float, candidates: list[Fix], trust: float) -> Floats:
-        """The evidence that each restores, less its price. That of the fitted relations counts by `trust`."""
+        """The evidence that each restores, less its penalty. That of the fitted relations counts by `trust`."""
         gains = -np.array([fix.penalty for fix in candidates])
         frames = frames.astype(np.float32)
         relations = self.relations
@@ -262,7 +266,7 @@ class Checker:
             gains[start : start + _BATCH] += exact + trust * (fitted + recoil)
         return np.where(np.isnan(gains), -np.inf, gains)
 
-    # ---- What no mend has put right
+    # ---- What no fix has put right
 
     def _frozen(self, frames: Floats) -> list[TermChannels]:
         """The terms that never change, or have a joint that never does while the robot moves."""

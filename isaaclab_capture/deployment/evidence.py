@@ -41,7 +41,7 @@ def _dot(one: HostArray, other: HostArray) -> HostArray:
 
 
 def _evidence(quantity: HostArray, shared: HostArray, prediction: HostArray, gains: Gains) -> HostArray:
-    """From each stretch's sums of squares and of products."""
+    """The evidence of each stretch, from its sums of squares and of products."""
     quantity, prediction = abs(quantity) + _TINY, abs(prediction) + _TINY
     gain = np.where(shared < 0, shared / prediction, np.clip(shared / prediction, *gains))
     left = 1 - gain * (2 * shared - gain * prediction) / quantity
@@ -79,7 +79,7 @@ def late(values: HostArray) -> list[HostArray]:
 
 
 def best_of(evidence: list[HostArray]) -> HostArray:
-    """Of several (N,stretches,R), that which has the most for each log."""
+    """Choose among several (N,stretches,R) arrays of evidence: for each of the N logs, the one with the most."""
     stacked = np.stack(evidence)
     return np.asarray(stacked[stacked.sum(axis=(2, 3)).argmax(axis=0), np.arange(stacked.shape[1])])
 

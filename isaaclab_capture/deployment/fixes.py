@@ -20,7 +20,7 @@ Kind = Literal[
 ]
 
 RARE = 10.0
-"""The price of a mistake that is seldom made, or that is one of many alike."""
+"""The penalty of a mistake that is seldom made, or that is one of many alike."""
 _DEGREES = 180 / np.pi
 _USUAL_FACTORS = (2, 4, 10, 20, _DEGREES)
 _OTHER_FACTORS = (3, 6, 100, 1000)
@@ -31,19 +31,21 @@ _PERIODS = (2, 1 / 2, 4, 1 / 4, 3, 1 / 3, 10, 1 / 10, 1.5, 1 / 1.5)
 
 @dataclass(frozen=True)
 class Fix:
+    """One known mistake: what to tell the user, and how to undo it on a log."""
+
     kind: Kind
     terms: tuple[str, ...]
     message: str
     undo: Callable[[HostArray], HostArray] = np.copy
     """From the log's (T,C) frames to what training would have shown of the same motion."""
     penalty: float = 0.0
-    """Evidence that it must make up for."""
+    """Subtracted from the evidence that it restores, so that a rare mistake needs more."""
     period: float = 1.0
-    """Of the log's steps, in training's."""
+    """How long a step of the log takes, in training's steps."""
 
 
 def listed(parts: Sequence[TermChannels]) -> str:
-    """Such as "`joint_pos`, `joint_vel` and the action"."""
+    """Name some terms, such as "`joint_pos`, `joint_vel` and the action"."""
     *others, last = ("the action" if part.name == ACTION else f"`{part.name}`" for part in parts)
     return f"{', '.join(others)} and {last}" if others else last
 
@@ -168,7 +170,7 @@ def _delayed(frames: HostArray, channels: Integers, steps: int) -> HostArray:
 
 
 def timings(reference: Reference, layout: ObservationLayout, clocked: float | None) -> Iterator[Fix]:
-    """`clocked` is the log's period by its own times, in training's."""
+    """The fixes of rates and delays. `clocked` is the log's period by its own times, in training's steps."""
 
     def rate(period: float, penalty: float) -> Fix:
         text = f"The loop runs at about {1 / period:.3g} times training's rate."
@@ -260,7 +262,7 @@ def frames_of_reference(layout: ObservationLayout, frames: HostArray) -> Iterato
 
 
 def _turned(frames: HostArray, parts: Sequence[TermChannels], angles: HostArray) -> HostArray:
-    """About the vertical."""
+    """A copy of `frames`, with the vectors of `parts` turned about the vertical by (T,) `angles`."""
     fixed = frames.copy()
     for x, y, _ in (part.channels for part in parts):
         turned = (frames[:, x] + 1j * frames[:, y]) * np.exp(1j * angles[: len(frames)])

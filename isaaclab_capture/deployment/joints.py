@@ -50,6 +50,8 @@ def _best_order(scores: Floats) -> Integers:
 
 
 class JointMistakes:
+    """Proposes the fixes of joints' orders, signs and offsets."""
+
     def __init__(self, reference: Reference, layout: ObservationLayout, relations: Relations) -> None:
         self._layout, self._relations = layout, relations
         self._joints, self._names = layout.joints, layout.joint_names
@@ -79,7 +81,7 @@ class JointMistakes:
         return np.asarray(relations.evidence(Speed, fixed)[:, pairs] + drive + follow)
 
     def _penalty_per_joint(self, frames: HostArray) -> float:
-        """That an order or a set of signs was free to choose. The longer the log, the more chance has to offer."""
+        """The penalty for each joint that a fix is free to move. It grows with the log, as chance does."""
         return 1.5 + 0.4 * float(self._relations.motion(frames).sum())
 
     def orders(self, frames: HostArray) -> Iterator[Fix]:

@@ -188,7 +188,7 @@ def _described(clip: Clip) -> JsonObject:
 
 
 def _scale_and_offset(clip: Clip) -> tuple[list[float], list[float]] | tuple[None, None]:
-    """For each element, if most applied actions are `action * scale + offset`. The others may have been clipped."""
+    """Each element's scale and offset, if most applied actions are `action * scale + offset`. Some are clipped."""
     raw, applied = clip.numbers[schema.ACTION], clip.numbers.get(schema.ACTION_TERMS)
     if applied is None or applied.values.shape != raw.values.shape:
         return None, None

@@ -1,6 +1,6 @@
 """What the columns of an observation are, found from how they behave in training. No term is known by its name.
 
-A *frame* is the newest values of all terms, followed by the action twice: as it reached the motors, which a mend may
+A *frame* is the newest values of all terms, followed by the action twice: as it reached the motors, which a fix may
 change, and as the policy gave it. Its positions are called *channels*.
 """
 
@@ -23,7 +23,7 @@ _TURNS_WITH = 0.1  # that of an attitude's change with the angular speed, which 
 
 
 class TermChannels(NamedTuple):
-    """A term, or the action."""
+    """Where one term, or the action, lies in a frame and in the observation."""
 
     name: str
     channels: Integers
@@ -52,6 +52,8 @@ class Attitude(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class ObservationLayout:
+    """The terms of an observation, and which channels are joints, the last action and the attitude."""
+
     terms: list[TermChannels]
     action: TermChannels
     is_moving: Mask
@@ -66,7 +68,7 @@ class ObservationLayout:
     joint_names: list[str]
 
     def frames(self, observation: Floats, action: Floats) -> Floats:
-        """(T,C)."""
+        """Make (T,C) frames from (T,D) observations and (T,A) actions."""
         return np.hstack([observation[:, np.concatenate([term.columns[0] for term in self.terms])], action, action])
 
     def parts_with(self, channels: Integers) -> list[TermChannels]:
@@ -163,7 +165,7 @@ def find_layout(reference: Reference) -> ObservationLayout:
 
 
 def _slice_name(columns: Integers) -> str:
-    """With its history, if that lies beside it."""
+    """A name such as `observation[3:6]` for an unnamed term. It covers its history, if that lies beside it."""
     named = columns if np.ptp(columns) < columns.size else columns[0]
     return f"observation[{named.min()}]" if named.size == 1 else f"observation[{named.min()}:{named.max() + 1}]"
 

@@ -44,6 +44,8 @@ WHAT_TO_LOG = (
 
 @dataclass(frozen=True)
 class Log:
+    """T steps of a deployed policy."""
+
     observation: Floats
     """(T,D)."""
     action: Floats
@@ -66,7 +68,7 @@ class Log:
 
 
 def read_log(path: StrPath, fields: Mapping[str, str]) -> Log:
-    """`fields` has the names of the arrays or columns, by role, where they are not usual ones."""
+    """Read a log. `fields` has the names of its arrays or columns by role, where they are not usual ones."""
     name = os.fspath(path)
     try:
         with open(path, "rb") as file:

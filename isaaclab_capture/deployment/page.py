@@ -1,4 +1,4 @@
-"""`--report`: one HTML file, without scripts, that shows each term in training, in the log, and after the mend."""
+"""`--report`: one HTML file, without scripts, that shows each term in training, in the log, and after the fix."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -63,7 +63,7 @@ def _row(part: TermChannels, training: Floats, versions: Sequence[Floats], diagn
 
 
 def write_page(where: StrPath, checker: Checker, diagnosis: Diagnosis, log_name: str) -> Path:
-    """`where` is a folder, or a file whose name ends in `.html`. Returns the file."""
+    """Write the page to `where`, a folder or a file whose name ends in `.html`, and return the file."""
     path = Path(where) if Path(where).suffix == ".html" else Path(where, "index.html")
     versions = [_typical_steps(checker), diagnosis.logged, *([] if diagnosis.fixed is None else [diagnosis.fixed])]
     parts = [*checker.layout.terms, checker.layout.action]

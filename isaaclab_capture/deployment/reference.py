@@ -1,4 +1,4 @@
-"""Finding and reading a run's reference."""
+"""A run's reference: the names in its file (docs/deployment.md), and finding and reading it."""
 
 import json
 import os
@@ -21,7 +21,7 @@ ATTRIBUTE = "reference"
 """The root attribute that holds, as JSON, all that a plain steps file lacks."""
 VERSION = 1
 FEWEST_STEPS = 500
-"""Over all envs. Fewer say too little of what is usual, so they are not kept, and replace no earlier reference."""
+"""Counted over all envs. Fewer say too little of what is usual, so they replace no earlier reference."""
 
 _HOW_TO_KEEP = (
     f"A run of at least {FEWEST_STEPS} steps over all envs keeps one with --capture_anomalies warn, and so does "
@@ -54,7 +54,7 @@ class Reference:
 
 
 def find_reference(run: StrPath) -> Path:
-    """`run` may be the file itself. Of a run's several, that of training comes before that of playback."""
+    """The reference of a run, or `run` if that is a file. Training's comes before that of playback."""
     if os.path.isfile(run):
         return Path(run)
     if os.path.isfile(beside := Path(run, REFERENCE_FILE)):
@@ -72,7 +72,7 @@ def find_reference(run: StrPath) -> Path:
 
 
 def read_reference(path: Path, width: int, group: str | None = None) -> Reference:
-    """With the observation that is named `group`, or else the one of `width` values."""
+    """Read a reference, with the observation that is named `group`, or else the one of `width` values."""
     try:
         with h5py.File(path, "r") as file:
             return _read(path, file, width, group)

@@ -40,7 +40,7 @@ def _regress(known: Floats, wanted: Floats, ridge: float = 1e-6) -> HostArray:
 
 
 def _variances(frames: HostArray) -> HostArray:
-    """(stretches,C)."""
+    """The (stretches,C) variances of (T,C) frames."""
     return np.asarray((centred(frames[1:]) ** 2).mean(axis=1))
 
 
@@ -56,6 +56,8 @@ class TrainingSteps:
 
 
 class Relation(ABC):
+    """Something that held among some channels in training, and that a correct deployment shows too."""
+
     weight = 1.0
     """Exact relations count for more, and those that only a gait brings about for less."""
     is_fitted = False
@@ -334,7 +336,7 @@ class Change(Relation):
 
 
 class Relations:
-    """All that the layout allows for."""
+    """All relations that a layout allows for, fitted to the reference."""
 
     def __init__(self, reference: Reference, layout: ObservationLayout) -> None:
         steps = TrainingSteps(layout.frames(reference.observation, reference.action), reference.age)
@@ -393,7 +395,7 @@ class Relations:
         """(N,R), without the relation's weight, for (N,T,C) `clipped` frames.
 
         Args:
-            shares: Those of the log as it is, so that no mend gains by changing them.
+            shares: Those of the log as it is, so that no fix gains by changing them.
             period: One for all, or (N,).
         """
         relation, periods = self.by_kind[kind], np.full(len(frames), period, np.float32)

@@ -23,7 +23,7 @@ MISREADINGS = {
     ],
     "It is rotated by the quaternion where it should be by its inverse. Negate x, y and z": np.diag([1.0, -1, -1, -1]),
 }
-"""What the code makes of a true w, x, y, z, each with its mend."""
+"""What the code makes of a true w, x, y, z, each with its fix."""
 
 
 def gravity_of(quaternions: Floats) -> Floats:

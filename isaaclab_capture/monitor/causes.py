@@ -25,13 +25,15 @@ _ECHO_TOLERANCE = 0.05
 
 @dataclass(frozen=True)
 class TracedCause:
+    """Where a finding came from, and the parts of the message that says so."""
+
     finding: Finding
-    """Of a spike, the link where it began. Otherwise the finding that was traced."""
+    """For a spike, the finding at the link where it began. Otherwise the finding that was traced."""
     suspect: str | None = None
     advice: str = ""
     """Where to look, as the end of the first sentence."""
     evidence: tuple[str, ...] = ()
-    """Sentences."""
+    """The sentences that follow the first."""
     reason: str = ""
     """A clause that comes before the advice."""
 
@@ -81,7 +83,7 @@ def _values(column: Column, rows: list[Row], envs: int | slice) -> HostArray:
 
 
 class Causes:
-    """It reads the ring, which must still have a finding's step. That waits for a GPU."""
+    """Traces findings back through the ring, which must still have their steps. Reading it waits for a GPU."""
 
     def __init__(self, rollout: Rollout, scales: Scales) -> None:
         self._rollout = rollout
@@ -89,7 +91,7 @@ class Causes:
         self._scales = scales
 
     def blame_term(self, finding: Finding) -> Finding:
-        """One about the whole reward becomes one about the term that accounts for it, if a term does."""
+        """Turn a finding about the whole reward into one about the term that accounts for it, if one does."""
         terms = self._ring.columns.get(schema.REWARD_TERMS)
         if finding.spec.name != schema.REWARD or terms is None or not is_traceable(finding):
             return finding
@@ -108,7 +110,7 @@ class Causes:
         )
 
     def reaches_the_learner(self, finding: Finding) -> bool:
-        """For a value that is not finite. A simulator may leave such a term out of the sum."""
+        """Whether a non-finite value is in what the learner gets. A simulator may leave such a term out of the sum."""
         if finding.spec.role is not Role.REWARD_TERMS:
             return finding.spec.role in (Role.OBSERVATION, Role.REWARD)
         rows = self._rows_up_to(finding)
@@ -119,7 +121,7 @@ class Causes:
         return np.nan if column is None else float(_values(column, [row], env)[0, 0])
 
     def _rows_up_to(self, finding: Finding) -> list[Row]:
-        """Empty if the ring no longer has its step."""
+        """The ring's rows up to the finding's, or none if the ring no longer has that."""
         rows = [row for row in self._rollout.recent_rows() if row.global_step <= finding.step]
         is_from_reset = finding.kind == "nonfinite" and "reset()" in finding.detail
         while len(rows) > 1 and not (rows[-1].is_step or is_from_reset):
@@ -289,7 +291,7 @@ class Causes:
         return ""
 
     def _of_own_field(self, finding: Finding, row: Row) -> TracedCause:
-        """No link before it was out of its range."""
+        """The cause of a finding before which no link was out of its range."""
         role, env, terms = finding.spec.role, finding.envs[0], self._ring.columns.get(schema.REWARD_TERMS)
         if role is Role.ACTION:
             return TracedCause(finding, "policy", "look at the policy", (finding.detail, "The action went bad first."))

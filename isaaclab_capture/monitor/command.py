@@ -20,7 +20,7 @@ _FOLDER_VARIABLE = "CAPTURE_INCIDENTS_FOLDER"
 
 
 class IncidentCommand:
-    """With no `words` it does nothing. `start` and `poll` are for the writer's thread, and the rest for after its end.
+    """Runs the command in `words`, if any. `start` and `poll` are for the writer's thread, the rest for later.
 
     Messages name only the program, since its arguments may hold a secret address.
     """

@@ -34,7 +34,7 @@ PROGRAM = describe_vector("program", Role.OTHER, (), "bool")
 
 
 def origin_of(error: BaseException) -> object:
-    """The same for an exception that the same line raises again, as in a program that catches it and goes on."""
+    """A key that is the same for an exception that the same line raises again, as in a program that goes on."""
     *_, (frame, line) = traceback.walk_tb(error.__traceback__)
     return type(error), frame.f_code.co_filename, line
 
@@ -111,7 +111,7 @@ def _without_a_culprit(rollout: Rollout, incidents: Incidents, *, is_all_checked
 def report_crash(
     error: BaseException, rollout: Rollout, incidents: Incidents, scales: Scales, *, is_all_checked: bool
 ) -> None:
-    """Its message gives the evidence, and its recording the envs that show it best."""
+    """Publish the incident of a crash outside `step()`, with the evidence and the envs that show it best."""
     step, what = rollout.global_step, f"raised {type(error).__name__}"
 
     def explanation(advice: str, evidence: str) -> str:

@@ -105,7 +105,7 @@ class Monitor(Consumer):
         )
 
     def _counts(self) -> JsonObject:
-        """For the summary. Any thread may ask."""
+        """What the checks add to the summary. Any thread may ask."""
         failures = [
             f"the {name} check, which failed with {why}" for name, why in dict(self._installed.failures).items()
         ]
@@ -186,7 +186,7 @@ class Monitor(Consumer):
             self.skipped("the images", f"--capture_env_sensors_include {unmatched} matches none", is_image=True)
 
     def _wanted(self, findings: list[Finding]) -> list[Finding]:
-        """Without the muted ones, and without what a normaliser has only made of the env's own values."""
+        """Drop the muted findings, and those that a normaliser has only made of the env's own values."""
         own = [finding for finding in findings if not finding.field.startswith(NORMALISED)]
         normalised = [finding for finding in findings if finding.field.startswith(NORMALISED)]
         self._normalisers_are_poisoned |= any(finding.kind == "nonfinite" for finding in own)
@@ -228,7 +228,7 @@ class Monitor(Consumer):
             report_crash(errors[0], self._rollout, self._incidents, scales, is_all_checked=is_all_checked)
 
     def report_late_crash(self, error: str) -> None:
-        """At exit, when the ring and the writer's thread are gone."""
+        """Write the incident of a crash that shows only at exit, when the ring and the writer's thread are gone."""
         if self._ignored.covers(CRASH, PROGRAM.name) or self._exceptions:
             return
         message = (

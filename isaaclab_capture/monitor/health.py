@@ -84,7 +84,7 @@ def _commands(extremes: list[tuple[FieldSpec, Floats, Floats]], paths: Collectio
 
 
 def _stored_notices(path: Path) -> dict[_NoticeKey, JsonObject]:
-    """Those of the earlier runs in the folder, which stay in the report."""
+    """The notices of the earlier runs in the folder, which stay in the report."""
     with suppress(OSError, ValueError, LookupError, TypeError):
         stored = json.loads(path.read_bytes())["notices"]
         return {(each["kind"], each["field"], each["term"]): {**each, "is_from_earlier_run": True} for each in stored}
@@ -92,7 +92,7 @@ def _stored_notices(path: Path) -> dict[_NoticeKey, JsonObject]:
 
 
 class Health:
-    """Runs on the training thread; `worker` writes the file."""
+    """Gathers the health report on the training thread. `worker` writes the file."""
 
     def __init__(
         self,
@@ -117,7 +117,7 @@ class Health:
         self._printed: set[_NoticeKey] = set()
 
     def add(self, notice: Finding) -> None:
-        """One that a check has come upon in a window. It is printed at once, and stays in every report."""
+        """Add a notice that a check has yielded for a window. It is printed at once, and stays in every report."""
         if _key(notice) not in self._from_windows:
             self._from_windows[_key(notice)] = notice
             self._print([notice], heading=None)

@@ -33,7 +33,7 @@ _NUMBERED_FILE = re.compile(r"incident_(\d+)_")
 
 @dataclass(frozen=True, kw_only=True)
 class IncidentLine(Incident):
-    """All that its line in `incidents.jsonl` has."""
+    """An incident with all that its line in `incidents.jsonl` has."""
 
     time: float
     count: int = 1
@@ -76,10 +76,10 @@ class _Unsaved:
 
 
 class IncidentFiles:
-    """`reserve` is for the training thread, and the methods that write are for the worker's.
+    """Writes the folder of incidents. `reserve` is for the training thread, and the rest for the worker's.
 
-    `listeners` are told of each incident once all that can be saved of it is. What a full disk refuses is kept, and
-    the worker tries again.
+    `listeners` are told of each incident once all that can be saved of it is. What a full disk refuses is kept, and the
+    worker tries again.
     """
 
     def __init__(self, folder: Path, listeners: Sequence[Callable[[IncidentLine], None]]) -> None:
@@ -190,7 +190,7 @@ class IncidentFiles:
         self._overestimate += recording.clip.nbytes + _SHEET_BYTES - path.stat().st_size - 2 * len(png)
 
     def records(self) -> list[JsonObject]:
-        """Of all runs in the folder, as far as the worker has taken them. Any thread may ask."""
+        """The incidents of all runs in the folder, as far as the worker has taken them. Any thread may ask."""
         earlier = []
         for line in self._earlier_lines:
             with suppress(ValueError):

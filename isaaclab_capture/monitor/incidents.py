@@ -21,7 +21,7 @@ from isaaclab_capture.rollout.clip import Clip
 from isaaclab_capture.rollout.pipeline import Rollout
 
 RECORDED_ENVS = 8
-"""Enough to see whether they have a fault alike."""
+"""How many envs an incident's recording has: enough to see whether their faults are alike."""
 
 _SAME_EVENT_STEPS = 16  # within which a further bad number in an env belongs to the last
 _SAME_PICTURE_STEPS = 100  # the same for pictures, whose faults take several samples to show
@@ -31,7 +31,7 @@ _GROWTH_PER_REWRITE = 1.25  # of a line's envs, so that all rewrites of the file
 _SECONDS_PER_REWRITE = 10.0
 _LONGEST_LABEL = 72  # characters, so that a first sentence stays under 200
 _MOST_NAMED = 4
-_INTERMITTENT = ("stale_reset", "flicker")  # the ring has the frames only of their latest sighting
+_INTERMITTENT = ("stale_reset", "flicker")  # the ring has the frames only of their latest occurrence
 _NEVER = np.iinfo(np.int64).min
 
 
@@ -51,7 +51,7 @@ def _is_about_pictures(finding: Finding) -> bool:
 
 
 def _first_step(finding: Finding) -> int:
-    """Only a number can be placed at the first reset, which is step 0."""
+    """The step that a finding is reported at. Only one about numbers can be at step 0, the first reset."""
     return max(finding.step, _is_about_pictures(finding))
 
 
@@ -83,11 +83,11 @@ class TrackedFault:
     suspect: str | None
     is_certain: bool
     began_at: float
-    """By the wall clock. A checkpoint from before this is from before the trouble."""
+    """A wall time. A checkpoint from before this is from before the trouble."""
     last_seen: Integers
-    """(N,) steps."""
+    """(N,): the last step at which each env had it."""
     first_steps: dict[int, int] = field(default_factory=dict)
-    """By env."""
+    """The step at which each env first had it."""
     count: int = 0
     counted_step: int = -1
     reached: dict[str, str] = field(default_factory=dict)
@@ -96,16 +96,16 @@ class TrackedFault:
     poisons_learner: bool = False
     recording: Recording | None = None
     before: Clip | None = None
-    """From while all was well."""
+    """For a collapse, a clip from before it."""
     line: IncidentLine | None = None
-    """As it was last written."""
+    """Its line in `incidents.jsonl`, as last written."""
     written_at: float = 0.0
 
     def add(self, finding: Finding, *, is_recurrence: bool) -> None:
         if is_recurrence and finding.step > self.counted_step:
             self.count, self.counted_step = self.count + 1, finding.step
         further = [env for env in finding.envs if env not in self.first_steps]
-        # A sighting in pictures that also has known envs began with those.
+        # A finding in pictures that also has known envs began with those.
         has_spread = _is_about_pictures(finding) and len(further) < len(finding.envs)
         step = finding.end_step if has_spread else _first_step(finding)
         self.first_steps.update(dict.fromkeys(further, step))
@@ -144,7 +144,7 @@ def _is_same_fault(known: Finding, new: Finding) -> bool:
 
 
 class Incidents:
-    """Runs on the training thread; `worker` writes the evidence, which is cut from `rollout`."""
+    """Joins findings into incidents, on the training thread. `worker` writes their files."""
 
     def __init__(
         self, files: IncidentFiles, worker: Worker, rollout: Rollout, causes: Causes, ignored: Ignored
@@ -222,7 +222,7 @@ class Incidents:
         return next((fault for fault in faults if fault.poisons_learner and fault.last_seen.max() >= since), None)
 
     def _fault_of(self, cause: TracedCause, prepared: TrackedFault | None) -> TrackedFault:
-        """The same kind with the same suspect is one fault. Only terms, and what has no suspect, go by their path."""
+        """The known or new fault of a cause: by kind and suspect, and by path for a term or without a suspect."""
         finding = cause.finding
         suspect = "policy" if cause.suspect == "learner" else cause.suspect  # whose weights go on doing harm
         key = finding.kind, suspect, finding.path if cause.suspect in ("term", None) else ""
@@ -253,7 +253,7 @@ class Incidents:
         return rows[0].time - pace * max(rows[0].global_step - global_step, 0)
 
     def _note_certainty(self, fault: TrackedFault, finding: Finding) -> None:
-        """A known fault stops training when it becomes certain, and at each step that would hand on a NaN."""
+        """Mark a fault as certain. One that is known stops training now, and at each step that hands on a NaN."""
         is_poison = (
             finding.kind == "nonfinite" and is_traceable(finding) and finding.spec.role is not Role.SIMULATOR_STATE
         )
@@ -314,14 +314,14 @@ class Incidents:
         return fault
 
     def recur(self, fault: TrackedFault) -> None:
-        """One from `add_own` has happened again."""
+        """Count another occurrence of a fault from `add_own`."""
         fault.count += 1
         self._outdated.add(fault)
 
     def _publish(
         self, fault: TrackedFault, blamed: Finding | None = None, keys: dict[str, object] | None = None
     ) -> str:
-        """Returns what it has printed."""
+        """Print an incident and have its files written. Returns what was printed."""
         finding, recording, blamed = fault.finding, fault.recording, blamed or fault.finding
         place = place_of(blamed.spec, blamed.element, blamed.term)
         before, fault.recording, fault.before = fault.before, None, None

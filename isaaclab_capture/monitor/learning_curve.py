@@ -32,7 +32,7 @@ class Point:
 
 
 class ReturnLevel(NamedTuple):
-    """The mean return of the latest points without a tenth at each end, and their like distance from it."""
+    """The return over the latest points, as a trimmed mean, and their trimmed mean distance from it."""
 
     value: float
     noise: float
@@ -43,6 +43,8 @@ class ReturnLevel(NamedTuple):
 
 
 class Move(NamedTuple):
+    """A figure that has changed with a collapse, and the step at which it began to."""
+
     step: int
     figure: Figure
     before: float
@@ -65,7 +67,7 @@ def _is_long_enough(steps: int, episodes: int, longest: int, times: int = 1) -> 
 
 
 class LearningCurve:
-    """`first_step` is where this process began, and `first_level` that of an earlier one in the folder."""
+    """Follows the return from `first_step` on. `first_level` is that of an earlier process in the folder."""
 
     def __init__(self, first_step: int, first_level: float | None = None) -> None:
         self.first_level = first_level
@@ -88,7 +90,7 @@ class LearningCurve:
         return (self.best.value - value) / (self.best.value - self._start(self.best.value))
 
     def add(self, point: Point) -> bool:
-        """Whether it completes a collapse. There is no other until the run has recovered."""
+        """Add a point, and say whether it completes a collapse. There is no other until the run has recovered."""
         self._points.append(point)
         if (level := self._latest_level()) is None:
             return False

@@ -35,6 +35,8 @@ _OUT = "#ff6b6b"
 
 
 class Recording(NamedTuple):
+    """The clip of an incident."""
+
     clip: Clip
     marked_step: int
     """Where the fault shows best."""

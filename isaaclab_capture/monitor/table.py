@@ -20,7 +20,7 @@ _MOST_OF_A_ROLE = 2  # fields, as of a policy and a critic
 
 
 def usual_magnitudes(spec: FieldSpec, values: HostArray) -> Floats:
-    """(T,V,...) to the flattened (D,), from the earlier half of the rows. For a counter it is infinite."""
+    """The (D,) usual magnitudes of (T,V,...) values, from the earlier half of the rows. A counter's is infinite."""
     earlier = np.abs(values[: max(len(values) // 2, 1)].astype(np.float64))
     magnitudes = np.nan_to_num(earlier.reshape(len(earlier) * values.shape[1], -1), nan=0, posinf=0)
     usual = np.asarray(np.quantile(magnitudes, _USUAL_SHARE, axis=0))
@@ -42,7 +42,7 @@ class TableColumn(NamedTuple):
 
 
 def table_of(clip: Clip, marked_step: int, incident: Incident, positions: list[int]) -> list[TableColumn]:
-    """That of the clip's first env, at the `positions` among its rows."""
+    """The table of the clip's first env, at the `positions` among its rows."""
     steps = [f"{'>' if step == marked_step else ''} {step}" for step in clip.global_steps[positions]]
     columns = [TableColumn("step", steps, np.zeros(len(steps), bool))]
     for role in CHAIN:
@@ -79,7 +79,7 @@ def _column(series: Series, incident: Incident, positions: list[int]) -> TableCo
 
 
 def _furthest(ratios: HostArray, is_constant: Mask) -> int:
-    """Of the (R,D) elements that stand out, the first to do so. Failing any, the furthest of those that move."""
+    """The element of (R,D) `ratios` that stands out first or, failing any, the furthest that moves."""
     rows = np.flatnonzero((ratios > _STANDS_OUT).any(axis=1))
     return int((ratios[rows[0]] if len(rows) else ratios.max(axis=0) * ~is_constant).argmax())
 

@@ -18,7 +18,7 @@ from isaaclab_capture.storage.run_layout import ENDINGS_FILE, PERIODS_FILE, SUMM
 
 
 class CaptureReport:
-    """Each `outline` goes on from what the last one has read. `key` is what the page's address calls the capture."""
+    """Reads one capture for the page, and goes on from there as it grows. `key` names it in the page's address."""
 
     def __init__(self, capture: Capture, run: Path, key: str, output: Output, steps: OpenSteps) -> None:
         self.frames = 0
@@ -50,7 +50,7 @@ class CaptureReport:
         return read_period_lines(self._period_files, self._files)
 
     def outline(self, facts: Facts) -> JsonObject:
-        """`facts` are what the run's verdict has read of this capture."""
+        """What the page needs of this capture at first. `facts` are what the run's verdict has read of it."""
         if self._captured.is_replaced():
             self._start()
         capture, files = self._capture, self._files
@@ -120,7 +120,7 @@ class CaptureReport:
             return 0
 
     def _endings(self) -> str | None:
-        """Their address, or None without any."""
+        """The address of the list of endings, or None without any."""
         version = file_version(self._capture.endings / ENDINGS_FILE)
         if not version:
             return None

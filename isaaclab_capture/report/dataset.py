@@ -1,4 +1,4 @@
-"""The page of a checked dataset."""
+"""The page of a checked dataset, with frames and a recording for each finding and abnormal sample that it lists."""
 
 import json
 import uuid
@@ -41,17 +41,19 @@ _MOST_EPISODES = 200  # of those to drop, and of the others
 
 
 class FrameStrip(NamedTuple):
-    """One camera through time."""
+    """A few frames of one camera, in order of time."""
 
     stream: str
     frames: list[tuple[int, JsonObject | None]]
-    """Each with its sample. None where that has no picture."""
+    """Each sample's number and frame, which is None where it has no picture."""
     compared: tuple[str, JsonObject] | None = None
     """The name and the first frame of an episode to compare with."""
 
 
 @dataclass
 class Exhibit:
+    """One finding or abnormal sample, as the page lists it."""
+
     key: str
     """What the page's address calls it."""
     badge: str
@@ -61,7 +63,7 @@ class Exhibit:
     samples: range
     """Empty for a finding about a whole file, or an episode without samples."""
     recording: str | None = None
-    """Its address. None also if the samples can't be read again."""
+    """The address of the player's data. None without samples, or if they can't be read again."""
     strips: list[FrameStrip] = field(default_factory=list)
     comparison: str = ""
     """The numbers of this episode and of the one to compare it with, where there are no pictures."""
@@ -77,7 +79,7 @@ def _strip(recording: JsonObject, stream: str, samples: set[int]) -> FrameStrip:
 
 
 class ExhibitMaker:
-    """A file that has changed since the check costs its pictures, and not the page."""
+    """Reads the samples of each exhibit again. A file that has changed costs its pictures, and not the page."""
 
     def __init__(self, result: CheckResult, reader: SampleReader, output: Output, *, bgr: bool) -> None:
         self._result = result
@@ -196,7 +198,7 @@ def _bins(result: CheckResult) -> list[JsonObject]:
 
 
 def _exhibits(result: CheckResult, site: FolderOutput, bgr: bool) -> dict[str, list[Exhibit]]:
-    """Of the findings, the notices and the abnormal samples that the page lists."""
+    """The exhibits of the findings, the notices and the abnormal samples that the page lists."""
     listed = {"finding": _first_of_each_kind(result.findings), "notice": _first_of_each_kind(result.notices)}
     abnormal = _most_extreme(result)
     exhibits: dict[str, list[Exhibit]] = {"finding": [], "notice": [], "sample": []}

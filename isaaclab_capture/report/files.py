@@ -1,4 +1,4 @@
-"""What the readers of a capture's files share."""
+"""Reading a capture's files so that a damaged one costs only itself, and a growing one only what it has gained."""
 
 import json
 from collections.abc import Iterator
@@ -22,18 +22,18 @@ def check_version(record: JsonObject, known: int, what: str) -> None:
 
 @dataclass
 class CaptureFiles:
-    """The reading of one capture."""
+    """What the readers of one capture's files share."""
 
     output: Output
     steps: OpenSteps
     name: str
-    """Sets its addresses apart from those of other captures."""
+    """Part of each address, which keeps those of different captures apart."""
     unreadable: dict[str, str] = field(default_factory=dict)
     """The files that could not be used in full, and why."""
 
     @contextmanager
     def tolerating(self, name: str) -> Iterator[None]:
-        """One damaged file costs only what it holds. A report that can't be written is still an error."""
+        """Note a failure to read the file `name`, and go on. A report that can't be written is still an error."""
         try:
             yield
         except CaptureError:
@@ -42,7 +42,7 @@ class CaptureFiles:
             self.unreadable[name] = reason_of(error)
 
     def json_file(self, path: Path) -> JsonObject:
-        """Empty if there is none to read. A number that is not finite is text."""
+        """The object in a JSON file, or an empty one if there is none to read. NaN and infinity become text."""
         with self.tolerating(path.name):
             if path.is_file():
                 return dict(
@@ -58,11 +58,13 @@ class CaptureFiles:
 
 
 def reason_of(error: Exception) -> str:
-    """Without the file's path, which is of no use once the page has moved."""
+    """An error's text without the file's path, which is of no use once the page has moved."""
     return getattr(error, "strerror", None) or str(error) or type(error).__name__
 
 
 class Tail:
+    """Follows a file of lines, and reads only what has been added."""
+
     def __init__(self, path: Path, output: Output) -> None:
         self.path = path
         self.offset = 0

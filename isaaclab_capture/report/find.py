@@ -52,6 +52,8 @@ class Capture:
 
 @dataclass(frozen=True)
 class StoredRun:
+    """A run's folder, and the captures in it."""
+
     folder: Path
     captures: list[Capture]
     """Empty if the run captured nothing."""
@@ -71,7 +73,7 @@ def _subfolders(folder: Path) -> list[str]:
 
 
 def _is_ours(capture: Capture) -> bool:
-    """A project may have a folder of `incidents` or `endings` too. Ours has our files or, at first, nothing."""
+    """Whether we wrote it: a project may have a folder `incidents` too. Ours has our files or, at first, nothing."""
     our_files = {
         capture.incidents: (INCIDENTS_FILE, HEALTH_FILE, PERIODS_FILE),
         capture.endings: (ENDINGS_FILE, PERIODS_FILE),
@@ -102,7 +104,7 @@ def _capture(rank: int, frames: Path, home: Path, suffix: str) -> Capture:
 
 
 def _captures_under(rank: int, home: Path) -> list[Capture]:
-    """All that the flags laid out in a rank's folder, with `train` first."""
+    """The captures that the flags have laid out in a rank's folder, with `train` first."""
     with_frames = _subfolders(home / FRAMES_FOLDER)
     suffixes = {name: "" if name == TRAINING_CAPTURE else f"_{name}" for name in with_frames}
     found = _suffixes(home)
@@ -119,7 +121,7 @@ def _captures_under(rank: int, home: Path) -> list[Capture]:
 
 
 def _captures_at(folder: Path) -> list[Capture]:
-    """Those of `CaptureEnvSensors`, which writes straight into the folder that it is given."""
+    """The captures of `CaptureEnvSensors`, which writes straight into the folder that it is given."""
     captures = [_capture(0, folder, folder, "")]
     for suffix in _suffixes(folder):
         if suffix[1:].isdecimal():
@@ -136,7 +138,7 @@ def _run_in(folder: Path, children: list[str]) -> StoredRun | None:
 
 
 def with_new_captures(run: StoredRun) -> StoredRun:
-    """With the captures that have begun since `run` was found."""
+    """`run`, with the captures that have begun since it was found."""
     return _run_in(run.folder, _subfolders(run.folder)) or run
 
 

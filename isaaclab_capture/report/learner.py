@@ -58,7 +58,7 @@ def _extremes(values: Floats) -> list[int]:
 
 
 def _points(by_time: dict[float, float], place: Callable[[Floats], Floats]) -> list[tuple[float, float | str]]:
-    """(step, value). None without a finite value, as of the deviation that skrl logs for discrete actions."""
+    """A curve as (step, value). Empty without a finite value, as for skrl's deviation of discrete actions."""
     times, values = np.array(sorted(by_time.items())).reshape(-1, 2).T
     steps = place(times)
     steps, values = steps[np.isfinite(steps)], values[np.isfinite(steps)]
@@ -68,7 +68,7 @@ def _points(by_time: dict[float, float], place: Callable[[Floats], Floats]) -> l
 
 
 class Learner:
-    """That of the run in `folder`, which the page calls `label`. Its event files are read only as they grow."""
+    """The trainer's curves and checkpoints of the run in `folder`, which the page calls `label`."""
 
     def __init__(self, folder: Path, label: str, output: Output) -> None:
         self._folder = folder
@@ -84,7 +84,7 @@ class Learner:
         return ScalarReader(tag for tags in self._tags.values() for tag in tags)
 
     def address(self, capture: CaptureReport, facts: Facts) -> str | None:
-        """None without events and checkpoints. They are placed by the times of `capture`, whose `facts` these are."""
+        """The address of the curves, or None without any. They are placed along the steps by `capture`'s times."""
         files = []
         for path in ScalarReader.files_in(self._folder):
             with suppress(PermissionError):

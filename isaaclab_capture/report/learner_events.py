@@ -1,4 +1,7 @@
-"""A few scalars out of a trainer's TensorBoard event files, however large those are."""
+"""The trainer's scalars in TensorBoard event files of any size, and their tags, which adapters declare.
+
+An adapter's `LEARNER_TAGS` are read from its source, since importing it needs torch and its RL library.
+"""
 
 import ast
 import importlib.util
@@ -31,7 +34,7 @@ _NAME = "LEARNER_TAGS"
 
 
 class ScalarReader:
-    """It searches the bytes for the tags, and decodes only the records that have one.
+    """Reads the scalars of some tags, by searching the bytes for those and decoding only their records.
 
     So it can start anywhere in a file, and a damaged record costs no other.
     """
@@ -88,7 +91,7 @@ def _places(block: bytes, text: bytes) -> Iterator[int]:
 
 
 def _source(module: str) -> bytes:
-    """Empty if there is none. Not even the packages round the module are imported."""
+    """A module's source, or nothing if it has none. Not even the packages round it are imported."""
     name, *parts = module.split(".")
     spec = importlib.util.find_spec(name)
     for part in parts:
@@ -104,7 +107,7 @@ def _assigned(statement: ast.stmt) -> ast.expr | None:
 
 
 def declared_tags(module: str) -> Tags:
-    """Those of the adapter `module`, which may have none. A declaration in another form raises a `ValueError`."""
+    """The `LEARNER_TAGS` of the adapter `module`, which may have none. A wrong form raises a `ValueError`."""
     value = next(filter(None, map(_assigned, reversed(ast.parse(_source(module)).body))), None)
     if value is None:
         return {}
@@ -121,7 +124,7 @@ def declared_tags(module: str) -> Tags:
 
 
 def installed_tags() -> Tags:
-    """Those of all adapters, since a stock trainer's run does not say which library has made it."""
+    """The tags of all adapters together, since a stock trainer's run does not say which library made it."""
     found: Tags = {quantity: [] for quantity in QUANTITIES}
     for entry in sorted(entry_points(group="isaaclab_capture.adapters"), key=lambda entry: entry.name):
         try:

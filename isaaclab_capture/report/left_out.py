@@ -35,6 +35,8 @@ _CAUSES_OF_LOST_FILES = {drop_causes.KILLED, drop_causes.STALLED, drop_causes.WR
 
 
 class Omission(NamedTuple):
+    """A row of the Left out view."""
+
     what: str
     tag: str
     why: str
@@ -42,7 +44,7 @@ class Omission(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class LeftOut:
-    """What is known of one capture's frames and endings."""
+    """Words what one capture has dropped, skipped or lost, from its summaries and from the frames that were found."""
 
     summary: JsonObject
     endings_summary: JsonObject
@@ -60,7 +62,7 @@ class LeftOut:
 
     @property
     def frames(self) -> int:
-        """Those with a picture or, while not all have been looked for, those that were written."""
+        """How many frames have a picture or, while not all have been looked for, how many were written."""
         found = sum(self.shown_formats.values())
         return found if self.are_counts_whole else max(self.summary.get("frames_written", 0), found)
 
@@ -76,7 +78,7 @@ class LeftOut:
         }
 
     def _figures(self) -> Iterator[tuple[str, str, str]]:
-        """Each a number, what it counts, and a detail."""
+        """The headline figures, each as a number, what it counts, and a detail."""
         summary = self.summary
         if not self.are_counts_whole:
             yield f"{self.frames:,}", "frames saved", ""

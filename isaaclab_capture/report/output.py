@@ -1,4 +1,4 @@
-"""How data and pictures reach a page: written into a folder beforehand, or served when they are asked for."""
+"""How a page gets its data, pictures and scripts: the interface, and a report that is written into a folder."""
 
 import hashlib
 import json
@@ -50,9 +50,10 @@ class Page(NamedTuple):
 
 
 class Output(ABC):
-    """Most methods take a function that makes a thing, and return the address at which a page gets it.
+    """Gives each thing that a page needs an address. `FolderOutput` writes it, and `ServedOutput` serves it.
 
-    A `source` is a `digest` of what the thing is made from. With the same source and name, it is the same thing.
+    Most methods take a function that makes the thing. A `source` is a `digest` of what it is made from: with the same
+    source and name, it is the same thing.
     """
 
     is_eager: bool
@@ -60,27 +61,27 @@ class Output(ABC):
 
     @abstractmethod
     def admit(self, path: Path) -> Path:
-        """`path`, if a page may be shown what it holds. Every file of a run is read through this."""
+        """Return `path`, or raise `PermissionError` if a page must not show it. All of a run is read through this."""
 
     @abstractmethod
     def file(self, path: Path) -> str:
-        """A run's own picture or clip."""
+        """The address of a run's own picture or clip."""
 
     @abstractmethod
     def picture(self, source: str, name: str, make: Callable[[], bytes]) -> str:
-        """A PNG."""
+        """The address of a PNG."""
 
     @abstractmethod
     def kept_data(self, source: str, name: str, make: Callable[[], object]) -> str:
-        """A value that is costly to make, and whose pictures have the same source."""
+        """The address of a value that is costly to make, and so is kept. Its pictures have the same source."""
 
     @abstractmethod
     def data(self, source: str, name: str, make: Callable[[], object]) -> str:
-        """A value that is unique by its name, and changes as the run goes on."""
+        """The address of a value that is unique by its name, and changes as the run goes on."""
 
     @abstractmethod
     def pages(self, name: str, make: Callable[[int], Page]) -> str:
-        """A long list. In the address, `*` stands for the number of a page."""
+        """The address of a long list, in which `*` stands for the number of a page."""
 
 
 def as_script(value: object) -> bytes:
@@ -176,7 +177,7 @@ def _is_page_data(path: Path) -> bool:
 
 
 class FolderOutput(Output):
-    """Every address in it is relative, so the folder can move together with the run. `bar` counts the copies."""
+    """Writes a report's folder. Addresses are relative, so it can move with the run. `bar` counts the copies."""
 
     is_eager = True
 
@@ -251,7 +252,7 @@ class FolderOutput(Output):
         return page
 
     def _remove_stale(self) -> None:
-        """Only what a report writes, since a user may keep files here too. The few assets are just replaced."""
+        """Delete the data and pictures of earlier reports, and nothing else: a user may keep files here too."""
         for folder in self.folder.glob("cache/*/"):
             if folder.name not in self._cached and _SOURCE.fullmatch(folder.name) and not folder.is_symlink():
                 for path in folder.iterdir():

@@ -1,4 +1,4 @@
-"""How a capture's episodes went over training."""
+"""A capture's periods for the page: how its episodes went over training, and what each reward term has paid."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -43,7 +43,7 @@ def shown_period(line: JsonObject) -> JsonObject:
 
 
 def _later_keys(line: JsonObject) -> JsonObject:
-    """Those that release 0.2.0 did not write, as floats, of which any may be NaN."""
+    """The keys of a period that release 0.2.0 did not write, as floats, of which any may be NaN."""
     terms = {
         str(name): {key: float(term[key]) for key in ("mean", "mean_abs", *["weight"] * ("weight" in term))}
         for name, term in line.get("terms", {}).items()
@@ -95,7 +95,7 @@ class _Periods:
         return np.array([line["terms"].get(name, {}).get(key, absent) for line in self.lines], float)
 
     def mean(self, values: Floats, chosen: Mask | Integers) -> float | None:
-        """For a step of the `chosen` periods, without those in which it was not finite."""
+        """The mean of (P,) `values` over the steps of the `chosen` periods, leaving out what is not finite."""
         is_known = np.isfinite(values[chosen])
         steps = self.steps[chosen][is_known]
         return float(shown_number(values[chosen][is_known] @ (steps / steps.sum()))) if steps.sum() else None
@@ -105,7 +105,7 @@ class _Periods:
 
 
 def _weight_changes(periods: _Periods, weights: Floats) -> list[JsonObject]:
-    """Each with the steps within which it happened. Changes in periods that follow each other are one."""
+    """The changes of a term's weight, each with its span of steps. Those in consecutive periods are one."""
     changes: list[JsonObject] = []
     for index in np.flatnonzero(np.abs(np.diff(weights)) > 0) + 1:
         if not changes or changes[-1]["last"] != periods.last[index - 1]:
@@ -152,7 +152,7 @@ def _term(periods: _Periods, name: str) -> JsonObject:
 
 
 def describe_terms(lines: Sequence[JsonObject]) -> JsonObject | None:
-    """From the lines of `read_period_lines`; None if none has terms. All means are for one step of one env."""
+    """The Rewards view's data, from `read_period_lines`, or None without terms. Means are for one step of one env."""
     lines = [line for line in lines if line["terms"]]
     if not lines:
         return None

@@ -31,7 +31,7 @@ def _fault(line: JsonObject) -> ShownFault:
 
 
 def _muting(line: JsonObject) -> str | None:
-    """The advice with which the message ends, if it does."""
+    """The advice on muting an incident, made from its keys, if its stored message ends with it."""
     for path in (f"{line['field']}/{line.get('term')}", str(line["field"])):
         advice = f"To mute: --capture_anomalies_ignore {rule_for(line['kind'], path)}"
         if str(line["message"]).endswith(f" ({advice})"):
@@ -81,7 +81,7 @@ def _describe_incident(line: JsonObject, run: Path) -> JsonObject:
 
 
 def read_incidents(folder: Path, run: Path, files: CaptureFiles) -> list[JsonObject]:
-    """Each has its `number` among the lines of the file, from 1. `run` is the run's own folder."""
+    """The incidents in `folder` of the run in `run`, each with its line's `number`, from 1."""
     incidents = []
     for number, line in enumerate(files.json_lines(folder / INCIDENTS_FILE), 1):
         with files.tolerating(INCIDENTS_FILE):
@@ -129,7 +129,7 @@ def read_endings(folder: Path, files: CaptureFiles) -> list[JsonObject]:
 
 
 def read_health(folder: Path, files: CaptureFiles) -> JsonObject | None:
-    """None for a run without the checks, and before their first report."""
+    """The health report, or None for a run without the checks, and before their first report."""
     stored = files.json_file(folder / HEALTH_FILE)
     with files.tolerating(HEALTH_FILE):
         if stored:

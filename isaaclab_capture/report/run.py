@@ -1,4 +1,4 @@
-"""The page of one run, or of several."""
+"""The page of one run, or of several, with each run's verdict from `status.py`."""
 
 import json
 import os
@@ -32,7 +32,7 @@ TEMPLATE = "run.html"
 
 
 def read_facts(capture: Capture, output: Output) -> Facts:
-    """Nothing is read of a capture that has a file which the page must not be shown."""
+    """Read what the verdict needs of a capture, or nothing if one of its files must not be shown."""
     for folder in capture.folders:
         for name in (SUMMARY_FILE, PERIODS_FILE, INCIDENTS_FILE, HEALTH_FILE):
             try:
@@ -44,7 +44,7 @@ def read_facts(capture: Capture, output: Output) -> Facts:
 
 
 def describe_verdict(captures: Sequence[Facts], run: Path) -> JsonObject:
-    """Of all captures of the run whose folder is `run`."""
+    """The banner's data, from all captures of the run whose folder is `run`."""
     status = judge(captures)
     return {
         **{key: status[key] for key in ("verdict", "state", "error", "kills")},
@@ -57,7 +57,7 @@ def describe_verdict(captures: Sequence[Facts], run: Path) -> JsonObject:
 @dataclass
 class RunReport:
     page: Path
-    ranks: list[CaptureReport]
+    captures: list[CaptureReport]
     """Each capture of each rank of each run."""
 
 

@@ -66,7 +66,7 @@ def _script(make: Callable[[], object]) -> bytes:
 
 
 class ServedOutput(Output):
-    """It reads nothing from outside the folders `roots`, which are free of links."""
+    """Makes things when a request names their address, which is never a path. It reads only within `roots`."""
 
     is_eager = False
 
@@ -77,7 +77,7 @@ class ServedOutput(Output):
         self._pictures: OrderedDict[str, Resource] = OrderedDict()
 
     def resource(self, address: str) -> Resource | None:
-        """`address` is relative to the page, and has no query."""
+        """What lies at an address, which is relative to the page and has no query. None if it is unknown."""
         name, _, number = address.removesuffix(".js").rpartition("_")
         if name in self._lists and number.isdecimal() and number.isascii():
             return partial(_script, lambda: self._lists[name](int(number))._asdict())
@@ -120,7 +120,7 @@ class ServedOutput(Output):
 
 
 class ReportServer(socketserver.ThreadingTCPServer):
-    """It listens once it is made, and answers in `serve_forever`. It writes nothing.
+    """Serves the page of some runs, and writes nothing. It listens once made, and answers in `serve_forever`.
 
     `find_again` gives the runs to show by now. When those are others, open pages load anew.
     """
@@ -227,11 +227,11 @@ class _Handler(BaseHTTPRequestHandler):
 
     @property
     def _cookie(self) -> str:
-        """Its name. A browser shares cookies between ports, and two servers may be open in it."""
+        """The cookie's name. It has the port, since a browser shares cookies between two servers' ports."""
         return f"isaaclab-capture-{self.headers['Host'].partition(':')[2]}"
 
     def _send(self, file: BinaryIO, content_type: str) -> None:
-        """All of it, or the range that a browser asks for to seek in a clip."""
+        """Send a file, or the range of it that a browser asks for to seek in a clip."""
         size = file.seek(0, os.SEEK_END)
         start, stop = 0, size
         wanted = _RANGE.fullmatch(self.headers.get("Range", ""))
@@ -254,7 +254,7 @@ class _Handler(BaseHTTPRequestHandler):
 def open_server(
     runs: Sequence[StoredRun], port: int | None, find_again: Callable[[], Sequence[StoredRun]] | None = None
 ) -> ReportServer:
-    """Without a `port`, on the default one or, if that is taken, on any."""
+    """Start listening on `port`. Without one, take the default or, if that is taken, any."""
     try:
         return ReportServer(runs, DEFAULT_PORT if port is None else port, find_again)
     except (OSError, OverflowError) as error:

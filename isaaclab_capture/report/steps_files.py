@@ -1,4 +1,4 @@
-"""Steps files, opened one at a time."""
+"""Opening steps files one at a time, and painting their raw frames."""
 
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -21,14 +21,14 @@ from isaaclab_capture.storage.steps_reader import StoredSteps, StoredStream, ope
 
 
 def indexed_tone(facts: JsonObject) -> Tone | None:
-    """The one that a frame had in the run's other formats. The annotated style notes a range in its place."""
+    """The tone that a frame had in the run's other formats. The annotated style notes a range in its place."""
     if "tone" not in facts or "range" in facts:
         return None
     return Tone(facts["tone"], facts["scale"])
 
 
 def _channels_per_panel(stream: StoredStream) -> int | None:
-    """As capture has them. Where a file does not say how an observation is stacked, the same rule guesses again."""
+    """How many channels make one picture. Where the file doesn't say, it is guessed as capture does."""
     spec = stream.spec
     if spec.frames > 1:
         return spec.frame_channels if spec.frame_channels in (3, 4) else 1
@@ -55,12 +55,12 @@ class StreamPainter:
         self._channels_per_panel = _channels_per_panel(stream)
 
     def read(self, row: int, columns: Sequence[int] | None = None) -> Reading:
-        """`columns` are the places of the envs in the file, in the order of the grid. By default, all are read."""
+        """Read a row's views of the envs at `columns` in the file, in that order. By default, of all."""
         frames = self._stream.frames[row]
         return self._painter.read(frames if columns is None else frames[list(columns)], self._channels_per_panel)
 
     def png(self, row: int, tone: Tone | None, columns: Sequence[int] | None = None, *, marked: bool = False) -> bytes:
-        """Without a `tone`, one is chosen. With `marked`, pixels that are not finite stand out."""
+        """Paint a row's grid. Without a `tone`, one is chosen. With `marked`, non-finite pixels stand out."""
         reading = self.read(row, columns)
         grid = self._painter.paint(reading if tone is None else replace(reading, tone=tone))
         if marked:
@@ -83,7 +83,7 @@ class OpenSteps:
         self._closing.close()
 
     def read(self, path: Path) -> StoredSteps:
-        """It is valid until another file is asked for."""
+        """Open a steps file. The result is valid until another file is asked for."""
         identity = path, file_version(path)
         if self._open is None or self._open[0] != identity:
             self.close()
@@ -93,7 +93,7 @@ class OpenSteps:
         return self._open[1]
 
     def painter(self, path: Path, stream: int) -> StreamPainter:
-        """For one of the file's `streams`, by its place among them."""
+        """The painter of one of the file's `streams`, by its position among them."""
         stored = self.read(path)
         if stream not in self._painters:
             self._painters[stream] = StreamPainter(stored.streams[stream])

@@ -110,7 +110,7 @@ def _heightfields(shapes: Iterable[Shape]) -> dict[int, HostArray]:
 
 
 def _stored_meshes(scene: Scene) -> dict[int, Mesh]:
-    """By the identity of the scene's own. The ground is kept exact far longer, since feet must meet it."""
+    """Simplified meshes, by the `id` of the scene's own. The ground stays far finer, since feet must meet it."""
     stored: dict[int, Mesh] = {}
     for is_ground, most in ((False, _STORED_BODY_FACES), (True, _STORED_GROUND_FACES)):
         shapes = [shape for shape in scene.shapes if (shape.body == WORLD) == is_ground]
@@ -163,7 +163,7 @@ def encode_scene(scene: Scene) -> bytes:
 
 
 def _read_table(file: h5py.File, path: str) -> HostArray:
-    """Its size is judged before anything is read."""
+    """Read one of the file's tables, once its size is known to be within the limits."""
     group, name = path.split("/")
     _require(isinstance(file.get(group, getlink=True), h5py.HardLink), f"it lacks {group}")
     _require(isinstance(file[group].get(name, getlink=True), h5py.HardLink), f"it lacks {path}")
@@ -213,7 +213,7 @@ def _decode(file: h5py.File) -> Scene:
 
 
 def read_scene(source: Path | bytes) -> Scene:
-    """From a file, or from its content. Raises `OSError` or `BrokenScene`."""
+    """Read a scene from a file, or from its content. Raises `OSError` or `BrokenScene`."""
     size = len(source) if isinstance(source, bytes) else source.stat().st_size
     _require(
         size <= _MOST_FILE_BYTES, f"it takes {format_size(size)}, and the limit is {format_size(_MOST_FILE_BYTES)}"

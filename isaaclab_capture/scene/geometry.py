@@ -48,7 +48,7 @@ def parts_of(shapes: Iterable[Shape]) -> list[ColouredMesh]:
 
 
 def coarsened(parts: Sequence[ColouredMesh]) -> list[ColouredMesh]:
-    """With as few triangles as the painter has time for."""
+    """The parts with as few triangles as the painter has time for."""
     meshes = simplified([part.mesh for part in parts], _COARSE_FACES)
     return [part._replace(mesh=mesh) for part, mesh in zip(parts, meshes, strict=True)]
 
@@ -66,7 +66,7 @@ def _by_tile(mesh: Mesh) -> Iterator[tuple[complex, Mesh]]:
 
 
 class Geometry:
-    """Each part of it is made when it is first asked for. The scene's `varied` shapes are left to each recording."""
+    """A scene's triangles, each made when first asked for. Its `varied` shapes are left to each recording."""
 
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
@@ -78,7 +78,7 @@ class Geometry:
 
     @cached_property
     def parts(self) -> list[ColouredMesh]:
-        """Those of the bodies."""
+        """The meshes of the bodies, without the ground."""
         return parts_of(shape for shape in self._shapes if shape.body != WORLD)
 
     @cached_property

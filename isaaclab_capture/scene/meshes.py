@@ -55,7 +55,7 @@ def _unit_mesh(shape: Shape) -> Mesh:
 
 
 def triangles(shape: Shape) -> Mesh:
-    """In the frame of its body. A plane has none, since it has no end."""
+    """A shape's triangles, in the frame of its body. A plane has none, since it has no end."""
     if shape.kind == "capsule":
         arc = np.linspace(0, np.pi / 2, _ARCS + 1)
         radii, heights = shape.size[0] * np.cos(arc), shape.size[2] + shape.size[0] * np.sin(arc)
@@ -75,7 +75,7 @@ def joined(meshes: Sequence[Mesh]) -> Mesh:
 
 
 def compacted(vertices: HostArray, faces: HostArray) -> Mesh:
-    """Without the vertices that no face uses."""
+    """A mesh without the vertices that no face uses."""
     used, renumbered = np.unique(faces, return_inverse=True)
     return Mesh(vertices[used], renumbered.reshape(-1, 3))
 

@@ -157,7 +157,7 @@ class RobotPainter:
         return shadow.reshape(places[0].shape)
 
     def _add_robot(self, colours: HostArray, ground_nearness: HostArray, robot: HostArray) -> None:
-        """With four samples to a pixel, since its limbs are thin."""
+        """Paint the robot over `colours`, with four samples to a pixel, since its limbs are thin."""
         lit, faces, nearness = self._see(robot, self._robot.colours, 2 * self._size)
         lines, columns = np.divmod(np.flatnonzero(nearness > 0), 2 * self._size)
         is_seen = nearness[lines, columns] > ground_nearness[lines // 2, columns // 2]

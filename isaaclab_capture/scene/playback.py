@@ -116,7 +116,7 @@ def _heading(layout: HostArray, trail: HostArray, starts: Mask) -> float:
 
 
 def playback(geometry: Geometry, motion: Motion, view: int, present: Mask, starts: Mask, row: int) -> Playback | None:
-    """That of the env at `view`, with its varied shapes as they are at `row`. None if no row has a usable pose."""
+    """The playback of the env at `view`, with its varied shapes as at `row`. None without a usable pose."""
     scene = geometry.scene
     position, quaternion = motion.position[:, view].astype(float), motion.quaternion[:, view].astype(float)
     flaws = _flaws(position, quaternion, present)

@@ -25,7 +25,7 @@ _MOST_POSES = 20_000_000  # of all rows, envs and bodies of one recording
 
 
 def _shapes_of_motion(scene: Scene, rows: int, envs: int) -> dict[str, tuple[int, ...]]:
-    """By the path of each dataset, in the order of `Motion`."""
+    """The shape of each dataset of poses, by its path and in the order of `Motion`."""
     bodies = rows, envs, len(scene.bodies)
     shapes = {schema.BODY_POSITION: (*bodies, 3), schema.BODY_QUATERNION: (*bodies, 4)}
     return shapes | ({schema.VARIED_SHAPES: (rows, envs, len(scene.varied), SHAPE_NUMBERS)} if scene.varied else {})
@@ -61,13 +61,13 @@ class RunScene:
 
     @property
     def geometry(self) -> Geometry:
-        """As it is stored. Like `name`, it is there once `locate` has given a motion."""
+        """The triangles of the scene as it is stored. Like `name`, it needs `locate` to have given a motion."""
         assert self._encoded is not None
         return self._encoded[1]
 
     @cached_property
     def name(self) -> str:
-        """Its file's. A resumed run with other shapes gets another file, and the earlier recordings keep theirs."""
+        """The name of the scene's file. A resumed run with other shapes gets another, and older clips keep theirs."""
         assert self._encoded is not None
         return hashlib.sha256(self._encoded[0]).hexdigest()[:16] + SUFFIX
 
@@ -107,7 +107,7 @@ def _check_shapes(found: Mapping[str, tuple[int, ...]], expected: Mapping[str, t
 
 
 def stored_scene_path(stored: StoredSteps, recording: Path) -> Path | None:
-    """That of the scene of the steps file at `recording`, or None if it has no poses."""
+    """The scene file of the steps file at `recording`, or None if that has no poses."""
     name = stored.attributes.get(schema.SCENE)
     return None if name is None else scene_path(recording, str(name))
 

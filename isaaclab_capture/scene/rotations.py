@@ -8,7 +8,7 @@ IDENTITY = np.array([1.0, 0, 0, 0])
 
 
 def normalised(quaternion: HostArray) -> HostArray:
-    """One of length 0 becomes the identity."""
+    """Scale quaternions to length 1. One of length 0 becomes the identity."""
     length = np.linalg.norm(quaternion, axis=-1, keepdims=True)
     return np.where(length == 0, IDENTITY, quaternion / np.where(length == 0, 1, length))
 

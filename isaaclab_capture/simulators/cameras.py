@@ -73,7 +73,7 @@ class Include:
 
 
 class SceneSource:
-    """Each sensor that has images. None is read in vain twice, and one that fails costs no other.
+    """Reads the sensors that have images. One that has none is not asked again, and one that fails costs no other.
 
     A sensor is read once until `forget` is called. With `env_ids`, an image may hold only those envs.
     """

@@ -25,7 +25,7 @@ def sums_of(env: object) -> dict[str, Any] | None:
 
 
 class _Sum(torch.Tensor):
-    """It shares the memory of `original`. Whatever is computed from it is a plain tensor."""
+    """A view of the sum `original` that notes what is added to it. What is computed from it is a plain tensor."""
 
     __torch_function__ = torch._C._disabled_torch_function_impl  # type: ignore[assignment]
     original: torch.Tensor

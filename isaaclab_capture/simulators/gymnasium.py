@@ -1,4 +1,4 @@
-"""Any Gymnasium env: single, vector, or a `gym.Env` that holds a batch."""
+"""Any Gymnasium env: single, vector, or a `gym.Env` that holds a batch. MuJoCo envs also give their state."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
@@ -15,10 +15,8 @@ from isaaclab_capture.scene.model import Scene
 from isaaclab_capture.simulators.base import Autoreset, Render, Simulator
 from isaaclab_capture.simulators.hooks import preceded
 from isaaclab_capture.simulators.layers import derives_from, layers
-from isaaclab_capture.simulators.mujoco_scene import element_names, mujoco_scene
+from isaaclab_capture.simulators.mujoco_scene import element_names, mujoco_scene, state_fields
 from isaaclab_capture.simulators.resets import reset_mask
-
-_FIELDS = {"qpos": "nq", "qvel": "nv", "act": "na", "mocap_pos": "nmocap", "mocap_quat": "nmocap"}
 
 _MODES: dict[str, Autoreset] = {"SameStep": "same_step", "NextStep": "next_step", "Disabled": "disabled"}
 _NO_HOOKS = nullcontext()
@@ -43,7 +41,7 @@ class MujocoEnvs:
     def __init__(self, envs: list[Any]) -> None:
         self.model, self.step_seconds = envs[0].model, float(envs[0].dt)
         self._envs = envs
-        self._fields = [name for name, count in _FIELDS.items() if getattr(self.model, count)]
+        self._fields = state_fields(self.model)
         self._before_reset: dict[int, dict[str, HostArray]] = {}
 
     def state(self) -> dict[str, HostArray]:

@@ -1,4 +1,4 @@
-"""Looking through a stack of wrappers, whichever libraries made them."""
+"""Looking through a stack of wrappers, whichever libraries made them, and passing attributes through it."""
 
 from collections.abc import Iterator
 from typing import Any

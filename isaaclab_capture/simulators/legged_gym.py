@@ -55,7 +55,7 @@ class LeggedGymSimulator(Simulator):
         return values if isinstance(values, torch.Tensor) and values.shape[:1] == (self.env.num_envs,) else None
 
     def _read_weights(self) -> dict[str, float]:
-        """As in the config: the env has multiplied them by its time step. One on a GPU would cost a wait."""
+        """The weights as in the config, without the env's time step in them. One on a GPU is left out."""
         step = time_step(self.env) or 1
         scales = {name: scale for name, scale in self._scales.items() if isinstance(scale, (int, float))}
         return {name: float(f"{scale / step:.12g}") for name, scale in scales.items()}

@@ -22,7 +22,7 @@ COMMAND_TERMS = "commands/"
 
 
 class Managers:
-    """Those of `env`, which need not have any. What can't be read costs one warning, and nothing else that can."""
+    """Reads the managers of `env`, which need not have any. One that can't be read costs a warning."""
 
     def __init__(self, env: Any) -> None:
         self._env = env
@@ -39,7 +39,7 @@ class Managers:
         )
 
     def names(self, state: Mapping[str, Sequence[str]]) -> Names:
-        """With the simulator's own names of its `state`."""
+        """The names of the managers' terms, together with the simulator's own names of its `state`."""
         return Names(
             observation=self._ask("observation", self._observation_terms, {}),
             action=self._ask("action", _action_terms, []),
@@ -93,7 +93,7 @@ class Managers:
             yield _named(name, tuple(map(int, shape)), self._observed_joints(configs.get(name)))
 
     def _observed_joints(self, config: Any) -> Sequence[str]:
-        """Only the simulator's own `joint_*` functions are known to give a value for each joint, in order."""
+        """The joints of an observation term. Only the built-in `joint_*` functions are known to have one each."""
         function = getattr(config, "func", None)
         is_built_in = ".envs.mdp." in getattr(function, "__module__", "")
         if not is_built_in or not getattr(function, "__name__", "").startswith("joint_"):
@@ -155,7 +155,7 @@ def reward_weights(manager: Manager) -> dict[str, float]:
 
 
 def tensors_of(holder: object, num_envs: int, path: str) -> dict[str, torch.Tensor]:
-    """Its attributes that have a row for each env, as far as their shapes tell."""
+    """The attributes of `holder` that are tensors with a row for each env, under `path`."""
     return {
         f"{path}/{name}": value
         for name, value in getattr(holder, "__dict__", {}).items()

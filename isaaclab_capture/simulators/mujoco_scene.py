@@ -36,6 +36,7 @@ _RGB_TEXTURE = 1  # mjtTextureRole
 _POSITIONS = {_FREE: ("x", "y", "z", "qw", "qx", "qy", "qz"), _BALL: ("qw", "qx", "qy", "qz")}
 _VELOCITIES = {_FREE: ("vx", "vy", "vz", "wx", "wy", "wz"), _BALL: ("wx", "wy", "wz")}
 
+_STATE_FIELDS = {"qpos": "nq", "qvel": "nv", "act": "na", "mocap_pos": "nmocap", "mocap_quat": "nmocap"}
 BODY_FIELDS = ("body_pos", "body_quat", "jnt_pos", "jnt_axis", "qpos0")
 GEOM_FIELDS = {"geom_size": "size", "geom_pos": "position", "geom_quat": "quaternion", "geom_rgba": "colour"}
 MESH_FIELD = "geom_dataid"
@@ -45,6 +46,11 @@ _TREE_FIELDS = ("body_parentid", "body_mocapid", "body_jntadr", "body_jntnum", "
 
 def _joint_name(model: Model, joint: int) -> str:
     return model.joint(joint).name or f"joint {joint}"
+
+
+def state_fields(model: Model) -> list[str]:
+    """The fields of an `MjData` that make up its state, without those that this model leaves empty."""
+    return [name for name, count in _STATE_FIELDS.items() if getattr(model, count)]
 
 
 def element_names(model: Model) -> dict[str, list[str]]:
@@ -59,7 +65,7 @@ def element_names(model: Model) -> dict[str, list[str]]:
 
 
 def shown_geoms(model: Model) -> Integers:
-    """Those that MuJoCo's viewer shows or, in a model whose robot has only colliders, all."""
+    """The geoms that MuJoCo's viewer shows or, in a model whose robot has only colliders, all."""
     is_shown = model.geom_group < _SHOWN_GROUPS
     if not (is_shown & (model.body_weldid[model.geom_bodyid] > 0)).any():
         is_shown[:] = True
@@ -83,7 +89,7 @@ class _Shapes:
         return self._meshes[number]
 
     def _material_colour(self, material: int) -> HostArray:
-        """With the mean of its texture, which is not drawn."""
+        """A material's colour, times the mean of its texture, which is not drawn."""
         model = self._model
         if material not in self._colours:
             colour = self._colours[material] = model.mat_rgba[material].copy()

@@ -115,7 +115,7 @@ def _stacked_observations(notes: list[_Noting]) -> Tree:
 
 
 def _take_reward(note: _Noting) -> Tree:
-    """It is 0 until the next step, since a call that only resets the env has none."""
+    """The noted reward, which is then 0 until the next step, since a call that only resets the env has none."""
     reward, note.reward = note.reward, np.zeros(np.shape(note.reward))
     return reward
 

@@ -1,4 +1,4 @@
-"""What an env states about itself, in the ways that Gymnasium, Isaac Lab and the RL libraries share."""
+"""What an env states about itself and its robot, in the ways that the simulators and RL libraries share."""
 
 import numbers
 from collections.abc import Mapping
@@ -15,14 +15,14 @@ _TIME_STEPS = ("step_dt", "control_timestep", "dt")  # in Isaac Lab and mjlab, i
 
 
 def all_layers(env: object) -> list[object]:
-    """Those of `env`, and then those of the first env that it batches."""
+    """The layers of `env`, and then those of the first env that it batches."""
     outer = list(layers(env))
     members = getattr(outer[-1], "__dict__", {}).get("envs")
     return outer + list(layers(members[0])) if isinstance(members, list) and members else outer
 
 
 def own_attribute(layer: object, name: str) -> object:
-    """Its own attribute or property. One that it would forward is found further in, and without a warning."""
+    """A layer's own attribute or property, or None. Asking for a forwarded one could print a warning."""
     is_own = name in getattr(layer, "__dict__", {}) or hasattr(type(layer), name)
     return getattr(layer, name, None) if is_own else None
 
@@ -40,7 +40,7 @@ def as_gymnasium_space(space: Any) -> Any:
 
 
 def _action_clip(layer: object) -> float | None:
-    """As RSL-RL's wrappers state it, or legged_gym, or Genesis's examples."""
+    """The clip on actions, as RSL-RL's wrappers, legged_gym or Genesis's examples state it."""
     config = own_attribute(layer, "env_cfg")
     stated = (
         own_attribute(layer, "clip_actions"),

@@ -12,6 +12,8 @@ from isaaclab_capture.simulators.registry import ask_simulator
 
 @dataclass(frozen=True, kw_only=True)
 class Target:
+    """An env's size, its way of resetting, and its simulator."""
+
     env: object
     """With all the wrappers that lie beneath capture."""
     num_envs: int

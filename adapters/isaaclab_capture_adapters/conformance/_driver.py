@@ -66,7 +66,7 @@ class Driver(ABC):
         return None
 
     def to_pixels(self, env: Any, observation: Any) -> Any:
-        """From the layout in which the library wants images to (N,H,W,C) in [0, 255]."""
+        """Convert images from the library's layout to (N,H,W,C) in [0, 255]."""
         return observation
 
     def set_attribute(self, env: Any, name: str, value: Any) -> None:

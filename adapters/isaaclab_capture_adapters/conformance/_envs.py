@@ -24,7 +24,7 @@ def picture(env: int, episode: int, step: int) -> NDArray[np.uint8]:
 
 
 def ending(env: int, step: int) -> tuple[bool, bool]:
-    """`terminated` and `truncated`."""
+    """The `terminated` and `truncated` flags of an env at a step of its episode."""
     return step == 3 + env and env % 3 != 1, step == 3 + env and env % 3 != 0
 
 

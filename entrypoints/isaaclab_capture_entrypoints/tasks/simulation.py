@@ -1,4 +1,4 @@
-"""MuJoCo Warp's batched physics and renderer, behind torch tensors."""
+"""MuJoCo Warp's batched physics and renderer behind torch tensors, and a camera sensor like Isaac Lab's."""
 
 import functools
 import math
@@ -124,7 +124,7 @@ class CameraData:
 
 
 class LazyCamera:
-    """Shows the joint positions in `pose`. `retouch` may change each new image in place."""
+    """Renders the joint positions in `pose`, but only when it is read. `retouch` may change each new image."""
 
     def __init__(
         self,

@@ -73,7 +73,7 @@ class Checkpoints:
         self._saved_iteration, self.latest = trainer.iteration, path
 
     def try_to_save(self) -> None:
-        """For when a failed write should neither end training nor hide why it ended."""
+        """Save, but only warn of a failed write, which should neither end training nor hide why it ended."""
         try:
             self.save()
         except OutputError as error:

@@ -93,7 +93,7 @@ def train(args: argparse.Namespace) -> None:
         arguments = vars(args) | {"capture_on_incident": next(iter(config.on_incident), None)}  # it may hold a secret
         describe_run(run.folder, library, spec.id, {"ranks": ranks.count, "arguments": arguments}, settings)
         inform(f"Training {spec.id} with {library}: {num_envs} envs on {device}, seed {seed}. The run is in {folder}")
-        _lead(trainer, counter, run.folder, settings, num_envs * ranks.count)
+        _train_as_rank_0(trainer, counter, run.folder, settings, num_envs * ranks.count)
 
 
 def _choose_seed(seed: int | None) -> int:
@@ -113,7 +113,9 @@ def _build(trainer: type[BaseTrainer], env: Any, settings: Settings, run: Run, a
         ) from error
 
 
-def _lead(trainer: BaseTrainer, counter: ReturnCounter, folder: Path, settings: Settings, num_envs: int) -> None:
+def _train_as_rank_0(
+    trainer: BaseTrainer, counter: ReturnCounter, folder: Path, settings: Settings, num_envs: int
+) -> None:
     """Train as rank 0, which reports and saves. However it ends, weights that are still good are saved."""
     checkpoints = Checkpoints(folder, trainer)
     progress = ProgressLog(folder, trainer.iteration, trainer.iteration + settings["max_iterations"])

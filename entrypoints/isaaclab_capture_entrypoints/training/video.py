@@ -27,7 +27,7 @@ _DEFAULT_INTERVAL = 2000
 
 
 class VideoRecorder:
-    """Films the first env for `length` steps in every `interval`. A failure costs that clip, never the training."""
+    """Records the first env for `length` steps in every `interval`. A failure costs that clip, never training."""
 
     def __init__(self, env: Envs, run_folder: Path, length: int | None, interval: int | None) -> None:
         self._folder = run_folder / "videos" / "train"

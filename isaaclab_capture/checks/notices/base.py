@@ -19,14 +19,14 @@ EPISODES = describe_vector("episodes", Role.OTHER, (), "int64")
 """What a notice about them is filed under."""
 
 MOST_NAMED = 6
-"""Elements, which keeps a notice to a line."""
+"""How many elements a notice names, which keeps it to a line."""
 
 SAMPLED_ROWS = 61
 """A check that `samples` sees about one block in so many rows. A prime, so that no episode is in step with it."""
 
 
 class NoticeCheck(Check):
-    """It follows the windows in silence, and speaks only when it is asked for its `notices`."""
+    """A check that finds no faults in windows. It only follows them, and answers when asked for `notices`."""
 
     is_for_datasets: ClassVar[bool] = True
     samples: ClassVar[bool] = False
@@ -41,7 +41,7 @@ class NoticeCheck(Check):
     def follow(self, window: Window) -> None: ...
 
     def notice(self, kind: str, spec: FieldSpec, message: str, advice: str, term: str | None = None) -> Finding:
-        """One about all envs."""
+        """Make a notice about all envs."""
         envs = list(range(len(self.context.env_ids)))
         return Finding(kind, spec, envs, 0, message, term=term, detail=advice, severity=Severity.NOTICE)
 
@@ -67,7 +67,7 @@ def terms_of(spec: FieldSpec) -> list[tuple[Term, Integers]]:
 
 
 def name_elements(term: Term, positions: Integers) -> str:
-    """Such as "[3:6], [9]" or "[hip], [knee]", for positions among the term's flattened elements."""
+    """Name some of a term's flattened elements, such as "[3:6], [9]" or "[hip], [knee]"."""
     if term.element_names or len(term.shape) > 1:
         named = [name_index(index_of(position, term.shape), term.element_names) for position in positions]
     else:

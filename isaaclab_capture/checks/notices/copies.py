@@ -84,7 +84,7 @@ class _Multiples:
                 self._values[term].update(values[np.isfinite(values[:, term]), term].tolist())
 
     def found(self) -> dict[str, tuple[str, float]]:
-        """By term, the first that it is a multiple of, and the factor. Two flags may rightly mark the same event."""
+        """For each term that is a multiple of an earlier one: that term, and the factor. Flags don't count."""
         found: dict[str, tuple[str, float]] = {}
         for earlier, later, ratio in zip(self._earlier.tolist(), self._later.tolist(), self._low.tolist(), strict=True):
             if np.isfinite(ratio) and len(self._values[later]) >= THRESHOLDS.enough:

@@ -32,7 +32,7 @@ class _Starts:
         self.is_redrawn = False
 
     def add(self, field: Field, begins: Mask) -> None:
-        """`begins` is (T,M)."""
+        """Note the values at the rows where the (T,M) `begins` says that an episode starts."""
         sample = field.sample
         by_row = dict(zip(field.rows.tolist(), sample, strict=True))
         if field.after_reset is not None:
@@ -57,7 +57,7 @@ class _Starts:
 
 
 class SameStartsCheck(NoticeCheck):
-    """It goes by the simulator's state, which has no noise, or failing that by each observation."""
+    """Compares the starts by the simulator's state, which has no noise, or failing that by each observation."""
 
     is_for_datasets = False
 

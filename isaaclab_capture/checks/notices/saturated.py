@@ -34,7 +34,7 @@ class SaturatedCheck(NoticeCheck):
 
     @cached_property
     def _bounds(self) -> tuple[Floats, Floats] | None:
-        """As of the first action. A trainer sets its `clip_actions` after the env is wrapped."""
+        """The action's bounds, read at the first action: a trainer sets `clip_actions` after the env is wrapped."""
         return self.context.action_bounds()
 
     def follow(self, window: Window) -> None:

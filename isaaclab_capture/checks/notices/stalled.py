@@ -17,7 +17,7 @@ _FOR_OBSERVATION = "Look for a sensor or a buffer that is no longer updated."
 
 
 class _ElementChanges:
-    """Of one field's D elements, from one sampled step to the next."""
+    """When each of one field's D elements last changed, from one sampled step to the next."""
 
     def __init__(self, spec: FieldSpec, values: HostArray, step: int) -> None:
         """`values` are (M,D)."""

@@ -31,7 +31,7 @@ class EmptyViews:
         self._warming_up: list[Finding] = []
 
     def follow(self, views: StreamViews, is_empty: Mask) -> Iterator[Finding]:
-        """`is_empty` is (K,N)."""
+        """Yield the findings among a window's samples, of which the (K,N) `is_empty` says which show nothing."""
         steps, is_shown = views.steps[views.samples], ~is_empty
         if self._first_step is None:
             self._first_step = int(views.steps[0])

@@ -16,7 +16,7 @@ def _median(values: np.ndarray) -> np.ndarray:
 
 
 class LightOutliers:
-    """Get it from `RunContext.shared`."""
+    """Compares each env's brightness with the median env's. Get it from `RunContext.shared`."""
 
     def __init__(self, context: RunContext) -> None:
         self._spreads: dict[FieldSpec, float] = defaultdict(float)

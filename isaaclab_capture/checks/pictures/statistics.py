@@ -17,7 +17,7 @@ _WORKING_SKETCHES = 16  # of bytes, that the floats of one take while it is comp
 
 
 class PictureStatistics(NamedTuple):
-    """Of F frames of N envs, the last K of which are samples. All are float32, in the pictures' own units."""
+    """Statistics of F frames of N envs, the last K of which are samples: float32, in the pictures' units."""
 
     brightness: Any
     contrast: Any

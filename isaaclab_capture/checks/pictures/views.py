@@ -111,9 +111,9 @@ class StreamViews:
         self.spec = spec
         self.low, self.high = math.inf, -math.inf
         self.usual_change = 0.0
-        """From one frame to the next, in the livelier envs."""
+        """The upper quartile of the changes from one frame to the next, smoothed."""
         self.has_moved = False
-        """Within an episode."""
+        """Whether any picture has changed within an episode."""
         self._context = context
         self._is_photo = spec.dtype == "uint8" and (
             spec.role is Role.SENSOR or (spec.frame_channels >= 3 and is_large(spec))
@@ -191,7 +191,7 @@ class StreamViews:
         self._find_static_runs(is_unseen=np.diff(rows) > LONGEST_SAMPLE_GAP)
 
     def _measure(self, field: Field, rows: Integers) -> tuple[Integers, PictureStatistics]:
-        """For a driver that keeps no thumbnails."""
+        """Compute the thumbnails and their statistics here, for a dataset, which brings neither."""
         frames = self.spec.newest_frame(to_host(field.values))
         stride = -(-max(frames.shape[2:4]) // (_LONGEST_SIDE // (1 + self._context.is_lossy)))
         frames = np.ascontiguousarray(frames[:, :, ::stride, ::stride])
@@ -218,7 +218,7 @@ class StreamViews:
                 self.nonfinite[position, envs[piece]] = of_whole[-1] == 0
 
     def _is_blank(self, low: Floats, high: Floats, spread: Floats, roughness: Floats, finite_share: Floats) -> Mask:
-        """It has one colour, or one with only noise on it, or is nearly black."""
+        """Whether each picture has one colour, or one with only noise on it, or is nearly black."""
         if self.holds_symbols:
             return np.asarray(high == 0)
         is_flat = spread == 0
@@ -282,7 +282,7 @@ class StreamViews:
         return np.asarray(self.statistics.change > bar)
 
     def restart(self, envs: Integers) -> None:
-        """A closer look has shown a change in these envs, by the latest frame."""
+        """Start the static runs of `envs` anew at the latest frame, in which their pixels turned out to change."""
         for stop, value in zip(self._stop, (self.rows[-1], self.steps[-1], self.starts[-1, envs]), strict=False):
             stop[0, envs] = value
 
@@ -321,5 +321,5 @@ class Pictures:
         return self._latest
 
     def of_scene(self, window: Window) -> list[StreamViews]:
-        """Those of them that must follow the scene."""
+        """The streams of `window` that must follow the scene, as colour and depth do."""
         return [views for views in self.of(window) if views.spec.shows_the_scene]

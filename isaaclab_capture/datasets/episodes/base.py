@@ -16,7 +16,7 @@ from isaaclab_capture.datasets.tracks import Block, FieldPath, FieldSpecs, is_ac
 
 @dataclass(frozen=True)
 class FileTraits:
-    """What is known of one file."""
+    """What the rules know of one file besides its samples."""
 
     specs: FieldSpecs = field(default_factory=FieldSpecs)
     period: float | None = None
@@ -31,12 +31,12 @@ class EpisodeBlock:
     episodes: Integers
     """(n,): each sample's episode, as a position in `EpisodeSpans`."""
     position: int
-    """Of its first sample, counted from `EpisodeSpans.origin`."""
+    """The position of its first sample, counted from `EpisodeSpans.origin`."""
     traits: FileTraits
 
     @cached_property
     def stored(self) -> Mapping[FieldPath, FieldSpec]:
-        """The numeric fields that repeat no other."""
+        """The specs of the numeric fields that repeat no other."""
         return {
             key: self.traits.specs.of(key, values)
             for key, values in self.block.fields.items()
@@ -45,7 +45,7 @@ class EpisodeBlock:
 
     @cached_property
     def states(self) -> list[FieldPath]:
-        """Those that are no pictures and no clocks."""
+        """The state fields, without pictures and timestamps."""
         return [key for key, spec in self.stored.items() if is_state(key) and not spec.is_picture and not is_clock(key)]
 
     @cached_property
@@ -54,7 +54,7 @@ class EpisodeBlock:
 
     @cached_property
     def thumbnails(self) -> Mapping[FieldPath, HostArray]:
-        """Of each colour camera, (n,12,12,3)."""
+        """The (n,12,12,3) thumbnails of each colour camera."""
         return {
             key: thumbnails(spec, self.block.fields[key])
             for key, spec in self.stored.items()
@@ -73,14 +73,14 @@ class EpisodeSpans:
     firsts: Integers
     """(E,) sample numbers."""
     lengths: Integers
-    """(E,)."""
+    """(E,) counts of samples."""
 
     @property
     def origin(self) -> int:
         return int(self.firsts[0])
 
     def span(self, episode: int) -> tuple[int, int]:
-        """Its first and its last sample."""
+        """The numbers of an episode's first and last sample."""
         first = int(self.firsts[episode])
         return first, first + int(self.lengths[episode]) - 1
 
@@ -89,15 +89,17 @@ class EpisodeSpans:
 
 
 class EpisodeRule(ABC):
+    """Follows the samples of some episodes a block at a time, and adds its findings once it has seen them all."""
+
     def __init__(self, findings: Findings) -> None:
         self.findings = findings
 
     @abstractmethod
-    def follow(self, piece: EpisodeBlock) -> None:
+    def follow(self, batch: EpisodeBlock) -> None:
         """Take the next samples. Their arrays must not be kept or changed."""
 
     @abstractmethod
-    def judge(self, extents: EpisodeSpans) -> None: ...
+    def judge(self, spans: EpisodeSpans) -> None: ...
 
 
 @dataclass
@@ -109,7 +111,7 @@ class EpisodeReduction:
     _totals: list[HostArray] = field(default_factory=list)
 
     def add(self, episodes: Integers, values: HostArray) -> None:
-        """`episodes` is (n,) and ascending; `values` is (n,...)."""
+        """Add (n,...) `values` to the totals of their (n,) `episodes`, which must ascend."""
         if not len(episodes):
             return
         starts = np.flatnonzero(np.diff(episodes, prepend=-1))
@@ -128,7 +130,7 @@ class EpisodeReduction:
 
 
 class PreviousRows:
-    """How one field changes from each sample to the next, across blocks."""
+    """Pairs each row of one field with the row before it, also across blocks."""
 
     def __init__(self) -> None:
         self._last: HostArray | None = None

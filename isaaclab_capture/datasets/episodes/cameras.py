@@ -35,7 +35,7 @@ _MOST_CELLS = 0.55  # of the votes; the robot covers some cells in any episode
 _MOST_COMPARED = 64  # episodes that tell what is usual, since that is worked out for each suspect
 _DARK = 0.1  # of full brightness; a sensor behind a lens cap stays below it
 _DARKER = 4  # times, than the camera's other episodes
-_BUT_FOR_A_SPECK = 0.95  # of the cells
+_DARK_SHARE = 0.95  # of the cells, so that a speck of light doesn't count
 
 
 class _FaultOnset(NamedTuple):
@@ -44,7 +44,7 @@ class _FaultOnset(NamedTuple):
 
 
 class _FrameChanges:
-    """Follows one camera."""
+    """Finds sudden flips, colour changes and stale first frames in one camera's consecutive frames."""
 
     def __init__(self) -> None:
         self._steps = PreviousRows()
@@ -71,46 +71,49 @@ class _FrameChanges:
         if fault.is_certain and _BETTER * distance(fault.undo(later), earlier) < gap:
             self._onsets.append(_FaultOnset(position, fault))
 
-    def report(self, field: str, extents: EpisodeSpans, findings: Findings) -> set[int]:
-        """Returns the episodes in which the picture flips or changes its colours."""
+    def report(self, field: str, spans: EpisodeSpans, findings: Findings) -> set[int]:
+        """Add the findings, and return the episodes within which the picture flips or changes its colours."""
         turned = set()
         onsets = list(reversed(self._onsets))
         while onsets:
             position, fault = onsets.pop()
-            first = extents.origin + position
-            episode = extents.episode_of(first)
-            last = extents.span(episode)[1]
-            if onsets and onsets[-1].fault is fault and extents.origin + onsets[-1].position <= last:
-                last = extents.origin + onsets.pop().position - 1  # there it turns back
+            first = spans.origin + position
+            episode = spans.episode_of(first)
+            last = spans.span(episode)[1]
+            if onsets and onsets[-1].fault is fault and spans.origin + onsets[-1].position <= last:
+                last = spans.origin + onsets.pop().position - 1  # there it turns back
             findings.add_span(fault.kind, field, first, last, f"{fault.wording}, against the frame before")
             turned.add(episode)
-        self._report_stale(field, extents, findings, turned)
+        self._report_stale(field, spans, findings, turned)
         return turned
 
-    def _report_stale(self, field: str, extents: EpisodeSpans, findings: Findings, turned: set[int]) -> None:
+    def _report_stale(self, field: str, spans: EpisodeSpans, findings: Findings, turned: set[int]) -> None:
         episodes, changes = self._changes.result()
         into_first, into_second, later = changes.T
         is_stale = into_second > np.maximum(_BEYOND_FIRST * into_first, _BEYOND_LATER * later)
         is_stale &= into_second > _LEAST_JUMP
-        is_stale &= (extents.lengths[episodes] >= _FEWEST_STEPS) & (later > 0)
+        is_stale &= (spans.lengths[episodes] >= _FEWEST_STEPS) & (later > 0)
         is_stale &= np.diff(episodes, prepend=episodes[0]) == 1
         is_stale &= ~np.isin(episodes, list(turned))
-        for first in extents.firsts[episodes[is_stale]].tolist():
+        for first in spans.firsts[episodes[is_stale]].tolist():
             message = "still shows the old episode on the first frame after a reset. Render again after resets"
             findings.add_span("stale_reset", field, first, first, message)
 
 
 class _Usual(NamedTuple):
+    """What a camera shows in most episodes."""
+
     view: HostArray
-    """(12,12,3)."""
+    """(12,12,3): the median thumbnail."""
     spread: HostArray
     """(12,12): how far a cell is from that in the median episode. Varied scenes prove nothing."""
 
 
 class _Candidate(NamedTuple):
+    """A fault that may explain odd views, and for each of K episodes the share of cells that support it."""
+
     fault: ImageFault
     support: HostArray
-    """(K,)."""
     cause: frozenset[FieldPath] | None = None
     """The two cameras, if they trade places."""
 
@@ -128,7 +131,7 @@ class _MeanViews:
 
     @cached_property
     def means(self) -> HostArray:
-        """(K,12,12,3)."""
+        """The (K,12,12,3) mean thumbnails."""
         return np.asarray(self.sums.result()[1] / self.counts.result()[1][:, None, None, None])
 
     def leave_out(self, episodes: set[int]) -> None:
@@ -142,7 +145,7 @@ def _usual(views: HostArray) -> _Usual:
 
 
 def _distances(views: HostArray, view: HostArray) -> HostArray:
-    """(K,)."""
+    """The (K,) mean distances of K thumbnails from `view`."""
     return np.asarray(gaps(views, view).mean(axis=(1, 2)))
 
 
@@ -159,7 +162,7 @@ def _aligned(fault: ImageFault, views: HostArray) -> HostArray:
 
 
 def _usual_unswapped(one: _MeanViews, other: _MeanViews) -> tuple[_Usual, _Usual]:
-    """The same for two cameras that may have traded places."""
+    """The usual views of two cameras, after the episodes in which they have traded places are put back."""
     _, in_one, in_other = np.intersect1d(one.episodes, other.episodes, return_indices=True)
     if len(in_one) < _FEWEST_EPISODES:
         return _usual(one.means), _usual(other.means)
@@ -173,7 +176,7 @@ def _usual_unswapped(one: _MeanViews, other: _MeanViews) -> tuple[_Usual, _Usual
 
 
 def _likeness(views: HostArray, other: HostArray) -> HostArray:
-    """(K,): in pattern, whatever the brightness. Only its order for one view means anything."""
+    """(K,): how alike `views` and `other` are in pattern, whatever their brightness. Only for comparing two."""
     pattern = other - other.mean()
     return np.asarray((views * pattern).sum(axis=(1, 2, 3)) / np.linalg.norm(pattern))
 
@@ -193,7 +196,7 @@ def _support(restored: HostArray, healthy: HostArray, camera: _Usual) -> HostArr
 
 
 def _support_of(fault: ImageFault, views: HostArray) -> HostArray:
-    """(K,). No view vouches for itself, and the suspects not for each other alone."""
+    """(K,): the support for `fault` in each view, against a usual view that the suspects alone can't have set."""
 
     def against(others: HostArray, chosen: Mask | slice) -> HostArray:
         usual = _usual(others[:: -(-len(others) // _MOST_COMPARED)])
@@ -210,41 +213,43 @@ def _support_of(fault: ImageFault, views: HostArray) -> HostArray:
 
 
 class CameraRule(EpisodeRule):
+    """`blank`, `flipped`, `colours`, `swapped` and `stale_reset`, by comparing a camera's episodes."""
+
     def __init__(self, findings: Findings) -> None:
         super().__init__(findings)
         self._views: defaultdict[FieldPath, _MeanViews] = defaultdict(_MeanViews)
         self._frame_changes: defaultdict[FieldPath, _FrameChanges] = defaultdict(_FrameChanges)
 
-    def follow(self, piece: EpisodeBlock) -> None:
-        for key, cells in piece.thumbnails.items():
-            present = piece.block.has(key)
-            self._views[key].sums.add(piece.episodes[present], cells[present])
-            self._views[key].counts.add(piece.episodes[present], np.ones(present.sum(), np.float32))
-            self._frame_changes[key].follow(piece.position, piece.episodes, cells, present)
+    def follow(self, batch: EpisodeBlock) -> None:
+        for key, cells in batch.thumbnails.items():
+            present = batch.block.has(key)
+            self._views[key].sums.add(batch.episodes[present], cells[present])
+            self._views[key].counts.add(batch.episodes[present], np.ones(present.sum(), np.float32))
+            self._frame_changes[key].follow(batch.position, batch.episodes, cells, present)
 
-    def judge(self, extents: EpisodeSpans) -> None:
+    def judge(self, spans: EpisodeSpans) -> None:
         turned = {
-            key: changes.report(field_name(key), extents, self.findings) for key, changes in self._frame_changes.items()
+            key: changes.report(field_name(key), spans, self.findings) for key, changes in self._frame_changes.items()
         }
         # What one fault explains is left out of the next search, so that it can't pass for a usual view.
         for key, views in self._views.items():
-            views.leave_out(self._find_dark(key, extents))
+            views.leave_out(self._find_dark(key, spans))
             if len(views.episodes) >= _FEWEST_EPISODES:
-                views.leave_out(self._report(key, self._fault_candidates(key), extents, turned[key]))
+                views.leave_out(self._report(key, self._fault_candidates(key), spans, turned[key]))
         cameras = [key for key, views in self._views.items() if len(views.episodes) >= _FEWEST_EPISODES]
         for key in cameras:
-            self._report(key, [self._swap(key, other) for other in cameras if other != key], extents, turned[key])
+            self._report(key, [self._swap(key, other) for other in cameras if other != key], spans, turned[key])
 
-    def _find_dark(self, key: FieldPath, extents: EpisodeSpans) -> set[int]:
+    def _find_dark(self, key: FieldPath, spans: EpisodeSpans) -> set[int]:
         views = self._views[key]
-        levels = np.quantile(np.abs(views.means).max(axis=3), _BUT_FOR_A_SPECK, axis=(1, 2))
+        levels = np.quantile(np.abs(views.means).max(axis=3), _DARK_SHARE, axis=(1, 2))
         usual = np.quantile(levels, 0.5, method="higher")
         is_dark = (levels < _DARK) & (_DARKER * levels < usual) & (usual > _DARK)
         is_dark &= views.counts.result()[1] > _WARM_UP_FRAMES
         dark = {views.episodes[position] for position in np.flatnonzero(is_dark)}
         for episode in sorted(dark):
             message = "is nearly all black throughout, though this camera is lit in other episodes"
-            self.findings.add_span("blank", field_name(key), *extents.span(episode), message)
+            self.findings.add_span("blank", field_name(key), *spans.span(episode), message)
         return dark
 
     def _fault_candidates(self, key: FieldPath) -> list[_Candidate]:
@@ -257,7 +262,7 @@ class CameraRule(EpisodeRule):
         return _Candidate(fault, _support(self._views[key].means, ours.view, theirs), frozenset({key, other}))
 
     def _report(
-        self, key: FieldPath, candidates: list[_Candidate], extents: EpisodeSpans, explained: set[int]
+        self, key: FieldPath, candidates: list[_Candidate], spans: EpisodeSpans, explained: set[int]
     ) -> set[int]:
         """An odd view may be another scene. It is a fault only if undoing one makes it usual. Returns the episodes."""
         views, field = self._views[key], field_name(key)
@@ -267,7 +272,7 @@ class CameraRule(EpisodeRule):
             return set()
         healthy = np.array(views.episodes)[~is_spoiled].tolist()
         likest = _distances(views.means[~is_spoiled], _usual(views.means[~is_spoiled]).view).argmin()
-        reference = extents.span(healthy[likest])[0]
+        reference = spans.span(healthy[likest])[0]
         spoiled = {views.episodes[at]: candidates[support[:, at].argmax()] for at in np.flatnonzero(is_spoiled)}
         for episode, (fault, _, cause) in spoiled.items():
             if episode not in explained:
@@ -275,7 +280,7 @@ class CameraRule(EpisodeRule):
                 self.findings.add_span(
                     fault.kind,
                     field,
-                    *extents.span(episode),
+                    *spans.span(episode),
                     message,
                     is_certain=fault.is_certain,
                     reference=reference,
@@ -284,5 +289,5 @@ class CameraRule(EpisodeRule):
         if sum(each.fault.is_certain for each in spoiled.values()) >= len(healthy):
             message = "differs in half of the episodes. See which half is right"
             for episode in healthy:
-                self.findings.add_span(UNCHECKED, field, *extents.span(episode), message, is_certain=False)
+                self.findings.add_span(UNCHECKED, field, *spans.span(episode), message, is_certain=False)
         return set(spoiled)

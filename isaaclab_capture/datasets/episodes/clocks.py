@@ -18,7 +18,7 @@ class _Clock:
     def __init__(self) -> None:
         self.steps = PreviousRows()
         self.ticks = array("f")
-        """From the sample before to each, or NaN."""
+        """For each sample, the time since the one before it, or NaN."""
         self.resolution = 0.0
 
 
@@ -27,19 +27,19 @@ class ClockRule(EpisodeRule):
         super().__init__(findings)
         self._clocks: defaultdict[tuple[FieldPath, float | None], _Clock] = defaultdict(_Clock)
 
-    def follow(self, piece: EpisodeBlock) -> None:
-        for key, spec in piece.stored.items():
+    def follow(self, batch: EpisodeBlock) -> None:
+        for key, spec in batch.stored.items():
             if is_clock(key) and spec.shape in ((), (1,)):
-                clock = self._clocks[key, piece.traits.period]
-                times = piece.rows(key)[:, 0]
-                earlier, is_step = clock.steps.before(piece.episodes, times, piece.block.has(key))
+                clock = self._clocks[key, batch.traits.period]
+                times = batch.rows(key)[:, 0]
+                earlier, is_step = clock.steps.before(batch.episodes, times, batch.block.has(key))
                 ticks = np.where(is_step, np.subtract(times, earlier, dtype=np.float64), np.nan)
-                unseen = np.full(piece.position - len(clock.ticks), np.nan)
+                unseen = np.full(batch.position - len(clock.ticks), np.nan)
                 clock.ticks.frombytes(np.concatenate([unseen, ticks]).astype(np.float32).tobytes())
                 if spec.dtype == "float32":
                     clock.resolution = max(clock.resolution, float(np.spacing(np.abs(times).max())))
 
-    def judge(self, extents: EpisodeSpans) -> None:
+    def judge(self, spans: EpisodeSpans) -> None:
         for (key, period), clock in self._clocks.items():
             ticks = np.frombuffer(clock.ticks, np.float32)
             forward = ticks[ticks > 0]
@@ -54,16 +54,16 @@ class ClockRule(EpisodeRule):
             else:
                 is_off = (ticks > 0) & (np.abs(ticks - period) >= OFF_RATE * period)
                 faults[f"jumps by {{:.4g}}, where the frame rate makes a step {period:.4g}"] = is_off
-            self._report(field_name(key), ticks, faults, extents)
+            self._report(field_name(key), ticks, faults, spans)
 
-    def _report(self, field: str, ticks: HostArray, faults: dict[str, Mask], extents: EpisodeSpans) -> None:
-        """Each fault once for an episode, where it first happens."""
+    def _report(self, field: str, ticks: HostArray, faults: dict[str, Mask], spans: EpisodeSpans) -> None:
+        """Add one finding for each fault in each episode, at the sample where it first happens."""
         for wording, is_wrong in faults.items():
-            samples = extents.origin + np.flatnonzero(is_wrong)
-            episodes = np.searchsorted(extents.firsts, samples, side="right")
+            samples = spans.origin + np.flatnonzero(is_wrong)
+            episodes = np.searchsorted(spans.firsts, samples, side="right")
             _, positions, counts = np.unique(episodes, return_index=True, return_counts=True)
             for sample, count in zip(samples[positions].tolist(), counts.tolist(), strict=True):
-                message = wording.format(abs(ticks[sample - extents.origin]))
+                message = wording.format(abs(ticks[sample - spans.origin]))
                 if count > 1:
                     message += f" ({count:,} times in this episode)"
                 finding = self.findings.placed("time", field, sample, 1, message)

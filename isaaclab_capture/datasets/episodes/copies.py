@@ -26,6 +26,8 @@ class _Fingerprint(NamedTuple):
 
 
 class Copy(NamedTuple):
+    """One of several equal episodes, by its first and last sample."""
+
     first: int
     last: int
     content: _Fingerprint
@@ -46,20 +48,20 @@ class CopyRule(EpisodeRule):
         self._views: dict[FieldPath, HostArray] = {}
         self._has_floats = False
 
-    def follow(self, piece: EpisodeBlock) -> None:
-        pictures = [key for key, spec in piece.stored.items() if is_state(key) and spec.is_picture]
+    def follow(self, batch: EpisodeBlock) -> None:
+        pictures = [key for key, spec in batch.stored.items() if is_state(key) and spec.is_picture]
         # Encoding changes a video's pixels, so pictures tell episodes apart only where no numbers do.
-        observed = piece.states or pictures
-        has_floats = bool(observed) and any(piece.stored[key].is_float for key in observed + piece.actions)
-        starts = np.flatnonzero(np.diff(piece.episodes, prepend=-1)).tolist()
-        for start, stop in pairwise([*starts, len(piece.block)]):
-            if piece.episodes[start] != self._episode:
+        observed = batch.states or pictures
+        has_floats = bool(observed) and any(batch.stored[key].is_float for key in observed + batch.actions)
+        starts = np.flatnonzero(np.diff(batch.episodes, prepend=-1)).tolist()
+        for start, stop in pairwise([*starts, len(batch.block)]):
+            if batch.episodes[start] != self._episode:
                 self._end()
             self._has_floats |= has_floats
-            for key in observed + piece.actions:
-                self._hashes[key].update(piece.block.fields[key][start:stop].tobytes())
-            for key, cells in piece.thumbnails.items():
-                if key not in self._views and piece.block.has(key)[start]:
+            for key in observed + batch.actions:
+                self._hashes[key].update(batch.block.fields[key][start:stop].tobytes())
+            for key, cells in batch.thumbnails.items():
+                if key not in self._views and batch.block.has(key)[start]:
                     self._views[key] = cells[start].astype(np.float16)
 
     def _end(self) -> None:
@@ -68,17 +70,17 @@ class CopyRule(EpisodeRule):
         self._episode += 1
         self._begin()
 
-    def judge(self, extents: EpisodeSpans) -> None:
+    def judge(self, spans: EpisodeSpans) -> None:
         self._end()
         alike = defaultdict(list)
         for episode, fingerprint in enumerate(self._fingerprints):
-            if fingerprint.digest and extents.lengths[episode] >= _FEWEST_STEPS:
-                alike[fingerprint.digest].append(Copy(*extents.span(episode), fingerprint))
+            if fingerprint.digest and spans.lengths[episode] >= _FEWEST_STEPS:
+                alike[fingerprint.digest].append(Copy(*spans.span(episode), fingerprint))
         self._groups += [group for group in alike.values() if len(group) > 1]
 
 
 def report_copies(groups: list[list[Copy]], findings: Findings, advice_at: Callable[[int], str]) -> None:
-    """Of each group, the first that is fit to train on counts as the original."""
+    """Add a finding for each copy. The original of a group is its first episode that is fit to train on."""
     for group in groups:
         original = min(group, key=lambda copy: ("keep", "unchecked", "drop").index(advice_at(copy.first)))
         for first, last, content in (copy for copy in group if copy is not original):

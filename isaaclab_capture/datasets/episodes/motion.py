@@ -29,24 +29,24 @@ _JUMPING_SHARE = 0.5  # of the elements: a reset moves the positions, if not the
 
 
 class _Changes:
-    """The steps of one field."""
+    """How far the elements of one field move from sample to sample."""
 
     def __init__(self) -> None:
         self._steps = PreviousRows()
         self._sums: HostArray = np.zeros(())
         self._count = 0
 
-    def of(self, piece: EpisodeBlock, key: FieldPath) -> tuple[HostArray, Mask]:
+    def of(self, batch: EpisodeBlock, key: FieldPath) -> tuple[HostArray, Mask]:
         """(n,D) float32: how far each element has moved since the sample before; and (n,), whether that is known."""
-        rows = piece.rows(key)
-        earlier, is_step = self._steps.before(piece.episodes, rows, piece.block.has(key))
+        rows = batch.rows(key)
+        earlier, is_step = self._steps.before(batch.episodes, rows, batch.block.has(key))
         changes = np.abs(np.subtract(rows, earlier, dtype=np.result_type(rows, np.float32))).astype(np.float32)
         is_step &= np.isfinite(changes.sum(axis=1))
         changes[~is_step] = 0
         return changes, is_step
 
     def relative(self, changes: HostArray, is_step: Mask) -> HostArray:
-        """Those changes over each element's mean so far, for the (n,d) elements that have moved."""
+        """Divide (n,D) `changes` by each element's mean change so far. Elements that never moved are left out."""
         self._sums = self._sums + changes.sum(axis=0)
         self._count += int(is_step.sum())
         moves = self._sums > 0
@@ -63,7 +63,7 @@ def _is_acting(speeds: HostArray) -> Mask:
 
 
 def _second_fastest(changes: list[HostArray], count: int) -> HostArray:
-    """(n,) float32, among the elements of all the (n,D) `changes`. Of a single element, that one."""
+    """(n,) float32: the second largest among the elements of all (n,D) `changes`, or the only one."""
     if not changes:
         return np.full(count, np.nan, np.float32)
     together = np.concatenate(changes, axis=1)
@@ -85,10 +85,10 @@ class _StaticRun(NamedTuple):
         return bool(is_acting[self.steps].sum() >= _ACTING_SHARE * self.fewest_steps)
 
 
-def _long_static_runs(states: HostArray, extents: EpisodeSpans) -> Iterator[_StaticRun]:
+def _long_static_runs(states: HostArray, spans: EpisodeSpans) -> Iterator[_StaticRun]:
     for start, stop in stretches_of(states == 0, _FEWEST_DEAD_STEPS_OF_A_WHOLE_EPISODE):
         # No step leads to an episode's first sample.
-        steps_of_episode = extents.lengths[extents.episode_of(extents.origin + start)] - 1
+        steps_of_episode = spans.lengths[spans.episode_of(spans.origin + start)] - 1
         run = _StaticRun(slice(start, stop), is_whole_episode=bool(stop - start == steps_of_episode))
         if stop - start >= run.fewest_steps:
             yield run
@@ -108,18 +108,18 @@ class MotionRule(EpisodeRule):
         self._has_float_state = False
         self._has_pictures = False
 
-    def follow(self, piece: EpisodeBlock) -> None:
-        state_speeds, action_speeds, leaps = np.full((3, len(piece.block)), np.nan, np.float32)
-        relative = [np.empty((len(piece.block), 0), np.float32)]
+    def follow(self, batch: EpisodeBlock) -> None:
+        state_speeds, action_speeds, leaps = np.full((3, len(batch.block)), np.nan, np.float32)
+        relative = [np.empty((len(batch.block), 0), np.float32)]
         action_changes = []
-        self._has_pictures |= any(spec.is_picture for spec in piece.stored.values())
-        for key in piece.states + piece.actions:
-            spec = piece.stored[key]
+        self._has_pictures |= any(spec.is_picture for spec in batch.stored.values())
+        for key in batch.states + batch.actions:
+            spec = batch.stored[key]
             field = self._changes[key, spec.shape]
-            changes, is_step = field.of(piece, key)
-            speeds = state_speeds if key in piece.states else action_speeds
+            changes, is_step = field.of(batch, key)
+            speeds = state_speeds if key in batch.states else action_speeds
             np.fmax(speeds, changes.max(axis=1), out=speeds, where=is_step)
-            if key in piece.states:
+            if key in batch.states:
                 self._state_names.add(field_name(key))
                 self._has_float_state |= spec.is_float
                 if spec.is_float:
@@ -132,29 +132,29 @@ class MotionRule(EpisodeRule):
             leaps = np.sort(together, axis=1)[:, rank]
         self._state_speeds.frombytes(state_speeds.tobytes())
         self._action_speeds.frombytes(action_speeds.tobytes())
-        self._second_action_speeds.frombytes(_second_fastest(action_changes, len(piece.block)).tobytes())
+        self._second_action_speeds.frombytes(_second_fastest(action_changes, len(batch.block)).tobytes())
         self._leaps.frombytes(leaps.tobytes())
 
-    def judge(self, extents: EpisodeSpans) -> None:
+    def judge(self, spans: EpisodeSpans) -> None:
         states = np.frombuffer(self._state_speeds, np.float32)
         actions = np.frombuffer(self._action_speeds, np.float32)
         name = min(self._state_names) if len(self._state_names) == 1 else "state"
         if self._has_float_state:
-            self._find_dead(name, states, actions, extents)
-            self._find_jumps(name, extents)
-        self._find_idle(states, actions, extents)
+            self._find_dead(name, states, actions, spans)
+            self._find_jumps(name, spans)
+        self._find_idle(states, actions, spans)
 
-    def _find_dead(self, name: str, states: HostArray, actions: HostArray, extents: EpisodeSpans) -> None:
+    def _find_dead(self, name: str, states: HostArray, actions: HostArray, spans: EpisodeSpans) -> None:
         is_acting = _is_acting(actions)
-        static_runs = [run for run in _long_static_runs(states, extents) if run.is_despite(is_acting)]
+        static_runs = [run for run in _long_static_runs(states, spans) if run.is_despite(is_acting)]
         if not static_runs or not self._follows_elsewhere(states, is_acting, static_runs):
             return
         are_several_acting = _is_acting(np.frombuffer(self._second_action_speeds, np.float32))
         for run in static_runs:
             # One element alone may push in vain, as a gripper does that squeezes an object.
             is_certain = run.is_whole_episode or run.is_despite(are_several_acting)
-            first = extents.origin + run.steps.start - run.is_whole_episode
-            last = extents.origin + run.steps.stop - 1
+            first = spans.origin + run.steps.start - run.is_whole_episode
+            last = spans.origin + run.steps.stop - 1
             acting = "the actions go on" if is_certain else "one element of the action goes on"
             message = f"holds exactly still for {last - first + 1:,} steps, while {acting} changing"
             self.findings.add_span("dead", name, first, last, message, is_certain=is_certain, cause=(name, is_certain))
@@ -168,22 +168,22 @@ class MotionRule(EpisodeRule):
             elsewhere[run.steps] = False
         return bool(np.count_nonzero(states[elsewhere]) >= _RESPONSIVE * elsewhere.sum())
 
-    def _find_idle(self, states: HostArray, actions: HostArray, extents: EpisodeSpans) -> None:
+    def _find_idle(self, states: HostArray, actions: HostArray, spans: EpisodeSpans) -> None:
         is_idle = (actions <= _AT_REST * _moving_speed(actions)) & ~(states > _AT_REST * _moving_speed(states))
         for start, stop in stretches_of(is_idle, _FEWEST_IDLE_STEPS):
-            first = extents.origin + start
-            length = extents.lengths[extents.episode_of(first)]
+            first = spans.origin + start
+            length = spans.lengths[spans.episode_of(first)]
             if stop - start >= min(_IDLE_SHARE * length, _LONG_IDLE_STEPS):
                 message = f"is idle for {stop - start:,} of the episode's {length:,} steps"
-                last = extents.origin + stop - 1
+                last = spans.origin + stop - 1
                 self.findings.add_span("idle", "action", first, last, message, is_certain=False, cause="action")
 
-    def _find_jumps(self, name: str, extents: EpisodeSpans) -> None:
+    def _find_jumps(self, name: str, spans: EpisodeSpans) -> None:
         leaps = np.array(self._leaps, np.float32)
-        leaps[extents.firsts - extents.origin] = np.nan  # so a first step, which sets off from rest, is never lone
+        leaps[spans.firsts - spans.origin] = np.nan  # so a first step, which sets off from rest, is never lone
         found = np.flatnonzero(leaps[:-1] > _JUMP)
         found = found[leaps[found] > _LONE * np.maximum(leaps[found - 1], leaps[found + 1])]
         for position in found.tolist() if len(found) <= _RARE * len(leaps) else ():
-            sample = extents.origin + position
+            sample = spans.origin + position
             message = f"jumps by {leaps[position]:.0f} times its mean step, as at a reset, though no episode ends here"
             self.findings.add_span("jump", name, sample, sample, message, is_certain=False, cause=name)

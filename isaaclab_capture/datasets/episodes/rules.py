@@ -43,14 +43,14 @@ class EpisodeRules:
         episodes = len(self._firsts) - 1 + np.cumsum(starts)
         self._firsts.extend((first + np.flatnonzero(starts)).tolist())
         self._stop = first + len(block)
-        piece = EpisodeBlock(block, episodes, first - self._firsts[0], self._traits)
+        batch = EpisodeBlock(block, episodes, first - self._firsts[0], self._traits)
         with np.errstate(all="ignore"):  # what is not finite has a check of its own
             for rule in self._rules:
-                rule.follow(piece)
+                rule.follow(batch)
 
     def _join_or_begin(self, block: Block, first: int) -> None:
-        piece = EpisodeBlock(block, np.zeros(len(block), np.int64), 0, self._traits)
-        form = {key: piece.stored[key].shape for key in piece.states + piece.actions}
+        batch = EpisodeBlock(block, np.zeros(len(block), np.int64), 0, self._traits)
+        form = {key: batch.stored[key].shape for key in batch.states + batch.actions}
         if form != self._form or first != self._stop:
             self.finish()
             self._form = form
@@ -58,9 +58,9 @@ class EpisodeRules:
 
     def finish(self) -> None:
         firsts = np.array(self._firsts, np.int64)
-        extents = EpisodeSpans(firsts, np.diff(firsts, append=self._stop))
+        spans = EpisodeSpans(firsts, np.diff(firsts, append=self._stop))
         with np.errstate(all="ignore"):
             for rule in self._rules:
-                rule.judge(extents)
+                rule.judge(spans)
         self._rules = []
         self._firsts = array("q")

@@ -14,7 +14,7 @@ from isaaclab_capture.datasets.result import EpisodeRow, Finding, SampleIndex
 from isaaclab_capture.datasets.tracks import Block, FieldPath, Track, any_per_row
 
 _SUCCESS_NAMES = ("success", "is_success", "next.success")
-# These say that what surrounds an episode is wrong, and are mended there.
+# These say that what surrounds an episode is wrong, and are fixed there.
 _NO_REASON_TO_DROP = ("gap", "statistics", "index", "unwritten")
 
 
@@ -81,7 +81,7 @@ class EpisodeTable:
                 findings.add(notice, is_certain=False)
 
     def assign_findings(self, findings: Iterable[Finding], notices: Iterable[Finding]) -> None:
-        """Give each episode those that touch it, in place of any that it had."""
+        """Set each episode's count of findings, its reasons to drop it and its notices, replacing earlier ones."""
         self._filled = [episode for episode in self.episodes if episode.samples]
         self._firsts = [episode.first_sample for episode in self._filled]
         without_samples: defaultdict[tuple[str, str], list[EpisodeRow]] = defaultdict(list)
@@ -119,5 +119,5 @@ class EpisodeTable:
         return self._filled[bisect_right(self._firsts, first) - 1 : bisect_right(self._firsts, last)]
 
     def advice_at(self, sample: int) -> str:
-        """As of the last `blame`."""
+        """The advice for the episode of `sample`, as of the last `assign_findings`."""
         return self._between(sample, sample)[0].advice

@@ -1,4 +1,4 @@
-"""Pictures reduced to their rough layout and colours, and the ways in which those can be spoiled."""
+"""Pictures reduced to their rough layout and colours, and the faults that can be undone on those."""
 
 from collections.abc import Callable
 from functools import cache
@@ -48,6 +48,8 @@ def distance(one: HostArray, other: HostArray) -> float:
 
 
 class ImageFault(NamedTuple):
+    """A way in which a whole picture can be wrong, with the function that undoes it on (...,12,12,3) cells."""
+
     kind: str
     wording: str
     undo: Callable[[HostArray], HostArray]

@@ -36,12 +36,12 @@ class _Field:
         self.not_zero = EpisodeReduction(np.add)
         """The samples that are not all 0."""
         self.moves = EpisodeReduction(np.logical_or)
-        """(D,)."""
+        """(D,): whether each element has moved."""
         self.logarithms = EpisodeReduction(np.add)
-        """Of the samples' sizes, from 1 up."""
+        """The sum of the logarithms of the samples' sizes, with those below 1 taken as 1."""
 
     def add_sizes(self, episodes: Integers, sizes: HostArray) -> None:
-        """Each is (n,)."""
+        """Add the (n,) `sizes` of some samples to the totals of their (n,) `episodes`."""
         self.samples.add(episodes, np.ones(len(sizes), np.int64))
         self.not_zero.add(episodes, (sizes > 0).astype(np.int64))
         self.logarithms.add(episodes, np.log(np.maximum(sizes, 1)))
@@ -53,34 +53,36 @@ def _never_move(elements: dict[int, str]) -> str:
 
 
 class ValueRule(EpisodeRule):
+    """`dead` for a field of zeros, `constant` for a stuck joint, and `spike` for actions in another unit."""
+
     def __init__(self, findings: Findings) -> None:
         super().__init__(findings)
         self._fields: defaultdict[FieldSpec, _Field] = defaultdict(_Field)
         self._action_keys: set[FieldPath] = set()
 
-    def follow(self, piece: EpisodeBlock) -> None:
-        self._action_keys.update(piece.actions)
-        for key in piece.states + piece.actions:
-            if not piece.stored[key].is_float:
+    def follow(self, batch: EpisodeBlock) -> None:
+        self._action_keys.update(batch.actions)
+        for key in batch.states + batch.actions:
+            if not batch.stored[key].is_float:
                 continue
-            field = self._fields[piece.stored[key]]
-            rows, present = piece.rows(key), piece.block.has(key)
+            field = self._fields[batch.stored[key]]
+            rows, present = batch.rows(key), batch.block.has(key)
             sizes = np.abs(rows).max(axis=1).astype(np.float64)
             sizes[~np.isfinite(sizes)] = 1
-            field.add_sizes(piece.episodes[present], sizes[present])
+            field.add_sizes(batch.episodes[present], sizes[present])
             if rows.shape[1] <= _MOST_JOINTS:
-                earlier, is_step = field.steps.before(piece.episodes, rows, present)
-                field.moves.add(piece.episodes[present], ((rows != earlier) & is_step[:, None])[present])
+                earlier, is_step = field.steps.before(batch.episodes, rows, present)
+                field.moves.add(batch.episodes[present], ((rows != earlier) & is_step[:, None])[present])
 
-    def judge(self, extents: EpisodeSpans) -> None:
+    def judge(self, spans: EpisodeSpans) -> None:
         for spec, field in self._fields.items():
-            self._find_zeros(spec, field, extents)
+            self._find_zeros(spec, field, spans)
             if np.prod(spec.shape) <= _MOST_JOINTS:
-                self._find_stuck(spec, field, extents)
+                self._find_stuck(spec, field, spans)
             if spec.role is Role.ACTION:
-                self._find_other_units(spec, field, extents)
+                self._find_other_units(spec, field, spans)
 
-    def _find_zeros(self, spec: FieldSpec, field: _Field, extents: EpisodeSpans) -> None:
+    def _find_zeros(self, spec: FieldSpec, field: _Field, spans: EpisodeSpans) -> None:
         episodes, samples = field.samples.result()
         _, not_zero = field.not_zero.result()
         is_zero = not_zero == 0
@@ -93,43 +95,45 @@ class ValueRule(EpisodeRule):
         is_certain = bool(is_rare and not is_one_control)
         for episode in episodes[is_zero & (samples >= _FEWEST_STEPS)].tolist():
             message = "is all 0 throughout, unlike in other episodes"
-            self.findings.add_span("dead", spec.name, *extents.span(episode), message, is_certain=is_certain)
+            self.findings.add_span("dead", spec.name, *spans.span(episode), message, is_certain=is_certain)
 
-    def _find_stuck(self, spec: FieldSpec, field: _Field, extents: EpisodeSpans) -> None:
+    def _find_stuck(self, spec: FieldSpec, field: _Field, spans: EpisodeSpans) -> None:
         episodes, moves = field.moves.result()
-        is_judged = (extents.lengths[episodes] >= _FEWEST_STEPS) & moves.any(axis=1)
+        is_judged = (spans.lengths[episodes] >= _FEWEST_STEPS) & moves.any(axis=1)
         episodes, moves = episodes[is_judged], moves[is_judged]
         if not len(episodes):
             return
         never = np.asarray(~moves.any(axis=0))
         if never.any() and spec.role is Role.ACTION:  # the `constant` check says so of states
             message = _never_move(name_elements(spec, np.flatnonzero(never).tolist()))
-            self.findings.notice_overall("constant", spec.name, extents.origin, message)
+            self.findings.notice_overall("constant", spec.name, spans.origin, message)
         is_stuck = ~moves & (2 * moves.sum(axis=0) >= len(episodes))
         for position in np.flatnonzero(is_stuck.any(axis=1)):
             elements = name_elements(spec, np.flatnonzero(is_stuck[position]).tolist())
-            first, last = extents.span(int(episodes[position]))
+            first, last = spans.span(int(episodes[position]))
             message = f"{_never_move(elements)} in this episode, unlike in others"
             self.findings.add_span(
                 "constant", spec.name, first, last, message, is_certain=False, elements=elements, cause=spec.name
             )
 
-    def _find_other_units(self, spec: FieldSpec, field: _Field, extents: EpisodeSpans) -> None:
+    def _find_other_units(self, spec: FieldSpec, field: _Field, spans: EpisodeSpans) -> None:
         """The `spike` check learns its scale from the start of each file, which may be such an episode."""
         episodes, samples = field.samples.result()
         sizes = np.exp(field.logarithms.result()[1] / samples)
         usual = np.quantile(sizes, 0.5, method="lower")
         for position in np.flatnonzero(sizes > _OTHER_UNIT * usual):
             message = f"has a size of about {sizes[position]:.3g} throughout, where up to {usual:.3g} is usual"
-            self.findings.add_span("spike", spec.name, *extents.span(int(episodes[position])), message, cause=spec.name)
+            self.findings.add_span("spike", spec.name, *spans.span(int(episodes[position])), message, cause=spec.name)
 
 
 class LengthRule(EpisodeRule):
-    def follow(self, piece: EpisodeBlock) -> None:
-        """The extents say all."""
+    """`odd_length`: an episode is far shorter or longer than the others."""
 
-    def judge(self, extents: EpisodeSpans) -> None:
-        lengths = extents.lengths
+    def follow(self, batch: EpisodeBlock) -> None:
+        """The spans that `judge` is given have all that it needs."""
+
+    def judge(self, spans: EpisodeSpans) -> None:
+        lengths = spans.lengths
         usual = int(np.quantile(lengths, 0.5, method="higher"))
         is_odd = (lengths == 1) & (usual > 1)
         if len(lengths) >= _FEWEST_EPISODES:
@@ -140,5 +144,5 @@ class LengthRule(EpisodeRule):
         for episode in np.flatnonzero(is_odd).tolist():
             steps = "one step" if lengths[episode] == 1 else f"{lengths[episode]:,} steps"
             message = f"has {steps}, where the median is {usual:,}"
-            first, last = extents.span(episode)
+            first, last = spans.span(episode)
             self.findings.add_span("odd_length", "episode", first, last, message, is_certain=False, cause="episode")

@@ -31,7 +31,7 @@ def to_numpy(column: pa.Array | pa.ChunkedArray) -> HostArray:
 
 
 def _as_table(lists: pa.Array) -> HostArray | None:
-    """None unless they hold numbers, and all as many. Lists of text or records agree in length only by chance."""
+    """A column of lists as an (n,width,...) array. None unless all hold numbers, and equally many."""
     extremes = pc.min_max(pc.list_value_length(lists)).as_py()
     width = extremes["max"]
     if width is None or extremes["min"] != width:

@@ -103,7 +103,7 @@ class NpzFormat(DatasetFormat):
         return arrays
 
     def _imitation(self, arrays: dict[str, Slabs], roles: dict[str, str]) -> list[Track]:
-        """`indices` parts the actions. The observations have one more row in each episode."""
+        """Read `imitation`'s layout: `indices` parts the actions, and each episode has one more observation."""
         self.layout = "imitation npz"
         edges = [0, *map(int, arrays.pop("indices").array[:]), len(arrays["acts"])]
         if edges != sorted(edges):
@@ -112,7 +112,7 @@ class NpzFormat(DatasetFormat):
         return split_tracks(self, by_field(arrays, roles), edges, "acts", has_last_states=True, terminated=terminated)
 
     def _dreamer(self, arrays: dict[str, Slabs], roles: dict[str, str]) -> list[Track]:
-        """One episode. Its first row is the reset, so each action and reward lies beside the state that it led to."""
+        """Read Dreamer's layout of one episode. Each action and reward lies beside the state that it led to."""
         self.layout = "Dreamer npz"
         fields: dict[FieldPath, Slabs] = {}
         observed = [name for name in arrays if roles.get(name, "state") == "state" and _is_observed(name)]

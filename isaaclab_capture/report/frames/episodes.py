@@ -1,4 +1,4 @@
-"""One env's episodes, with the steps of each that were captured."""
+"""The captured envs' episodes: their returns and lengths, and the steps of each that were captured."""
 
 import json
 from bisect import bisect_left, bisect_right, insort
@@ -24,6 +24,8 @@ _Key = tuple[int, int]
 
 
 class Outcome(NamedTuple):
+    """How one whole episode went."""
+
     began: int
     """The global step of its reset."""
     number: int
@@ -40,13 +42,13 @@ class _Running(NamedTuple):
 
 
 class Outcomes:
-    """From `episodes.jsonl`. For the steps before that was kept, from the index, where it has all of an episode."""
+    """The outcomes in `episodes.jsonl`. Where a run kept no such log, they are summed from the index's rewards."""
 
     def __init__(self, path: Path, files: CaptureFiles) -> None:
         self.of_env: defaultdict[int | None, list[Outcome]] = defaultdict(list)
-        """Each list only grows."""
+        """The outcomes by env. Each list only grows."""
         self.has_sums = False
-        """Some come from the index, which has only the episodes that were short enough to be captured whole."""
+        """Whether some come from the index, which has only episodes short enough to be captured whole."""
         self.tail = Tail(path, files.output)
         self._files = files
         self._first_logged: int | None = None
@@ -110,7 +112,7 @@ class _Episode:
 
 
 class EnvEpisodes:
-    """Catching up looks only at what is new, and parses a row only for an episode that has no outcome yet."""
+    """One env's episodes. Catching up reads only what is new, and parses a row only for one without an outcome."""
 
     def __init__(self, env: int | None, rows: CapturedRows, outcomes: list[Outcome]) -> None:
         self._env = env
@@ -148,7 +150,7 @@ class EnvEpisodes:
         self._known_rows = len(self._rows)
 
     def _new_stretches(self) -> list[tuple[int, int, range]]:
-        """From the newest back, since a row's step tells where its episode began."""
+        """The (start, number, rows) of episodes in the new rows, newest first: a row's step tells where each began."""
         stretches = []
         last = len(self._rows) - 1
         with self._rows.opened() as row_at:
@@ -174,7 +176,7 @@ class EnvEpisodes:
         return None
 
     def _first_row(self, began: int, last: int) -> int:
-        """Among the new ones. Of several rows at the global step `began`, the last is the reset."""
+        """The first new row of an episode. Of several rows at the global step `began`, the last is the reset."""
         clock = self._rows.clock
         after = bisect_right(clock, began, self._known_rows, last + 1)
         has_reset = after > self._known_rows and clock[after - 1] == began

@@ -46,6 +46,8 @@ def _starts_of(names: list[str], suffixes: tuple[str, ...]) -> list[GridStep]:
 
 
 class FrameFolder:
+    """Lists the files in a folder of frames, and in the folders of its streams."""
+
     def __init__(self, path: Path, files: CaptureFiles) -> None:
         self.path = path
         self.files = files
@@ -67,7 +69,7 @@ class FrameFolder:
             yield names.get(relative, relative), home
 
     def listing(self, folder: Path) -> Listing:
-        """It is read again only once the folder has changed."""
+        """The names in `folder`, which are read again only once it has changed."""
         version = file_version(folder)
         if folder not in self._listings or self._listings[folder][0] != version:
             listing = Listing()
@@ -92,6 +94,6 @@ class FrameFolder:
         return False
 
     def version(self) -> object:
-        """It changes when any frame is added."""
+        """A value that changes whenever a frame is added."""
         paths = [self.path, *self.event_files(), *(home for _, home in self.stream_homes())]
         return list(map(file_version, paths))

@@ -26,7 +26,7 @@ _REMEMBERED_CLIPS = 1024
 
 @dataclass(slots=True)
 class FrameLookup:
-    """A frame of a row. `found` is what a page needs to show it: its address `src`, and its place `at` in a clip."""
+    """A frame to look for. `found` is what a page needs to show it: its address `src`, and `at` in a clip."""
 
     position: int
     row: CapturedRow
@@ -35,6 +35,8 @@ class FrameLookup:
 
 
 class Format(ABC):
+    """Finds frames in the files of one sink."""
+
     name: str
 
     def __init__(self, folder: FrameFolder) -> None:
@@ -48,11 +50,11 @@ class Format(ABC):
 
     @abstractmethod
     def found_frames(self) -> Iterator[FoundFrame]:
-        """All that it has, for a folder without an index."""
+        """Every frame that it has. This stands in for the index of a folder without one."""
 
 
 def _by_window(frames: list[FrameLookup], starts: list[GridStep]) -> dict[GridStep, list[FrameLookup]]:
-    """By the last of the sorted `starts` in its own episode that a frame is not before."""
+    """Group frames by the file that may hold them: the last of the sorted `starts` before each in its episode."""
     windows: dict[GridStep, list[FrameLookup]] = {}
     for frame in frames:
         after = bisect_right(starts, frame.row.place)
@@ -102,7 +104,7 @@ class Clips(Format):
         return _clip_length(self._output.admit(path), file_identity(path))
 
     def _find_in_clip(self, path: Path, first_row: int, frames: list[FrameLookup], rows: CapturedRows) -> None:
-        """A clip has no frame for a step that was dropped, so only the rows can place the ones after it."""
+        """Find each frame's place in a clip. A dropped step has no frame there, so the rows are counted."""
         length = self._length(path)
         address = self._output.file(path)
         wanted = {frame.position: frame for frame in frames}

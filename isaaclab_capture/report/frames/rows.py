@@ -38,6 +38,8 @@ def ending_of(terminated: bool, truncated: bool) -> str:
 
 @dataclass(slots=True)
 class CapturedRow:
+    """One captured reset or step."""
+
     place: GridStep
     global_step: int | None
     views: list[View] = field(default_factory=list)
@@ -46,6 +48,8 @@ class CapturedRow:
 
 
 class CapturedRows(ABC):
+    """The rows of a folder of frames, which are parsed only when they are asked for."""
+
     clock: "array[int]"
     """(N,), never descending: each row's global step or, unless `is_timed`, a count that keeps pace with it."""
     is_timed = True
@@ -62,7 +66,7 @@ class CapturedRows(ABC):
             yield from map(row_at, range(len(self))[start:stop])
 
     def position_of(self, place: GridStep) -> int:
-        """Of the first row that is not before `place`."""
+        """The position of the first row that is not before `place`."""
         with self.opened() as row_at:
             return bisect_left(range(len(self)), place, key=lambda position: row_at(position).place)
 
@@ -82,7 +86,7 @@ def _parse(text: bytes) -> CapturedRow:
 
 
 class IndexedRows(CapturedRows):
-    """Those of `index.jsonl`. It is skimmed once, and a line is parsed only when it is asked for."""
+    """The rows of `index.jsonl`. It is skimmed once, and a line is parsed only when it is asked for."""
 
     def __init__(self, path: Path, files: CaptureFiles) -> None:
         self.clock = array("q")
@@ -133,7 +137,7 @@ class FoundFrame(NamedTuple):
 
 
 class ListedRows(CapturedRows):
-    """Those of frames that no index lists, as Isaac Lab's built-in capture leaves them."""
+    """The rows of frames that no index lists, as Isaac Lab's built-in capture leaves them."""
 
     def __init__(self, found_frames: list[FoundFrame]) -> None:
         self._rows = sorted(_joined(found_frames), key=lambda row: row.place)
@@ -153,7 +157,7 @@ class ListedRows(CapturedRows):
 
 
 def _joined(found_frames: list[FoundFrame]) -> Iterable[CapturedRow]:
-    """Where only events tell of an episode, its first frame is taken for its reset."""
+    """Gather frames into rows. Where only events tell of an episode, its first frame is taken for its reset."""
     began: dict[int, int] = {}
     for _, episode, step, global_step in found_frames:
         if global_step is not None:

@@ -1,4 +1,4 @@
-"""What the player needs of some rows: each env's episodes, and the rows with their pictures, a page at a time."""
+"""A folder's frames for the player: each env's episodes, and the rows with their pictures, a page at a time."""
 
 from collections import Counter
 from functools import partial
@@ -37,7 +37,7 @@ def is_logged(summary: JsonObject) -> bool:
 
 
 class FrameSequence:
-    """`name` sets its addresses apart."""
+    """Rows that are played one after another. `name` is part of each of their addresses."""
 
     def __init__(self, name: str, rows: CapturedRows, folder: FrameFolder, outcomes: Outcomes) -> None:
         self.rows = rows
@@ -52,7 +52,7 @@ class FrameSequence:
 
     @property
     def counts(self) -> Counter[str]:
-        """The frames of the pages that have been made: by the format that has them, or by why none does."""
+        """How many frames of the pages so far each format has, and how many are missing for each reason."""
         return sum(self._counts.values(), Counter())
 
     def outline(self, summary: JsonObject) -> JsonObject:
@@ -79,7 +79,7 @@ class FrameSequence:
         }
 
     def _pages_to_recheck(self) -> list[int]:
-        """Those that lacked a file which may have been finished since, or just as it was looked for."""
+        """The pages that lacked a file which may have been finished since, or just as it was looked for."""
         newest = max(self._counts, default=0)
         return [
             number
@@ -149,7 +149,7 @@ class FrameSequence:
 
 
 class CapturedFrames:
-    """`name` sets its addresses apart."""
+    """Follows a folder of frames as it grows. `name` is part of each of its addresses."""
 
     def __init__(self, path: Path, files: CaptureFiles, name: str) -> None:
         self.index = IndexedRows(path / INDEX_FILE, files)
@@ -185,7 +185,7 @@ class CapturedFrames:
         return sequences
 
     def _list_unindexed(self) -> None:
-        """Isaac Lab's built-in capture keeps no index, and a run may go on in its folder."""
+        """List frames from before the index. Isaac Lab's capture keeps none, and a run may go on in its folder."""
         first_indexed = next(self.index.read(0, 1)).place[0] if len(self.index) else None
         version = first_indexed or self._folder.version()
         if version == self._listed_version:

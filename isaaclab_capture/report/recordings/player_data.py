@@ -22,7 +22,7 @@ _LEAST_SCALE = 1e-3  # below it, a resting value's noise would pass for a leap
 
 
 class Kind(IntEnum):
-    """In the order in which they are listed."""
+    """What a field of a recording is, in the order in which the player lists them."""
 
     REWARD = 0
     REWARD_TERM = 1
@@ -63,11 +63,11 @@ class Numbers:
 
     @property
     def flat(self) -> Floats:
-        """(T,V,D)."""
+        """The values as (T,V,D)."""
         return self.values.reshape(*self.values.shape[:2], -1)
 
     def index_text(self, element: int) -> str:
-        """As in an incident's message: `[3, 1]`, or nothing for a scalar."""
+        """An element's index as an incident's message has it: `[3, 1]`, or nothing for a scalar."""
         return str([int(index) for index in np.unravel_index(element, self.shape)]) if self.shape else ""
 
     def key(self, element: int) -> str:
@@ -77,7 +77,7 @@ class Numbers:
         return self.names[element] if len(self.names) == self.flat.shape[2] else ""
 
     def title(self, element: int) -> str:
-        """In the words of an incident's message."""
+        """An element's name, in the words of an incident's message."""
         name = self.name(element)
         if self.kind in (Kind.ACTION, Kind.OBSERVATION):  # whose elements are named after their terms
             return f"{self.key(element)} {name}".rstrip()
@@ -118,7 +118,7 @@ class Offender(NamedTuple):
 
 
 def in_words(path: str) -> str:
-    """Such as "reward term alive" for `terms/reward/alive`."""
+    """A field's path in words, such as "reward term alive" for `terms/reward/alive`."""
     for group, words in _TERM_GROUPS.items():
         if path.startswith(f"{group}/"):
             return f"{words} {path.removeprefix(f'{group}/')}"
@@ -126,7 +126,7 @@ def in_words(path: str) -> str:
 
 
 def flat_element(field: Numbers, index: Sequence[int] | None) -> int | None:
-    """None if `index` names none of the field's elements."""
+    """The position of `index` among the field's flattened elements, or None if it names none."""
     if field.flat.shape[2] == 1:
         return 0
     if index and len(index) == len(field.shape) and all(0 <= i < n for i, n in zip(index, field.shape, strict=True)):
@@ -154,7 +154,7 @@ def _group(field: Numbers, shown: int) -> str:
 
 
 def _first_plotted(fields: list[Numbers], departures: dict[str, Floats]) -> Iterator[str]:
-    """Of each kind, the elements that have moved most, in their stored order."""
+    """The keys to plot at first: of each kind, the elements that have moved most, in their stored order."""
     kinds = {field.kind for field in fields}
     for kind, (count, better) in _PLOTTED.items():
         if better in kinds:

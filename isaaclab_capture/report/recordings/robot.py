@@ -41,7 +41,7 @@ def _described(parts: Sequence[ColouredMesh]) -> list[JsonObject]:
 
 
 class RecordedRobot:
-    """That of the steps file at `path`, if it has one. Shapes are published once for all of a run's recordings."""
+    """The robot of the steps file at `path`, if it has one. All of a run's recordings share its shapes."""
 
     def __init__(self, path: Path, files: CaptureFiles) -> None:
         self._path = path
@@ -76,7 +76,7 @@ class RecordedRobot:
         return encode_png(RobotPainter(playback).paint(len(playback.position) - 1)) if playback else None
 
     def describe(self, columns: Sequence[int], row: int, offenders: Sequence[str]) -> JsonObject | None:
-        """For the envs at `columns`, each with the label of its offending element. `row` is where that shows."""
+        """The 3D view's data for the envs at `columns`. `offenders` label their bad elements, which show at `row`."""
         try:
             if (opened := self._open()) is None:
                 return None

@@ -41,7 +41,7 @@ class Flagged:
 
 
 class SampleRecorder:
-    """Pictures are named by their contents, since the recordings of neighbouring samples share most."""
+    """Makes recordings of samples. Pictures are named by their contents, since neighbours share most."""
 
     def __init__(self, result: CheckResult, reader: SampleReader, output: Output, source: str, *, bgr: bool) -> None:
         self._result = result
@@ -78,7 +78,7 @@ class SampleRecorder:
         return recording, samples
 
     def _stretches(self, flagged: Flagged) -> list[range]:
-        """Within the episode, but for the one before a stale first frame. The middle of a long finding is left out."""
+        """The samples to show: the fault's, without the middle of a long one, and those around it in its episode."""
         first, last = flagged.samples[0], flagged.samples[-1]
         shared = 1 if flagged.kind == "stale_reset" else 2  # parts of a place: its file, and its episode
         start, stop = first, last + 1

@@ -55,7 +55,7 @@ class ShownFault:
 
 
 def _rows_with(stored: StoredSteps, path: str, kind: Kind) -> Mask:
-    """A reset has no action and no reward, and a step that raised has only its action."""
+    """(T,): the rows that have a field. A reset has no action or reward, and a step that raised only its action."""
     present = stored.is_step if kind is Kind.ACTION else stored.has_result
     if kind not in (Kind.STATE, Kind.OBSERVATION):
         present = present & stored.is_step
@@ -99,7 +99,7 @@ def _places(steps: list[int]) -> list[float]:
 
 
 class StoredRecording:
-    """Of an incident, along the steps of training. Without a `fault`, of an ending, along those of its episode."""
+    """The steps file of an incident, along the steps of training, or without a `fault` of an ending."""
 
     def __init__(self, path: Path, files: CaptureFiles, fault: ShownFault | None) -> None:
         self._path = path
@@ -166,7 +166,7 @@ class StoredRecording:
         return nearest + int(next(pictured, np.ones(1)).argmax())
 
     def _last_informative_row(self, count: int, marked: int) -> int:
-        """A spike is marked where it began to build up. After a NaN, soon everything is."""
+        """The last row that shows what moved: a spike builds up after its mark, and a NaN soon spreads to all."""
         return count - 1 if self._fault is not None and self._fault.kind == "spike" else marked
 
     def _offender(self, fields: list[Numbers]) -> Offender | None:
@@ -210,7 +210,7 @@ class StoredRecording:
                 row["frames"] += held
 
     def _frames(self, stored: StoredSteps, number: int, row: int, columns: list[int], tone: Tone) -> list[JsonObject]:
-        """One for each env, all cut from one picture. Depth has its own range in each, as in a capture."""
+        """A frame for each env, all cut from one picture. Depth has its own range in each, as in a capture."""
         stream = stored.streams[number]
         reading = self._files.steps.painter(self._path, number).read(row, columns)
         # In other streams, values that are not finite are mostly the sky of a depth image.

@@ -31,7 +31,7 @@ def _assets(scene: Any) -> dict[str, Any]:
 
 
 def body_poses(scene: Any) -> dict[str, Array]:
-    """By asset, its own (N,b,7) buffer."""
+    """Each asset's own (N,b,7) buffer of positions and quaternions."""
     poses = {}
     for name, asset in _assets(scene).items():
         own = getattr(asset.data, "body_link_pose_w", None)
@@ -74,7 +74,7 @@ def _is_under(prim: Prim, pattern: str) -> bool:
 
 
 def _bodies(scene: Any) -> Iterator[_Body]:
-    """In the order of `body_poses`."""
+    """The scene's rigid bodies, in the order of `body_poses`."""
     for name, asset in _assets(scene).items():
         if name in scene.rigid_object_collections:
             yield from (_Body(f"{name}/{key}", each.prim_path, None) for key, each in asset.cfg.rigid_objects.items())
@@ -154,7 +154,7 @@ class _Stage:
                     yield replace(shape, colour=(*self._colour(prim), 1))
 
     def _frame(self, prim: Prim) -> tuple[int, HostArray]:
-        """Its body, and its (4,4) place in that body's frame, which has no scale."""
+        """A prim's body, and its (4,4) place in that body's frame, which has no scale."""
         ancestor = prim
         while not ancestor.IsPseudoRoot():
             path = str(ancestor.GetPath())
@@ -216,7 +216,7 @@ def _is_picture_of_ground(shape: Shape, heights: list[float]) -> bool:
 
 
 def read_scene(env: Any) -> Scene | None:
-    """None for an env without a stage, or without rigid bodies."""
+    """The env's scene, or None if it has no stage or no rigid bodies."""
     usd_stage = getattr(getattr(env, "sim", None), "stage", None)
     if usd_stage is None or not _assets(env.scene):
         return None

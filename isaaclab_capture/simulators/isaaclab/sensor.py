@@ -103,7 +103,7 @@ def renders_ahead(sensor: Sensor) -> bool:
 
 
 def _as_tensor(values: Array) -> torch.Tensor:
-    """`torch.as_tensor` alone would move it to the program's default device."""
+    """A tensor on the values' own device. `torch.as_tensor` alone would move them to the default one."""
     return values if isinstance(values, torch.Tensor) else torch.as_tensor(values, device="cpu")
 
 

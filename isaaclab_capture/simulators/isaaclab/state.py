@@ -1,4 +1,4 @@
-"""The state of an Isaac Lab env: reading it, naming it and putting it back."""
+"""The state of an Isaac Lab env: reading it, naming it and putting it back; and its actuators' efforts."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -65,7 +65,7 @@ class SceneState:
         env.sim.forward()
 
     def _buffers(self) -> Iterator[tuple[str, torch.Tensor]]:
-        """The env's own."""
+        """The env's own tensors beside the scene's state: the drives' targets, commands and counters."""
         env = self._env
         for name, articulation in env.scene.articulations.items():
             position, velocity = _targets_of(articulation)
@@ -81,7 +81,7 @@ class SceneState:
         yield "episode_length", env.episode_length_buf
 
     def commands(self) -> dict[str, torch.Tensor]:
-        """By their paths. A direct env that follows the ANYmal task keeps its own in `_commands`."""
+        """The commands by their paths. A direct env that follows the ANYmal task keeps its own in `_commands`."""
         env = self._env
         own = vars(env).get("_commands")
         if isinstance(own, torch.Tensor) and own.shape[:1] == (env.num_envs,):

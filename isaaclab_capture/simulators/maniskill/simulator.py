@@ -73,7 +73,10 @@ def _followed(env: Any, hook: Callable[[Any], None]) -> AbstractContextManager[N
 
 
 class EndingWatch:
-    """`task` is the raw env, and `wrapped` the same with the wrappers that add a time limit or ignore its verdicts."""
+    """Notes what ends episodes, which a task says only in its step's `info`, and a reset then replaces.
+
+    `task` is the raw env, and `wrapped` the same with the wrappers that add a time limit or ignore its verdicts.
+    """
 
     def __init__(self, task: Any, wrapped: Any) -> None:
         self._task = task

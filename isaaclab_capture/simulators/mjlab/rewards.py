@@ -17,7 +17,7 @@ _SEES_EACH_TERM = "_check_term_shape"
 
 
 class WatchedManagers(Managers):
-    """Its reward terms are those of the latest step that was watched."""
+    """Managers whose reward terms are noted as they are computed, in the latest step that was watched."""
 
     def __init__(self, env: Any) -> None:
         super().__init__(env)

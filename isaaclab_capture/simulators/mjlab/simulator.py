@@ -1,4 +1,4 @@
-"""mjlab as a `Simulator`."""
+"""mjlab as a `Simulator`: its state, and its cameras, which render at every step, so reading one changes nothing."""
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
@@ -20,13 +20,11 @@ from isaaclab_capture.simulators.layers import derives_from
 from isaaclab_capture.simulators.managers import COMMAND_TERMS, command_tensors, tensors_of
 from isaaclab_capture.simulators.mjlab.rewards import WatchedManagers
 from isaaclab_capture.simulators.mjlab.scene import RandomisedScene
-from isaaclab_capture.simulators.mujoco_scene import element_names
+from isaaclab_capture.simulators.mujoco_scene import element_names, state_fields
 from isaaclab_capture.simulators.resets import reset_mask
 
 SENSORS = "sensors/"
 
-# Each with the model's count of its elements. On a CPU, mjlab raises when it is asked for an empty array of vectors.
-_PHYSICS = {"qpos": "nq", "qvel": "nv", "act": "na", "mocap_pos": "nmocap", "mocap_quat": "nmocap"}
 _TRAINING_STEP = "common_step_counter"  # which curricula go by
 
 _GEOM = 5  # MuJoCo's mjOBJ_GEOM
@@ -43,7 +41,7 @@ def state_of(env: Any) -> dict[str, Array]:
 
 
 def _buffers(env: Any) -> dict[str, torch.Tensor]:
-    present = (name for name, count in _PHYSICS.items() if getattr(env.sim.mj_model, count))
+    present = state_fields(env.sim.mj_model)  # on a CPU, mjlab raises when it is asked for an empty one
     buffers = {name: getattr(env.sim.data, name)[:] for name in present}  # indexing takes a tensor out of its proxy
     buffers["episode_length"] = env.episode_length_buf
     buffers["action"] = env.action_manager.action
@@ -55,7 +53,7 @@ def _buffers(env: Any) -> dict[str, torch.Tensor]:
 
 
 def command_paths(env: Any) -> list[str]:
-    """Those in the state that hold a term's command. One that a term joins whenever it is asked has none."""
+    """The paths in the state that hold a term's command. A command that is joined on request has none."""
     manager = env.command_manager
     commands = [manager.get_command(name) for name in manager.active_terms]
     return [path for path, tensor in command_tensors(env).items() if any(tensor is command for command in commands)]
@@ -146,7 +144,7 @@ class MjlabSimulator(Simulator):
 
     @cached_property
     def _announces_resets(self) -> bool:
-        """If not, the state at an episode's end would be taken from the next one."""
+        """Whether a hook can run before a reset. Without one, an episode's last state would be the next one's."""
         if hasattr(getattr(self.env, "recorder_manager", None), _BEFORE_RESET):
             return True
         warn(f"Capture goes on without the simulator's state, as this mjlab has no recorder_manager.{_BEFORE_RESET}.")

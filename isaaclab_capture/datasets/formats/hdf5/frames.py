@@ -75,7 +75,7 @@ class _FrameEpisode(SampleGroups):
     """A sample is one frame, with the following frame's image as its `next_state`."""
 
     def count(self) -> int:
-        """A last frame with no action or reward only shows where the one before it led."""
+        """The number of samples. A last frame with no action or reward only shows where the one before led."""
         last = subgroup(self._hdf5.file, self._names[-1])
         acts = last is not None and any(is_action((name,)) or name.startswith("reward") for name in names_in(last))
         return len(self._names) - (not acts)

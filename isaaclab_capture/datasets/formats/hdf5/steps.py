@@ -42,7 +42,7 @@ class _StoredField:
     present: Mask
     """(T,)."""
     path: FieldPath
-    """In a sample."""
+    """Where a sample has it."""
 
 
 def _stored_fields(stored: StoredSteps) -> Iterator[_StoredField]:
@@ -72,7 +72,7 @@ class _StepsLayout:
         self._follows_a_row = np.concatenate([[False], np.diff(stored.global_steps) == 1])
 
     def tracks(self) -> Iterator[Track]:
-        """One for each stretch of one env's episode that no reset row or gap interrupts."""
+        """A track for each stretch of one env's episode that no reset row or gap interrupts."""
         stored = self._stored
         done = stored.terminated | stored.truncated
         for env, env_id in enumerate(stored.env_ids.tolist()):

@@ -16,13 +16,15 @@ from isaaclab_capture.datasets.tracks import BlockReader, FieldPath, Track, fiel
 
 
 class RecognisedLayout(NamedTuple):
+    """The name of a file's layout, and the file's samples as that layout reads them."""
+
     name: str
     tracks: list[Track]
     rollout: RecordedRollout | None = None
 
 
 def _arrays_under(hdf5: Hdf5File, group: h5py.Group, path: str, schema: Schema) -> Arrays:
-    """For counting. Their faults are met again when the track is read."""
+    """The arrays under `path`, for counting their rows. Their faults are reported later, when the track is read."""
     known = len(hdf5.dataset.problems)
     node = resolve(group, path)
     leaves: dict[FieldPath, Node | str] = dict(hdf5.walk(node)) if isinstance(node, h5py.Group) else {(): node}

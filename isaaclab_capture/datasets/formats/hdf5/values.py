@@ -87,7 +87,7 @@ class _Rows:
 
 
 def slabs_of(name: str, dataset: h5py.Dataset, *, rows: int | None = None, env: int | None = None) -> Slabs:
-    """`rows` is how many will be read, if not all."""
+    """A reader of a dataset, or of one `env` of it. `rows` is how many will be read, if not all."""
     slabs = Slabs(name, _Rows(dataset, env), dataset.chunks[0] if dataset.chunks else 1, _MAX_SLAB_BYTES)
     check_stored(dataset, rows)
     return slabs

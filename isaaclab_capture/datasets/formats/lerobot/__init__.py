@@ -21,7 +21,7 @@ class LeRobotFormat(DatasetFormat):
 
     @classmethod
     def recognises(cls, path: Path) -> bool:
-        """One that has lost its metadata is still known by its tables, so that it isn't passed over."""
+        """A dataset that has lost its metadata is still known by its tables, so that it isn't passed over."""
         return (path / INFO_FILE).is_file() or any(path.glob("data/chunk-[0-9]*/*.parquet"))
 
     @classmethod

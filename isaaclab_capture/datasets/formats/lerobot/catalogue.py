@@ -35,12 +35,14 @@ class VideoSegment:
 
 @dataclass(frozen=True)
 class EpisodeEntry:
+    """What the metadata says of one episode."""
+
     number: int
     length: int | None
     """None if the metadata doesn't list the episode."""
     table: str
     clips: dict[str, VideoSegment]
-    """By the name of the feature."""
+    """Its part of each camera's video, by the feature's name."""
     indices: range | None = None
     """What its `index` column should hold, where the loader finds the rows by that."""
 

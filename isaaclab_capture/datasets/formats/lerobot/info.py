@@ -27,12 +27,12 @@ _PLACEHOLDER = re.compile(r"\{(\w+)(?::(0?[0-9]?d))?\}")  # str.format would als
 
 
 def _flat_name(name: str) -> str:
-    """That of a feature which is no observation."""
+    """The field's name for a feature that is no observation, such as `reward` for `next.reward`."""
     return name.replace(".", "_", 1) if name.startswith("action.") else _ROLES.get(name, name)
 
 
 def _key_of(name: str, features: Collection[str], *, is_depth: bool, is_picture: bool) -> FieldPath:
-    """No two of the `features` get one key, and none gets that of a group, as `state` and `next_state` are."""
+    """The path of a feature in a sample. No two `features` get the same, and none gets that of a group."""
     if is_depth and not has_word(name, DEPTH_WORDS):
         return "state", name, "depth"  # the checks know depth by its name
     if name.startswith("observation") or name == "state" or is_picture:
@@ -44,7 +44,7 @@ def _key_of(name: str, features: Collection[str], *, is_depth: bool, is_picture:
 
 
 def _names_of(names: object) -> tuple[str, ...]:
-    """They may be a list, a list in a list, or lists in a dict."""
+    """The names of a feature's elements, which are stored as a list, a list in a list, or lists in a dict."""
     if isinstance(names, dict):
         is_by_position = all(isinstance(value, int) for value in names.values())
         return tuple(sorted(names, key=names.__getitem__)) if is_by_position else _names_of(list(names.values()))
@@ -55,6 +55,8 @@ def _names_of(names: object) -> tuple[str, ...]:
 
 @dataclass(frozen=True)
 class Feature:
+    """One column or camera that `meta/info.json` declares."""
+
     name: str
     key: FieldPath
     dtype: str

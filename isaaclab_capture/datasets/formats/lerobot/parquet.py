@@ -78,7 +78,7 @@ class Cursor:
 def check_table(
     dataset: DatasetFormat, info: Info, entry: EpisodeEntry, columns: Mapping[str, HostArray], tasks: set[int]
 ) -> None:
-    """`columns` are those that hold no pictures, (T,...) each."""
+    """Flag where an episode's (T,...) `columns`, which hold no pictures, disagree with the metadata."""
     for name, values in columns.items():
         feature = info.features.get(name)
         if feature is not None and is_numeric(values) and math.prod(values.shape[1:]) != math.prod(feature.shape):
@@ -111,7 +111,7 @@ def _check_numbering(dataset: DatasetFormat, entry: EpisodeEntry, scalars: Mappi
 
 
 def _check_drift(dataset: DatasetFormat, info: Info, times: HostArray) -> None:
-    """A step that is off by half a frame is found in every format. Here smaller errors, or a wrong start, add up."""
+    """Flag timestamps that drift from the frame rate. A single step that is off is left to the `time` rule."""
     errors = times.astype(np.float64) - np.arange(len(times)) / info.fps
     if (np.abs(np.diff(errors)) * info.fps >= OFF_RATE).any():
         return

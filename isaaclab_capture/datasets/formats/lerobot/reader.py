@@ -122,7 +122,7 @@ class LeRobotReader:
         return Track(len(rows), partial(self._open, entry, rows), "step {}".format, name, startup=entry.number == 0)
 
     def _check_totals(self, entries: list[EpisodeEntry], tracks: list[Track]) -> None:
-        """Against what is listed, so that a missing file is not reported twice."""
+        """Compare the stated totals with the listed episodes, so that a missing file is not reported twice."""
         lengths = [entry.length or track.length for entry, track in zip(entries, tracks, strict=True)]
         self._expected_rows = sum(lengths)
         totals = {

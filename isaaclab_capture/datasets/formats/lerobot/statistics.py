@@ -38,6 +38,8 @@ _LINES = 32  # of each frame, which give its mean colour
 
 
 class Figures(NamedTuple):
+    """The statistics that one metadata file stores."""
+
     file: str
     by_feature: JsonObject
     """Such as `{"action": {"mean": [...]}}`. Empty if none are stored."""
@@ -103,7 +105,7 @@ class StoredStatistics:
 
 
 class Moments:
-    """Of each of a feature's D elements, or of a picture's channels."""
+    """The running mean, deviation and extremes of each of a feature's D elements, or of a picture's channels."""
 
     def __init__(self) -> None:
         self.count = 0
@@ -153,7 +155,7 @@ def _bounds(figures: Mapping[str, Floats]) -> Iterator[tuple[str, Floats, Floats
 
 
 def _disagreements(feature: Feature, moments: Moments, stored: Mapping[str, object]) -> dict[int, str]:
-    """By element, the first of the `stored` figures that is wrong."""
+    """Compare the `stored` figures with the data. For each wrong element, says which figure is wrong first."""
     figures = moments.figures()
     size = np.maximum(np.abs(figures["min"]), np.abs(figures["max"]))
     tolerance = _OF_SPREAD * figures["std"] + _OF_SIZE * size + _OF_NOTHING
@@ -255,7 +257,7 @@ class StatisticsCheck:
         self._of_episode.clear()
 
     def end_dataset(self, length: int, episodes: ReadEpisodes) -> None:
-        """`length` is the number of rows that the metadata has for all episodes."""
+        """Compare the statistics of the whole dataset, for which the metadata lists `length` rows."""
         stored = self._stored.of_all()
         for feature, wrong in _compare(self._of_all, stored, length, needed=self._needed):
             remedy = "Run LeRobot's `recompute_stats`" if self._is_version_3 else "Compute the statistics again"

@@ -40,7 +40,7 @@ def _depths(feature: Feature) -> HostArray:
 
 
 class Video:
-    """Reads fastest in order. A frame's number is its time by the frame rate, which is how LeRobot finds it."""
+    """One MP4 file, read fastest in order. A frame's number is its time by the frame rate, as in LeRobot."""
 
     def __init__(self, path: Path, fps: float, depths: HostArray | None, enough_pixels: int | None) -> None:
         try:
@@ -58,7 +58,7 @@ class Video:
         self._reformatter = VideoReformatter()
         self.stated_frames = self._stream.frames
         self.timed_frames = max(self.stated_frames, round((self._stream.duration or 0) * self._frames_per_tick))
-        """More than those, if it keeps the times of frames that were lost."""
+        """The frames that its duration covers: more than `stated_frames`, if some were lost."""
         self.rate = float(self._stream.guessed_rate or fps)
         self.full_shape = self._stream.height, self._stream.width, 3 if depths is None else 1
         check_sample_size(path.name, math.prod(self.full_shape))
@@ -125,7 +125,7 @@ class Video:
 
 
 class _SegmentColumn:
-    """Each of `checks` is given a first row and the times of the frames from there, until it has found a fault."""
+    """An episode's frames as a column. Each of `checks` gets the times of what is read, until it finds a fault."""
 
     def __init__(self, video: Video, frames: range, checks: list[Callable[[int, Floats], bool]]) -> None:
         self.row_bytes = video.row_bytes
@@ -141,7 +141,7 @@ class _SegmentColumn:
 
 
 class CameraVideos:
-    """Keeps the last file open, since the following episode may lie in it too."""
+    """The videos of one camera. The last file stays open, since the following episode may lie in it too."""
 
     def __init__(self, dataset: DatasetFormat, feature: Feature, fps: float, entries: Iterable[EpisodeEntry]) -> None:
         self._dataset = dataset
@@ -152,7 +152,7 @@ class CameraVideos:
         self._video: Video | None = None
         self._last_clip = VideoSegment("", 0, 0)
         self._ends: dict[str, float] = {}
-        """Of each shared file: where the metadata has its last episode end."""
+        """For each shared file, where the metadata has its last episode end."""
         for clip in (entry.clips[feature.name] for entry in entries if entry.clips):
             self._ends[clip.file] = max(self._ends.get(clip.file, 0), clip.end or 0)
 

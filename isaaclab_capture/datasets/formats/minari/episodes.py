@@ -27,7 +27,7 @@ _ROLES = {
 
 
 def _shapes(key: FieldPath, space: JsonObject) -> Iterator[tuple[FieldPath, tuple[int, ...]]]:
-    """Of the boxes in a serialised space, since the tables hold them flat."""
+    """The shape of each box in a serialised space, which is needed since the tables hold them flat."""
     parts = space.get("subspaces", {})
     for name, part in parts.items() if isinstance(parts, dict) else enumerate(parts):
         yield from _shapes((*key, str(name)), part)

@@ -23,7 +23,7 @@ _NOT_OBSERVED = ("success", "is_success")
 
 
 def _fields_of(arrays: dict[str, Slabs]) -> dict[FieldPath, Slabs]:
-    """All that is no action or outcome is an observation."""
+    """The arrays by field. Whatever is no action, outcome or timestamp is taken for an observation."""
     roles = {name: role for name, role in usual_roles(arrays).items() if role not in ("state", "next_state")}
     fields = {}
     for name, slabs in arrays.items():
