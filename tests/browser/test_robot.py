@@ -125,7 +125,7 @@ def test_a_damaged_scene_is_named_once_and_the_plots_remain(page, carts, tmp_pat
     run = shutil.copytree(carts, tmp_path / "run")
     (scene,) = run.glob("scenes/*")
     scene.write_bytes(scene.read_bytes()[:2000])
-    assert [name for name, _ in report(run).ranks[0].unreadable] == [scene.name]
+    assert [name for name, _ in report(run).captures[0].unreadable] == [scene.name]
     visit(page, run, f"{BEST}&step=10")
     assert text(page, ".robot .notice").startswith("The robot can't be shown, since its scene can't be read")
     assert lanes(page)["reward"] == "1.1"

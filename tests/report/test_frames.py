@@ -58,7 +58,7 @@ def test_every_step_has_its_exact_picture(tmp_path, formats):
 @pytest.mark.parametrize("formats", ["file,tensorboard,hdf5", "video,tensorboard,hdf5"])
 def test_what_a_browser_can_show_is_not_copied(tmp_path, formats):
     capture(tmp_path, format=formats)
-    assert report(tmp_path).ranks[0].frames == 13
+    assert report(tmp_path).captures[0].frames == 13
     assert not [path for path in (tmp_path / "report").rglob("*") if path.suffix in (".png", ".mp4")]
 
 
@@ -129,7 +129,7 @@ def test_a_damaged_file_costs_only_its_own_frames(tmp_path):
         index.write('{"note": 1}\n[]\n')
     made = report(tmp_path)
     assert colours(made.page) == [None if 5 <= colour[1] < 10 else colour for colour in expected(12)]
-    assert [name for name, _ in made.ranks[0].unreadable] == ["index.jsonl", "episode_00002_step_00000000.hdf5"]
+    assert [name for name, _ in made.captures[0].unreadable] == ["index.jsonl", "episode_00002_step_00000000.hdf5"]
     assert "episode_00002_step_00000000.hdf5 unreadable" in left_out(made.page)
 
 
@@ -174,7 +174,7 @@ def test_frames_whose_index_is_gone_are_still_found(tmp_path, formats):
     capture(tmp_path, format=formats)
     (tmp_path / FRAMES / "index.jsonl").unlink()
     made = report(tmp_path)
-    assert made.ranks[0].frames == 13
+    assert made.captures[0].frames == 13
     assert [episode["spans"][0][1] for episode in read_episodes(made.page)] == [5, 5, 3]
 
 
