@@ -31,7 +31,7 @@ class _Sample(NamedTuple):
     is_shown: Mask
     still_since: Integers
     projections: HostArray
-    """(N,8)."""
+    """(N,8): random projections of each env's sketch."""
 
 
 @cache

@@ -180,7 +180,7 @@ class Window:
     ended: Ended | None = None
     """In a live run, the whole episodes that have ended in these rows."""
     motors: Sequence[MotorCounts] = ()
-    """In a live run, for a few of all steps."""
+    """In a live run, the motors' counts at a few of its steps."""
 
     def __len__(self) -> int:
         return len(self.steps)

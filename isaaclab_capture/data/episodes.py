@@ -60,7 +60,7 @@ class Ended:
     terminated: Mask
     truncated: Mask
     terms: dict[str, Mask]
-    """By termination term."""
+    """The flags of each termination term."""
 
     def __len__(self) -> int:
         return len(self.envs)

@@ -44,7 +44,7 @@ class Role(Enum):
     APPLIED_ACTION = "applied_action"
     """This and those below are vectors that a live run's `terms` are joined into."""
     SIMULATOR_STATE = "simulator_state"
-    """From before the reset, at a step that ends an episode."""
+    """At a step that ends an episode, it is the state from before the reset."""
     REWARD_TERMS = "reward_terms"
     TERMINATION_TERMS = "termination_terms"
 

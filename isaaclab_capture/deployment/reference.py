@@ -44,7 +44,7 @@ class Reference:
     age: Integers
     """(S,): how many of the steps before each one lead up to it without a break."""
     terms: tuple[Term, ...]
-    """Of the observation, or none if the task names none."""
+    """The observation's terms, or none if the task names none."""
     action_names: tuple[str, ...]
     time_step: float | None
     default_pose: dict[str, float]

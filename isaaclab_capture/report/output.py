@@ -46,7 +46,7 @@ class Page(NamedTuple):
     items: list[object]
     has_more: bool
     is_settled: bool
-    """It will stay as it is while the run goes on."""
+    """Whether the page will stay as it is while the run goes on, so that a browser may keep it."""
 
 
 class Output(ABC):

@@ -24,7 +24,7 @@ class SensorReading:
     outputs: Mapping[str, object]
     """By data type, such as `rgb`: an (N,H,W,C) or (N,H,W) tensor or array, or None if it has no image yet."""
     labels: Mapping[str, Labels] = field(default_factory=dict)
-    """By data type."""
+    """By data type, what each id of a segmentation stands for."""
 
 
 class UnreadableSensor(Exception):

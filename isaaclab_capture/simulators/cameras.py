@@ -21,7 +21,7 @@ class Image(NamedTuple):
     values: Array
     """(N, *spec.shape)."""
     labels: Mapping[str, Labels] | None = None
-    """Those of the camera, by data type."""
+    """The camera's segmentation labels, by data type."""
     env_ids: tuple[int, ...] | None = None
     """Set if `values` is a copy that holds only these envs."""
 

@@ -15,7 +15,7 @@ class Target:
     """An env's size, its way of resetting, and its simulator."""
 
     env: object
-    """With all the wrappers that lie beneath capture."""
+    """The env, with all the wrappers that lie beneath capture."""
     num_envs: int
     autoreset: Autoreset
     batched: bool

@@ -27,7 +27,7 @@ class _EqualElements:
         self.first = np.zeros(width, np.int64)
         """(D,): for each element, the first that it has always been equal to, which may be itself."""
         self.open = np.arange(width)
-        """Those that still have an equal."""
+        """The elements that still have an equal."""
         self._changes = np.zeros(width, np.int64)
         self._steps = 0
         self._last: HostArray | None = None

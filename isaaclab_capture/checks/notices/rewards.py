@@ -46,7 +46,7 @@ class RewardsCheck(NoticeCheck):
         self._reward: FieldSpec | None = None
         self._terms: FieldSpec | None = None
         self._tables: dict[int, Floats] = {}
-        """By the number of the sample, for the second half of the run."""
+        """The table of sums of each sample, for the second half of the run."""
 
     def follow(self, window: Window) -> None:
         fields = {field.spec.role: field for field in window.numbers(Role.REWARD, Role.REWARD_TERMS)}

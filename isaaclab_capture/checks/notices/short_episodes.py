@@ -19,7 +19,7 @@ class ShortEpisodesCheck(NoticeCheck):
         super().__init__(context)
         self._episodes, self._short = np.zeros((2, len(context.env_ids)), np.int64)
         self._causes: Counter[str] = Counter()
-        """Of the short ones, by each way of ending."""
+        """How many short episodes each cause has ended."""
 
     def follow(self, window: Window) -> None:
         if window.ended is None:

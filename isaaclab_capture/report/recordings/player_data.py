@@ -55,7 +55,7 @@ class Numbers:
     present: Mask
     """(T,): the rows that have it. The others hold filler."""
     names: Sequence[str] = ()
-    """Of its flattened elements, if they have any."""
+    """The names of its flattened elements, if they have any."""
 
     @property
     def shape(self) -> tuple[int, ...]:

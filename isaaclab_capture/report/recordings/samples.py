@@ -37,7 +37,7 @@ class Flagged:
     context: int
     """How many samples are shown on either side."""
     elements: tuple[int, ...] = ()
-    """Those of the field that are at fault, flattened."""
+    """The field's flattened elements that are at fault."""
 
 
 class SampleRecorder:

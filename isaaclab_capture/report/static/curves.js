@@ -48,7 +48,7 @@ class Curves extends TrainingChart {
     return [layers, squares.length && svg("path", { class: "checkpoints", d: squares.join("") })];
   }
 
-  /** As wide as each period, since its figures are of all of it. */
+  /** The shaded percentiles, as wide as each period, since its figures are of all of it. */
   bands({ spreads = [] }) {
     const band = (low, high) => {
       const boxes = spreads
@@ -70,7 +70,7 @@ class Curves extends TrainingChart {
     });
   }
 
-  /** Through the middles of the stretches. That of a lone one is level across it. */
+  /** The mean, through the middles of the stretches. With only one, it is level across it. */
   line({ points }) {
     const finite = points.filter(({ value }) => isNumber(value));
     const steps = ({ first, last }) => (finite.length > 1 ? [(first + last) / 2] : [first - 1, last]);

@@ -9,7 +9,7 @@ const RULE_MEANINGS = new Map([
   ["truncated", "an episode that ran out of time"],
 ]);
 
-/** For the address. */
+/** The values that name an ending in the address. */
 const endingState = ({ capture, rule, step }) => ({ capture: captureInAddress(capture), rule, end: step });
 
 /** The same for the right one of two. */
@@ -72,7 +72,7 @@ class EndingsView extends RecordingView {
     return this.endings.find(({ capture, rule, step }) => capture.key === key && rule === wanted && step === end);
   }
 
-  /** The open ending's has a menu of those that can be played beside it. */
+  /** An ending's heading. The open one's has a menu of those that can be played beside it. */
   heading(ending) {
     if (ending !== this.ending) return endingHeading(ending);
     const addressWith = (other) => addressOf("endings", { ...endingState(ending), ...(other && secondState(other)) });
@@ -156,7 +156,7 @@ class EndingsView extends RecordingView {
     if (!this.element.hidden) addressBar.write("endings", { ...endings, ...this.card.state });
   }
 
-  /** Within the rule. Of two, the left one stays, and so does the step. */
+  /** Go to the rule's previous or next ending. Of two, the left one stays, and so does the step. */
   turn(by) {
     const turned = this.second ?? this.ending;
     const card = turned && this.cards.get(addressOf("endings", endingState(turned)));

@@ -22,7 +22,7 @@ class FrameSequence {
     return this.lists.get(address);
   }
 
-  /** Those of `env` in order of time, captured or not. */
+  /** The episodes of `env` in order of time, captured or not. */
   async episodes(env) {
     const known = this.episodesByEnv;
     if (!known.has(env)) {
@@ -43,7 +43,7 @@ class FrameSequence {
   }
 }
 
-/** One env's. Each has its `number`, the training step at which it `began`, and its captured `spans`. */
+/** One env's episodes. Each has its `number`, the training step at which it `began`, and its captured `spans`. */
 class Episodes {
   constructor(sequence, env, items) {
     Object.assign(this, { sequence, env });
@@ -59,7 +59,7 @@ class Episodes {
     this.captured = this.all.filter((episode) => episode.spans.length);
   }
 
-  /** Those that were captured from their start to their end, or failing any, the next best. */
+  /** The episodes that were captured from their start to their end, or failing any, the next best. */
   get best() {
     const rank = (episode) => Object.values(FLAWS).indexOf(episode.flaw);
     const top = rank(cheapest(this.captured, rank));
@@ -119,7 +119,7 @@ class EpisodeTimeline extends Timeline {
     return this.sequence.envs;
   }
 
-  /** For the address. */
+  /** The values that it puts into the address. */
   get state() {
     const { number, began } = this.episode;
     const isAmbiguous = this.episodes.numbered(number) !== this.episode;

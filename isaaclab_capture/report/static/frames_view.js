@@ -77,7 +77,7 @@ class EpisodeBars extends Chart {
 /** The training step of an episode's end, or failing that, just past its last captured step. */
 const endOf = (episode) => episode.began + (episode.length ?? lastOf(episode.spans.at(-1)) + 1);
 
-/** Of all captured envs over the steps of the chosen one's episode, or with `isAlone`, only of that. */
+/** The rewards of all captured envs during the chosen one's episode, or with `isAlone`, only that one's. */
 class RewardPlot {
   constructor(player, { isAlone = false } = {}) {
     this.isAlone = isAlone;
@@ -176,7 +176,7 @@ class FramesView {
     this.shownAlerts = texts;
   }
 
-  /** It is red only if the pictures show an env that has the fault. */
+  /** An incident's badge. It is red only if the pictures show an env that has the fault. */
   alert({ incident, text }, sequence) {
     const isInSight = !incident.envs.length || incident.envs.some((env) => sequence.envs.includes(env));
     const link = { class: isInSight ? "badge bad" : "badge", href: incidentAddress(sequence.capture, incident) };

@@ -1,7 +1,7 @@
 // What all views say of incidents, and of a collapse with its clips from before and after.
 "use strict";
 
-/** Those of all captures in order of time, each as { capture, incident }. */
+/** The incidents of all captures in order of time, each as { capture, incident }. */
 function allIncidents() {
   const entries = report.captures.flatMap((capture) => capture.incidents.map((incident) => ({ capture, incident })));
   return entries.sort((one, other) => one.incident.step - other.incident.step);
@@ -23,7 +23,7 @@ function incidentText({ kind, field, term, step }) {
   return `${kind} in ${term ? `${field} term ${term}` : field} at step ${commas(step)}`;
 }
 
-/** Along the steps of training. One is faint unless `env` has the fault, and then stands where that env got it. */
+/** Marks along the training steps. One is faint unless `env` has the fault, and then stands where that env got it. */
 function incidentMarks(sequence, env) {
   return (sequence.outline.isTimed ? sequence.capture.incidents : []).map((incident) => {
     const place = incident.envs.indexOf(env);
@@ -62,7 +62,7 @@ function collapseSummary({ best, bestStep, now, nowStep, moved }) {
   return [html("p", { class: "said" }, fall, alone), rows.length && table("moves", headings, rows)];
 }
 
-/** For a `PairCard`. */
+/** A collapse's two clips, as the sides of a `PairCard`. */
 function collapseSides({ capture, incident }) {
   const sides = Object.entries(CLIPS).map(async ([clip, key]) => {
     const recording = await loadData(incident[key]);

@@ -22,7 +22,7 @@ class Picker {
     return this.pane.timeline;
   }
 
-  /** For the address. */
+  /** The values that it puts into the address. */
   get state() {
     const { timeline } = this.pane.shown;
     const values = { capture: report.sequences.size > 1 ? timeline.sequence.key : null, ...timeline.state };

@@ -86,7 +86,7 @@ class Player {
     return wholeRange(this.timelines.flatMap((timeline) => [timeline.first, timeline.last])) ?? [0, 0];
   }
 
-  /** For the address. */
+  /** The values that it puts into the address. */
   get state() {
     const fps = this.rate === this.usualRate ? null : this.rate;
     return { step: this.panes[0].shown?.step, hide: [...this.hidden], zoom: this.zoom.text, fps };

@@ -29,7 +29,7 @@ class RecordingCard {
     fill(this.element, {}, [transport.build(this.pane.position), views, this.lanes.element, numbers]);
   }
 
-  /** For the address. */
+  /** The values that it puts into the address. */
   get state() {
     const isUsual = String(this.plotted) === String(this.usualPlots(this.pane.timeline.env));
     const env = this.recording.envs.length > 1 ? this.pane.timeline.env : null;

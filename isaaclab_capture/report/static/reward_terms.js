@@ -63,7 +63,7 @@ class RewardTerms {
     return html("div", { class: tone }, parts, html("small", {}, withCode(sentences.join(" "))));
   }
 
-  /** Such as a floor at 0 makes. */
+  /** A sentence if the terms don't sum to the reward, as under a floor at 0. */
   get unexplained() {
     const total = sum(this.terms.map(lateMean));
     const differs = Math.abs(total - (this.lateReward ?? total)) > UNEXPLAINED_SHARE * this.size("late");
@@ -93,7 +93,7 @@ function stackEdge(terms, stretches, sign) {
   return stretches.map((_, index) => sum(terms.map(({ means }) => part(means[index]))));
 }
 
-/** That of the stacks of several `RewardTerms`, and whether a few far stretches are left out of it. */
+/** The range of the stacks of several `RewardTerms`, and whether a few far stretches are left out of it. */
 function stackRange(sides) {
   const edges = sides.flatMap(({ terms, stretches, rewards }) => {
     const [lows, highs] = [-1, 1].map((sign) => stackEdge(terms, stretches, sign));

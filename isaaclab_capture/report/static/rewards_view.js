@@ -99,7 +99,7 @@ class RewardsView {
   static title = "Rewards";
   static isOffered = () => capturesWithTerms().length > 0;
 
-  /** Of the left capture, and of the right one or null. */
+  /** The keys of the left capture, and of the right one or null. */
   keys = null;
   menus = ["Run", "Beside"].map((label, side) => menu(label, (key) => this.choose(side, key)));
   picker = html("div", { class: "reward-sides" }, this.menus);
@@ -162,7 +162,7 @@ class RewardsView {
     return html("div", { class: "side" }, name, answers, stackCard(side, sides, order), termsCard(side, sides, order));
   }
 
-  /** In all charts and tables. */
+  /** Fade the other terms, in all charts and tables. */
   emphasise(name) {
     for (const node of this.body.querySelectorAll("[data-term]")) {
       node.classList.toggle("faded", name !== undefined && node.dataset.term !== name);

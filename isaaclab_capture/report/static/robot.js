@@ -8,9 +8,9 @@ const STAND_BACK = 1.15; // times the painter's distance, which leaves room for 
 const CREASE = 0.7; // radians between two faces, beyond which their edge stays sharp
 
 let threeLoading = null;
-/** All views draw through one, since a browser grants few WebGL contexts. */
+/** All views draw through one renderer, since a browser grants few WebGL contexts. */
 let sharedRenderer = null;
-/** By the data of a part, for as long as that is loaded. */
+/** The geometry of each part, for as long as that is loaded. */
 const geometries = new WeakMap();
 
 function loadThree() {

@@ -49,7 +49,7 @@ const report = {
   outline: null,
   captures: [],
   sequences: new Map(),
-  /** That of the capture whose row in the overview was clicked last. */
+  /** The key of the capture whose row in the overview was clicked last. */
   chosenKey: null,
 
   capture(key) {

@@ -42,7 +42,7 @@ function roundStep(least) {
   return power * [1, 2, 5, 10].find((factor) => factor * power >= least * (1 - 1e-9));
 }
 
-/** Without the error that a product of decimal fractions has. */
+/** `value` without the error that a product of decimal fractions has. */
 const exact = (value) => Number(value.toPrecision(12)) + 0;
 const roundDown = (value, every) => exact(Math.floor(exact(value / every)) * every);
 const roundUp = (value, every) => exact(Math.ceil(exact(value / every)) * every);

@@ -73,7 +73,7 @@ const readView = ([env, episode, step, reward, ending]) => ({ env, episode, step
 /** The keys of the series that went bad in an env of a recording. */
 const offendersOf = (recording, env) => recording.offenders[recording.envs.indexOf(env)] ?? [];
 
-/** An incident's, an ending's or a finding's, which is loaded whole. */
+/** The recording of an incident, an ending or a finding, which is loaded whole. */
 class RecordedTimeline extends Timeline {
   /** `offending` is the stream that is shown for all envs, and not only for the chosen one. */
   constructor(recording, env, offending) {

@@ -33,7 +33,7 @@ class Zoom extends EventTarget {
     this.by(1 / MOST_ZOOM);
   }
 
-  /** For the address. */
+  /** The zoom as the address has it. */
   get text() {
     return this.scale > 1 ? [this.scale, this.x, this.y].map((value) => +value.toFixed(4)).join("_") : null;
   }

@@ -1,4 +1,4 @@
-"""mjlab as a `Simulator`: its state, and its cameras, which render at every step, so reading one changes nothing."""
+"""mjlab as a `Simulator`: its state, its randomised scene, and its cameras, which render at every step anyway."""
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
@@ -10,7 +10,7 @@ import numpy as np
 import torch
 
 from isaaclab_capture.base.messages import warn
-from isaaclab_capture.data.arrays import Array, HostArray, Mask
+from isaaclab_capture.data.arrays import Array, HostArray, Mask, to_host
 from isaaclab_capture.data.fields import Labels
 from isaaclab_capture.data.terms import Lazy, Names, Terms
 from isaaclab_capture.scene.model import Scene
@@ -19,8 +19,15 @@ from isaaclab_capture.simulators.hooks import preceded
 from isaaclab_capture.simulators.layers import derives_from
 from isaaclab_capture.simulators.managers import COMMAND_TERMS, command_tensors, tensors_of
 from isaaclab_capture.simulators.mjlab.rewards import WatchedManagers
-from isaaclab_capture.simulators.mjlab.scene import RandomisedScene
-from isaaclab_capture.simulators.mujoco_scene import element_names, state_fields
+from isaaclab_capture.simulators.mujoco_scene import (
+    BODY_FIELDS,
+    GEOM_FIELDS,
+    MESH_FIELD,
+    element_names,
+    mujoco_scene,
+    shown_geoms,
+    state_fields,
+)
 from isaaclab_capture.simulators.resets import reset_mask
 
 SENSORS = "sensors/"
@@ -33,6 +40,32 @@ _BACKGROUND = -1 + (-1 << _TYPE_SHIFT)
 
 _BEFORE_RESET = "record_pre_reset"
 _MOTORS = "actuators"
+
+
+class RandomisedScene:
+    """Made after the first reset, so that both kinds of event have shown which rows of the model they change."""
+
+    def __init__(self, env: Any) -> None:
+        self._sim = sim = env.sim
+        model = sim.mj_model
+        geoms = shown_geoms(model)
+        geoms = geoms[(model.body_weldid[bodies := model.geom_bodyid[geoms]] > 0) | (model.body_mocapid[bodies] >= 0)]
+        changed, meshes = {}, {}
+        for name in (name for name in (*BODY_FIELDS, *GEOM_FIELDS, MESH_FIELD) if name in sim.expanded_fields):
+            rows = np.arange(len(getattr(model, name))) if name in BODY_FIELDS else geoms
+            own = to_host(getattr(sim.model, name)[:, torch.as_tensor(rows, device=env.device)])
+            differs = ~np.isclose(own, getattr(model, name)[rows], atol=1e-6)
+            (places,) = differs.reshape(*own.shape[:2], -1).any(axis=(0, 2)).nonzero()
+            if len(places):
+                changed[name] = rows[places]
+            if name == MESH_FIELD:
+                meshes = {int(rows[place]): sorted(set(own[:, place].tolist()) - {-1}) for place in places}
+        self.scene = mujoco_scene(model, env.step_dt, changed=changed, meshes=meshes)
+        self._rows = {name: torch.as_tensor(rows, device=env.device) for name, rows in changed.items()}
+
+    def own_rows(self) -> dict[str, Array]:
+        """(N,k,...) by field. It is empty in a task that randomises nothing that can be seen."""
+        return {name: getattr(self._sim.model, name)[:, rows].float() for name, rows in self._rows.items()}
 
 
 def state_of(env: Any) -> dict[str, Array]:
