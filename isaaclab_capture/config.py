@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from isaaclab_capture.base.plugins import suggest
 from isaaclab_capture.data import option_values as kinds
-from isaaclab_capture.data.fields import Axes
+from isaaclab_capture.data.axes import Axes
 from isaaclab_capture.data.option_values import ValueKind, one_of
 from isaaclab_capture.errors import ConfigError
 

@@ -14,7 +14,6 @@ from isaaclab_capture.base import shutdown, signals, waiting
 from isaaclab_capture.base.exit_cause import summary_of
 from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.base.messages import Once, inform
-from isaaclab_capture.capture.audience import Audience
 from isaaclab_capture.capture.claim import claim_folders
 from isaaclab_capture.capture.endings.keeper import EndingKeeper, check_rules
 from isaaclab_capture.capture.endings.store import EndingStore
@@ -24,6 +23,7 @@ from isaaclab_capture.capture.periods import Periods
 from isaaclab_capture.capture.recorder import Recorder
 from isaaclab_capture.capture.resume import survey
 from isaaclab_capture.capture.shares import share_budget
+from isaaclab_capture.capture.without_frames import SinksWithoutFrames
 from isaaclab_capture.config import CaptureConfig
 from isaaclab_capture.data.trees import Tree
 from isaaclab_capture.deployment.keeper import ReferenceKeeper
@@ -113,12 +113,12 @@ class CaptureSession:
         self._run.go_on(start.global_step)
 
         homes = []  # for the periods, which go into the first of the folders
-        sinks: FrameCapture | Audience
+        sinks: FrameCapture | SinksWithoutFrames
         if recorder and for_frames.claim:
             sinks = self.frames = rollout.row_taker = FrameCapture(rollout, config, recorder, for_frames.claim.release)
             homes.append((recorder.episode_files, sinks.worker))
         else:
-            sinks = Audience(for_frames.folder, config.formats)
+            sinks = SinksWithoutFrames(for_frames.folder, config.formats)
         on_failure.callback(sinks.close)
         consumers: list[Consumer] = [sinks]
         guests: list[Consumer] = []  # they write through another's thread, so they are the first to close
@@ -235,7 +235,7 @@ class CaptureSession:
     def _expect_steps(self, steps: int) -> None:
         """A trainer's word on how many calls of `step()` are to come, for the forecast of the disk budget."""
         if self.frames is not None:
-            self.frames.recorder.spending.forecast.planned_steps = steps
+            self.frames.recorder.disk_space.forecast.planned_steps = steps
 
     def _end_block(self) -> None:
         if self._rollout is not None:

@@ -136,6 +136,9 @@ class Worker:
         return not self.running
 
     def _run(self) -> None:
+        # On Linux, a thread that is woken may take the training thread's core at once, unless it is a batch thread.
+        with contextlib.suppress(AttributeError, OSError):
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
         while self._run_next():
             self._thread.last_progress = None
 

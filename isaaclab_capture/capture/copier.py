@@ -1,7 +1,7 @@
 """Copying the captured envs out of a batch of images."""
 
 import weakref
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -35,10 +35,6 @@ def _has_gaps(shape: Sequence[int], strides: Sequence[int]) -> bool:
     return is_rgb and min(strides[1:3]) > 3 * strides[-1] > 0
 
 
-def _copy_plainly(target: HostArray, source: HostArray) -> None:
-    target[...] = source
-
-
 class Copier:
     """The quickest way to copy some envs out of one (N,...) array, worked out once for as long as that lives.
 
@@ -58,8 +54,10 @@ class Copier:
         # Copying in the order of memory keeps a permuted view, such as NCHW over NHWC, as fast as any other.
         strides = source.strides if isinstance(source, np.ndarray) else source.stride()
         order = (0, *sorted(range(1, source.ndim), key=lambda axis: -abs(strides[axis])))
-        self.reader = Reader(tuple(order.index(axis) for axis in range(source.ndim)), values.shape[-1], bfloat)
-        self._copy = copy_pixels if _has_gaps(source.shape, strides) else _copy_plainly
+        self.unpack = Unpacker(tuple(order.index(axis) for axis in range(source.ndim)), values.shape[-1], bfloat)
+        self._copy: Callable[[HostArray, HostArray], None] = (
+            copy_pixels if _has_gaps(source.shape, strides) else np.copyto
+        )
         source = source.transpose(order) if isinstance(source, np.ndarray) else source.permute(order)
         first, count = self.env_ids[0], len(self.env_ids)
         self._is_run = self.env_ids == tuple(range(first, first + count))
@@ -118,7 +116,7 @@ class Copiers:
         self._kept.clear()
 
 
-class Reader(NamedTuple):
+class Unpacker(NamedTuple):
     """Undoes a copier's shortcuts on the writer's thread. It holds nothing of the env's."""
 
     axes: tuple[int, ...]

@@ -162,7 +162,7 @@ class FrameCapture(Consumer):
             return
         self._window += 1
         self._window_start = global_step
-        self._keeping = self.recorder.spending.keeps_window(global_step)
+        self._keeping = self.recorder.disk_space.keeps_window(global_step)
         if self._keeping:
             self._last_saved_start = global_step
         else:

@@ -55,5 +55,6 @@ class Pool:
         self._allocated -= sum(form.nbytes * len(buffers) for form, buffers in self._spare.items())
         self._spare.clear()
 
-    def give_back(self, buffer: Buffer) -> None:
-        self._spare[buffer.form].append(buffer)
+    def give_back(self, buffers: list[Buffer]) -> None:
+        for buffer in buffers:
+            self._spare[buffer.form].append(buffer)

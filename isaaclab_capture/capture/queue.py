@@ -15,13 +15,35 @@ from isaaclab_capture.capture.recorder import Recorder
 from isaaclab_capture.capture.snapshot import CopiedImage, Snapshot
 from isaaclab_capture.capture.writer import Writer
 from isaaclab_capture.config import CaptureConfig
+from isaaclab_capture.data.arrays import Array
+from isaaclab_capture.data.fields import FieldSpec, Role
 from isaaclab_capture.data.trees import is_capturing_graph
+from isaaclab_capture.data.views import Views
+from isaaclab_capture.display.tensors import SELF_SCALED_TYPES, to_levels
 from isaaclab_capture.simulators.cameras import Image
 from isaaclab_capture.storage import drop_causes
 
 _BATCH_BYTES = 3 * 10**6  # past this, waiting for more only pushes the buffers out of the cache
 _BATCHES_IN_QUEUE = 8  # at least, so that the writer starts long before the queue is full
 _LEAST_BYTES = 4096  # what a snapshot counts as at least, so that tiny ones can't pile up without bound
+
+
+def _is_a_gpu_camera(spec: FieldSpec, values: Array) -> bool:
+    return spec.is_float and spec.role is Role.SENSOR and isinstance(values, torch.Tensor) and values.is_cuda
+
+
+def _shown(held: tuple[int, ...], wanted: tuple[int, ...]) -> tuple[tuple[int, ...], list[int]]:
+    """The `wanted` envs that a copy of the `held` ones has, or else its first, and their places in it."""
+    shown = tuple(env_id for env_id in wanted if env_id in held) or held[:1]
+    return shown, [held.index(env_id) for env_id in shown]
+
+
+def _views(values: Array, held: tuple[int, ...] | None, wanted: tuple[int, ...]) -> Views:
+    """The views to save, out of a batch of all envs or of the `held` ones."""
+    if held is None:
+        return Views.copied_from(values, wanted)
+    shown, positions = _shown(held, wanted)
+    return Views(values if shown == held else Views.copied_from(values, positions).values, shown)
 
 
 class FrameQueue:
@@ -37,6 +59,7 @@ class FrameQueue:
         self._limit = config.queue_size
         self._waits = config.on_full == "wait"
         self._draws_labels = config.style == "annotated"
+        self._needs_raw = self._draws_labels or any(sink.needs_raw for sink in recorder.sinks.values())
         self._pool = Pool(self._limit)
         self._copiers = Copiers()
         self._on_gpu: deque[Snapshot] = deque()
@@ -55,43 +78,60 @@ class FrameQueue:
 
     def put(self, snapshot: Snapshot, images: Iterable[Image]) -> None:
         """Fill `snapshot` from `images`, and queue it."""
-        devices = self._copy_images(snapshot, images)
-        if not snapshot.images:
+        copies = self._plan_copies(snapshot, images)
+        if not copies:
             return
-        snapshot.nbytes += sum(values.nbytes for values in snapshot.observations.values())
-        for device in devices:
-            snapshot.events.append(torch.cuda.Event(blocking=True))
-            snapshot.events[-1].record(torch.cuda.current_stream(device))
+        for values in snapshot.observations.values():
+            snapshot.nbytes += values.nbytes
         self._last_frames = len(snapshot.images)
         # The observations may pass the limit, and the next step would then wait for room that can't exist.
         self._last_bytes = snapshot.nbytes = min(max(snapshot.nbytes, _LEAST_BYTES), self._limit)
+        devices = set()
+        for copier, buffer in copies:  # last and together, since each empties the processor's caches
+            copier.copy_into(buffer)
+            devices.add(copier.cuda_device)
+        for device in devices - {None}:
+            snapshot.events.append(torch.cuda.Event(blocking=True))
+            snapshot.events[-1].record(torch.cuda.current_stream(device))
         self._queue(snapshot)
 
-    def _copy_images(self, snapshot: Snapshot, images: Iterable[Image]) -> set[torch.device]:
-        """Returns the GPUs on which copies are queued."""
-        copied: dict[object, Buffer] = {}
-        devices = set()
-        given = set()
-        for image in images:
-            spec = image.spec
-            given.add((spec.sensor, spec.key))
-            copier, env_ids = self._copier(image, snapshot.moment.env_ids)
+    def _plan_copies(self, snapshot: Snapshot, images: Iterable[Image]) -> list[tuple[Copier, Buffer]]:
+        """Give `snapshot` its images, with buffers that are still to be filled."""
+        planned: dict[object, Buffer] = {}
+        copies, given = [], set()
+        for spec, values, labels, env_ids in images:
+            stream, statistics = (spec.sensor, spec.key), None
+            given.add(stream)
+            if spec.key in SELF_SCALED_TYPES and not self._needs_raw and _is_a_gpu_camera(spec, values):
+                views = _views(values, env_ids, snapshot.moment.env_ids)
+                (values, statistics), env_ids = to_levels(views.values, spec.key), views.env_ids
+            if env_ids is None:
+                copier = self._copiers.get(stream, values, snapshot.moment.env_ids)
+                shown = copier.env_ids
+            else:
+                shown, positions = _shown(env_ids, snapshot.moment.env_ids)
+                copier = Copier(values, positions)
             # The sensor is part of the key: one that has been read may hand its memory to the next.
             pixels = (spec.sensor, copier.pixels)
-            buffer = copied.get(pixels)
+            buffer = planned.get(pixels)
             if buffer is None or buffer.array.nbytes < copier.nbytes:
-                if not self._admits(image, copier.nbytes, snapshot.nbytes):
+                nbytes = snapshot.nbytes + copier.nbytes
+                if nbytes > self._last_bytes and not self._admits(spec, nbytes):
                     continue
-                buffer = copied[pixels] = self._pool.take(copier.form)
-                copier.copy_into(buffer)
-                snapshot.buffers.append(buffer)
-                snapshot.nbytes += copier.nbytes
-                devices.add(copier.cuda_device)
-            labels = (image.labels or {}).get(spec.key) if self._draws_labels else None
-            snapshot.images.append(CopiedImage(spec, env_ids, buffer, copier.reader, labels))
+                buffer, snapshot.nbytes = self._pool.take(copier.form), nbytes
+                planned[pixels] = buffer
+                copies.append((copier, buffer))
+            for_statistics = None
+            if statistics is not None:
+                small = Copier(statistics, (0,))
+                copies.append((small, for_statistics := self._pool.take(small.form)))
+            own_labels = labels.get(spec.key) if self._draws_labels and labels else None
+            snapshot.images.append(CopiedImage(spec, shown, buffer, copier.unpack, own_labels, for_statistics))
         if given != self._seen:
             self._count_missing(given, snapshot.moment.global_step)
-        return {device for device in devices if device is not None}
+        for _, buffer in copies:
+            snapshot.buffers.append(buffer)
+        return copies
 
     def _count_missing(self, given: set[tuple[str, str]], global_step: int) -> None:
         for sensor, data_type in self._seen - given:
@@ -157,23 +197,17 @@ class FrameQueue:
         self._pool.clear()
         self._copiers.clear()
 
-    def _copier(self, image: Image, env_ids: tuple[int, ...]) -> tuple[Copier, tuple[int, ...]]:
-        if image.env_ids is not None:
-            shown = tuple(env_id for env_id in env_ids if env_id in image.env_ids) or image.env_ids[:1]
-            return Copier(image.values, [image.env_ids.index(env_id) for env_id in shown]), shown
-        copier = self._copiers.get((image.spec.sensor, image.spec.key), image.values, env_ids)
-        return copier, copier.env_ids
-
-    def _admits(self, image: Image, nbytes: int, so_far: int) -> bool:
-        if so_far + nbytes > self._limit:
+    def _admits(self, spec: FieldSpec, nbytes: int) -> bool:
+        """Whether there is room for a snapshot that takes `nbytes` with that image."""
+        if nbytes > self._limit:
             self._ledger.training.dropped[drop_causes.TOO_LARGE] += 1
             self._ledger.skip_output(
-                image.spec.name,
-                f"a step with it takes {format_size(so_far + nbytes)}, and the queue holds {format_size(self._limit)}. "
+                spec.name,
+                f"a step with it takes {format_size(nbytes)}, and the queue holds {format_size(self._limit)}. "
                 "Capture fewer views or streams, or raise --capture_env_sensors_queue_size",
             )
             return False
-        return so_far + nbytes <= self._last_bytes or self._make_room(so_far + nbytes, 1)
+        return self._make_room(nbytes, 1)
 
     def _make_room(self, nbytes: int, frames: int) -> bool:
         """Whether `nbytes` more fit, after waiting if that is allowed. If not, `frames` are counted as dropped."""
@@ -202,8 +236,7 @@ class FrameQueue:
                 break
             seconds = 0
             self._queued_bytes -= written.nbytes
-            for buffer in written.buffers:
-                self._pool.give_back(buffer)
+            self._pool.give_back(written.buffers)
         return self._queued_bytes + nbytes <= self._limit
 
     def _wait_for_room(self, nbytes: int, frames: int) -> bool:

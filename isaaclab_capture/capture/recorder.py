@@ -11,14 +11,14 @@ from isaaclab_capture.base import waiting
 from isaaclab_capture.base.files import append_whole, writable_folder
 from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.base.plugins import load_plugin
+from isaaclab_capture.capture.disk_space import DiskSpace
 from isaaclab_capture.capture.ledger import SUMMARY_SECONDS, Ledger, save_summary
 from isaaclab_capture.capture.periods import EpisodeFiles
 from isaaclab_capture.capture.recovery import leftovers, settled
 from isaaclab_capture.capture.resume import Earlier, read_summary, survey
 from isaaclab_capture.capture.snapshot import Snapshot
-from isaaclab_capture.capture.spending import Spending
 from isaaclab_capture.config import CaptureConfig
-from isaaclab_capture.display.styles import Painter
+from isaaclab_capture.display.styles import StreamPainter
 from isaaclab_capture.sinks.base import Ending, Frame, FramesLost, Incident, Sink
 from isaaclab_capture.sinks.windowed import WindowedSink, frame_id
 from isaaclab_capture.storage import drop_causes
@@ -39,7 +39,7 @@ class Recorder:
         self.folder = folder
         self.sinks: dict[str, Sink] = {name: load_plugin("sink", name)(folder) for name in config.formats}
         self._config = config
-        self._painters: dict[str, Painter] = {}
+        self._painters: dict[str, StreamPainter] = {}
         self._forms: dict[str, object] = {}
         self._window = 0
         self._keeping = False
@@ -56,10 +56,10 @@ class Recorder:
             self.position = (self.earlier.episode, self.earlier.global_step)
             """The run's episode and global step, which the training thread sets. The writer may be far behind it."""
             self._names = StreamNames(self.earlier.streams)
-            self.spending = Spending(folder, config, limit, self.earlier, self._index_bytes, self.sinks.values())
+            self.disk_space = DiskSpace(folder, config, limit, self.earlier, self._index_bytes, self.sinks.values())
             self._update_summary()
         self._written_step = self.earlier.global_step
-        self.spending.plan_next_window(self._written_step)
+        self.disk_space.plan_next_window(self._written_step)
 
     def _recover(self) -> JsonObject:
         """Remove what an earlier run left unfinished, and return its summary with those frames counted."""
@@ -71,7 +71,7 @@ class Recorder:
 
     @property
     def episode_files(self) -> EpisodeFiles:
-        return self.spending.episode_files
+        return self.disk_space.episode_files
 
     def write(self, snapshot: Snapshot) -> None:
         """Settle each of the snapshot's frames in the ledger, whatever happens."""
@@ -109,7 +109,7 @@ class Recorder:
     def _start_window(self, snapshot: Snapshot) -> None:
         self.end_window()
         self._window = snapshot.window
-        self._keeping = self.spending.start_window(snapshot.window_start)
+        self._keeping = self.disk_space.start_window(snapshot.window_start)
         if self._keeping:
             self.last_window_start = snapshot.window_start
         else:
@@ -122,16 +122,21 @@ class Recorder:
         frames, facts = [], {}
         for stream, image in zip(streams, snapshot.images, strict=True):
             try:
-                raw = image.spec.channels_last(image.reader(image.buffer))
+                raw = image.spec.channels_last(image.unpack(image.buffer))
                 if stream.name not in self._painters:
-                    self._painters[stream.name] = Painter(stream, self._config.style)
-                pixels, facts[stream.name] = self._painters[stream.name].paint(
-                    raw, image.spec.channels_per_panel, snapshot.moment, image.env_ids, image.labels
-                )
+                    self._painters[stream.name] = StreamPainter(stream, self._config.style)
+                painter, channels = self._painters[stream.name], image.spec.channels_per_panel
+                if image.statistics is None:
+                    pixels, its_facts = painter.paint(raw, channels, snapshot.moment, image.env_ids, image.labels)
+                else:
+                    pixels, its_facts = painter.paint_levels(raw, channels, *image.statistics.array[0].tolist())
             except Exception as error:
                 self.ledger.writing.dropped[drop_causes.UNSHOWABLE] += 1
                 self.ledger.skip_output(stream.name, str(error))
                 continue
+            facts[stream.name] = its_facts
+            if len(raw) != len(snapshot.moment.env_ids):  # as when one `render()` stands for all envs
+                its_facts["views"] = len(raw)
             frames.append(Frame(snapshot.moment, stream, raw, pixels, image.spec))
             self._note_form(stream.name, (raw.shape, raw.dtype))
         if len(self._names.streams) > known:
@@ -146,7 +151,7 @@ class Recorder:
 
     def _store(self, frames: list[Frame], facts: dict[str, JsonObject]) -> None:
         line = index_line(frames[0].moment, facts)
-        if not self.spending.admits(frames, len(line)):
+        if not self.disk_space.admits(frames, len(line)):
             self.ledger.writing.dropped[drop_causes.OVER_BUDGET] += len(frames)
             return
         self._restore_folder()
@@ -167,7 +172,7 @@ class Recorder:
             line = index_line(frames[0].moment, saved)
         if saved and self._attempt(append_whole, self.folder / INDEX_FILE, line):
             self._index_bytes += len(line)
-            self.spending.count_step(len(line))
+            self.disk_space.count_step(len(line))
 
     def _restore_folder(self) -> None:
         if not self.folder.is_dir():
@@ -235,7 +240,7 @@ class Recorder:
 
     def end_window(self) -> None:
         self._end_files()
-        self.spending.plan_next_window(self._written_step)
+        self.disk_space.plan_next_window(self._written_step)
 
     def flush(self) -> None:
         """Give everything its final name. An open window goes on in new files."""
@@ -264,8 +269,8 @@ class Recorder:
     def summary(self) -> JsonObject:
         return self.ledger.summary(
             list(self._names.streams.values()),
-            bytes_written=self.spending.bytes_written(),
-            disk_usage=self.spending.disk_usage(),
+            bytes_written=self.disk_space.bytes_written(),
+            disk_usage=self.disk_space.disk_usage(),
             max_size=self._config.max_size,
             formats=list(self._config.formats),
             style=self._config.style,
@@ -281,6 +286,6 @@ class Recorder:
         self._saved_at = time.monotonic()
         summary = self.summary()
         if summary != self._saved:
-            self.spending.reserve_for_summary(len(json.dumps(summary, indent=2)))
+            self.disk_space.reserve_for_summary(len(json.dumps(summary, indent=2)))
             save_summary(self.folder / SUMMARY_FILE, summary)
             self._saved = summary

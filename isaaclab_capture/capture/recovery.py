@@ -63,8 +63,8 @@ def _count_lost(folder: Path, summary: JsonObject, unfinished: list[Path]) -> in
     folders = {stream["name"]: stream["folder"] for stream in summary.get("streams", ())}
     lost = 0
     for place, stream, is_whole in _indexed_frames(folder):
-        homes = {_ALL_STREAMS, folders.get(stream, stream)} & starts.keys()
-        if is_whole and any(place >= starts[home] for home in homes):
+        own = {_ALL_STREAMS, folders.get(stream, stream)} & starts.keys()
+        if is_whole and any(place >= starts[name] for name in own):
             lost += 1
     return lost
 

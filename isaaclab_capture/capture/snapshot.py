@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import torch
 
-from isaaclab_capture.capture.copier import Reader
+from isaaclab_capture.capture.copier import Unpacker
 from isaaclab_capture.capture.pool import Buffer
 from isaaclab_capture.data.arrays import Array, to_host
 from isaaclab_capture.data.fields import OBSERVATION, FieldSpec, Labels
@@ -18,8 +18,10 @@ class CopiedImage(NamedTuple):
     spec: FieldSpec
     env_ids: tuple[int, ...]
     buffer: Buffer
-    reader: Reader
+    unpack: Unpacker
     labels: Labels | None
+    statistics: Buffer | None = None
+    """Set if a GPU has turned the floats into the bytes to show: the second result of `to_levels`."""
 
 
 @dataclass(eq=False)

@@ -1,4 +1,4 @@
-"""The threads behind a recorder: the writer, and the clerk that keeps the summary while the writer is stuck."""
+"""The threads behind a recorder: the writer, and one that saves the summary while the writer is stuck."""
 
 from collections.abc import Callable
 
@@ -20,7 +20,7 @@ class Writer:
         self._told_of = 0
         self.worker = Worker(recorder.failed, recorder.idle, f"frames to {recorder.folder}")
         # Started now, since Python 3.12 refuses new threads to an exit hook.
-        self._clerk = Worker(recorder.failed, self._watch, f"the summary in {recorder.folder}")
+        self._summary_worker = Worker(recorder.failed, self._watch, f"the summary in {recorder.folder}")
         self.worker.submit(recorder.start)
 
     def start_flush(self) -> None:
@@ -34,23 +34,23 @@ class Writer:
         """Both threads end by themselves. The folder stays claimed for as long as the writer may come back to it."""
         if not self.is_closing:
             self.is_closing = True
-            for job in (self._recorder.close, self._release_folder, self._clerk.end_after_jobs):
+            for job in (self._recorder.close, self._release_folder, self._summary_worker.end_after_jobs):
                 self.worker.submit(job)
             self.worker.end_after_jobs()
 
     def close(self) -> None:
         self.start_close()
         if self.worker.stop():
-            self._clerk.stop()
+            self._summary_worker.stop()
         else:
             self._give_up()
 
     def _give_up(self) -> None:
         if self._ledger.given_up_as is None:
             self._ledger.given_up_as = drop_causes.INTERRUPTED if waiting.is_hurried() else drop_causes.STALLED
-        self._clerk.submit(self._save_summary)
+        self._summary_worker.submit(self._save_summary)
         deadline = waiting.counting_deadline()
-        self._clerk.wait(lambda: deadline)
+        self._summary_worker.wait(lambda: deadline)
         # The summary may lie on the disk that doesn't answer, so the count is also printed.
         dropped = self._recorder.summary()["frames_dropped"]
         if dropped != self._told_of:

@@ -6,7 +6,8 @@ from functools import lru_cache
 import numpy as np
 
 from isaaclab_capture.data.arrays import Array, Floats, dtype_name, to_host
-from isaaclab_capture.data.fields import OBSERVATION, Axes, FieldSpec, Modality, Role
+from isaaclab_capture.data.axes import Axes
+from isaaclab_capture.data.fields import OBSERVATION, FieldSpec, Modality, Role
 
 COLOUR_WORDS = frozenset({"rgb", "rgba", "albedo", "color", "colour", "gray", "grey", "image"})
 DEPTH_WORDS = frozenset({"depth", "distance"})

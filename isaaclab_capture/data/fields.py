@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from isaaclab_capture.data.arrays import Array, name_index
+from isaaclab_capture.data.axes import Axes
 from isaaclab_capture.data.terms import Term
 
 Labels = Mapping[Any, Any]
@@ -18,17 +19,10 @@ OBSERVATION = "observation"
 """The first part of an observation's name, and the sensor under which its images are filed."""
 
 
-@dataclass(frozen=True)
-class Axes:
-    """How one env's image is laid out. A leading axis of stacked frames is recognised from the rank."""
-
-    channels_first: bool = False
-    channels_per_frame: int | None = None
-    """Channels that make one picture; None leaves that to the data type and the number of channels."""
-
-
 class Role(Enum):
     """Where a field comes from."""
+
+    __hash__ = object.__hash__  # an `Enum`'s own is Python code, and roles are hashed at every step
 
     ACTION = "action"
     OBSERVATION = "observation"

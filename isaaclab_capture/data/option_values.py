@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from isaaclab_capture.base.plugins import plugin_names, suggest
 from isaaclab_capture.base.sizes import format_size, parse_size
-from isaaclab_capture.data.fields import Axes
+from isaaclab_capture.data.axes import Axes
 from isaaclab_capture.data.ignored import COLLAPSE, CRASH, EXCEPTION, Ignored, kinds_of_checks
 from isaaclab_capture.errors import ConfigError
 

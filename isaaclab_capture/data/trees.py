@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TypeAlias, TypeGuard, cast
+from typing import TypeAlias, cast
 
 import numpy as np
 import torch
@@ -43,17 +43,14 @@ def numpy_unless_on_gpu(value: object) -> Array:
         return to_host(array)
 
 
-def has_keys(tree: Tree) -> TypeGuard[Mapping[object, Tree]]:
-    """`isinstance(tree, Mapping)`, which is slow to say no to the arrays that every step brings."""
-    return type(tree) not in (torch.Tensor, np.ndarray) and isinstance(tree, Mapping)
-
-
 def leaves(tree: Tree, key: str = "") -> list[tuple[str, Array]]:
     """The numeric arrays in nested dicts, TensorDicts and tuples, with their keys joined by `/`."""
-    if isinstance(tree, tuple):
-        tree = dict(enumerate(tree))
     if isinstance(tree, (np.ndarray, torch.Tensor)):
         return [(key, tree)] if is_numeric(tree) else []
+    if tree is None:
+        return []
+    if isinstance(tree, tuple):
+        tree = dict(enumerate(tree))
     if not isinstance(tree, (dict, Mapping)):
         return leaves(as_array(tree), key)
     found = []

@@ -91,6 +91,10 @@ class StandardPainter:
             values, invalid, self._tones.choose(values, low, high), low, high, values.shape[2] // raw.shape[2]
         )
 
+    def read_levels(self, levels: HostArray, channels_per_frame: int | None) -> Reading:
+        """Prepare (V,H,W,C) bytes that are already those to show."""
+        return Reading(self._panels(levels, channels_per_frame), None, Tone("linear", 255.0), 0.0, 255.0)
+
     def _panels(self, raw: HostArray, per_frame: int | None) -> HostArray:
         channels = raw.shape[-1]
         if per_frame is None:

@@ -9,6 +9,7 @@ from isaaclab_capture.data.fields import Labels
 from isaaclab_capture.data.moment import Moment, Stream
 from isaaclab_capture.display.annotate import AnnotatedPainter, Caption
 from isaaclab_capture.display.standard import StandardPainter
+from isaaclab_capture.display.tones import Tone
 
 
 def _captions(moment: Moment, env_ids: tuple[int, ...]) -> list[Caption]:
@@ -25,10 +26,11 @@ def _captions(moment: Moment, env_ids: tuple[int, ...]) -> list[Caption]:
     ]
 
 
-class Painter:
-    """Paints one stream, and remembers what keeps its look steady from frame to frame."""
+class StreamPainter:
+    """Paints one stream, and remembers what keeps its brightness steady from frame to frame."""
 
     def __init__(self, stream: Stream, style: str) -> None:
+        self._data_type = stream.data_type
         self._standard = StandardPainter(stream.sensor, stream.data_type)
         self._annotated = AnnotatedPainter(stream.name) if style == "annotated" else None
 
@@ -43,11 +45,17 @@ class Painter:
         """The picture of (V,H,W,C) `raw`, valid until the next call, and what the index says of it."""
         reading = self._standard.read(raw, channels_per_frame)
         facts: JsonObject = {"nonfinite": reading.nonfinite, "tone": reading.tone.kind, "scale": reading.tone.scale}
-        if len(raw) != len(moment.env_ids):  # as when one `render()` stands for all envs
-            facts["views"] = len(raw)
         if self._annotated is None:
             return self._standard.paint(reading), facts
         pixels, shown_range = self._annotated.paint(reading, _captions(moment, env_ids), labels)
         if shown_range is not None:
             facts["range"], facts["scale"] = shown_range, shown_range[1]
         return pixels, facts
+
+    def paint_levels(
+        self, levels: HostArray, channels_per_frame: int | None, nonfinite: float, peak: float
+    ) -> tuple[NDArray[np.uint8], JsonObject]:
+        """`paint` in the `standard` style, from the results of `to_levels`."""
+        tone = Tone("signed", 1.0) if self._data_type == "normals" else Tone("depth", peak if peak > 0 else 1.0)
+        pixels = self._standard.paint(self._standard.read_levels(levels, channels_per_frame))
+        return pixels, {"nonfinite": int(nonfinite), "tone": tone.kind, "scale": tone.scale}

@@ -93,21 +93,27 @@ def _has_summary(folder: Path, key: bytes) -> bool:
     return False
 
 
-def _suffixes(home: Path) -> list[str]:
+def _suffixes(rank_folder: Path) -> list[str]:
     """What follows `incidents` or `endings` in the names of folders, such as "" or "_eval"."""
-    matches = filter(None, map(_SIDE_FOLDER.fullmatch, _subfolders(home)))
+    matches = filter(None, map(_SIDE_FOLDER.fullmatch, _subfolders(rank_folder)))
     return sorted({match[0].removeprefix(match[1]) for match in matches})
 
 
-def _capture(rank: int, frames: Path, home: Path, suffix: str) -> Capture:
-    return Capture(rank, frames.name, frames, home / f"{INCIDENTS_FOLDER}{suffix}", home / f"{ENDINGS_FOLDER}{suffix}")
+def _capture(rank: int, frames: Path, rank_folder: Path, suffix: str) -> Capture:
+    return Capture(
+        rank,
+        frames.name,
+        frames,
+        rank_folder / f"{INCIDENTS_FOLDER}{suffix}",
+        rank_folder / f"{ENDINGS_FOLDER}{suffix}",
+    )
 
 
-def _captures_under(rank: int, home: Path) -> list[Capture]:
+def _captures_under(rank: int, rank_folder: Path) -> list[Capture]:
     """The captures that the flags have laid out in a rank's folder, with `train` first."""
-    with_frames = _subfolders(home / FRAMES_FOLDER)
+    with_frames = _subfolders(rank_folder / FRAMES_FOLDER)
     suffixes = {name: "" if name == TRAINING_CAPTURE else f"_{name}" for name in with_frames}
-    found = _suffixes(home)
+    found = _suffixes(rank_folder)
     for suffix in found:
         name = suffix[1:] or TRAINING_CAPTURE
         if name.isdecimal() and name not in with_frames:  # `incidents_2` goes with `train_2`
@@ -116,7 +122,7 @@ def _captures_under(rank: int, home: Path) -> list[Capture]:
             name = INCIDENTS_FOLDER + suffix  # a user's own `train_2` as well
         suffixes[name] = suffix
     names = sorted(suffixes, key=lambda name: (name != TRAINING_CAPTURE, name))
-    captures = [_capture(rank, home / FRAMES_FOLDER / name, home, suffixes[name]) for name in names]
+    captures = [_capture(rank, rank_folder / FRAMES_FOLDER / name, rank_folder, suffixes[name]) for name in names]
     return list(filter(_is_ours, captures))
 
 
@@ -130,8 +136,10 @@ def _captures_at(folder: Path) -> list[Capture]:
 
 
 def _run_in(folder: Path, children: list[str]) -> StoredRun | None:
-    homes = [(0, folder)] + [(int(m[1]), folder / name) for name in children if (m := RANK_PATTERN.fullmatch(name))]
-    captures = [capture for rank, home in sorted(homes) for capture in _captures_under(rank, home)]
+    rank_folders = [(0, folder)] + [
+        (int(m[1]), folder / name) for name in children if (m := RANK_PATTERN.fullmatch(name))
+    ]
+    captures = [capture for rank, rank_folder in sorted(rank_folders) for capture in _captures_under(rank, rank_folder)]
     if os.path.isfile(folder / INDEX_FILE) and _has_summary(folder, b'"frames_written"'):
         captures = _captures_at(folder)
     return StoredRun(folder, captures) if captures or os.path.isfile(folder / RUN_FILE) else None

@@ -45,7 +45,7 @@ def mark_invalid(grid: NDArray[np.uint8], reading: Reading) -> None:
             grid[cell][invalid.any(axis=-1)] = (*INVALID, 255)[: grid.shape[-1]]
 
 
-class StreamPainter:
+class StoredPainter:
     """Paints one stream of an open file. Its range widens with each frame that it reads."""
 
     def __init__(self, stream: StoredStream) -> None:
@@ -75,7 +75,7 @@ class OpenSteps:
         self._output = output
         self._closing = ExitStack()
         self._open: tuple[object, StoredSteps] | None = None
-        self._painters: dict[int, StreamPainter] = {}
+        self._painters: dict[int, StoredPainter] = {}
 
     def close(self) -> None:
         self._open = None
@@ -92,11 +92,11 @@ class OpenSteps:
             self._open = identity, stored
         return self._open[1]
 
-    def painter(self, path: Path, stream: int) -> StreamPainter:
+    def painter(self, path: Path, stream: int) -> StoredPainter:
         """The painter of one of the file's `streams`, by its position among them."""
         stored = self.read(path)
         if stream not in self._painters:
-            self._painters[stream] = StreamPainter(stored.streams[stream])
+            self._painters[stream] = StoredPainter(stored.streams[stream])
         return self._painters[stream]
 
     def png(

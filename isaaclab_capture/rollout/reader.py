@@ -9,6 +9,7 @@ from functools import partial, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
+import torch
 
 from isaaclab_capture.base.messages import warn
 from isaaclab_capture.base.signals import reraise_if_from_handler
@@ -17,7 +18,7 @@ from isaaclab_capture.data.arrays import Array, Mask, dtype_name, to_host
 from isaaclab_capture.data.describe import describe, describe_vector
 from isaaclab_capture.data.fields import OBSERVATION, FieldSpec, Role
 from isaaclab_capture.data.terms import Columns, Names, Term, Terms, is_counter
-from isaaclab_capture.data.trees import BARE_KEY, Tree, has_keys, leaves, numpy_unless_on_gpu
+from isaaclab_capture.data.trees import BARE_KEY, Tree, leaves, numpy_unless_on_gpu
 from isaaclab_capture.rollout.ring import Batch
 from isaaclab_capture.scene.recorded import RunScene, cannot_show
 from isaaclab_capture.simulators.cameras import Skip
@@ -48,7 +49,7 @@ def per_env(values: Tree, join_agents: Callable[[Array, Array], Array] = operato
     """A reward or a flag as (N,), on the GPU if it is there. Those of several agents are joined."""
     if type(values) is np.ndarray:
         return values if values.ndim == 1 else values.reshape(-1)
-    if has_keys(values):
+    if type(values) is not torch.Tensor and isinstance(values, Mapping):
         return reduce(join_agents, (per_env(agent, join_agents) for agent in values.values()))
     array = numpy_unless_on_gpu(values)
     return array if array.ndim == 1 else array.reshape(-1)

@@ -90,6 +90,8 @@ class Sink(ABC):
 
     needs_actions = False
     needs_observations = False
+    needs_raw = True
+    """If no sink does, `Frame.raw` may hold the bytes to show in place of a GPU's floats."""
     needs_frames = True
     """If not, it is told of incidents and endings also in a run that saves no frames, where `folder` may not exist."""
 

@@ -11,6 +11,8 @@ from isaaclab_capture.storage.run_layout import stem
 
 
 class FileSink(Sink):
+    needs_raw = False
+
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
         self._folders = StreamFolders(folder)

@@ -13,6 +13,8 @@ _FRAMING = 160  # bytes around an image and its tag, with a new file's first rec
 
 
 class TensorBoardSink(Sink):
+    needs_raw = False
+
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
         self._file = EventFile(folder)

@@ -38,6 +38,8 @@ def _hide_from_rsl_rl() -> None:
 
 
 class VideoSink(WindowedSink[Mp4Clip]):
+    needs_raw = False
+
     _suffix = ".mp4"
 
     def __init__(self, folder: Path) -> None:

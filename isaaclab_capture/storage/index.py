@@ -12,6 +12,7 @@ from isaaclab_capture.data.moment import Moment
 
 INCOMPLETE = "incomplete"  # among a stream's facts, if some format failed to take the frame
 _LINE_START = b'{"global_step":'
+_ENCODER = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 _MOST_DIGITS = 12  # of a global step
 _HEAD = np.dtype([("start", f"S{len(_LINE_START)}"), ("rest", np.uint8, _MOST_DIGITS)])
 
@@ -26,7 +27,7 @@ def index_line(moment: Moment, streams: Mapping[str, JsonObject]) -> bytes:
         )
     ]
     line = {"global_step": moment.global_step, "episode": moment.episode, "step": moment.step}
-    return json.dumps({**line, "views": views, "streams": streams}, separators=(",", ":")).encode() + b"\n"
+    return _ENCODER.encode({**line, "views": views, "streams": streams}).encode() + b"\n"
 
 
 def read_index(path: Path, start: int = 0) -> Iterator[JsonObject]:

@@ -85,6 +85,23 @@ def test_the_fast_path_gives_the_tables_bytes(seed, count, kind, dtype):
 
 
 @pytest.mark.parametrize(("data_type", "channels"), [("depth", 1), ("normals", 3)])
+@pytest.mark.parametrize("dtype", [torch.float32, torch.float16, torch.float64])
+@pytest.mark.parametrize("ids", ["0,1,2,3", "3,1"])
+def test_floats_turned_into_bytes_as_on_a_gpu_give_the_same_frames(
+    tmp_path, monkeypatch, data_type, channels, dtype, ids
+):
+    values = torch.rand(4, 4, 64, 64, channels, generator=torch.Generator().manual_seed(0)) * 3 - 1
+    values[1, 1, 0, :3, 0] = torch.tensor([torch.nan, torch.inf, -torch.inf])
+    values[2], values[3] = 0, torch.inf
+    frames = list(values.to(dtype))
+    on_the_host = show(tmp_path / "host", frames, data_type, ids=ids)
+    monkeypatch.setattr("isaaclab_capture.capture.queue._is_a_gpu_camera", lambda spec, values: True)
+    bytes_of_a_step = len(ids.split(",")) * 64 * 64 * channels + 16  # so the floats don't fit
+    assert np.array_equal(show(tmp_path / "gpu", frames, data_type, ids=ids, queue_size=bytes_of_a_step), on_the_host)
+    assert read_lines(tmp_path / "gpu" / "index.jsonl") == read_lines(tmp_path / "host" / "index.jsonl")
+
+
+@pytest.mark.parametrize(("data_type", "channels"), [("depth", 1), ("normals", 3)])
 @pytest.mark.parametrize("width", [1, 2, 5])
 def test_strips_of_any_size_make_the_same_grid(monkeypatch, data_type, channels, width):
     generator = np.random.default_rng(0)

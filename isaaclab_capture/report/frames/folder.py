@@ -51,22 +51,22 @@ class FrameFolder:
     def __init__(self, path: Path, files: CaptureFiles) -> None:
         self.path = path
         self.files = files
-        self.homes: dict[str, str] = {}
+        self.stream_folders: dict[str, str] = {}
         """The streams' folders by their names, as far as the summary has them."""
         self._listings: dict[Path, tuple[object, Listing]] = {}
 
     def tolerating(self, path: Path) -> AbstractContextManager[None]:
         return self.files.tolerating(os.fspath(path).removeprefix(f"{self.path}{os.sep}"))
 
-    def home_of(self, stream: str) -> Path:
-        return self.path / self.homes.get(stream, stream)
+    def folder_of(self, stream: str) -> Path:
+        return self.path / self.stream_folders.get(stream, stream)
 
-    def stream_homes(self) -> Iterator[tuple[str, Path]]:
+    def streams_on_disk(self) -> Iterator[tuple[str, Path]]:
         """The name and the folder of each stream that has one."""
-        names = {home: stream for stream, home in self.homes.items()}
-        for home in sorted(self.path.glob("*/*/")):
-            relative = home.relative_to(self.path).as_posix()
-            yield names.get(relative, relative), home
+        names = {folder: stream for stream, folder in self.stream_folders.items()}
+        for folder in sorted(self.path.glob("*/*/")):
+            relative = folder.relative_to(self.path).as_posix()
+            yield names.get(relative, relative), folder
 
     def listing(self, folder: Path) -> Listing:
         """The names in `folder`, which are read again only once it has changed."""
@@ -85,7 +85,7 @@ class FrameFolder:
 
     def is_unfinished(self, stream: str, place: GridStep) -> bool:
         """Whether a frame lies in a clip or a steps file that has not been finished."""
-        for folder, suffix in ((self.path, ".hdf5"), (self.home_of(stream), ".mp4")):
+        for folder, suffix in ((self.path, ".hdf5"), (self.folder_of(stream), ".mp4")):
             listing = self.listing(folder)
             for start in listing.unfinished:
                 is_within = start <= place and start[0] == place[0]
@@ -95,5 +95,5 @@ class FrameFolder:
 
     def version(self) -> object:
         """A value that changes whenever a frame is added."""
-        paths = [self.path, *self.event_files(), *(home for _, home in self.stream_homes())]
+        paths = [self.path, *self.event_files(), *(folder for _, folder in self.streams_on_disk())]
         return list(map(file_version, paths))

@@ -67,18 +67,18 @@ class PngFiles(Format):
     name = "file"
 
     def find(self, frames: list[FrameLookup], rows: CapturedRows) -> None:
-        homes = {stream: self._folder.home_of(stream) for stream in {frame.stream for frame in frames}}
-        homes = {stream: home for stream, home in homes.items() if home.is_dir()}
+        folders = {stream: self._folder.folder_of(stream) for stream in {frame.stream for frame in frames}}
+        folders = {stream: folder for stream, folder in folders.items() if folder.is_dir()}
         for frame in frames:
-            if frame.stream in homes:
-                path = homes[frame.stream] / f"{stem(*frame.row.place)}.png"
+            if frame.stream in folders:
+                path = folders[frame.stream] / f"{stem(*frame.row.place)}.png"
                 with self._folder.tolerating(path):
                     if path.is_file():
                         frame.found = {"src": self._output.file(path)}
 
     def found_frames(self) -> Iterator[FoundFrame]:
-        for stream, home in self._folder.stream_homes():
-            for episode, step in self._folder.listing(home).starts(".png"):
+        for stream, folder in self._folder.streams_on_disk():
+            for episode, step in self._folder.listing(folder).starts(".png"):
                 yield FoundFrame(stream, episode, step, None)
 
 
@@ -93,10 +93,10 @@ class Clips(Format):
 
     def find(self, frames: list[FrameLookup], rows: CapturedRows) -> None:
         for stream in dict.fromkeys(frame.stream for frame in frames):
-            home = self._folder.home_of(stream)
+            folder = self._folder.folder_of(stream)
             own = [frame for frame in frames if frame.stream == stream]
-            for start, within in _by_window(own, self._folder.listing(home).starts(".mp4")).items():
-                path = home / f"{stem(*start)}.mp4"
+            for start, within in _by_window(own, self._folder.listing(folder).starts(".mp4")).items():
+                path = folder / f"{stem(*start)}.mp4"
                 with self._folder.tolerating(path):
                     self._find_in_clip(path, rows.position_of(start), within, rows)
 
@@ -117,9 +117,9 @@ class Clips(Format):
             at += frames[0].stream in row.streams
 
     def found_frames(self) -> Iterator[FoundFrame]:
-        for stream, home in self._folder.stream_homes():
-            for episode, first in self._folder.listing(home).starts(".mp4"):
-                path = home / f"{stem(episode, first)}.mp4"
+        for stream, folder in self._folder.streams_on_disk():
+            for episode, first in self._folder.listing(folder).starts(".mp4"):
+                path = folder / f"{stem(episode, first)}.mp4"
                 with self._folder.tolerating(path):
                     yield from (FoundFrame(stream, episode, first + at, None) for at in range(self._length(path)))
 

@@ -172,7 +172,7 @@ class CapturedFrames:
         """Catch up, and outline the rows of the index, and then those from before there was one."""
         sequences = []
         with self._files.tolerating(INDEX_FILE):
-            self._folder.homes = {stream["name"]: stream["folder"] for stream in summary.get("streams", ())}
+            self._folder.stream_folders = {stream["name"]: stream["folder"] for stream in summary.get("streams", ())}
             self.index.catch_up()
             self.outcomes.catch_up()
             self.outcomes.add_up(self.index, is_logged=is_logged(summary))

@@ -32,7 +32,7 @@ def reading_of(data: Any) -> SensorReading | None:
         outputs = {name: getattr(data, name, None) for name in _TACTILE_IMAGES}
         if all(image is None for image in outputs.values()):
             return None
-    if not all(type(data_type) is str for data_type in outputs):
+    if set(map(type, outputs)) - {str}:
         outputs = {str(data_type): output for data_type, output in outputs.items()}
     return SensorReading(outputs, _LabelsOf(getattr(data, "info", None)))
 

@@ -11,7 +11,7 @@ from isaaclab_capture.rollout.pipeline import Consumer
 from isaaclab_capture.sinks.base import Ending, Incident, Sink
 
 
-class Audience(Consumer):
+class SinksWithoutFrames(Consumer):
     """Those of `formats` that can do without frames. If there are none, it starts no thread and does nothing."""
 
     def __init__(self, folder: Path, formats: tuple[str, ...]) -> None:

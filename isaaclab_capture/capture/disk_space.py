@@ -16,8 +16,8 @@ from isaaclab_capture.sinks.base import Frame, Sink
 _SUMMARY_SLACK = 1024  # bytes that the summary may yet grow by, with an error's text
 
 
-class Spending:
-    """The writer's thread keeps it.
+class DiskSpace:
+    """Counts the bytes on disk, and says which windows and frames still fit. The writer's thread owns it.
 
     `limit` is the folder's part of the budget, or 0 for none. `index_bytes` is the index's size at the start.
     """

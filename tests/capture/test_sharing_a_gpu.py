@@ -1,4 +1,4 @@
-"""What a guest on the program's GPU must keep to, as far as that shows without one. `test_cuda.py` has the rest."""
+"""What capture must keep to on the program's GPU, as far as that shows without one. `test_cuda.py` has the rest."""
 
 import gc
 import threading
