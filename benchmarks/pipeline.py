@@ -10,9 +10,11 @@ import importlib
 import io
 import sys
 import tempfile
+import time
 import warnings
 from collections import Counter
 from pathlib import Path
+from types import SimpleNamespace
 
 import gymnasium as gym
 import numpy as np
@@ -23,9 +25,10 @@ import isaaclab_capture
 from isaaclab_capture import wrap_sensor_capture
 
 BOTH = {"capture_anomalies": "warn", "capture_endings": "worst,best"}
-DEMO = BOTH | {"capture_env_sensors": 4, "capture_env_sensors_format": "tensorboard,file", "capture_endings_every": 250}
+DEMO = {"capture_auto": True, "capture_endings_every": 250}
 OURS = str(Path(isaaclab_capture.__file__).parent)
 WARM_UP = 200  # steps, in which the rings are first written to
+CLIP_STEPS = 24
 
 
 class Crowd(gym.Env):
@@ -49,9 +52,60 @@ class Crowd(gym.Env):
         return self._observation, self._rewards[self._steps % 101], self._done[self._steps % 997], self._never, {}
 
 
-def crowd(folder: str, options: argparse.Namespace) -> str:
-    from benchmarks.anomalies import Peer, by_turns
+class CrowdWithCamera(Crowd):
+    """The same with a 64×64 camera, which plays the built-in task's renders to give the checks their usual work."""
 
+    def __init__(self, device: str) -> None:
+        from benchmarks.overhead import built_in
+
+        super().__init__(device)
+        task = built_in("Camera", num_envs=256)
+        task.reset(seed=0)
+        clips = torch.stack([task.step(torch.randn(256, 1))[0]["policy"] for _ in range(CLIP_STEPS)])
+        # Sixteen copies of those envs, each a little brighter, so that no two are alike.
+        tints = torch.arange(16, dtype=torch.uint8).repeat_interleave(256)[:, None, None, None]
+        self._frames = [(frames.repeat(16, 1, 1, 1) // 2 + 2 * tints).to(device) for frames in clips]
+        self._steps = 0
+        self.output = {"rgb": self._frames[0]}
+        self.scene = SimpleNamespace(sensors={"camera": SimpleNamespace(data=SimpleNamespace(output=self.output))})
+
+    def step(self, action):
+        self._steps += 1
+        self.output["rgb"] = self._frames[self._steps % CLIP_STEPS]
+        return super().step(action)
+
+
+class Peer:
+    """A real `VecCheckNan`, which is shown the same steps."""
+
+    def __init__(self) -> None:
+        from stable_baselines3.common.vec_env import DummyVecEnv, VecCheckNan  # mjlab's environment has none
+
+        source = DummyVecEnv([lambda: gym.make("CartPole-v1")])
+        source.step_async = lambda actions: None
+        source.step_wait = lambda: self._result
+        self._env = VecCheckNan(source, warn_once=False)
+
+    def step(self, action: np.ndarray, observation: np.ndarray, reward: np.ndarray, done: np.ndarray) -> None:
+        self._result = observation, reward, done, []
+        self._env.step(action)
+
+
+def by_turns(ours, theirs, steps: int, rounds: int, device: str) -> np.ndarray:
+    """The median µs of a call of each."""
+
+    def timed(step) -> float:
+        start = time.perf_counter()
+        for _ in range(steps):
+            step()
+        if device != "cpu":
+            torch.cuda.synchronize()
+        return (time.perf_counter() - start) / steps * 1e6
+
+    return np.median([[timed(ours), timed(theirs)] for _ in range(rounds)], axis=0)
+
+
+def crowd(folder: str, options: argparse.Namespace) -> str:
     inner, peer = Crowd(options.device), Peer()
     with wrap_sensor_capture(inner, folder, BOTH) as env:
         env.reset()
@@ -63,6 +117,20 @@ def crowd(folder: str, options: argparse.Namespace) -> str:
             options.device,
         )
     return f"4,096 envs of 120 observations: {ours:.0f} µs a step, {ours / theirs:.2f}× the {theirs:.0f} of VecCheckNan"
+
+
+def camera(folder: str, options: argparse.Namespace) -> str:
+    inner = CrowdWithCamera(options.device)
+    copy = inner.output["rgb"].clone()
+
+    def copy_plainly() -> None:
+        inner.step(None)
+        copy.copy_(inner.output["rgb"])
+
+    with wrap_sensor_capture(inner, folder, BOTH) as env:
+        env.reset()
+        ours, theirs = by_turns(lambda: env.step(inner.action), copy_plainly, 112, 5, options.device)
+    return f"With a 64×64 camera: {ours:.0f} µs a step, {ours / theirs:.2f}× the {theirs:.0f} of one plain copy"
 
 
 def walker(folder: str, options: argparse.Namespace, steps: int = 2000) -> str:
@@ -176,7 +244,7 @@ def waits(folder: str, options: argparse.Namespace, steps: int = 960) -> str:
     return f"Waits for the GPU in 16 steps: {', '.join(results)}"
 
 
-CASES = {case.__name__: case for case in (crowd, walker, demo, waits, go1)}
+CASES = {case.__name__: case for case in (crowd, camera, walker, demo, waits, go1)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)

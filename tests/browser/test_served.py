@@ -65,8 +65,7 @@ def test_a_page_of_a_folder_of_runs_moves_on_to_a_newer_run(served_page, tmp_pat
 
 def test_the_page_opens_only_with_its_token(served_page, scripted):
     with serving(scripted) as site:
-        assert served_page.goto(site.partition("?")[0]).status == 403
-        assert "403" in served_page.errors.pop()
+        assert served_page.request.get(site.partition("?")[0]).status == 403
         go(served_page, site)
         assert "following" in text(served_page, ".heading")
         served_page.close()

@@ -52,6 +52,14 @@ def test_episodes_in_files_of_their_own_are_compared_too(title):
     ]
 
 
+def test_episodes_share_a_notice_only_if_the_same_joints_are_stuck():
+    episodes = lerobot.cartpole()
+    for number, joint in ((0, 0), (1, 1), (3, 0)):
+        episodes[number]["state"][:, joint] = episodes[number]["state"][0, joint]
+    notices = [each for each in check_buffer(demos(episodes)).notices if each.kind == "constant"]
+    assert [[place.episode for place in (each, *each.others)] for each in notices] == [["demo_0", "demo_3"], ["demo_1"]]
+
+
 def test_goals_masks_contacts_and_other_scenes_are_healthy():
     rng = np.random.default_rng(0)
     episodes = lerobot.cartpole()
