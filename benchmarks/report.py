@@ -72,9 +72,11 @@ def spread(seconds: list[float]) -> str:
 def refresh(site: str) -> None:
     """Ask for what a page on Frames asks for when its run has gone on."""
     opener = build_opener(ProxyHandler({}))
+    root, _, token = site.partition("?")
 
     def load(address: str) -> dict:
-        return json.loads(opener.open(site + address).read().removeprefix(b"receiveData(").removesuffix(b");\n"))
+        script = opener.open(f"{root}{address}?{token}").read()
+        return json.loads(script.removeprefix(b"receiveData(").removesuffix(b");\n"))
 
     (sequence,) = load("outline.js")["captures"][0]["sequences"]
     load(sequence["envs"][0]["episodes"].replace("*", str(sequence["count"] // LENGTHS[0] // EPISODES_PER_PAGE)))
