@@ -29,6 +29,7 @@ def _parser() -> argparse.ArgumentParser:
         epilog="The exit status is 0 if the check ran, whatever it flagged, and 1 if it could not.",
         argument_default=argparse.SUPPRESS,
     )
+    parser.add_argument("paths", nargs="*", metavar="PATH", help="the same as --files")
     groups = {topic: parser.add_argument_group(topic) for topic in SETTINGS_BY_TOPIC}
     for topic, settings in SETTINGS_BY_TOPIC.items():
         for name, setting in settings.items():
@@ -41,6 +42,8 @@ def _parser() -> argparse.ArgumentParser:
 
 def _settings(argv: Sequence[str]) -> argparse.Namespace:
     typed = vars(_parser().parse_args(argv))
+    if paths := typed.pop("paths", None):
+        typed["files"] = [*paths, *typed.get("files", ())]
     if "preset" in typed and "config" not in typed:
         raise ConfigError(f"--preset {typed['preset']} needs --config FILE, the YAML file that holds it.")
     preset = load_preset(typed["config"], typed.get("preset")) if "config" in typed else {}
@@ -51,7 +54,9 @@ def _settings(argv: Sequence[str]) -> argparse.Namespace:
     defaults = {name: setting.default for name, setting in SETTINGS.items()}
     args = argparse.Namespace(**{**defaults, **preset, **typed})
     if not args.files:
-        raise ConfigError("There are no files to check. Pass --files, or a --config whose preset lists them.")
+        raise ConfigError(
+            "There are no files to check. Name them, as with --files, or pass a --config whose preset lists them."
+        )
     if args.no_output and (args.output is not None or args.only_abnormal):
         raise ConfigError("--no_output exports nothing, so it can't go with --output or --only_abnormal. Drop one.")
     if args.max_lines < 0:

@@ -308,7 +308,8 @@ def describe_others(finding: Finding) -> str:
     places = [list_briefly(fields, 2)] if fields else []
     if episodes := list(filter(None, episodes)):
         places.append(f"{'episodes' if len(episodes) > 1 else 'episode'} {list_briefly(episodes, _MOST_NAMED)}")
-    return f"also in {', and in '.join(places)}" if places else ""
+    is_same = all(set(other.elements) == set(finding.elements) for other in finding.others) or bool(fields)
+    return f"{'also' if is_same else 'these or other elements'} in {', and in '.join(places)}" if places else ""
 
 
 def verdict(result: CheckResult) -> str:

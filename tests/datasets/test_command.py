@@ -68,6 +68,13 @@ def test_strict_fails_on_an_abnormal_reward_or_any_other_finding(command, change
     assert (command(*arguments)[0], command(*arguments, "--strict")[0]) == (0, status)
 
 
+def test_paths_need_no_flag(command):
+    files = [write(name, d4rl_tree()) for name in ("a.hdf5", "b.hdf5")]
+    flagged = command("--no_output", "--files", *files)
+    assert "Total samples" in flagged[1]
+    assert command(*files, "--no_output") == command(files[0], "--no_output", "--files", files[1]) == flagged
+
+
 def test_long_lists_are_cut_on_screen_and_whole_in_json(command):
     tree = d4rl_tree(100, 100, rewards=np.linspace(1, 2, 100), next_observations=vectors(100, start=1))
     tree["actions"][::2] = tree["rewards"][0] = np.nan

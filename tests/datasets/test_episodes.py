@@ -9,7 +9,7 @@ import pytest
 
 from benchmarks.datasets import lerobot
 from benchmarks.datasets.faults import FAULTS, frequencies
-from isaaclab_capture.buffer import check_buffer
+from isaaclab_capture.buffer import check_buffer, format_result
 from isaaclab_capture.checks.blank import BlankCheck
 from isaaclab_capture.datasets import tables
 from tests.datasets.files import by_episode, d4rl_tree, occurrences, panning, pictures, walk, write
@@ -52,12 +52,12 @@ def test_episodes_in_files_of_their_own_are_compared_too(title):
     ]
 
 
-def test_episodes_share_a_notice_only_if_the_same_joints_are_stuck():
+@pytest.mark.parametrize(("joint", "elsewhere"), [(0, "also in"), (1, "these or other elements in")])
+def test_stuck_joints_share_a_notice_that_says_whether_they_are_the_same(joint, elsewhere):
     episodes = lerobot.cartpole()
-    for number, joint in ((0, 0), (1, 1), (3, 0)):
-        episodes[number]["state"][:, joint] = episodes[number]["state"][0, joint]
-    notices = [each for each in check_buffer(demos(episodes)).notices if each.kind == "constant"]
-    assert [[place.episode for place in (each, *each.others)] for each in notices] == [["demo_0", "demo_3"], ["demo_1"]]
+    for number, stuck in ((0, 0), (3, joint)):
+        episodes[number]["state"][:, stuck] = episodes[number]["state"][0, stuck]
+    assert f"; {elsewhere} episode demo_3)" in format_result(check_buffer(demos(episodes)))
 
 
 def test_goals_masks_contacts_and_other_scenes_are_healthy():

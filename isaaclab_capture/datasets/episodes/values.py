@@ -112,7 +112,9 @@ class ValueRule(EpisodeRule):
             elements = name_elements(spec, np.flatnonzero(is_stuck[position]).tolist())
             first, last = spans.span(int(episodes[position]))
             message = f"{_never_move(elements)} in this episode, unlike in others"
-            self.findings.add_span("constant", spec.name, first, last, message, is_certain=False, elements=elements)
+            self.findings.add_span(
+                "constant", spec.name, first, last, message, is_certain=False, elements=elements, cause=spec.name
+            )
 
     def _find_other_units(self, spec: FieldSpec, field: _Field, spans: EpisodeSpans) -> None:
         """The `spike` check learns its scale from the start of each file, which may be such an episode."""
