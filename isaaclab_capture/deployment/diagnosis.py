@@ -16,7 +16,7 @@ from isaaclab_capture.deployment.joints import JointMistakes
 from isaaclab_capture.deployment.layout import ObservationLayout, TermChannels, correlations, find_layout
 from isaaclab_capture.deployment.log import Log
 from isaaclab_capture.deployment.reference import FEWEST_STEPS, Reference
-from isaaclab_capture.deployment.relations import LEAD_IN, Change, Coupling, Drive, Echo, Range, Recoil, Relations
+from isaaclab_capture.deployment.relations import LEAD_IN, Change, Coupling, Drive, Echo, Gait, Range, Recoil, Relations
 from isaaclab_capture.errors import ConfigError
 
 JSON_VERSION = 1
@@ -33,6 +33,7 @@ _AS_GOOD = 12.0  # two fixes that are this close both fit
 _MOST_MISTAKES = 3
 _BESIDE_ANOTHER = 0.2  # how far fitted relations count once one mistake has taken the robot far from training
 _UNRELATED = 0.1  # as a correlation, or as a share of the evidence that training's own steps have
+_OTHER_GAIT = 0.2  # of training's evidence. Correct loops have 0.3 or more, unless they are far noisier than training
 _BATCH = 32
 _LARGEST = 1e6  # so that sums of fourth powers stay within float32
 
@@ -99,6 +100,22 @@ class Checker:
         evidence = sum(self.relations.evidence(kind, clipped, shares, period).sum() for kind in kinds)
         return float(evidence / max(shares[Drive].sum(), 1)) if kinds else 0.0
 
+    def _is_another_gait(self, frames: HostArray) -> bool:
+        """Whether the joints' motion, while the robot is upright, predicts far less of the base's than in training."""
+        relations, gait = self.relations, self.relations.by_kind.get(Gait)
+        if not isinstance(gait, Gait):
+            return False
+
+        def for_a_stretch(pieces: list[HostArray]) -> float:
+            clipped, motion = relations.clipped(np.array(pieces)), np.array(list(map(relations.motion, pieces)))
+            evidence = gait.evidence(clipped, np.ones((1, 1, 1))).sum(axis=2)
+            return float((evidence * motion).sum() / (gait.upright(clipped)[..., 0] * motion).sum())
+
+        # In pieces, since the evidence of each ends at its first fall.
+        starts = range(0, len(relations.training) - _SCREENED, _SCREENED)
+        usual = for_a_stretch([relations.training[start : start + _SCREENED] for start in starts])
+        return for_a_stretch([frames]) < _OTHER_GAIT * usual
+
     def check(self, log: Log) -> Diagnosis:
         with np.errstate(all="ignore"):
             return self._check(log)
@@ -152,8 +169,16 @@ class Checker:
             result.summary = (
                 "No mistake was found, but the robot hardly moves, which hides most. Log it while it moves."
             )
+        elif self._is_another_gait(frames):
+            result.summary = (
+                "No mistake was found, but the base does not move with the joints as in training. Unless the robot "
+                "hangs or is held, compare the joints' order and signs, both as read and as sent."
+            )
         else:
             result.verdict, result.summary = "fits", "The terms move together as they did in training."
+            if fall < len(frames):
+                result.summary += f" The robot falls at row {result.first_row + fall:,} all the same, so compare the "
+                result.summary += "action's scale, the motors' gains and the masses with training's."
         return result
 
     def _steps_before_a_fall(self, frames: Floats) -> int:

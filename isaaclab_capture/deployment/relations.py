@@ -274,9 +274,13 @@ class Gait(_OfJoints):
         features = self._features(frames, period)
         values, expected = stretches(features), stretches(features @ self._weights)
         found = [vector_explained(values[..., own], expected[..., own], (0.8, 1.6)).clip(0) for own in self._parts]
+        return np.asarray(np.concatenate(found, axis=2) * self.upright(frames))
+
+    def upright(self, frames: HostArray) -> HostArray:
+        """(N,stretches,1): the share of each stretch that lies before the robot first tips over."""
         attitude, (low, high) = frames[:, 1:, self._attitude], self._upright
         is_upright = np.logical_and.accumulate(((attitude > low) & (attitude < high)).all(axis=2), axis=1)
-        return np.asarray(np.concatenate(found, axis=2) * stretches(is_upright[..., None]).mean(axis=2))
+        return np.asarray(stretches(is_upright[..., None]).mean(axis=2))
 
 
 class Range(Relation):

@@ -79,6 +79,12 @@ def test_what_no_mistake_explains_gets_no_guess(checker, deploy):
     assert causes(check(checker, deploy(code))) == [("unexplained", "dof_pos", "dof_vel")]
 
 
+def test_joints_that_are_shuffled_both_ways_do_not_pass_for_right(checker, deploy):
+    result = check(checker, deploy(MISTAKES["joints shuffled, both ways"].code))
+    assert result.verdict == "unknown"
+    assert "compare the joints' order" in result.summary
+
+
 def test_terms_without_names_are_found_by_how_they_move(checker, deploy):
     nameless = Checker(replace(checker.reference, terms=(), action_names=()))
     result = check(nameless, deploy(MISTAKES["speed scaled"].code))
