@@ -23,9 +23,13 @@ _REASONS = (
     "while the env's actions vary",
     "while the env's reward moves on",
     "while the env's state moves on",
+    "while the env's state moves on, though the robot may have left the view",
 )
-_NONE, _RESET, _ACTIONS, _REWARD, _STATE = range(len(_REASONS))
-"""The evidence of motion, from the weakest. Only the state's is certain, since a game may pause."""
+_NONE, _RESET, _ACTIONS, _REWARD, _STATE, _AT_THE_EDGE = range(len(_REASONS))
+"""The evidence of motion, from the weakest. Only the state's is certain, since a game may pause.
+
+Live, a picture that stopped at its edge waits for a reset. If a recording's episode ends first, it gets a notice.
+"""
 
 
 class _StaticRuns:
@@ -44,7 +48,7 @@ class _StaticRuns:
         self._checksums: dict[int, int] = {}
         self._ended: list[tuple[int, int, int, int, int]] = []
         self.changes_at_resets = False
-        self.outlasts_reset = np.zeros(num_envs, bool)
+        self.outlasts_reset = self._may_have_left = np.zeros(num_envs, bool)
 
     def follow(self, views: StreamViews) -> None:
         rows = views.rows[views.samples, None] - views.still_since
@@ -54,7 +58,7 @@ class _StaticRuns:
         )
         rows_before = np.concatenate([self._rows[None], rows[:-1]])
         self._lengths[0] += int(np.count_nonzero(views.changed & (rows_before == 0)))
-        is_excused = views.empty | views.may_have_left
+        is_excused = views.empty | (views.may_have_left & (not self._context.is_recorded))
         for position in np.flatnonzero((rows + rows_before).any(axis=1)).tolist():
             begins = views.changed[position] | (rows_before[position] == 0)
             self._rows = rows_before[position]
@@ -65,6 +69,7 @@ class _StaticRuns:
             self._first_step[begins] = views.still_from_step[position, begins] + 1
             self._first_step[is_excused[position]] = self._last_step
             self._follow_state(self._motion.states[views.field.rows[position]], begins)
+            self._may_have_left = views.may_have_left[position]
             self.outlasts_reset = starts[position] != views.still_from_episode[position]
             if len(envs := np.flatnonzero(self._rows >= THRESHOLDS.frozen_rows_recorded)):
                 self._gather_evidence(views, position, envs)
@@ -131,10 +136,11 @@ class _StaticRuns:
 
     def _runs(self, chosen: Mask) -> list[tuple[int, int, int, int, int]]:
         """The `chosen` envs' runs with evidence of motion, as (rows, evidence, first step, last step, env)."""
-        envs = np.flatnonzero(chosen & (self._evidence > _NONE))
+        evidence = np.where(self._may_have_left, _AT_THE_EDGE * (self._evidence == _STATE), self._evidence)
+        envs = np.flatnonzero(chosen & (evidence > _NONE))
         columns = (
             self._rows[envs],
-            self._evidence[envs],
+            evidence[envs],
             self._first_step[envs],
             np.full(len(envs), self._last_step),
             envs,
@@ -158,6 +164,8 @@ class _StaticRuns:
         for (first_step, last_step, evidence), envs in alike.items():
             is_certain = evidence == _STATE or self._context.is_recorded
             severity = Severity.CERTAIN if is_certain else Severity.DOUBTFUL
+            if evidence == _AT_THE_EDGE:
+                severity = Severity.NOTICE
             message = f"stays the same {_REASONS[evidence]}"
             yield Finding(
                 "frozen", spec, envs, first_step, message, last_step=last_step, severity=severity, probation=0

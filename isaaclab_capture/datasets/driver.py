@@ -218,6 +218,9 @@ class SampleRun(_Run):
                 elements += np.flatnonzero(~np.isfinite(values).all(axis=(0, 1)))[:_MOST_ELEMENTS].tolist()
         return name_elements(spec, elements)
 
+    def _notice(self, finding: Finding) -> None:
+        (super()._notice if finding.last_step is None else self._settle_doubt)(finding)
+
     def _settle_doubt(self, finding: Finding) -> None:
         """Make a doubtful finding a notice: a file may hold one episode, in which a rare event can't recur."""
         first, last = self._span(finding)

@@ -60,6 +60,11 @@ def test_stuck_joints_share_a_notice_that_says_whether_they_are_the_same(joint, 
     assert f"; {elsewhere} episode demo_3)" in format_result(check_buffer(demos(episodes)))
 
 
+def test_the_only_action_is_dead_also_if_it_is_zero_in_most_episodes():
+    result = check_buffer(demos(FAULTS["Actions all 0"].spoil(lerobot.cartpole(), (1, 2, 3))))
+    assert by_episode(result.findings) == [("dead", f"demo_{number}") for number in (1, 2, 3)]
+
+
 def test_goals_masks_contacts_and_other_scenes_are_healthy():
     rng = np.random.default_rng(0)
     episodes = lerobot.cartpole()
@@ -239,6 +244,19 @@ def test_a_camera_that_dies_is_found_while_one_arm_rests():
         state = np.float32(np.hstack([resting, working]) + number)
         episodes.append({"state": state, "action": state, "view": view})
     assert by_episode(check_buffer(demos(episodes)).findings) == [("frozen", f"demo_{number}") for number in (3, 4, 5)]
+
+
+def test_a_picture_that_stops_as_the_robot_reaches_its_edge_is_a_notice_of_that_episode():
+    episodes = []
+    for number in range(4):
+        view = np.tile(np.linspace(60, 140, 64, dtype=np.uint8)[:, None, None], (60, 1, 64, 3))
+        for step, frame in enumerate(view):
+            column = 3 * step if number == 2 else 10 + step * 7 % 40
+            frame[28:34, column : column + 4] = 250
+        state = np.float32(0.02 * np.arange(60)[:, None] * np.ones(4) + number)
+        episodes.append({"state": state, "action": state, "view": view})
+    result = check_buffer(demos(episodes))
+    assert (result.findings, by_episode(result.notices)) == ([], [("frozen", "demo_2")])
 
 
 def test_a_goal_that_is_constant_in_each_file_is_one_notice():

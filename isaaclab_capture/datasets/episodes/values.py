@@ -88,11 +88,11 @@ class ValueRule(EpisodeRule):
         is_zero = not_zero == 0
         if is_zero.all() or not_zero.sum() < _NOT_ZERO_ELSEWHERE[spec.role] * samples[~is_zero].sum():
             return
-        # Where most episodes have none, it is rather something that only some tasks use.
-        is_rare = 2 * is_zero.sum() <= len(episodes)
-        # An episode may have no use for one control among others, such as a gripper.
-        is_one_control = spec.role is Role.ACTION and np.prod(spec.shape) == 1 and len(self._action_keys) > 1
-        is_certain = bool(is_rare and not is_one_control)
+        is_action, is_rare = spec.role is Role.ACTION, bool(2 * is_zero.sum() <= len(episodes))
+        if is_action and len(self._action_keys) == 1:
+            is_certain = True
+        else:  # a field that most episodes lack, or one control among others such as a gripper, may be unused
+            is_certain = is_rare and not (is_action and np.prod(spec.shape) == 1)
         for episode in episodes[is_zero & (samples >= _FEWEST_STEPS)].tolist():
             message = "is all 0 throughout, unlike in other episodes"
             self.findings.add_span("dead", spec.name, *spans.span(episode), message, is_certain=is_certain)
