@@ -85,9 +85,11 @@ class _StaticRuns:
         return np.asarray(is_long | (self._rows >= THRESHOLDS.frozen_rows_lossy))
 
     def _end(self, ends: Mask) -> None:
+        if not ends.any():
+            return
         is_long = self._is_long()
         if self._context.is_recorded:
-            self._ended += self._runs(ends & is_long)
+            self._ended += self._runs(ends & is_long) if is_long.any() else []
         elif self._motion.has_state:  # a freeze that thaws must not excuse the next
             ends = ends & ~is_long
         is_active = (self._evidence > _RESET) | (self._rows < THRESHOLDS.frozen_rows_recorded)
