@@ -18,6 +18,7 @@ _SMOOTHED_ROWS = 10  # to either side, so that the camera doesn't bob with each 
 _MARGIN = 1.15
 _NEARBY = 3.0  # radii of the robot, within which an object is framed with it
 _AZIMUTH = np.radians(-62)  # from its heading: mostly from its right, and a little from ahead
+_AHEAD = np.array([1.0, 0.1, 0])  # in the base's frame; the y decides for a robot that is longest across, as on a rail
 _WEIGHT_OF_MOVES = 0.05  # more than a humanoid is wider than deep, and less than a dog is longer than wide
 _REACH = 4.0  # distances of the camera, at which the ground has faded out
 
@@ -100,18 +101,20 @@ def _middle_and_radius(corners: HostArray) -> tuple[HostArray, float]:
     return middle, float(np.median(np.linalg.norm(points - middle[:, None], axis=2).max(axis=1))) or 1.0
 
 
-def _heading(layout: HostArray, trail: HostArray, starts: Mask) -> float:
+def _heading(layout: HostArray, trail: HostArray, starts: Mask, base: HostArray) -> float:
     """The angle of the line along which the robot is longest or, if it is about as wide, along which it moves.
 
     Args:
         layout: (T,b,3) places of its bodies about their middle, in units of its radius.
+        base: The (4,) quaternion of its base at the start, which says which end of that line is ahead. Going by the
+            motion would show a fall backwards as the mirror image of one forwards.
     """
     moves = np.diff(trail[:, :2], axis=0)[~starts[1:]]
     moves = moves / np.maximum(np.linalg.norm(moves, axis=1, keepdims=True), _STILL)
     points = np.clip(layout[..., :2].reshape(-1, 2), -1, 1)
     spread = points.T @ points / len(points) + _WEIGHT_OF_MOVES * moves.T @ moves / max(len(moves), 1)
     line = np.linalg.eigh(spread)[1][:, -1]
-    x, y = line if moves.sum(axis=0) @ line >= 0 else -line
+    x, y = line if rotate(base, _AHEAD)[:2] @ line >= 0 else -line
     return float(np.arctan2(y, x))
 
 
@@ -149,6 +152,7 @@ def playback(geometry: Geometry, motion: Motion, view: int, present: Mask, start
         radius, leader = radius + wander, max(framed, key=travel.__getitem__)
     else:
         focus, leader = _smoothed(middle, starts), framed[0]
+    layout = (centres[:, framed] - middle[:, None]) / radius
     return Playback(
         geometry=geometry,
         position=position,
@@ -159,6 +163,6 @@ def playback(geometry: Geometry, motion: Motion, view: int, present: Mask, start
         varied=varied,
         focus=focus[source],
         distance=_MARGIN * radius / float(np.sin(FIELD_OF_VIEW / 2)),
-        azimuth=_heading((centres[:, framed] - middle[:, None]) / radius, centres[:, leader], starts) + _AZIMUTH,
+        azimuth=_heading(layout, centres[:, leader], starts, quaternion[0, robot[0]]) + _AZIMUTH,
         trail=centres[:, leader],
     )

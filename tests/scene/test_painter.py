@@ -57,3 +57,9 @@ def test_a_pose_that_is_of_no_use_holds_the_last_good_one_and_says_so(bad, flaw)
     assert np.array_equal(good[:90], last[:90])
     assert share_of(good, "red") == 0 < share_of(last[90:], "red")
     assert ball_along([(bad, 0, 0)]) is None
+
+
+@pytest.mark.parametrize("along", [(1, 0, 0), (0, 1, 0)])
+def test_a_robot_is_seen_from_the_same_side_whichever_way_it_goes(along):
+    forwards, backwards = (ball_along(np.outer(np.arange(30) * sign, along)) for sign in (1, -1))
+    assert forwards.azimuth == pytest.approx(backwards.azimuth)
