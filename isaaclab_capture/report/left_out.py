@@ -30,7 +30,7 @@ _WHY_MISSING = {
     OTHER_FORMAT: "They were saved only in formats that the report does not read.",
     GONE: "They were saved, but no file that can be read has them now: it was deleted, damaged, or not copied along.",
 }
-_WINDOWED_FORMATS = {"video", "hdf5"}
+_WINDOWED_FORMATS = {"video", "wandb", "hdf5"}
 _CAUSES_OF_LOST_FILES = {drop_causes.KILLED, drop_causes.STALLED, drop_causes.WRITE_ERROR}
 
 
@@ -152,4 +152,4 @@ class LeftOut:
         if self.counts or self.last_saved_step is not None:
             yield "There is no summary.json, as with Isaac Lab's built-in capture, so what was left out is not known."
         else:
-            yield "No frames were captured. Train with --capture_env_sensors 4 to save some."
+            yield "No frames were captured. If the task has a camera, `--capture_env_sensors 4` saves some."

@@ -10,7 +10,7 @@ from isaaclab_capture.sinks.base import Frame
 from isaaclab_capture.sinks.folders import StreamFolders
 from isaaclab_capture.sinks.windowed import WindowedSink
 from isaaclab_capture.storage.mp4 import Mp4Clip
-from isaaclab_capture.storage.run_layout import STEM_PATTERN, stem
+from isaaclab_capture.storage.run_layout import CLIP_SUFFIX, STEM_PATTERN, stem
 
 _CLIP_OVERHEAD = 4096  # bytes of headers and of the encoder's banner
 _BLOCK_SIDE = 16
@@ -40,7 +40,7 @@ def _hide_from_rsl_rl() -> None:
 class VideoSink(WindowedSink[Mp4Clip]):
     needs_raw = False
 
-    _suffix = ".mp4"
+    _suffix = CLIP_SUFFIX
 
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)

@@ -15,7 +15,13 @@ from isaaclab_capture.sinks.base import Ending, Frame, Incident
 from isaaclab_capture.sinks.video import VideoSink
 from isaaclab_capture.sinks.wandb_run import Outbox
 from isaaclab_capture.storage.mp4 import Mp4Clip
-from isaaclab_capture.storage.run_layout import ENDINGS_FOLDER, FRAMES_FOLDER, INCIDENTS_FOLDER, TRAINING_CAPTURE
+from isaaclab_capture.storage.run_layout import (
+    ENDINGS_FOLDER,
+    FRAMES_FOLDER,
+    INCIDENTS_FOLDER,
+    TRAINING_CAPTURE,
+    WANDB_CLIP_SUFFIX,
+)
 from isaaclab_capture.storage.steps_reader import StoredStream, open_steps
 
 _ENDING_FPS = 10  # at a window's 30, the default 50 steps would be over in under two seconds
@@ -43,7 +49,7 @@ class WandbSink(VideoSink):
     """A window's clip is saved as the `video` format's is, and stays there. So none is lost for want of a run."""
 
     needs_frames = False
-    _suffix = ".wandb.mp4"
+    _suffix = WANDB_CLIP_SUFFIX
 
     def __init__(self, folder: Path) -> None:
         self._wandb = import_optional("wandb", "The wandb format")

@@ -30,6 +30,8 @@ EPISODE_VERSION = 1  # of the lines of episodes and of periods
 _LONGEST_NAME = 200  # bytes; most file systems allow 255, and a prefix and a number are added
 
 RANK_PATTERN = re.compile(r"rank_(\d+)")
+CLIP_SUFFIX = ".mp4"
+WANDB_CLIP_SUFFIX = ".wandb.mp4"
 STEM_PATTERN = re.compile(r"episode_(\d+)_step_(\d+)")
 TAG_PATTERN = re.compile(r"(.*)/episode_(\d+)", re.DOTALL)
 

@@ -86,6 +86,11 @@ def test_a_clip_skips_the_steps_that_were_dropped(tmp_path):
     assert local_path(page, rows[0]["frames"][0]["src"]).samefile(clip)
 
 
+def test_the_clips_of_the_wandb_format_are_shown(tmp_path):
+    capture(tmp_path, format="wandb")
+    assert "13 frames shown from wandb" in left_out(report(tmp_path).page)
+
+
 def test_clips_without_pyav_name_the_extra(tmp_path, monkeypatch):
     capture(tmp_path, 2, format="video")
     monkeypatch.setitem(sys.modules, "av", None)

@@ -14,9 +14,8 @@ from isaaclab_capture.report.files import CaptureFiles
 from isaaclab_capture.report.frames.rows import GridStep
 from isaaclab_capture.report.output import file_version
 from isaaclab_capture.storage.events import EVENT_GLOB
-from isaaclab_capture.storage.run_layout import STEM_PATTERN
+from isaaclab_capture.storage.run_layout import CLIP_SUFFIX, STEM_PATTERN, WANDB_CLIP_SUFFIX
 
-_WINDOW_SUFFIXES = (".hdf5", ".mp4")
 _CLOCK_TICK = 20_000_000  # nanoseconds, within which a folder may change again and keep its time
 
 
@@ -30,18 +29,18 @@ class Listing:
     def starts(self, suffix: str) -> list[GridStep]:
         """Where the finished files of a kind begin, in order."""
         if suffix not in self._starts:
-            self._starts[suffix] = _starts_of(self.names, (suffix,))
+            self._starts[suffix] = _starts_of(self.names, suffix)
         return self._starts[suffix]
 
     @cached_property
-    def unfinished(self) -> list[GridStep]:
-        """Where the clips and steps files begin that are being written, or that a kill left behind."""
+    def unfinished(self) -> "Listing":
+        """The files that are being written, or that a kill left behind, by the names that they were to get."""
         hidden = [name for name in self.names if name.startswith(".")]
-        return _starts_of(list(filter(None, map(final_name, hidden))), _WINDOW_SUFFIXES)
+        return Listing(list(filter(None, map(final_name, hidden))))
 
 
-def _starts_of(names: list[str], suffixes: tuple[str, ...]) -> list[GridStep]:
-    matches = (STEM_PATTERN.fullmatch(name.rpartition(".")[0]) for name in names if name.endswith(suffixes))
+def _starts_of(names: list[str], suffix: str) -> list[GridStep]:
+    matches = (STEM_PATTERN.fullmatch(name.removesuffix(suffix)) for name in names if name.endswith(suffix))
     return sorted((int(match[1]), int(match[2])) for match in matches if match)
 
 
@@ -85,9 +84,10 @@ class FrameFolder:
 
     def is_unfinished(self, stream: str, place: GridStep) -> bool:
         """Whether a frame lies in a clip or a steps file that has not been finished."""
-        for folder, suffix in ((self.path, ".hdf5"), (self.folder_of(stream), ".mp4")):
+        clips = self.folder_of(stream)
+        for folder, suffix in ((self.path, ".hdf5"), (clips, CLIP_SUFFIX), (clips, WANDB_CLIP_SUFFIX)):
             listing = self.listing(folder)
-            for start in listing.unfinished:
+            for start in listing.unfinished.starts(suffix):
                 is_within = start <= place and start[0] == place[0]
                 if is_within and not any(start < finished <= place for finished in listing.starts(suffix)):
                     return True

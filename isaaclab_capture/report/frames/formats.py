@@ -18,7 +18,7 @@ from isaaclab_capture.report.output import digest, file_identity
 from isaaclab_capture.report.steps_files import indexed_tone
 from isaaclab_capture.storage.event_search import tagged_events
 from isaaclab_capture.storage.events import read_event
-from isaaclab_capture.storage.run_layout import TAG_PATTERN, stem, tag
+from isaaclab_capture.storage.run_layout import CLIP_SUFFIX, TAG_PATTERN, WANDB_CLIP_SUFFIX, stem, tag
 
 _IDENTIFYING_BYTES = 64  # of an event file, which hold the time that it was begun
 _REMEMBERED_CLIPS = 1024
@@ -90,13 +90,14 @@ def _clip_length(path: Path, identity: object) -> int:
 
 class Clips(Format):
     name = "video"
+    _suffix = CLIP_SUFFIX
 
     def find(self, frames: list[FrameLookup], rows: CapturedRows) -> None:
         for stream in dict.fromkeys(frame.stream for frame in frames):
             folder = self._folder.folder_of(stream)
             own = [frame for frame in frames if frame.stream == stream]
-            for start, within in _by_window(own, self._folder.listing(folder).starts(".mp4")).items():
-                path = folder / f"{stem(*start)}.mp4"
+            for start, within in _by_window(own, self._folder.listing(folder).starts(self._suffix)).items():
+                path = folder / f"{stem(*start)}{self._suffix}"
                 with self._folder.tolerating(path):
                     self._find_in_clip(path, rows.position_of(start), within, rows)
 
@@ -118,10 +119,15 @@ class Clips(Format):
 
     def found_frames(self) -> Iterator[FoundFrame]:
         for stream, folder in self._folder.streams_on_disk():
-            for episode, first in self._folder.listing(folder).starts(".mp4"):
-                path = folder / f"{stem(episode, first)}.mp4"
+            for episode, first in self._folder.listing(folder).starts(self._suffix):
+                path = folder / f"{stem(episode, first)}{self._suffix}"
                 with self._folder.tolerating(path):
                     yield from (FoundFrame(stream, episode, first + at, None) for at in range(self._length(path)))
+
+
+class WandbClips(Clips):
+    name = "wandb"
+    _suffix = WANDB_CLIP_SUFFIX
 
 
 class _DamagedRecord(ValueError):
@@ -202,5 +208,5 @@ class StepsFiles(Format):
                         yield FoundFrame(stream.spec.name, episode, step, global_step)
 
 
-FORMATS: tuple[type[Format], ...] = (PngFiles, Clips, Events, StepsFiles)
+FORMATS: tuple[type[Format], ...] = (PngFiles, Clips, WandbClips, Events, StepsFiles)
 """A frame comes from the first that has it, so that only what a browser can't show is copied."""

@@ -26,7 +26,7 @@ class LeftOutView {
     const reasons = [
       rows.length && table("reasons", [], rows),
       isWhole && html("p", { class: "note good" }, "Nothing was dropped or skipped."),
-      notes.map((text) => note(text)),
+      notes.map((text) => note(withCode(text))),
     ];
     return [
       title && html("h2", {}, title),
