@@ -110,7 +110,7 @@ class CaptureSession:
         start.reach(earlier_frames.episode, earlier_frames.global_step)
         rollout = Rollout(target, config, start.episode, start.global_step)
         on_failure.callback(rollout.free)
-        self._run.go_on(start.global_step)
+        self._run.steps = start.global_step
 
         homes = []  # for the periods, which go into the first of the folders
         sinks: FrameCapture | SinksWithoutFrames

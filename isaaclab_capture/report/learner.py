@@ -32,8 +32,9 @@ def steps_at(times: Floats, periods: Sequence[JsonObject], run: JsonObject | Non
     known = [(period["time"], period["last_step"]) for period in timed]
     first_step = timed[0]["first_step"] - 1 if timed else max((period["last_step"] for period in periods), default=0)
     if run is not None:
-        # No step was taken between two processes.
-        known.append((run["opened"], max((step for time, step in known if time < run["opened"]), default=first_step)))
+        # No step was taken between two processes, nor while the learner was being built.
+        before = max((step for time, step in known if time < run["opened"]), default=first_step)
+        known += [(time, before) for time in {run["opened"], run.get("first_stepped") or run["opened"]}]
         if run["steps"] > max(step for _, step in known):
             known.append((max(run["updated"], max(known)[0]), run["steps"]))
     if len(known) < 2:

@@ -57,6 +57,7 @@ class RunState:
         self.state = RUNNING
         self.steps = 0
         self._stepped = time.time()
+        self._first_stepped: float | None = None
         self.ending_on: BaseException | None = None
         """The exception that ends the program, for as long as the capture is closing."""
         self._error: str | None = None
@@ -67,6 +68,7 @@ class RunState:
 
     def go_on(self, steps: int) -> None:
         self.state, self.steps, self._stepped, self.ending_on = RUNNING, steps, time.time(), None
+        self._first_stepped = self._first_stepped or self._stepped
 
     def interrupt(self) -> None:
         """A signal has come. The program may take some more steps before it ends."""
@@ -106,7 +108,8 @@ class RunState:
     def record(self) -> JsonObject:
         updated = int(time.time()) // _HEARTBEAT_SECONDS * _HEARTBEAT_SECONDS
         progress = {"steps": self.steps, "stepped": int(self._stepped), "updated": updated}
-        return {"state": self.state, "error": self._error, **progress, **self._process}
+        first = {"first_stepped": self._first_stepped}
+        return {"state": self.state, "error": self._error, **progress, **first, **self._process}
 
 
 def idle_minutes(record: JsonObject) -> int:

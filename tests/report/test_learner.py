@@ -1,5 +1,6 @@
 """The trainer's own curves and checkpoints, along the steps of training."""
 
+import json
 import os
 import subprocess
 import sys
@@ -153,3 +154,12 @@ def test_a_server_follows_no_link_out_of_the_run_to_events_or_to_a_summary(tmp_p
         (run,) = data(site, "outline.js")["runs"]
     assert (run["learner"], run["status"]["verdict"], run["status"]["state"]) == (None, "unknown", None)
     assert "a link leads out of the run" in run["status"]["unchecked"][0]
+
+
+def test_no_step_passes_while_the_learner_is_being_built(tmp_path):
+    periods = [{"time": 110, "first_step": 1, "last_step": 100}]
+    run = {"opened": 10, "first_stepped": 100, "updated": 110, "steps": 100}
+    assert steps_at(np.array([50.0, 105]), periods, run).tolist() == [0, 50]
+    walk(Biped(), tmp_path, 5)
+    run = json.loads((tmp_path / "incidents" / "summary.json").read_text())["run"]
+    assert run["opened"] <= run["first_stepped"] < run["stepped"] + 1
