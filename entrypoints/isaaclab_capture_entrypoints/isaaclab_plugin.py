@@ -56,6 +56,7 @@ def _end_loading_screen() -> None:
 def _capture(env: Any, log_dir: str, args_cli: argparse.Namespace, name: str) -> Any:
     from isaaclab_capture.config import CaptureConfig
     from isaaclab_capture.wrapper import wrap_sensor_capture
+    from isaaclab_capture_entrypoints.closing import print_closing_lines
 
     try:
         if CaptureConfig.from_args(args_cli).enabled:
@@ -70,8 +71,7 @@ def _capture(env: Any, log_dir: str, args_cli: argparse.Namespace, name: str) ->
     def close_and_describe() -> Any:
         vars(wrapper).pop("close", None)  # skrl closes twice
         wrapper.capture_session.close()
-        if text := wrapper.capture_session.describe():
-            inform(text)
+        print_closing_lines(wrapper.capture_session, log_dir)
         return wrapper.close()
 
     wrapper.close = close_and_describe

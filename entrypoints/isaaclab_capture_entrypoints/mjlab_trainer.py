@@ -11,12 +11,12 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from isaaclab_capture.base.messages import inform
 from isaaclab_capture.base.plugins import suggest
 from isaaclab_capture.errors import ConfigError, MissingDependencyError
 from isaaclab_capture.session import CaptureSession
 from isaaclab_capture.simulators.hooks import replaced
 from isaaclab_capture.wrapper import wrap_sensor_capture
+from isaaclab_capture_entrypoints.closing import print_closing_lines
 
 _ENV_CLASS = "ManagerBasedRlEnv"
 
@@ -38,10 +38,9 @@ def _their_run() -> Callable[..., None]:
     return run  # type: ignore[no-any-return]
 
 
-def _finish(session: CaptureSession) -> None:
+def _finish(session: CaptureSession, log_dir: Path) -> None:
     session.close()
-    if text := session.describe():
-        inform(text)
+    print_closing_lines(session, log_dir)
 
 
 def _run_captured(args: argparse.Namespace, task_id: str, cfg: object, log_dir: Path) -> None:
@@ -53,7 +52,8 @@ def _run_captured(args: argparse.Namespace, task_id: str, cfg: object, log_dir: 
             env = make_env(*env_args, **env_kwargs)
             wrapper = wrap_sensor_capture(env, log_dir, args)
             if wrapper is not env:
-                at_end.callback(_finish, wrapper.capture_session)  # the script closes its env only if all went well
+                # The script closes its env only if all went well.
+                at_end.callback(_finish, wrapper.capture_session, log_dir)
             return wrapper
 
         with replaced(_script(), _ENV_CLASS, make_captured_env):

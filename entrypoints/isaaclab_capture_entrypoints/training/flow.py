@@ -21,6 +21,7 @@ from isaaclab_capture.config import CaptureConfig
 from isaaclab_capture.errors import CaptureError, ConfigError
 from isaaclab_capture.session import find_session
 from isaaclab_capture.storage.run_layout import rank_dir
+from isaaclab_capture_entrypoints.closing import print_closing_lines
 from isaaclab_capture_entrypoints.devices import choose_device
 from isaaclab_capture_entrypoints.trainers import BaseTrainer, Run, Settings
 from isaaclab_capture_entrypoints.training.checkpoints import Checkpoints, find_checkpoint, is_finite, resume
@@ -80,7 +81,7 @@ def train(args: argparse.Namespace) -> None:
         counter.steps = trainer.iteration * trainer.rollout_steps
 
         if session := find_session(env):
-            closing_lines.callback(lambda: inform(session.describe()))
+            closing_lines.callback(print_closing_lines, session, folder)
             session._expect_steps(settings["max_iterations"] * trainer.rollout_steps)
         if args.video:
             videos = VideoRecorder(envs, Path(rank_dir(folder)), args.video_length, args.video_interval)
@@ -93,7 +94,7 @@ def train(args: argparse.Namespace) -> None:
         arguments = vars(args) | {"capture_on_incident": next(iter(config.on_incident), None)}  # it may hold a secret
         describe_run(run.folder, library, spec.id, {"ranks": ranks.count, "arguments": arguments}, settings)
         inform(f"Training {spec.id} with {library}: {num_envs} envs on {device}, seed {seed}. The run is in {folder}")
-        _train_as_rank_0(trainer, counter, run.folder, settings, num_envs * ranks.count)
+        _train_as_rank_0(trainer, counter, run.folder, settings, num_envs * ranks.count, config.anomalies != "off")
 
 
 def _choose_seed(seed: int | None) -> int:
@@ -114,7 +115,7 @@ def _build(trainer: type[BaseTrainer], env: Any, settings: Settings, run: Run, a
 
 
 def _train_as_rank_0(
-    trainer: BaseTrainer, counter: ReturnCounter, folder: Path, settings: Settings, num_envs: int
+    trainer: BaseTrainer, counter: ReturnCounter, folder: Path, settings: Settings, num_envs: int, is_checked: bool
 ) -> None:
     """Train as rank 0, which reports and saves. However it ends, weights that are still good are saved."""
     checkpoints = Checkpoints(folder, trainer)
@@ -134,11 +135,15 @@ def _train_as_rank_0(
         checkpoints.try_to_save()
         is_foreign = isinstance(error, Exception) and not isinstance(error, CaptureError)
         if is_foreign and (counter.saw_nonfinite_reward() or not is_finite(trainer.state())):
-            cause = str(error).partition("\n")[0]
+            cause = str(error).partition("\n")[0].rstrip(": ")
+            advice = (
+                "Start with the first incident."
+                if is_checked
+                else "To learn where they come from, run it again with --capture_auto."
+            )
             raise CaptureError(
-                f"NaN or infinite values ended training by step {counter.steps}: {cause}\n"
-                "The first incident says where they came from. --capture_anomalies stop turns the checks on, and "
-                "saves the weights before they are spoiled. If no env is blamed, lower the learning rate."
+                f"NaN or infinite values ended training by step {counter.steps}: {cause}\n{advice} "
+                "--capture_anomalies stop ends a run before a NaN from the env reaches the weights."
             ) from error
         raise
     else:

@@ -192,7 +192,7 @@ def test_stop_catches_an_injected_nan_before_the_library_learns_from_it(tmp_path
 @each_library
 def test_an_unwatched_nan_ends_the_run_with_advice_and_spoils_no_checkpoint(tmp_path, capsys, library):
     run = train(tmp_path, library, toy("Nan"), iterations=50, settings={"save_interval": 1}, status=1)
-    assert "--capture_anomalies stop" in capsys.readouterr().err
+    assert "run it again with --capture_auto. --capture_anomalies stop" in capsys.readouterr().err
     assert saved_iterations(run) == [1, 2]
     assert all(tensor.isfinite().all() for path in checkpoints(run) for tensor in tensors(path).values())
 

@@ -29,6 +29,9 @@ def test_a_learner_that_blows_up_is_a_crash(tmp_path, capsys, library):
 def test_the_checkpoint_of_an_incident_is_from_before_it_and_resumes(tmp_path, capsys, library):
     flags = ["--capture_auto", "--inject_fault", "nonfinite,env=1,step=47", "--capture_on_incident", "true secret"]
     run = train(tmp_path / "first", library, STATE, *flags, iterations=14, settings={"save_interval": 6}, status=1)
+    printed = "".join(capsys.readouterr())
+    assert "Start with the first incident." in printed
+    assert f"\nView: isaaclab-capture report {run}\n" in printed
     checkpoint = status(run, capsys)["checkpoint"]
     assert "iteration_00000006" in checkpoint
     assert all(tensor.isfinite().all() for tensor in tensors(checkpoint).values())
