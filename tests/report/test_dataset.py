@@ -77,7 +77,7 @@ def test_a_file_with_no_rewards_is_not_called_clean(check):
         file.update({"data/demo_0/actions": np.eye(4), "data/demo_0/obs/<b>joints": np.eye(4)})
     text = shown_text(check(rewards=None))
     assert "N/A abnormal no rewards to check" in text
-    assert "No reward is abnormal" not in text
+    assert not any(words in text for words in ("No reward is abnormal", "Return", "Other findings", "threshold"))
     assert "&lt;b&gt;joints" in text
 
 
