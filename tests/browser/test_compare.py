@@ -26,6 +26,12 @@ def test_it_opens_on_whole_episodes_and_keeps_them_at_one_step(page, tmp_path):
     assert colours(page) == [(0, 25, 5), (0, 65, 5)]
 
 
+def test_with_one_episode_it_opens_on_two_envs(page, tmp_path):
+    capture(tmp_path, 4, lengths=(20, 8))
+    visit(page, tmp_path, "compare")
+    assert address(page) == "compare?env=0&episode=1&env2=1&episode2=1&step=0"
+
+
 def test_stubs_are_marked_and_an_episode_that_has_ended_says_so(page, tmp_path):
     improve(tmp_path, [10, 30])
     drop(tmp_path, {0, 1, 2})

@@ -1,5 +1,6 @@
 """The overview, the gallery of endings, and how every view fits a window."""
 
+import json
 import re
 
 import pytest
@@ -61,6 +62,17 @@ def test_a_short_run_has_a_curve_which_one_last_episode_does_not_bend(page, tmp_
     assert len(means) == 3
     assert means[0] < means[2] < means[1]
     assert means[2] - means[0] > 0.8 * (means[1] - means[0])
+
+
+def test_periods_without_an_episode_add_no_cause_and_blank_no_mean(page, tmp_path):
+    train(tmp_path, steps=100)
+    path = tmp_path / "incidents" / "periods.jsonl"
+    empty = {"first_step": 101, "last_step": 2000, "episodes": 0, "return": None, "length": None}
+    last = json.loads(path.read_text().splitlines()[-1]) | empty | {"ended_by": {"terminated": 0, "truncated": 0}}
+    path.write_text(path.read_text() + json.dumps(last) + "\n")
+    visit(page, tmp_path)
+    assert text(page, ".causes") == "fell 100% of 16 episodes"
+    assert text(page, ".figures").endswith("42.63 mean length since step 0")
 
 
 def test_it_has_the_incidents_the_causes_and_the_ranges(page, trained):

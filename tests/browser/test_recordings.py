@@ -34,13 +34,14 @@ def test_groups_fold_a_search_finds_a_value_and_play_is_a_few_tabs_away(page, ar
     assert text(page, ".position") == "training step 30"
 
 
-@pytest.mark.parametrize("width", [390, 820])
+@pytest.mark.parametrize("width", [390, 820, 1280])
 def test_each_value_takes_one_line(page, arms, width):
     page.set_viewport_size({"width": width, "height": 800})
     visit(page, arms, "incidents")
     page.get_by_role("searchbox").fill("r")
     heights = page.locator(".label b, .values button > span").evaluate_all("all => all.map(n => n.offsetHeight)")
     assert 0 < max(heights) < 22
+    assert page.locator(".lane-list .chart").first.bounding_box()["width"] > 280
 
 
 def test_a_long_message_shows_its_conclusion_and_folds_the_rest(page, tmp_path):

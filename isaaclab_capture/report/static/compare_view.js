@@ -24,14 +24,20 @@ class CompareView {
     this.element.append(html("div", { class: "halves" }, halves), controls);
   }
 
-  /** It opens on a run's first and last whole episodes or, with several runs, on the last of two of them. */
+  /**
+   * It opens on a run's first and last whole episodes, on two envs if it has only one episode or, with several
+   * runs, on the last of two of them.
+   */
   async open(query) {
     if (!query.size && this.pickers[0].timeline) return this.catchUp();
     const sequences = [...report.sequences.values()];
     const ofOtherRun = sequences.find((sequence) => sequence.capture.run !== sequences[0].capture.run);
+    const { envs } = sequences[0];
+    const isOnlyEpisode = sequences.length === 1 && (await sequences[0].episodes(envs[0])).best.length < 2;
+    const otherEnv = isOnlyEpisode && !query.size ? envs[1] : undefined;
     const steps = await Promise.all([
       this.pickers[0].restore(query, sequences[0], (episodes) => episodes.best.at(ofOtherRun ? -1 : 0)),
-      this.pickers[1].restore(query, ofOtherRun ?? sequences[0], (episodes) => episodes.best.at(-1)),
+      this.pickers[1].restore(query, ofOtherRun ?? sequences[0], (episodes) => episodes.best.at(-1), otherEnv),
     ]);
     return this.player.restore(query, Math.max(...steps));
   }

@@ -28,7 +28,7 @@ function verdictDetails({ name, status }) {
     error && ["It ended on", html("code", {}, error)],
     checkpoint && ["Last good checkpoint", html("code", {}, checkpoint)],
     kills && ["Before", `killed ${counted(kills, "time")}, and resumed`],
-    notices && ["Worth a look", `${counted(notices, "notice")}, in the overview`],
+    notices && ["Worth a look", `${counted(notices, "notice")}, under the overview's charts`],
     losses && ["Left out", html("a", { href: "#left-out" }, "some of the capture")],
     state === "running" && made && ["As of", [`${made}. To follow it, add `, html("code", {}, "--serve")]],
     unchecked.length && ["Not checked", withCode(unchecked.join("; "))],

@@ -30,11 +30,11 @@ class Picker {
   }
 
   /** Open what an address says, and return a step to begin at. `usual(episodes)` chooses where it names none. */
-  async restore(query, usualSequence, usual) {
+  async restore(query, usualSequence, usual, usualEnv) {
     const key = query.get(`capture${this.suffix}`);
     if (key !== null && !report.sequences.has(key)) message.add(`There is no capture ${key} with frames.`);
     const sequence = report.sequences.get(key) ?? usualSequence;
-    const env = numberIn(query, `env${this.suffix}`) ?? sequence.envs[0];
+    const env = numberIn(query, `env${this.suffix}`) ?? usualEnv ?? sequence.envs[0];
     if (!sequence.envs.includes(env)) message.add(`Env ${env} was not captured.`);
     const episodes = await sequence.episodes(sequence.envs.includes(env) ? env : sequence.envs[0]);
     const at = numberIn(query, `at${this.suffix}`);

@@ -29,7 +29,10 @@ function pointsOver(periods, valueOf) {
     groups.at(-1).push(period);
   }
   if (groups.length > 1 && !isFull(groups.at(-1))) groups.push(groups.splice(-2).flat());
-  return groups.map((group) => ({ first: group[0].first, last: group.at(-1).last, value: valueOf(group) }));
+  return groups.map((group) => {
+    const ended = group.filter((period) => period.episodes);
+    return { first: ended[0]?.first, last: ended.at(-1)?.last, value: valueOf(group) };
+  });
 }
 
 /** Of [name, count] pairs, the termination terms or, where the task names none, the two flags. */
@@ -41,7 +44,9 @@ function causesAmong(pairs) {
 /** How many of the episodes of some periods each cause ended. */
 function causesIn(periods) {
   const counts = new Map();
-  for (const [name, count] of periods.flatMap((period) => causesAmong(period.endedBy))) {
+  // A period in which no episode ended may name no terms, though the task has some.
+  const ended = periods.filter((period) => period.episodes);
+  for (const [name, count] of ended.flatMap((period) => causesAmong(period.endedBy))) {
     counts.set(name, (counts.get(name) ?? 0) + count);
   }
   return counts;
@@ -60,11 +65,11 @@ class Progress {
     Object.assign(this, { capture, periods, sample, colour, totals: capture.health?.episodes });
     /** The trainer's curves and checkpoints, which are those of the whole run. */
     this.learner = learner ?? { curves: {}, checkpoints: [] };
-    const start = periods[0]?.first;
-    const end = periods.at(-1)?.last;
-    const few = (end - start) * RECENT_SHARE;
-    this.earliest = periods.filter((period) => period.first <= start + few);
-    this.latest = periods.filter((period) => period.last >= end - few);
+    // An episode may last longer than a tenth of the run.
+    const ended = periods.filter((period) => period.episodes);
+    const few = (periods.at(-1)?.last - periods[0]?.first) * RECENT_SHARE;
+    this.earliest = ended.filter((period) => period.first <= ended[0].first + few);
+    this.latest = ended.filter((period) => period.last >= ended.at(-1).last - few);
   }
 
   /** How many have ended, or null if that is not known. */
@@ -96,7 +101,7 @@ class Progress {
     const what = `mean ${quantity}`;
     if (!this.periods.length) return figureCard(figure(this.totals[`${quantity}s`]?.mean), what, "over the whole run");
     let detail = `since step ${commas(this.latest[0].first - 1)}`;
-    if (this.periods.length > 1) detail += `; ${figure(meanOver(this.earliest, quantity))} at first`;
+    if (this.latest[0] !== this.earliest[0]) detail += `; ${figure(meanOver(this.earliest, quantity))} at first`;
     return figureCard(figure(meanOver(this.latest, quantity)), what, detail);
   }
 

@@ -3,18 +3,19 @@
 
 const STAMP = /^\d{4}-\d\d-\d\d/;
 
+/** Without a record of the task, `task` is the folder above, which names the experiment of a run that has only a time. */
+const isNamedByTask = ({ name, library }) => library || STAMP.test(name.split("/").at(-1));
+
 function showHeading(isConnected = true) {
   const { runs, server } = report.outline;
   const [{ name, task, library }] = runs;
   const ranks = new Set(report.captures.map((capture) => capture.rank)).size;
   const frames = sum(report.captures.map((capture) => capture.frames));
   const live = server && (isConnected ? badge("following", "good") : badge("the server does not answer", "bad"));
-  // Without a record of the task, `task` is the folder above, which names the experiment of a run that has only a time.
-  const isNamedByTask = library || STAMP.test(name);
-  let title = isNamedByTask ? task : name;
-  let about = isNamedByTask ? [library, name] : [task];
+  let title = isNamedByTask(runs[0]) ? task : name;
+  let about = isNamedByTask(runs[0]) ? [library, name] : [task];
   if (runs.length > 1) {
-    title = [...new Set(runs.map((run) => run.task))].join(" · ");
+    title = [...new Set(runs.map((run) => (isNamedByTask(run) ? run.task : run.name)))].join(" · ");
     about = [counted(runs.length, "run")];
   }
   const captures = report.captures.length > ranks * runs.length && counted(report.captures.length, "capture");
