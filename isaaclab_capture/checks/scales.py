@@ -52,8 +52,8 @@ class Scale:
         self._is_reward = spec.role in REWARD_ROLES
         self._least = THRESHOLDS.least_reward_scale if self._is_reward else THRESHOLDS.least_scale
         # A sparse reward has no scale, and is judged as one that may be designed.
-        is_sum = spec.role is Role.REWARD
-        self._without_scale = THRESHOLDS.spike * THRESHOLDS.designed_reward if is_sum else THRESHOLDS.without_scale
+        designed = THRESHOLDS.spike * THRESHOLDS.designed_reward
+        self._without_scale = designed if self._is_reward else THRESHOLDS.without_scale
         self._peaks = np.zeros((THRESHOLDS.scale_spans, width))
         self._counts = np.zeros(width, np.int64)
         self._first_scales = np.zeros(width)

@@ -11,7 +11,7 @@ from isaaclab_capture.checks.scales import REWARD_ROLES, Scale, Scales
 from isaaclab_capture.checks.streaks import Streaks, spans
 from isaaclab_capture.checks.thresholds import THRESHOLDS
 from isaaclab_capture.checks.window import Field, Window
-from isaaclab_capture.data.arrays import Floats, Integers, Mask, index_of, to_host
+from isaaclab_capture.data.arrays import Array, Floats, Integers, Mask, index_of, to_host
 from isaaclab_capture.data.fields import CHAIN, Role
 from isaaclab_capture.data.finding import Finding, Severity
 
@@ -47,6 +47,28 @@ def _with_final_rewards_apart(window: Window, field: Field) -> Field:
     return apart
 
 
+def _peaks_by_env(values: Array) -> Floats:
+    """(R,N,E) to (N,E)."""
+    return np.asarray(_finite(np.abs(to_host(values).astype(np.float64))).max(axis=0))
+
+
+def _outlier_bars(peaks: Floats) -> Floats:
+    """(N,E) to (E,): what is far beyond the peaks of all but a few envs."""
+    typical = np.sort(peaks, axis=0)[-1 - len(peaks) // THRESHOLDS.envs_per_outlier]
+    return np.asarray(THRESHOLDS.departure * np.maximum(typical, THRESHOLDS.least_scale))
+
+
+def _outlying_envs(window: Window) -> Mask:
+    """(N,): the few whose state is far beyond the others'. A designed bonus or penalty leaves the state ordinary."""
+    is_outlying = np.zeros(window.episode_starts.shape[1], bool)
+    for field in filter(_is_judged, window.numbers(Role.SIMULATOR_STATE)):
+        # The sample only says where to look, since the first envs may share a terrain.
+        if elements := np.flatnonzero(field.magnitudes > _outlier_bars(_peaks_by_env(field.sample))).tolist():
+            peaks = _peaks_by_env(field.measured[1][..., elements])
+            is_outlying |= (peaks > _outlier_bars(peaks)).any(axis=1)
+    return is_outlying
+
+
 class SpikeCheck(Check):
     def __init__(self, context: RunContext) -> None:
         super().__init__(context)
@@ -77,8 +99,15 @@ class SpikeCheck(Check):
             if (may_spike := _may_spike(field, scale)).any():
                 yield from self._spikes(window, field, scale, peaks)
             scale.add_range(*field.extremes, ~may_spike)
-            learnable += [] if is_learnt_first else [(scale, peaks)]
-        for scale, peaks in learnable if window.first_row >= self._frozen_until else ():
+            learnable += [] if is_learnt_first else [(field, scale, peaks)]
+        if window.first_row < self._frozen_until:
+            return
+        # With many envs, a fault that is there from the start comes in every span, and would become the scale.
+        is_early = not self.context.is_recorded and window.first_row < THRESHOLDS.moved_spans * THRESHOLDS.span_rows
+        if is_early and (is_outlying := _outlying_envs(window)).any():
+            for field, _, peaks in learnable:
+                np.minimum(peaks, _peaks_by_env(field.measured[1])[~is_outlying].max(axis=0, initial=0), out=peaks)
+        for _, scale, peaks in learnable:
             scale.add(peaks, len(window))
 
     def finish(self) -> list[Finding]:
@@ -122,12 +151,12 @@ class SpikeCheck(Check):
         sizes, bars, certain_bars = _finite(np.abs(values)), scale.bars[elements], scale.certain_bars[elements]
         if field.spec.role is Role.REWARD:
             bars, certain_bars = _reward_bars(window, rows, values, elements == 1, bars, certain_bars)
-            designed = np.where(values > 0, THRESHOLDS.without_scale, THRESHOLDS.certain * (elements == 1))
-            bars = np.where(scale.values[elements] == 0, np.maximum(bars, designed), bars)
         elif self.context.is_recorded:
             certain_bars = np.minimum(certain_bars, THRESHOLDS.certain_if_recorded / THRESHOLDS.spike * bars)
             certain_bars[scale.values[elements] == 0] = np.inf
-        if field.spec.role in REWARD_ROLES:  # a rare bonus may be very large
+        if field.spec.role in REWARD_ROLES:  # a rare bonus may be very large, and a final penalty large
+            designed = np.where(values > 0, THRESHOLDS.without_scale, THRESHOLDS.certain * _is_final(window, rows))
+            bars = np.where(scale.values[elements] == 0, np.maximum(bars, designed), bars)
             certain_bars = np.where(values > 0, THRESHOLDS.designed_reward * certain_bars, certain_bars)
         if not (sizes > bars).any():
             return
@@ -149,6 +178,14 @@ class SpikeCheck(Check):
         ):
             finding.detail = f"That reaches the threshold of {threshold:g}."
             yield finding
+
+
+def _is_final(window: Window, rows: Integers) -> Mask:
+    """(R,N,1): the steps that end an episode."""
+    is_final = np.zeros(window.episode_starts.shape, bool)
+    for flags in (window.flags("terminated"), window.flags("truncated")):
+        is_final |= False if flags is None else flags
+    return is_final[rows, :, None]
 
 
 def _reward_bars(

@@ -12,6 +12,8 @@ class Thresholds:
     """A scale is the upper quartile of so many peaks, so that neither a rare value nor fast growth moves it."""
     moved_spans: int = 8
     """An element has a scale once it was not 0 in so many spans. A first touch says nothing of a landing."""
+    envs_per_outlier: int = 16
+    """In a run's first spans one env in so many may be at fault already, and is left out if its state is far out."""
     frozen_rows: int = 256
     """For so many rows after a spike all scales stay as they are, since its causes and effects are in other fields."""
     spike: float = 50
@@ -95,7 +97,7 @@ class Thresholds:
     """A collapse loses this share of the gain. Healthy runs lose up to half of it to a curriculum."""
     early_collapse: float = 0.9
     early_steps: int = 4800
-    """The same for a fall that begins in the first 200 iterations or so, where healthy runs have humps."""
+    """The same for a fall in the first 200 iterations or so, where healthy runs have humps, until it lasts as long."""
     still_good: float = 0.1
     """A checkpoint is good if no more than this share of the gain had been lost by then."""
 

@@ -225,7 +225,9 @@ class Incidents:
         """The known or new fault of a cause: by kind and suspect, and by path for a term or without a suspect."""
         finding = cause.finding
         suspect = "policy" if cause.suspect == "learner" else cause.suspect  # whose weights go on doing harm
-        key = finding.kind, suspect, finding.path if cause.suspect in ("term", None) else ""
+        # The groups of an actor and a critic share their terms.
+        place = (finding.spec.role is Role.OBSERVATION and finding.term) or finding.path
+        key = finding.kind, suspect, place if cause.suspect in ("term", None) else ""
         for other in self._faults.values():  # what goes bad at any step also does so at a reset
             is_same_place = (other.finding.kind, other.finding.path) == (finding.kind, finding.path)
             if is_same_place and "reset" in (suspect, other.suspect):

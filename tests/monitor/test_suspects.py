@@ -12,6 +12,7 @@ from isaaclab_capture.base import waiting
 from isaaclab_capture.checks import Check, Finding, Role, Severity
 from tests.monitor.real_envs import health, notices
 from tests.monitor.robots import Robots, incidents, setting, watch
+from tests.monitor.task_bugs import Task
 from tests.monitor.walker import Biped, session_of, walk
 from tests.plugins import register
 
@@ -98,6 +99,47 @@ def test_a_term_is_first_seen_at_its_first_spike(tmp_path):
         Biped(**at("pay", lambda robot: robot.paid["collision"][4:5].fill(-sizes[robot.steps]), sizes)), tmp_path, 600
     )
     assert (incident["step"], incident["count"], incident["term"]) == (START, 7, "collision")
+
+
+@pytest.mark.parametrize("mode", ["warn", "stop"])
+def test_a_fault_in_every_span_from_the_start_does_not_become_usual(tmp_path, mode):
+    def move(robot):
+        if robot.steps % 10 == 3:
+            robot.velocity[robot.steps % 32] = [5, -8, 15]
+
+    (incident,) = walk(Biped(move=move), tmp_path, 200, anomalies=mode)
+    assert (incident["suspect"], incident["count"] >= 18) == ("physics", True)
+
+
+def test_a_penalty_in_every_span_that_leaves_the_state_ordinary_is_usual(tmp_path):
+    assert (
+        walk(Biped(**at("pay", lambda robot: robot.paid["collision"][4:5].fill(-10), range(3, 200, 10))), tmp_path, 200)
+        == []
+    )
+
+
+@pytest.mark.parametrize(
+    ("value", "is_final", "count"), [(-7840, False, 1), (-7840, True, 0), (-100, False, 0), (25_000, False, 0)]
+)
+def test_a_term_that_was_always_0_is_judged_as_a_sparse_reward(tmp_path, value, is_final, count):
+    def pay(robot):
+        robot.paid["collision"][:] = 0
+        if robot.steps == 100:
+            robot.paid["collision"][4], robot.age[4] = value, 150 * is_final
+
+    assert len(walk(Biped(pay=pay), tmp_path, 130)) == count
+
+
+def test_a_term_that_two_groups_share_has_one_incident(tmp_path):
+    class TwoGroups(Task):
+        def observe(self):
+            groups = super().observe()
+            if group := {60: "critic", 120: "policy"}.get(self.steps):
+                groups[group][4, 1] = 900
+            return groups
+
+    (incident,) = walk(TwoGroups(), tmp_path, 150)
+    assert incident["count"] == 2
 
 
 def test_a_term_whose_weight_a_curriculum_raises_is_no_spike(tmp_path):
