@@ -7,6 +7,7 @@ import numpy as np
 
 from isaaclab_capture.checks.base import Check, RunContext
 from isaaclab_capture.checks.pictures.light import LightOutliers
+from isaaclab_capture.checks.pictures.motion import MotionEvidence
 from isaaclab_capture.checks.pictures.statistics import in_pieces
 from isaaclab_capture.checks.pictures.views import Pictures, StreamViews
 from isaaclab_capture.checks.thresholds import THRESHOLDS
@@ -53,17 +54,18 @@ def _has_lost_a_part(before: HostArray, after: HostArray, faint: float) -> Mask:
 
 
 def _compare(views: StreamViews, row_before: int, row: int, envs: Integers) -> Mask:
-    """(3,M): it is recoloured or has lost a part; its mean has changed by much; it shows the same scene."""
-    found, examined, faint = np.zeros((3, len(envs)), bool), envs[:_MOST_EXAMINED], THRESHOLDS.faint * views.white
+    """(4,M): it is recoloured or has lost a part; the latter; its mean has changed by much; it shows the same scene."""
+    found, examined, faint = np.zeros((4, len(envs)), bool), envs[:_MOST_EXAMINED], THRESHOLDS.faint * views.white
     for piece in in_pieces(len(examined), views.thumbnails[row]):
         before, after = (views.host_thumbnails(each, examined[piece]) for each in (row_before, row))
-        is_spoilt = _is_recoloured(before, after, faint) | _has_lost_a_part(before, after, faint)
+        is_cut = _has_lost_a_part(before, after, faint)
+        is_spoilt = _is_recoloured(before, after, faint) | is_cut
         for pictures in (before, after):  # a blank one has checks of its own
             is_spoilt &= np.ptp(pictures, axis=(1, 2)).max(axis=1) > 4 * faint
         if is_spoilt.any():
             old, new = np.abs(before).mean(axis=(1, 2, 3)), np.abs(after).mean(axis=(1, 2, 3))
             is_relit = np.abs(new - old) > THRESHOLDS.moved * np.maximum(old, new)
-            found[:, : len(examined)][:, piece] = is_spoilt, is_relit, _show_one_scene(before, after)
+            found[:, : len(examined)][:, piece] = is_spoilt, is_cut, is_relit, _show_one_scene(before, after)
     found[:, len(examined) :] = found[:, : len(examined)].mean(axis=1, keepdims=True) > THRESHOLDS.nearly_all
     return found
 
@@ -71,7 +73,10 @@ def _compare(views: StreamViews, row_before: int, row: int, envs: Integers) -> M
 class _Jumps:
     """Sudden changes in one stream that may last. The arrays are (N,), and hold for the envs that have had one."""
 
-    def __init__(self, num_envs: int, warm_up_steps: int) -> None:
+    def __init__(self, num_envs: int, warm_up_steps: int, motion: MotionEvidence) -> None:
+        self._motion = motion
+        self._may_be_meant = np.zeros(num_envs, bool)
+        """A game darkens its picture when night falls or the agent sleeps, but starts the next episode as usual."""
         self._warm_up_steps = warm_up_steps
         self._known: tuple[Floats, Floats] | None = None
         """The lowest and highest that each cell, and the brightest pixel, have been in healthy samples."""
@@ -93,20 +98,23 @@ class _Jumps:
         least = np.maximum(THRESHOLDS.dim * self._before, THRESHOLDS.moved * np.abs(self._jump))
         self._samples *= is_shown & (np.sign(self._jump) * (brightness - self._before) > least)
         is_lasting = self._samples >= THRESHOLDS.lasting_samples
-        if len(envs := np.flatnonzero(is_lasting & ~is_odd)):
-            change = f"from {self._before[envs[0]]:.3g} to {brightness[envs[0]]:.3g}"
-            yield Finding(
-                "shift",
-                views.spec,
-                envs.tolist(),
-                self._onsets[envs].min(),
-                f"has changed beyond all that it has shown (its mean went {change})",
-                last_step=views.steps[frame],
-                detail="If the task changes its scene or light here, all is well.",
-                severity=Severity.DOUBTFUL,
-                probation=0,
-            )
-        self._samples[is_lasting] = 0
+        waits = self._may_be_meant & (self._jump < 0) & (views.starts[frame] <= self._onsets)
+        is_newly_waiting = waits & (self._samples == THRESHOLDS.lasting_samples)
+        for chosen, severity in ((is_lasting & ~waits, Severity.DOUBTFUL), (is_newly_waiting, Severity.NOTICE)):
+            if len(envs := np.flatnonzero(chosen & ~is_odd)):
+                change = f"from {self._before[envs[0]]:.3g} to {brightness[envs[0]]:.3g}"
+                yield Finding(
+                    "shift",
+                    views.spec,
+                    envs.tolist(),
+                    self._onsets[envs].min(),
+                    f"has changed beyond all that it has shown (its mean went {change})",
+                    last_step=views.steps[frame],
+                    detail="If the task changes its scene or light here, all is well.",
+                    severity=severity,
+                    probation=0,
+                )
+        self._samples[is_lasting & ~waits] = 0
         self._latest, self._last_row = [*self._latest[-1:], brightness], int(views.rows[frame])
         if (healthy := now[is_shown & (self._samples == 0)]).size:
             low, high = self._known or (healthy[0], healthy[0])
@@ -136,10 +144,12 @@ class _Jumps:
         for jump in set(frames[is_free].tolist()):
             envs, row = np.flatnonzero(is_free & (frames == jump)), int(views.rows[jump])
             if rows.index(row):
-                is_spoilt, is_relit, is_one_scene = _compare(views, rows[rows.index(row) - 1], row, envs)
+                is_spoilt, is_cut, is_relit, is_one_scene = _compare(views, rows[rows.index(row) - 1], row, envs)
                 is_common = np.count_nonzero(is_spoilt & is_relit) > max(len(now) / 2, 1)
                 # The scene must have stayed, where a new room would bring another, unless most envs change at once.
-                envs = envs[is_spoilt & (is_common | (is_one_scene & views.follows[jump]))]
+                is_jump = is_spoilt & (is_common | (is_one_scene & views.follows[jump]))
+                envs = envs[is_jump]
+                self._may_be_meant[envs] = ~is_cut[is_jump] & (not is_common and not self._motion.has_state)
                 brightness, earlier = views.statistics.brightness, np.array(self._latest)[:, envs]
                 self._samples[envs], self._onsets[envs] = 1, views.steps[jump]
                 self._jump[envs] = brightness[jump, envs] - (brightness[jump - 1, envs] if jump else earlier[-1])
@@ -152,7 +162,7 @@ class ShiftCheck(Check):
         self._pictures = context.shared(Pictures)
         self._light = context.shared(LightOutliers)
         self._streams: dict[FieldSpec, _Jumps] = defaultdict(
-            lambda: _Jumps(len(context.env_ids), context.warm_up_steps)
+            lambda: _Jumps(len(context.env_ids), context.warm_up_steps, self._pictures.motion)
         )
 
     def check(self, window: Window) -> Iterator[Finding]:

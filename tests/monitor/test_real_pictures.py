@@ -146,6 +146,17 @@ def test_a_shift_is_found_and_stops_nothing(tmp_path, fault, num_envs):
     assert found[0]["step"] == START
 
 
+@pytest.mark.parametrize(("until", "expected"), [(190, []), (300, [("shift", "observation/policy", [0])])])
+def test_without_a_state_a_view_that_darkens_is_a_notice_until_it_outlasts_a_reset(tmp_path, until, expected):
+    def night(env):
+        env.rgb //= 1 + 2 * (100 <= env.steps < until)
+
+    inner = Robots(night, num_envs=1, lifetime=200, pixels=True)
+    del inner.scene
+    assert brief(watch(inner, tmp_path, 260)) == expected
+    assert "shift" in str(notices(tmp_path))
+
+
 def test_a_light_that_fades_by_degrees_is_no_shift(tmp_path):
     def dusk(env):
         env.rgb[...] = env.rgb * 0.997**env.steps
