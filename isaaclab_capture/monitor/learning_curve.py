@@ -66,6 +66,13 @@ def _is_long_enough(steps: int, episodes: int, longest: int, times: int = 1) -> 
     return steps >= enough_steps and episodes >= times * THRESHOLDS.level_episodes
 
 
+def _has_lasted(points: list[Point], steps: int = 0) -> bool:
+    if not points or points[-1].step - points[0].step < steps:
+        return False
+    episodes, longest = sum(each.episodes for each in points), max(each.longest for each in points)
+    return _is_long_enough(points[-1].step - points[0].step, episodes, longest, times=2)
+
+
 class LearningCurve:
     """Follows the return from `first_step` on. `first_level` is that of an earlier process in the folder."""
 
@@ -77,6 +84,8 @@ class LearningCurve:
         self._first_step = first_step
         self._points: list[Point] = []
         self._low: list[Point] = []
+        self._beyond_a_dip: list[Point] = []
+        """The latest points at which the level had fallen, and at which that was too late or too far for a dip."""
         self._is_collapsed = False
 
     def _start(self, best: float) -> float:
@@ -112,21 +121,21 @@ class LearningCurve:
             good = (each for each in reversed(level.points) if self.lost(each.mean_return) <= THRESHOLDS.still_good)
             self.last_good = next(good)
         if self._is_collapsed or not self._has_fallen(level, self.best):
-            self._low = []
+            self._low, self._beyond_a_dip = [], []
             return False
         self._low.append(point)
-        episodes, longest = sum(each.episodes for each in self._low), max(each.longest for each in self._low)
-        self._is_collapsed = _is_long_enough(point.step - self._low[0].step, episodes, longest, times=2)
+        self._beyond_a_dip = [] if self._may_be_a_dip(level, self.best) else [*self._beyond_a_dip, point]
+        self._is_collapsed = _has_lasted(self._beyond_a_dip) or _has_lasted(self._low, THRESHOLDS.early_steps)
         return self._is_collapsed
 
-    def _has_fallen(self, level: ReturnLevel, best: ReturnLevel) -> bool:
+    def _may_be_a_dip(self, level: ReturnLevel, best: ReturnLevel) -> bool:
         assert self.last_good is not None
         assert self.first_level is not None
-        if self.last_good.step > THRESHOLDS.early_steps:
-            is_low = self.lost(level.value) >= THRESHOLDS.collapse
-        else:
-            is_low = best.value - level.value >= THRESHOLDS.early_collapse * (best.value - min(self.first_level, 0))
-        if not is_low:
+        is_deep = best.value - level.value >= THRESHOLDS.early_collapse * (best.value - min(self.first_level, 0))
+        return self.last_good.step <= THRESHOLDS.early_steps and not is_deep
+
+    def _has_fallen(self, level: ReturnLevel, best: ReturnLevel) -> bool:
+        if self.lost(level.value) < THRESHOLDS.collapse:
             return False
         # Episodes that reach a goal sooner earn less, with more in each step.
         before = best.figure(REWARD)

@@ -32,12 +32,24 @@ def count(returns, length=lambda iteration: 24):
         (curve((0, 0), (200, 40), (300, 40), (301, 2), (400, 2), (450, 40), (500, 40), (501, 2), (600, 2)), 2),
         (curve((0, 0), (200, 40), (300, 40), (320, 20), (900, 20)), 0),
         (curve((0, 0), (40, 1), (100, 0.3), (200, 0.3), (600, 40), noise=0.001), 0),
+        (curve((0, 20), (60, 190), (120, 190), (121, 25), (400, 25)), 1),
         (curve((0, -2), (30, -1), (100, -30), (200, -30), (600, 10)), 0),
         (curve((0, 0), (200, 40), (300, 40), (301, -3e7), (302, 40), (600, 40), noise=0), 0),
         (curve((0, 0), (200, 40), (300, 40), (301, 2), (320, 2), (321, 40), (600, 40)), 0),
         (np.random.default_rng(0).normal(0, 1, 3000), 0),
     ],
-    ids=["slow", "below 0", "twice", "halved", "early hump", "longer episodes", "outlier", "dip", "noise"],
+    ids=[
+        "slow",
+        "below 0",
+        "twice",
+        "halved",
+        "early hump",
+        "early, for good",
+        "longer episodes",
+        "outlier",
+        "dip",
+        "noise",
+    ],
 )
 def test_which_curves_collapse(returns, expected):
     assert count(returns) == expected
