@@ -154,6 +154,11 @@ BUGS = {
         EARLY,
         paying(track=lambda env: env.paid["track"] * (env.steps < 200)),
     ),
+    "joints are read only at the start": (
+        {("constant", "joint_pos")},
+        EARLY,
+        seeing(joint_pos=lambda env: env.first_angles),
+    ),
     "a sensor stops": ({("stalled", "angles")}, EARLY, seeing(angles=freeze_from_200)),
     "a sensor never starts": ({("constant", "imu")}, EARLY, seeing(imu=lambda env: 0 * env.velocity)),
     "one encoder is dead": (
@@ -183,6 +188,7 @@ HEALTHY = {
         ("a scan of flat ground", EARLY, seeing(height_scan=flat_scan)),
         ("a scan of flat ground in a bare vector", EARLY, seeing(UNNAMED, ground=flat_scan)),
         ("feet that touch down in pairs", EARLY, seeing(feet=trot)),
+        ("masses that are drawn once", EARLY, seeing(link_mass=lambda env: 1 + env.first_angles)),
         ("passive joints", EARLY, seeing(joint_effort=lambda env: env.speeds * (np.arange(JOINTS) > 2))),
         ("a fixed start at each env's origin", EARLY, tasks(restart=start_at_origins)),
         ("a penalty that is learned away", LATE, paying(limits=rare_and_then_never)),

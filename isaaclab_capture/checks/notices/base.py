@@ -10,7 +10,7 @@ import numpy as np
 from isaaclab_capture.checks.base import Check
 from isaaclab_capture.checks.window import SAMPLE_EVERY, SAMPLED_ENVS, Window
 from isaaclab_capture.data.arrays import Integers, index_of, name_index
-from isaaclab_capture.data.describe import describe_vector
+from isaaclab_capture.data.describe import GOAL_WORDS, describe_vector, has_word
 from isaaclab_capture.data.fields import FieldSpec, Role
 from isaaclab_capture.data.finding import Finding, Severity
 from isaaclab_capture.data.terms import Term
@@ -23,6 +23,9 @@ MOST_NAMED = 6
 
 SAMPLED_ROWS = 61
 """A check that `samples` sees about one block in so many rows. A prime, so that no episode is in step with it."""
+
+_JOINT_WORDS = frozenset({"joint", "dof"})
+_MOTION_WORDS = frozenset({"pos", "position", "angle", "vel", "velocity"})
 
 
 class NoticeCheck(Check):
@@ -64,6 +67,12 @@ def terms_of(spec: FieldSpec) -> list[tuple[Term, Integers]]:
         elements = np.concatenate([part for _, part in parts])
         joined.append((parts[0][0] if len(parts) == 1 else Term(name, elements.shape), elements))
     return joined
+
+
+def is_joint_motion(term: Term) -> bool:
+    """Whether it is named for the positions or velocities that joints have, rather than for those they should have."""
+    name = term.name
+    return has_word(name, _JOINT_WORDS) and has_word(name, _MOTION_WORDS) and not has_word(name, GOAL_WORDS)
 
 
 def name_elements(term: Term, positions: Integers) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from isaaclab_capture.checks.base import RunContext
-from isaaclab_capture.checks.notices.base import MOST_NAMED, NoticeCheck, terms_of
+from isaaclab_capture.checks.notices.base import MOST_NAMED, NoticeCheck, is_joint_motion, terms_of
 from isaaclab_capture.checks.scales import Ranges
 from isaaclab_capture.checks.thresholds import THRESHOLDS
 from isaaclab_capture.checks.window import Window
@@ -15,8 +15,6 @@ from isaaclab_capture.data.fields import FieldSpec, Role
 from isaaclab_capture.data.finding import Finding
 from isaaclab_capture.data.terms import Term
 
-_JOINT_WORDS = frozenset({"joint", "dof"})
-_MOTION_WORDS = frozenset({"pos", "position", "angle", "vel", "velocity"})
 _FOR_REWARD = "Unless it is sparse or only counts steps, look at how it is computed."
 _FOR_TERM = "Its weight is positive, so look at how it is computed, and whether the policy can get there."
 _FOR_OBSERVATION = "Look for a sensor or a term that is not updated."
@@ -71,8 +69,7 @@ class ConstantCheck(NoticeCheck):
             return int(is_constant.sum()) > self._fixed_commands()
         if has_word(term.name, GOAL_WORDS):
             return False
-        is_joint_motion = has_word(term.name, _JOINT_WORDS) and has_word(term.name, _MOTION_WORDS)
-        return bool(is_constant.any() and (is_joint_motion or is_constant.all()))
+        return bool(is_constant.any() and (is_joint_motion(term) or is_constant.all()))
 
     def _fixed_commands(self) -> int:
         """How many elements of the commands in the simulator's state have never varied."""

@@ -78,7 +78,7 @@ class SaturatedCheck(NoticeCheck):
             return
         ends = count, 3 * len(self._sizes) // 4, len(self._sizes)
         first, earlier, now = (sorted(self._sizes[end - count : end])[count // 2] for end in ends)
-        if now > max(THRESHOLDS.grown * first, THRESHOLDS.still_growing * earlier, THRESHOLDS.least_scale):
+        if np.inf > now > max(THRESHOLDS.grown * first, THRESHOLDS.still_growing * earlier, THRESHOLDS.least_scale):
             message = f"has grown from a typical size of {first:.3g} to {now:.3g}, and goes on growing"
             advice = "Nothing may charge for an action beyond its clip. Look at the entropy bonus and the penalties."
             yield self.notice("growing_actions", self._spec, message, advice)

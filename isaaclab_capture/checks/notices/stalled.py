@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from isaaclab_capture.checks.base import RunContext
-from isaaclab_capture.checks.notices.base import NoticeCheck, name_elements, terms_of
+from isaaclab_capture.checks.notices.base import NoticeCheck, is_joint_motion, name_elements, terms_of
 from isaaclab_capture.checks.thresholds import THRESHOLDS
 from isaaclab_capture.checks.window import SAMPLED_ENVS, Window
 from isaaclab_capture.data.arrays import HostArray, Integers
@@ -22,7 +22,7 @@ class _ElementChanges:
     def __init__(self, spec: FieldSpec, values: HostArray, step: int) -> None:
         """`values` are (M,D)."""
         self.spec = spec
-        self.values, self.step = values.copy(), step
+        self.values, self.step, self.first_step = values.copy(), step, step
         self.changed_at = np.full(values.shape[1], step)
         self.streaks = np.zeros(values.shape[1], np.int64)
         """For how many samples in a row, up to its last change, each had changed in many envs."""
@@ -69,6 +69,16 @@ class StalledCheck(NoticeCheck):
             is_stalled = (known.streaks > THRESHOLDS.beyond_chance) & (known.step - known.changed_at >= wait)
             if is_stalled.any():
                 yield from self._describe(known, np.flatnonzero(is_stalled))
+            if known.spec.role is Role.OBSERVATION and known.step - known.first_step >= wait:
+                yield from self._never_moved(known)
+
+    def _never_moved(self, known: _ElementChanges) -> Iterator[Finding]:
+        """Masses and gains are rightly drawn once for an env. A term that is alike in all envs has its own notice."""
+        for term, elements in terms_of(known.spec):
+            is_held = (known.changed_at[elements] == known.first_step).all()
+            if is_held and is_joint_motion(term) and np.ptp(known.values[:, elements].astype(np.float64), axis=0).any():
+                message = f"differs between envs, but has never varied within an episode{self.in_sample}"
+                yield self.notice("constant", known.spec, message, _FOR_OBSERVATION, term.name)
 
     def _describe(self, known: _ElementChanges, stalled: Integers) -> Iterator[Finding]:
         is_reward = known.spec.role is Role.REWARD_TERMS
