@@ -71,3 +71,11 @@ def original(error: BaseException) -> BaseException:
 def came_from_step(error: BaseException) -> bool:
     """Whether the env's own `step()` raised it."""
     return any(frame.f_globals.get("__name__") == _OUR_SESSION for frame, _ in traceback.walk_tb(error.__traceback__))
+
+
+def came_from_reset(error: BaseException) -> bool:
+    """Whether it passed through the `reset()` of our wrapper or of an adapter."""
+    return any(
+        frame.f_code.co_name == "reset" and frame.f_globals.get("__name__", "").startswith("isaaclab_capture")
+        for frame, _ in traceback.walk_tb(error.__traceback__)
+    )

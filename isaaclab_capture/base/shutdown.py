@@ -1,6 +1,7 @@
 """Getting queued work to the disk when its owner is dropped or the process ends, however it ends."""
 
 import atexit
+import builtins
 import functools
 import gc
 import multiprocessing.util
@@ -90,13 +91,13 @@ def _noting_failures(real_exit: Callable[[Any], NoReturn]) -> Callable[[Any], No
     """Hydra and others turn an exception into `sys.exit(1)`, of which an exit hook could learn nothing."""
 
     @functools.wraps(real_exit)
-    def exit_noting(status: Any = None, /) -> NoReturn:
+    def exit_noting(code: Any = None) -> NoReturn:
         global _has_failed
         if threading.current_thread() is threading.main_thread():
-            _has_failed = bool(status)
-            for item in _all_open() if status else ():
-                item._note_exit(sys.exc_info()[1] or SystemExit(status))
-        real_exit(status)
+            _has_failed = bool(code)
+            for item in _all_open() if code else ():
+                item._note_exit(sys.exc_info()[1] or SystemExit(code))
+        real_exit(code)
 
     return exit_noting
 
@@ -110,7 +111,9 @@ def register(item: Closable) -> None:
     if _hooked_process != os.getpid():
         _hooked_process = os.getpid()
         atexit.register(_close_all)
-        sys.exit = _noting_failures(sys.exit)  # type: ignore[assignment]
+        for module, name in ((sys, "exit"), (builtins, "exit"), (builtins, "quit")):
+            if hasattr(module, name):
+                setattr(module, name, _noting_failures(getattr(module, name)))
         # Workers of `multiprocessing` leave without running `atexit`.
         multiprocessing.util.Finalize(None, _close_all, exitpriority=0)
     signals.install(flush_all)

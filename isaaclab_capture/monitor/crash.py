@@ -6,6 +6,7 @@ import traceback
 
 import numpy as np
 
+from isaaclab_capture.base.exit_cause import came_from_reset
 from isaaclab_capture.checks.scales import Scales
 from isaaclab_capture.data.arrays import index_of, to_host
 from isaaclab_capture.data.describe import describe_vector
@@ -120,6 +121,11 @@ def report_crash(
         )
 
     is_of_numbers = isinstance(error, _ERRORS_OF_NUMBERS) and not _OF_THE_MACHINE.search(str(error))
+    if isinstance(error, SystemExit):  # which has no traceback
+        told = f"The program exited with an error after step {step}, so look at what it printed last."
+        told += f" It called exit({error.code!r})."[:_LONGEST_QUOTED_ERROR]
+        incidents.add_own(Finding(CRASH, PROGRAM, [], step, what), told, None, began_at=time.time())
+        return
     if not is_of_numbers or step == rollout.first_step:
         reason = "No step had been taken" if is_of_numbers else "That is no error of numbers"
         told = explanation("look at its traceback", f"{reason}, so the env's data is not blamed.")
@@ -134,6 +140,9 @@ def report_crash(
         told = explanation(
             "start with the incident before it", f"The env's data had gone wrong before: {fault.explanation}"
         )
+    elif came_from_reset(error):
+        blamed, suspect = None, "reset"
+        told = explanation("look at its traceback", "It was raised within the env's reset().")
     elif blamed is not None:
         suspect = {Role.ACTION: "policy", Role.REWARD_TERMS: "term"}.get(blamed.spec.role)
         told = explanation("look at what was growing", blamed.message)

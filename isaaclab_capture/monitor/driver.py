@@ -110,6 +110,7 @@ class Monitor(Consumer):
             f"the {name} check, which failed with {why}" for name, why in dict(self._installed.failures).items()
         ]
         failures += [f"some steps, as reading them failed with {self._failure}"] * bool(self._failure)
+        failures += ["everything, as it is muted"] * self._ignored.covers("*", "*")
         if lost := self._is_closed and self._files.lost():
             failures.append(f"{counted(lost, 'incident')}, which could not be saved")
         checks = {"steps": self._checked_steps, "failures": failures, "unchecked": [*self._left_out(), *self._gaps]}

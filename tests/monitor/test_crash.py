@@ -60,6 +60,17 @@ def test_a_crash_points_to_an_earlier_incident(tmp_path):
     assert "had gone wrong before: reward is nan in env 2 at step 85" in incidents(tmp_path)[1]["message"]
 
 
+def test_an_error_within_reset_does_not_blame_the_learner(tmp_path):
+    inner = Robots()
+    env = wrap_sensor_capture(inner, tmp_path, {"capture_anomalies": "warn"})
+    env.reset()
+    env.step(torch.zeros(8, 2))
+    inner.reset = lambda **_: 1 / 0
+    with pytest.raises(ZeroDivisionError), env:
+        env.reset()
+    assert [(incident["kind"], incident["suspect"]) for incident in incidents(tmp_path)] == [("crash", "reset")]
+
+
 class WithDepth(Robots):
     def observe(self):
         return {"depth": self.depth.clone()}

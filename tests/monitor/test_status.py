@@ -135,6 +135,11 @@ def test_one_ranks_trouble_is_the_runs(tmp_path, status, capsys):
     assert "Incident (nonfinite, rank 2): reward is nan in env 2 at step 70" in capsys.readouterr().out
 
 
+def test_a_run_whose_checks_are_all_muted_is_unknown(tmp_path, status):
+    walk(Biped(), tmp_path, 40, ignore="*")
+    assert brief(status(tmp_path)) == ("finished", "unknown")
+
+
 def test_an_error_that_is_handled_is_no_crash(tmp_path, status):
     env = wrap_sensor_capture(Robots(), tmp_path, {"capture_anomalies": "warn"})
     env.reset()
@@ -160,6 +165,7 @@ def test_an_error_that_is_handled_is_no_crash(tmp_path, status):
             "crashed",
             ["crash"],
         ),
+        ("session = train('run'); exit('no good')", "crashed", ["crash"]),
         ("session = train('run'); sys.exit(143)", "interrupted", []),
         (
             "session = train('run')\ntry:\n try: raise Pruned\n finally: session.close()\nexcept Pruned: pass",
@@ -177,6 +183,7 @@ def test_an_error_that_is_handled_is_no_crash(tmp_path, status):
         "own type",
         "close, exit",
         "close, raise",
+        "exit()",
         "143",
         "own type, caught",
         "checks off",
