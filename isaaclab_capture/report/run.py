@@ -62,8 +62,9 @@ class RunReport:
 
 
 def _labels(runs: Sequence[StoredRun]) -> list[str]:
-    """The fewest last parts of their paths that tell the runs apart."""
-    for depth in range(1, max(len(run.folder.parts) for run in runs) + 1):
+    """The fewest last parts of their paths that tell the runs apart, and their tasks' folders if those differ."""
+    fewest = 2 if len({run.folder.parent.name for run in runs}) > 1 else 1
+    for depth in range(fewest, max(len(run.folder.parts) for run in runs) + 1):
         labels = [Path(*run.folder.parts[-depth:]).as_posix() for run in runs]
         if len(set(labels)) == len(runs):
             break

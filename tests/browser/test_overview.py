@@ -126,6 +126,12 @@ def test_endings_lie_in_a_row_for_each_rule_and_each_plays(page, tmp_path):
     assert (lanes(page)["reward"], lanes(page)["observation/policy[0]"]) == ("11", "–")
 
 
+def test_a_run_in_which_no_episode_has_ended_says_why_it_has_no_endings(page, tmp_path):
+    run(wrap_sensor_capture(ScriptedEnv(2, [50, 50]), tmp_path, {"capture_endings": "worst"}), 5)
+    visit(page, tmp_path, "endings")
+    assert text(page, ".stack").startswith("No ending is on record. Only an episode that has ended")
+
+
 @pytest.mark.parametrize(("width", "height", "scheme"), [(1366, 768, "light"), (360, 640, "dark")])
 def test_every_view_fits_the_window_with_play_in_sight(page, trained, width, height, scheme):
     page.set_viewport_size({"width": width, "height": height})

@@ -155,3 +155,11 @@ def test_the_command_does_not_wait_for_torch(tmp_path):
     script = "import sys; from isaaclab_capture_entrypoints.cli import main; main(); print('torch' in sys.modules)"
     output = subprocess.run([sys.executable, "-c", script, "report", tmp_path], capture_output=True, text=True)
     assert output.stdout.splitlines()[-2:] == [str(tmp_path / "report/index.html"), "False"]
+
+
+def test_runs_of_different_tasks_are_named_with_their_tasks(command, tmp_path):
+    for name in ("Ant/monday", "Hopper/tuesday"):
+        capture(tmp_path / name, 2)
+    command(tmp_path / "Ant", tmp_path / "Hopper", "--output", tmp_path / "both")
+    runs = read_outline(tmp_path / "both" / "index.html")["runs"]
+    assert [run["name"] for run in runs] == ["Ant/monday", "Hopper/tuesday"]

@@ -9,6 +9,9 @@ const RULE_MEANINGS = new Map([
   ["truncated", "an episode that ran out of time"],
 ]);
 
+const NO_ENDINGS =
+  "No ending is on record. Only an episode that has ended can be kept, and it is written at the end of its period.";
+
 /** The values that name an ending in the address. */
 const endingState = ({ capture, rule, step }) => ({ capture: captureInAddress(capture), rule, end: step });
 
@@ -36,7 +39,8 @@ class EndingsView extends RecordingView {
   static title = "Endings";
   static isOffered = () => report.captures.some((capture) => capture.endings);
 
-  gallery = html("div", { class: "document wide" });
+  none = html("p", { class: "card empty" }, NO_ENDINGS);
+  gallery = html("div", { class: "document wide" }, this.none);
   detail = html("div", { class: "screen" });
   element = html("main", { class: "stack" }, this.gallery, this.detail);
   /** The gallery's rows and cards, which outlast a live run's changes so that they keep their place and picture. */
@@ -103,6 +107,7 @@ class EndingsView extends RecordingView {
     const captures = report.captures.filter((capture) => capture.endings);
     const lists = await Promise.all(captures.map((capture) => loadData(capture.endings)));
     this.endings = lists.flatMap((list, index) => list.map((ending) => ({ ...ending, capture: captures[index] })));
+    this.none.hidden = this.endings.length > 0;
     const current = new Map(this.endings.map((ending) => [addressOf("endings", endingState(ending)), ending]));
     for (const [address, card] of this.cards) {
       if (!current.has(address) && this.cards.delete(address)) card.remove();
