@@ -48,6 +48,10 @@ def checked(rollout: Rollout, context: RunContext, steps: int) -> str:
 
 def unchecked(rollout: Rollout, context: RunContext, episodes: int) -> Iterator[str]:
     """What the checks could not judge, each with its reason."""
+    recent = [row.number for row in rollout.recent_rows()]
+    observed = [column for column in rollout.recent.columns.values() if column.spec.role is Role.OBSERVATION]
+    if absent := {each.spec.name for each in observed} - {each.spec.name for each in observed if each.present(recent)}:
+        yield f"the latest steps of {_listed(sorted(absent))}, which the env has stopped returning"
     pictures = _pictures(context)
     if unread := rollout.images.never_rendered():
         yield f"the pictures of {_listed(unread)}, which the task doesn't read"

@@ -167,6 +167,7 @@ class LearningCurve:
     def _moves(self) -> Iterator[Move]:
         assert self.best is not None
         assert self.level is not None
+        assert self.last_good is not None
         figures = {figure for level in (self.best, self.level) for figure in level.points[-1].figures} - {REWARD}
         ends = {figure: (self.best.figure(figure), self.level.figure(figure)) for figure in figures}
         all_terms = sum(
@@ -183,4 +184,6 @@ class LearningCurve:
                 shares = np.array([point.figures.get(figure, 0) - before for point in self._points]) / (after - before)
                 # The split that leaves the fewest points on the wrong side of a quarter of the way.
                 first = int(np.argmin(np.cumsum(np.sign(np.r_[0, shares - THRESHOLDS.moved]))))
-                yield Move(self._points[min(first, len(shares) - 1)].step, figure, before, after)
+                step = self._points[min(first, len(shares) - 1)].step
+                # A share among a few episodes is noisy, and an ending that costs shows in the return at once.
+                yield Move(max(step, self.last_good.step) if figure[0] == ENDING else step, figure, before, after)

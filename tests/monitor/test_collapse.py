@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from benchmarks.collapse import collapses
-from isaaclab_capture.monitor.learning_curve import REWARD, LearningCurve, Point
+from isaaclab_capture.monitor.learning_curve import ENDING, REWARD, LearningCurve, Point
 from tests.monitor.walker import Biped, walk
 
 
@@ -67,6 +67,15 @@ def test_what_was_learned_counts_from_the_first_level_also_after_a_resume():
     resumed = LearningCurve(10_000, first_level=-1200)
     returns = curve((0, -150), (50, -150), (51, -1200), (200, -1200))
     assert sum(resumed.add(Point(10_024 + 24 * at, 0, 8, value, 24, {})) for at, value in enumerate(returns)) == 1
+
+
+def test_a_way_of_ending_does_not_move_before_the_return_does():
+    found = LearningCurve(0)
+    for at, value in enumerate(curve((0, 0), (200, 40), (300, 40), (301, 2), (400, 2), noise=0)):
+        share = 1 if at > 300 else 0.6 if at > 240 else 0.4
+        if found.add(Point(24 * (at + 1), 0, 8, value - 1e-3 * at, 24, {(ENDING, "fell"): share})):
+            break
+    assert [move.step for move in found.moves()] == [24 * 301]
 
 
 def test_reaching_a_goal_sooner_is_no_collapse():

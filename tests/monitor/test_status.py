@@ -140,6 +140,17 @@ def test_a_run_whose_checks_are_all_muted_is_unknown(tmp_path, status):
     assert brief(status(tmp_path)) == ("finished", "unknown")
 
 
+def test_an_observation_that_stops_coming_is_listed_as_unchecked(tmp_path, status):
+    class Forgetful(Biped):
+        def observe(self):
+            return super().observe() | ({"extra": self.speeds} if self.steps < 10 else {})
+
+    walk(Forgetful(), tmp_path, 150)
+    assert status(tmp_path)["unchecked"] == [
+        "the latest steps of observation/extra, which the env has stopped returning"
+    ]
+
+
 def test_an_error_that_is_handled_is_no_crash(tmp_path, status):
     env = wrap_sensor_capture(Robots(), tmp_path, {"capture_anomalies": "warn"})
     env.reset()
