@@ -23,13 +23,15 @@ ACTIONS = torch.zeros(3, 2)
 
 
 @pytest.mark.parametrize("args", [{}, {"capture_anomalies": "warn"}], ids=["off", "on"])
-def test_the_documented_recipe_for_eval_callback_runs(tmp_path, args):
+def test_the_documented_recipe_for_eval_callback_runs(tmp_path, monkeypatch, args):
+    monkeypatch.chdir(tmp_path)
     page = (Path(__file__).parents[2] / "docs/libraries.md").read_text()
-    names = {"log_dir": tmp_path, "args": args}
+    names = {"args": args}
     (recipe,) = [code for code in re.findall(r"```python\n(.*?)```", page, re.DOTALL) if "EvalCallback" in code]
     exec(recipe, names)
     assert names["eval_env"].obs_rms.count > 32
-    assert sorted(path.name for path in tmp_path.iterdir()) == (["incidents", "incidents_eval"] if args else [])
+    made = sorted(path.name for path in tmp_path.glob("logs/example/*"))
+    assert made == (["incidents", "incidents_eval"] if args else [])
 
 
 @pytest.mark.parametrize("args", [{}, ON], ids=["off", "on"])
