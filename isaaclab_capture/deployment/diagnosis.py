@@ -31,7 +31,7 @@ _BY_CHANCE = 0.03  # of a fitted relation's evidence, that the best of many wron
 _INDEPENDENT = 8  # stretches. After so many a gait repeats itself, and with it the errors of a fitted relation
 _AS_GOOD = 12.0  # two fixes that are this close both fit
 _MOST_MISTAKES = 3
-_BESIDE_ANOTHER = 0.2  # how far fitted relations count once one mistake has taken the robot far from training
+_FAR_FROM_TRAINING = 0.2  # how far fitted relations count beside another mistake, or if training only fell
 _UNRELATED = 0.1  # as a correlation, or as a share of the evidence that training's own steps have
 _OTHER_GAIT = 0.2  # of training's evidence. Correct loops have 0.3 or more, unless they are far noisier than training
 _BATCH = 32
@@ -89,6 +89,8 @@ class Checker:
             self.relations = Relations(reference, self.layout)
         self._joints = JointMistakes(reference, self.layout, self.relations) if len(self.layout.joints) else None
         self._usual_drive = self._drive(self.relations.training, 1.0)
+        self._only_falls = bool(np.median(reference.age) < STRETCH)
+        """Most of training's steps follow closely on a reset, so it shows no gait."""
 
     def _is_moving(self, frames: HostArray) -> Mask:
         return self.relations.motion(frames) > _MOVING
@@ -163,6 +165,9 @@ class Checker:
         elif self._joints is None:
             result.summary = "No mistake was found, but training's observation has no joint positions with their "
             result.summary += "speeds, so most could not have been."
+        elif self._only_falls:
+            result.summary = "No mistake was found, but training's episodes ended at once, which hides most. Keep a "
+            result.summary += "reference from a run or a playback of the policy that is deployed."
         elif fall < len(frames) and is_moving[: fall // STRETCH].sum() < _FEWEST_MOVING:
             result.summary = "No mistake was found, but the robot falls too soon to show most. Log a gentler command."
         elif is_moving.sum() < _FEWEST_MOVING:
@@ -211,7 +216,8 @@ class Checker:
                 if (fix.kind, fix.terms) not in done
                 and (frozen.isdisjoint(fix.terms) or (fix.kind == "swap" and not self._frozen(fix.undo(frames))))
             ]
-            fitting = self._fitting(frames, period, candidates, _BESIDE_ANOTHER if rounds or frozen else 1.0)
+            trust = _FAR_FROM_TRAINING if rounds or frozen or self._only_falls else 1.0
+            fitting = self._fitting(frames, period, candidates, trust)
             if not fitting:
                 break
             rounds.append(fitting)

@@ -85,6 +85,12 @@ def test_joints_that_are_shuffled_both_ways_do_not_pass_for_right(checker, deplo
     assert "compare the joints' order" in result.summary
 
 
+def test_a_reference_of_short_episodes_passes_no_log_but_shows_what_is_exact(checker, deploy):
+    doubter = Checker(replace(checker.reference, age=checker.reference.age % 20))
+    assert "ended at once" in check(doubter, deploy()).summary
+    assert causes(check(doubter, deploy(MISTAKES["gravity's sign"].code)))[0][0] == "sign"
+
+
 def test_terms_without_names_are_found_by_how_they_move(checker, deploy):
     nameless = Checker(replace(checker.reference, terms=(), action_names=()))
     result = check(nameless, deploy(MISTAKES["speed scaled"].code))
