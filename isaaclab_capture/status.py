@@ -258,7 +258,7 @@ def describe(status: JsonObject, *, lists_notices: bool = True) -> str:
     largest = sorted(status["terms"].items(), key=lambda item: -abs(float(item[1]["mean"])))[:_MOST_LISTED]
     if largest:
         lines.append(
-            "Largest reward terms, for a step: "
+            "Largest reward terms, for a step of the last period: "
             + ", ".join(f"{name} {float(term['mean']):+.3g}" for name, term in largest)
         )
     if status["unchecked"]:

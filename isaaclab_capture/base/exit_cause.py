@@ -34,7 +34,7 @@ def is_interruption(error: BaseException) -> bool:
 
 
 def summary_of(error: BaseException) -> str:
-    first_line = str(error).partition("\n")[0]
+    first_line = str(error).partition("\n")[0].rstrip(": ")
     return f"{type(error).__name__}: {first_line}"[:_LONGEST_SUMMARY]
 
 

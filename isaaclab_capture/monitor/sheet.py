@@ -11,7 +11,7 @@ from isaaclab_capture.data.arrays import Integers
 from isaaclab_capture.data.moment import Moment
 from isaaclab_capture.display.annotate import BACKGROUND, AnnotatedPainter, Caption, font
 from isaaclab_capture.display.standard import StandardPainter
-from isaaclab_capture.monitor.table import TableColumn, table_of
+from isaaclab_capture.monitor.table import TableColumn, table_of, worst_position
 from isaaclab_capture.rollout.clip import Clip, Frames
 from isaaclab_capture.scene.painter import RobotPainter
 from isaaclab_capture.sinks.base import Incident
@@ -47,6 +47,17 @@ def _around(positions: list[int], steps: Integers, step: int, count: int) -> lis
     reaching = (index for index, position in enumerate(positions) if steps[position] >= step)
     at_step = next(reaching, len(positions) - 1)
     return positions[: max(at_step + 1 + _ROWS_AFTER, count)][-count:]
+
+
+def _table_rows(recording: Recording, incident: Incident) -> list[int]:
+    """The rows around the fault's start or, if it goes on growing, some from there up to its worst."""
+    steps = recording.clip.global_steps
+    shown = _around(list(range(len(steps))), steps, recording.marked_step, _TABLE_ROWS)
+    if (worst := worst_position(recording.clip, incident)) <= shown[-1]:
+        return shown
+    marked = int(np.searchsorted(steps, recording.marked_step))
+    before = range(max(marked - _ROWS_AFTER, 0), marked)
+    return sorted({*before, *np.linspace(marked, worst, _TABLE_ROWS - len(before)).round().astype(int).tolist()})
 
 
 def _caption(moment: Moment, view: int, mark: str | None) -> Caption:
@@ -121,7 +132,7 @@ def contact_sheet(recording: Recording, incident: Incident) -> NDArray[np.uint8]
     legend = f"Env {clip.env_ids[0]} by training step. Of each field, the element that stands out most."
     if clip.frames:
         legend += " The pictures count steps within the episode."
-    shown = _around(list(range(len(clip.global_steps))), clip.global_steps, recording.marked_step, _TABLE_ROWS)
+    shown = _table_rows(recording, incident)
     streams = sorted(clip.frames, key=lambda frames: frames.spec.name != incident.field)
     parts = [_paragraph(f"{title}\n\n{legend}"), _table(table_of(clip, recording.marked_step, incident, shown))]
     parts += [_strip(recording, frames, incident) for frames in streams[:_STREAMS]]

@@ -55,6 +55,15 @@ def table_of(clip: Clip, marked_step: int, incident: Incident, positions: list[i
     return columns
 
 
+def worst_position(clip: Clip, incident: Incident) -> int:
+    """The first row in which the first env's offending element is at its largest, or 0 if none is named."""
+    for role in CHAIN:
+        for spec, values, _ in clip.with_role(role):
+            if (element := _offending_element(spec, incident)) is not None:
+                return int(outlier_ratios(values[:, 0], np.ones(1))[:, element].argmax())
+    return 0
+
+
 def _is_offending(spec: FieldSpec, incident: Incident) -> bool:
     return incident.values is not None and f"{incident.values}/".startswith(f"{spec.name}/")
 
@@ -69,7 +78,7 @@ def _column(series: Series, incident: Incident, positions: list[int]) -> TableCo
     if element is None:
         element = _furthest(ratios, is_constant=(shown == shown[0]).all(axis=0))
     cells = [
-        f"{value:.4g}" if present[position] else ""
+        f"{value + 0:.4g}" if present[position] else ""
         for position, value in zip(positions, shown[:, element].astype(np.float64), strict=True)
     ]
     label = place_of(spec, index_of(element, spec.shape)).label
@@ -79,9 +88,10 @@ def _column(series: Series, incident: Incident, positions: list[int]) -> TableCo
 
 
 def _furthest(ratios: HostArray, is_constant: Mask) -> int:
-    """The element of (R,D) `ratios` that stands out first or, failing any, the furthest that moves."""
-    rows = np.flatnonzero((ratios > _STANDS_OUT).any(axis=1))
-    return int((ratios[rows[0]] if len(rows) else ratios.max(axis=0) * ~is_constant).argmax())
+    """The element of (R,D) `ratios` that goes furthest: among those that stand out first, or else those that move."""
+    stands_out = ratios > _STANDS_OUT
+    among = stands_out[stands_out.any(axis=1).argmax()] if stands_out.any() else ~is_constant
+    return int(np.where(among, ratios.max(axis=0), 0).argmax())
 
 
 def _offending_element(spec: FieldSpec, incident: Incident) -> int | None:

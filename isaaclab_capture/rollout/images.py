@@ -192,7 +192,7 @@ class ImageReader:
         if source == "scene":
             return self.scene.why_empty()
         if source == "render":
-            return "render() gives no image; make the env with render_mode='rgb_array'"
+            return "render() gives no image, for which it needs render_mode='rgb_array'"
         shapes = ", ".join(f"{spec.key} {spec.shape}" for spec in self._leaves.specs.values()) or "no arrays"
         return f"no chosen observation has the shape of an image ({shapes})"
 

@@ -65,7 +65,7 @@ def test_a_healthy_run_is_ok_in_its_last_lines_and_afterwards(tmp_path, capsys, 
     assert main(["status", str(tmp_path)]) == 0
     printed = capsys.readouterr().out
     assert printed.startswith(headline)
-    assert "Largest reward terms, for a step: track +0.019" in printed
+    assert "Largest reward terms, for a step of the last period: track +0.019" in printed
     answer = status(tmp_path)
     assert (answer["version"], answer["steps"], answer["checkpoint"]) == (1, 100, None)
     assert answer["incidents"] == answer["notices"] == answer["unchecked"] == []

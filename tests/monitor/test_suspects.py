@@ -10,6 +10,7 @@ import pytest
 from isaaclab_capture import AnomalyError
 from isaaclab_capture.base import waiting
 from isaaclab_capture.checks import Check, Finding, Role, Severity
+from isaaclab_capture.monitor import sheet
 from tests.monitor.real_envs import health, notices
 from tests.monitor.robots import Robots, incidents, setting, watch
 from tests.monitor.task_bugs import Task
@@ -91,6 +92,16 @@ def test_a_runaway_is_told_against_the_scale_from_before_it(tmp_path):
     (incident,) = walk(Biped(**runaway(1.3, slice(None))), tmp_path, 600)
     assert float(re.search(r"usually within ±([\d.]+)\.", incident["message"])[1]) < 3
     assert "observation term `policy/last_action[" in incident["message"]
+
+
+def test_the_contact_sheet_follows_a_runaway_up_to_its_worst(tmp_path, monkeypatch):
+    tables, draw = [], sheet._table
+    monkeypatch.setattr(sheet, "_table", lambda columns: tables.append(columns) or draw(columns))
+    (incident,) = walk(Biped(**runaway(1.3, slice(None))), tmp_path, 600)
+    steps, actions, *_ = tables[0]
+    assert f"> {incident['step']}" in steps.cells
+    assert abs(float(actions.cells[0])) < 3
+    assert abs(float(actions.cells[-1])) > 50
 
 
 def test_a_term_is_first_seen_at_its_first_spike(tmp_path):
