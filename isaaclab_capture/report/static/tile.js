@@ -2,6 +2,7 @@
 "use strict";
 
 const CLIP_RATE = 30;
+const LONGEST_PRESENTING = 1000; // ms. A hidden tab presents no frames
 const WHY_MISSING = {
   unfinished: "Its file is not finished",
   unwritten: "Its file could not be written",
@@ -14,6 +15,24 @@ function settled(media, event) {
     media[`on${event}`] = resolve;
     media.onerror = reject;
   });
+}
+
+/** Seek to a clip's frame number `at`. On a busy machine, `seeked` comes while the frame before is still shown. */
+async function seek(video, at) {
+  if (video.currentTime && Math.floor(video.currentTime * CLIP_RATE) === at) return; // nothing would be presented
+  let isPresented;
+  const presented = new Promise((resolve) => (isPresented = resolve));
+  const onFrame = (_, { mediaTime }) => {
+    if (Math.floor(mediaTime * CLIP_RATE + 0.25) === at) isPresented();
+    else request = video.requestVideoFrameCallback(onFrame);
+  };
+  let request = video.requestVideoFrameCallback(onFrame);
+  video.currentTime = (at + 0.5) / CLIP_RATE;
+  await settled(video, "seeked");
+  if (at && !video.currentTime) throw new Error("The clip can't be sought in");
+  setTimeout(isPresented, LONGEST_PRESENTING);
+  await presented;
+  video.cancelVideoFrameCallback(request);
 }
 
 /** The left, top, width and height of a view in a grid, as shares of the picture's size. */
@@ -71,9 +90,7 @@ class Tile {
       const whole = seekable.length && seekable.end(0) ? null : await (await fetch(src)).blob();
       if (whole) await this.loadClip(URL.createObjectURL(whole));
     }
-    this.video.currentTime = (at + 0.5) / CLIP_RATE;
-    await settled(this.video, "seeked");
-    if (at && !this.video.currentTime) throw new Error("The clip can't be sought in");
+    await seek(this.video, at);
     return [this.video, 0, 0, this.video.videoWidth, this.video.videoHeight];
   }
 
