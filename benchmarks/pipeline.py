@@ -162,7 +162,7 @@ def demo(folder: str, options: argparse.Namespace) -> str:
     from benchmarks.overhead import added_time, built_in, share
 
     task = built_in("Camera", device=options.device)
-    times = added_time(lambda inner: wrap_sensor_capture(inner, folder, DEMO), task, 600, options.device)
+    times = added_time(lambda inner: wrap_sensor_capture(inner, folder, DEMO), task, 4000, options.device)
     return f"The demo's task and flags: {share(*times)}"
 
 

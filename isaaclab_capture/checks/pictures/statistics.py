@@ -94,18 +94,19 @@ def _mean(pictures: Any) -> Any:
 
 
 def _sketch(pictures: Any) -> Any:
-    """(M,h,w,C) to (M,8,8,C), of its middle where 8 doesn't divide a side. A smaller picture is enlarged."""
+    """(M,h,w,C) to (8,8,C,M), of its middle where 8 doesn't divide a side. A smaller picture is enlarged.
+
+    The pictures come last, since NumPy is slow along short axes.
+    """
     for axis in (1, 2):
         if (side := pictures.shape[axis]) < CELLS:
             pictures = pictures[(slice(None),) * axis + ([cell * side // CELLS for cell in range(CELLS)],)]
     count, height, width, channels = pictures.shape
     (lines, top), (columns, left) = divmod(height, CELLS), divmod(width, CELLS)
     bands = pictures[:, top // 2 : top // 2 + CELLS * lines].reshape(count, CELLS, lines, width, channels)
-    bands = _floats(_sum_of_lines(bands, 2))[:, :, left // 2 : left // 2 + CELLS * columns]
-    cells = bands.reshape(count, CELLS, CELLS, columns, channels)[..., :3]
-    if isinstance(cells, np.ndarray):  # whose sums along a short axis are slow
-        return sum(cells[:, :, :, column] for column in range(columns)) / np.float32(lines * columns)
-    return cells.sum(3) / (lines * columns)
+    bands = _library(bands).moveaxis(_sum_of_lines(bands, 2)[:, :, left // 2 : left // 2 + CELLS * columns, :3], 0, 3)
+    bands = np.ascontiguousarray(bands, np.float32) if isinstance(bands, np.ndarray) else bands
+    return bands.reshape(CELLS, CELLS, columns, -1, count).sum(2) / (lines * columns)
 
 
 def _extremes(pictures: Any) -> tuple[Any, Any]:
@@ -173,19 +174,19 @@ def _measure(frames: Any, before: Any, samples: Any) -> PictureStatistics:
     library, (count, num_envs, *shape) = _library(samples), samples.shape
     frames = plain(frames)
     cells = _sketch(frames.reshape(-1, *frames.shape[2:]))
-    flat, channels = cells.reshape(len(frames), num_envs, -1), cells.shape[3]
-    brightness, gaps = abs(flat).mean(2), abs(flat[1:] - flat[:-1])
+    cells = cells.reshape(*cells.shape[:3], len(frames), num_envs)
+    earlier, later, of_a_sketch = cells[..., :-1, :], cells[..., 1:, :], (0, 1, 2)
+    brightness, gaps = abs(cells).mean(of_a_sketch), abs(later - earlier)
     gain = brightness[1:] / (brightness[:-1] + 1e-30)
-    low, high = _extremes(cells[num_envs:])
     now = samples.reshape(-1, *shape)
     return PictureStatistics(
         brightness[1:],
-        library.amax(high - low, 1).reshape(-1, num_envs),
-        gaps.mean(2),
-        library.amax(gaps, 2),
-        library.amax(gaps.reshape(*gaps.shape[:2], CELLS, -1)[:, :, 1:-1, channels:-channels], (2, 3)),
-        abs(flat[1:] - gain[..., None] * flat[:-1]).mean(2),
+        library.amax(library.amax(later, (0, 1)) - library.amin(later, (0, 1)), 0),
+        gaps.mean(of_a_sketch),
+        library.amax(gaps, of_a_sketch),
+        library.amax(gaps[1:-1, 1:-1], of_a_sketch),
+        abs(later - gain * earlier).mean(of_a_sketch),
         _change_at_border(frames),
-        cells.reshape(-1, num_envs, *cells.shape[1:])[-count:] + 0,  # a copy, so that the others are freed
+        library.stack([library.moveaxis(cells[..., sample, :], 3, 0) for sample in range(-count, 0)]),
         *(each.reshape(count, num_envs) for each in (*of_pixels(now), *difference(before.reshape(-1, *shape), now))),
     )
