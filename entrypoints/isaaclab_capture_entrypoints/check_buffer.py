@@ -143,6 +143,8 @@ def main(argv: Sequence[str]) -> int:
         return 1
     if result.errors and result.total:
         _say(f"[ERROR] {len(result.errors)} of {len(result.files)} files could not be checked in full: see above.")
-    elif args.strict and result.total and not result.ok:
+    elif args.strict and result.total and result.has_faults:
         _say(f"[ERROR] Strict check failed. Abnormal: {len(result.abnormal)}, other findings: {len(result.findings)}.")
+    elif args.strict and result.has_unchecked:
+        _say("[ERROR] Strict check failed: a part was not checked. `check-buffer --ignore unchecked` accepts that.")
     return int(not result.ok if args.strict else bool(result.errors))

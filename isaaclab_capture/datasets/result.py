@@ -242,8 +242,18 @@ class CheckResult:
 
     @property
     def ok(self) -> bool:
-        """Every file was read, no reward is abnormal, and nothing else was found: what `--strict` asks for."""
-        return not (self.errors or len(self.abnormal) or self.findings)
+        """All was checked, no reward is abnormal, and nothing else was found: what `--strict` asks for."""
+        return not (self.has_faults or self.has_unchecked)
+
+    @property
+    def has_faults(self) -> bool:
+        """Whether a file could not be read, a reward is abnormal, or there is a finding."""
+        return bool(self.errors or len(self.abnormal) or self.findings)
+
+    @property
+    def has_unchecked(self) -> bool:
+        """Whether data that is trained on was left out, or a check has failed."""
+        return any(notice.kind == UNCHECKED for notice in self.notices)
 
     def locate(self, sample: int) -> SamplePlace:
         """Find where a sample is stored.

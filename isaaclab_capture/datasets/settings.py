@@ -132,7 +132,7 @@ SETTINGS_BY_TOPIC = {
         "overwrite": Setting(_SWITCH, "replace existing outputs; an input is never replaced", False),
     },
     "automation": {
-        "strict": Setting(_SWITCH, "exit with 1 on any abnormal sample or other finding", False),
+        "strict": Setting(_SWITCH, "exit with 1 on any abnormal sample, other finding or unchecked part", False),
     },
 }
 SETTINGS = {name: setting for topic in SETTINGS_BY_TOPIC.values() for name, setting in topic.items()}

@@ -203,3 +203,20 @@ def test_many_files_of_one_unknown_layout_are_refused_in_a_few_lines(command):
     assert (status, len(text.splitlines()) < 5) == (1, True)
     assert "It holds q (20, 5), u (20, 2). Name its fields" in first
     assert "39 more files" in more
+
+
+def test_pickled_observations_are_named_as_the_cause_of_a_refusal(command):
+    np.savez("a.npz", observations=np.array([{"angle": 0}] * 20, object), actions=np.zeros((20, 1)))
+    status, text = command("--files", "a.npz", "--no_output")
+    assert status == 1
+    assert "a.npz: observations is pickled, and is not read. Save it as an array of numbers." in text
+
+
+def test_strict_does_not_pass_what_was_not_checked(command):
+    ramp = np.linspace(-1, 1, 20)[:, None]
+    np.savez("a.npz", observations=ramp, actions=ramp, next_observations=np.array([{"angle": 0}] * 20, object))
+    arguments = "--files", "a.npz", "--no_output"
+    status, text = command(*arguments, "--strict")
+    assert status == 1
+    assert "a part was not checked" in text
+    assert command(*arguments)[0] == command(*arguments, "--strict", "--ignore", "unchecked")[0] == 0

@@ -77,6 +77,8 @@ class NpzFormat(DatasetFormat):
             return self._dreamer(arrays, usual_roles(arrays))
         fields = by_field(arrays, named or usual_roles(arrays, by_words=True))
         if not named and not {"state", "action"} <= {key[0] for key in fields}:
+            if self.overall_problems:  # an array that is pickled
+                raise DatasetError(f"{self.overall_problems[0].field} {self.overall_problems[0].message}.")
             raise NotReadError(f"its layout is not a known one. {contents(arrays)}")
         self.layout = "named fields" if named else "npz"
         return flat_tracks(self, fields)
