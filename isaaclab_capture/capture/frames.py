@@ -208,7 +208,7 @@ class FrameCapture(Consumer):
         )
 
     def _actions(self, row: Row) -> dict[str, Array]:
-        columns = [column for column in self._rollout.recent.columns.values() if column.spec.role is Role.ACTION]
+        columns = [column for column in self._rollout.rings.recent.columns.values() if column.spec.role is Role.ACTION]
         return {each.spec.key: self._pick(each.take([row.number])[0]) for each in columns if each.present([row.number])}
 
     def _pick(self, batch: Array) -> Array:

@@ -76,12 +76,12 @@ class ReferenceKeeper(Consumer):
             self._period_end = (summary.last_step // self._period + 1) * self._period
             self._publish()
         # The next block may be two rows longer than planned, and the action after it takes a slot too.
-        elif len(self._uncopied) + self._rollout.plan.block_rows + 3 > self._rollout.recent.depth:
+        elif len(self._uncopied) + self._rollout.rings.plan.block_rows + 3 > self._rollout.rings.recent.depth:
             self._copy()
 
     def _columns(self) -> dict[str, Column]:
         columns, room = {}, _MOST_VALUES
-        for key, column in self._rollout.recent.columns.items():
+        for key, column in self._rollout.rings.recent.columns.items():
             size = math.prod(column.form.shape)
             if key in _BESIDE_OBSERVATIONS:
                 columns[key] = column

@@ -13,8 +13,8 @@ from isaaclab_capture.data.fields import CHAIN, FieldSpec, Role
 from isaaclab_capture.data.finding import Finding
 from isaaclab_capture.data.places import place_of
 from isaaclab_capture.rollout.episodes import Row
-from isaaclab_capture.rollout.pipeline import Rollout
 from isaaclab_capture.rollout.ring import Column, Ring
+from isaaclab_capture.rollout.rings import Rings
 from isaaclab_capture.storage import steps_schema as schema
 
 _LINKS = (Role.ACTION, Role.APPLIED_ACTION, Role.SIMULATOR_STATE, Role.OBSERVATION)
@@ -85,9 +85,9 @@ def _values(column: Column, rows: list[Row], envs: int | slice) -> HostArray:
 class Causes:
     """Traces findings back through the ring, which must still have their steps. Reading it waits for a GPU."""
 
-    def __init__(self, rollout: Rollout, scales: Scales) -> None:
-        self._rollout = rollout
-        self._ring = rollout.recent
+    def __init__(self, rings: Rings, scales: Scales) -> None:
+        self._rings = rings
+        self._ring = rings.recent
         self._scales = scales
 
     def blame_term(self, finding: Finding) -> Finding:
@@ -122,7 +122,7 @@ class Causes:
 
     def _rows_up_to(self, finding: Finding) -> list[Row]:
         """The ring's rows up to the finding's, or none if the ring no longer has that."""
-        rows = [row for row in self._rollout.recent_rows() if row.global_step <= finding.step]
+        rows = [row for row in self._rings.recent_rows() if row.global_step <= finding.step]
         is_from_reset = finding.kind == "nonfinite" and "reset()" in finding.detail
         while len(rows) > 1 and not (rows[-1].is_step or is_from_reset):
             rows.pop()

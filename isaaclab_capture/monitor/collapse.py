@@ -96,7 +96,7 @@ class Collapses:
         elif curve.last_good is point and (
             self._before is None or point.step - self._before.rows[-1].global_step >= THRESHOLDS.level_steps
         ):
-            self._before = self._rollout.cut_recent(self._envs)
+            self._before = self._rollout.rings.cut_recent(self._envs)
 
     def _point(self, summary: Summary) -> Point:
         figures: dict[Figure, float] = {(WEIGHT, name): float(weight) for name, weight in summary.weights.items()}
@@ -128,7 +128,7 @@ class Collapses:
         fault = self._incidents.add_own(
             Finding(COLLAPSE, RETURN, self._envs, last_good.step + 1, fall),
             explanation,
-            Recording(self._rollout.cut_recent(self._envs).clip(), now),
+            Recording(self._rollout.rings.cut_recent(self._envs).clip(), now),
             began_at=last_good.time,
             before=self._before.clip() if self._before else None,
             returns={"best": best.value, "best_step": best.points[-1].step, "now": level.value, "now_step": now},

@@ -25,7 +25,7 @@ def _pictures(context: RunContext) -> list[FieldSpec]:
 
 def checked(rollout: Rollout, context: RunContext, steps: int) -> str:
     """A line, or nothing if no step was."""
-    ring = rollout.recent
+    ring = rollout.rings.recent
     kept = sorted(
         {column.spec.name: column.spec for column in ring.columns.values()}.values(),
         key=lambda spec: (spec.role is not Role.OBSERVATION, spec.place_in_chain),
@@ -48,18 +48,18 @@ def checked(rollout: Rollout, context: RunContext, steps: int) -> str:
 
 def unchecked(rollout: Rollout, context: RunContext, episodes: int) -> Iterator[str]:
     """What the checks could not judge, each with its reason."""
-    recent = [row.number for row in rollout.recent_rows()]
-    observed = [column for column in rollout.recent.columns.values() if column.spec.role is Role.OBSERVATION]
+    recent = [row.number for row in rollout.rings.recent_rows()]
+    observed = [column for column in rollout.rings.recent.columns.values() if column.spec.role is Role.OBSERVATION]
     if absent := {each.spec.name for each in observed} - {each.spec.name for each in observed if each.present(recent)}:
         yield f"the latest steps of {_listed(sorted(absent))}, which the env has stopped returning"
     pictures = _pictures(context)
     if unread := rollout.images.never_rendered():
         yield f"the pictures of {_listed(unread)}, which the task doesn't read"
     if not pictures:
-        if any(form.spec.shows_the_scene for form in rollout.thumbnails.streams.values()):
+        if any(form.spec.shows_the_scene for form in rollout.rings.thumbnails.streams.values()):
             yield "pictures, as the run was too short"
         return
-    thumbnails = rollout.thumbnails
+    thumbnails = rollout.rings.thumbnails
     watched = [form.spec for form in thumbnails.streams.values()]
     if others := [spec.name for spec in watched if not spec.shows_the_scene]:
         yield f"the content of {_listed(others)}, which may rightly be constant"

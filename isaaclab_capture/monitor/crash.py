@@ -48,8 +48,8 @@ def _quoted(error: BaseException) -> str:
 def _most_extreme_envs(rollout: Rollout, count: int) -> list[int]:
     """Up to `count` envs, in order of their ids: those furthest from the rest in the last rows of any field."""
     scores = np.zeros(rollout.target.num_envs)
-    latest = [row.number for row in rollout.recent_rows()[-_LATEST_ROWS:]]
-    for column in rollout.recent.columns.values() if count < len(scores) else ():
+    latest = [row.number for row in rollout.rings.recent_rows()[-_LATEST_ROWS:]]
+    for column in rollout.rings.recent.columns.values() if count < len(scores) else ():
         for row in column.present(latest) if column.spec.role in _SEEN_BY_A_LEARNER else ():
             values = column.take([row])[0]
             peaks = to_host(values if column.form.shape != column.spec.shape else peaks_of(column.spec, values))
@@ -63,10 +63,10 @@ def report_exception(error: Exception, rollout: Rollout, incidents: Incidents) -
     step, all_envs = rollout.global_step + 1, list(range(rollout.target.num_envs))
     what = f"raised {type(error).__name__}"
     explanation = f"step() {what} at step {step}, so look at its traceback. It says: {_quoted(error)}."
-    recorded = _most_extreme_envs(rollout, rollout.envs_in_one_clip())
+    recorded = _most_extreme_envs(rollout, rollout.rings.envs_in_one_clip())
     if len(recorded) < len(all_envs):
         explanation += f" (For lack of memory, the recording has the {len(recorded)} envs with the wildest numbers.)"
-    recording = Recording(rollout.cut_recent(recorded).clip(), step)
+    recording = Recording(rollout.rings.cut_recent(recorded).clip(), step)
     finding = Finding(EXCEPTION, STEP_CALL, all_envs, step, what)
     return incidents.add_own(finding, explanation, recording, began_at=incidents.time_of(step - 1))
 
@@ -74,9 +74,9 @@ def report_exception(error: Exception, rollout: Rollout, incidents: Incidents) -
 def _find_growth(rollout: Rollout, scales: Scales) -> Finding | None:
     """The element that has grown most without being a spike, in the env where it is largest. Its message is whole."""
     growths = []
-    for column in rollout.recent.columns.values():
+    for column in rollout.rings.recent.columns.values():
         spec, scale = column.spec, scales.get(column.spec)
-        rows = column.present(row.number for row in rollout.recent_rows()[-_LATEST_ROWS:])
+        rows = column.present(row.number for row in rollout.rings.recent_rows()[-_LATEST_ROWS:])
         if scale is None or not rows or spec.role not in _SEEN_BY_A_LEARNER or column.form.shape != spec.shape:
             continue
         sizes = np.nan_to_num(np.abs(to_host(column.take(rows)).astype(np.float64)), posinf=0).max(axis=0)
@@ -100,7 +100,7 @@ def _without_a_culprit(rollout: Rollout, incidents: Incidents, *, is_all_checked
     """The suspect, where to look, and the evidence."""
     if incidents.published:
         return None, "see the incidents before this one", "Nothing was found in the env's latest numbers."
-    if sky := observation_with_sky(rollout.recent):
+    if sky := observation_with_sky(rollout.rings.recent):
         evidence = f"Nothing was found in the env's numbers, but the policy may take NaN or inf from the sky in {sky}."
         return None, "look at what the policy is given", evidence
     if not is_all_checked:
@@ -151,7 +151,7 @@ def report_crash(
         told = explanation(advice, evidence)
     culprit = blamed.envs[:1] if blamed else []
     envs = list(dict.fromkeys([*culprit, *_most_extreme_envs(rollout, RECORDED_ENVS)]))[:RECORDED_ENVS]
-    is_in_ring = blamed is not None and blamed.step >= rollout.recent_rows()[0].global_step
-    recording = Recording(rollout.cut_recent(envs).clip(), blamed.step if blamed and is_in_ring else step)
+    is_in_ring = blamed is not None and blamed.step >= rollout.rings.recent_rows()[0].global_step
+    recording = Recording(rollout.rings.cut_recent(envs).clip(), blamed.step if blamed and is_in_ring else step)
     finding = Finding(CRASH, PROGRAM, envs, step, what)
     incidents.add_own(finding, told, recording, began_at=began_at, suspect=suspect, blamed=blamed)

@@ -85,7 +85,7 @@ class Monitor(Consumer):
         self._context = self._describe_run(rollout.target, config)
         self._installed = InstalledChecks()
         self._checks = CheckRunner(self._installed, self._context)
-        self._causes = Causes(rollout, self._context.shared(Scales))
+        self._causes = Causes(rollout.rings, self._context.shared(Scales))
         self._command = IncidentCommand(config.on_incident, claim.folder)
         self._files = IncidentFiles(claim.folder, [self._command.start, announce])
         with writable_folder(claim.folder):
@@ -132,7 +132,7 @@ class Monitor(Consumer):
             warm_up_steps=SIMULATOR_WARM_UP_STEPS,
             reward_threshold=config.reward_threshold,
             action_bounds=partial(stated.action_bounds, target.env),
-            doubt=self._rollout.thumbnails.doubt,
+            doubt=self._rollout.rings.thumbnails.doubt,
             reward_weights=lambda: reader.latest_terms.weight,
             episode_limit=self._ask_env(lambda: stated.episode_limit(target.env)),
             is_finite_horizon=bool(self._ask_env(lambda: stated.is_finite_horizon(target.env))),
@@ -156,7 +156,7 @@ class Monitor(Consumer):
         self._progress.advance(summary, self.worker)
         if summary.ended is not None:
             self._health.totals.add(summary.ended)
-        if self._rollout.plan is not self._known_plan:
+        if self._rollout.rings.plan is not self._known_plan:
             self._follow_layout()
         self._report(self._checks.check(summary.window))
         self._checked_steps += len([row for row in summary.rows if row.rewards is not None])
@@ -166,7 +166,9 @@ class Monitor(Consumer):
         if self._step >= self._next_report:
             self._next_report = end_of_part(self._step + 1, self._period)
             self._report_health(is_last=False)
-        reasons = self._incidents.advance(self._step, rows_after=0 if self._stops else self._rollout.plan.rows_after)
+        reasons = self._incidents.advance(
+            self._step, rows_after=0 if self._stops else self._rollout.rings.plan.rows_after
+        )
         self._incidents.update_lines(at_once=False)
         if self._stops and reasons:
             raise AnomalyError(f"Training is stopped by --capture_anomalies stop. {' '.join(dict.fromkeys(reasons))}")
@@ -176,14 +178,14 @@ class Monitor(Consumer):
         self._gaps = list(unchecked(self._rollout, self._context, self._health.totals.lengths.count))
 
     def _follow_layout(self) -> None:
-        self._known_plan = self._rollout.plan
-        if (terminations := self._rollout.recent.columns.get(schema.TERMINATION_TERMS)) is not None:
+        self._known_plan = self._rollout.rings.plan
+        if (terminations := self._rollout.rings.recent.columns.get(schema.TERMINATION_TERMS)) is not None:
             self._health.totals.ended_by.update({term.name: 0 for term in terminations.spec.terms})
-        for name in self._rollout.left_out_of_incidents():
+        for name in self._rollout.rings.left_out_of_incidents():
             text = f"{name} is checked, but is too large for recordings. To keep it, raise --capture_anomalies_memory."
             self._warnings.warn(("large", name), text)
         unmatched = ",".join(self._rollout.images.include.unmatched)
-        if unmatched and self._steps and not self._rollout.thumbnails.streams:
+        if unmatched and self._steps and not self._rollout.rings.thumbnails.streams:
             self.skipped("the images", f"--capture_env_sensors_include {unmatched} matches none", is_image=True)
 
     def _wanted(self, findings: list[Finding]) -> list[Finding]:
@@ -203,7 +205,7 @@ class Monitor(Consumer):
             if finding.severity is Severity.NOTICE:
                 self._health.add(finding)
             else:
-                self._rollout.thumbnails.fault(finding.spec, self._rollout.rows[-1].number)
+                self._rollout.rings.thumbnails.fault(finding.spec, self._rollout.rings.rows[-1].number)
                 faults.append(finding)
         self._incidents.add(faults)
 
@@ -303,7 +305,7 @@ class Monitor(Consumer):
             self._incidents.update_lines(at_once=True)
             if is_last:
                 self._report_crash()
-            if self._rollout.rows:
+            if self._rollout.rings.rows:
                 self._report_health(is_last=is_last)
         except Exception as error:
             self.failed(error)

@@ -166,7 +166,7 @@ class Incidents:
     def add(self, findings: list[Finding]) -> None:
         """Take the findings of one block."""
         self._traces = 0
-        streams = [form.spec for form in self._rollout.thumbnails.streams.values()]
+        streams = [form.spec for form in self._rollout.rings.thumbnails.streams.values()]
 
         def order(finding: Finding) -> tuple[int, ...]:
             """Numbers in the order of events, and then pictures. The first to be told explains the others."""
@@ -247,7 +247,7 @@ class Incidents:
 
     def time_of(self, global_step: int) -> float:
         """When that step returned or, of one that the ring has forgotten, about when at the latest pace."""
-        rows = self._rollout.rows
+        rows = self._rollout.rings.rows
         for row in reversed(rows):
             if row.global_step <= global_step and row.is_step:
                 return row.time
@@ -292,7 +292,7 @@ class Incidents:
         if fault.recording is None and now - finding.step >= rows_after:
             marked_step = finding.end_step if finding.kind in _INTERMITTENT else _first_step(finding)
             env_ids = finding.envs + sorted(fault.first_steps.keys() - set(finding.envs))
-            fault.recording = Recording(self._rollout.cut_recent(env_ids[:RECORDED_ENVS]).clip(), marked_step)
+            fault.recording = Recording(self._rollout.rings.cut_recent(env_ids[:RECORDED_ENVS]).clip(), marked_step)
 
     def add_own(
         self,

@@ -82,11 +82,11 @@ def test_poses_stay_within_the_memory_flags(tmp_path, caplog, memory, has_poses)
     env = wrap(Carts(512, spare_bodies=28), tmp_path, **flags, **NO_CLIPS)
     drive_for(env, 45)
     rollout = env.capture_session._rollout
-    assert rollout.recent.nbytes + rollout.poses.nbytes <= int(memory[:-2]) * 10**6
-    assert rollout.history.nbytes <= 4 * 10**6
-    assert bool(rollout.poses.columns) == has_poses
+    assert rollout.rings.recent.nbytes + rollout.rings.poses.nbytes <= int(memory[:-2]) * 10**6
+    assert rollout.rings.history.nbytes <= 4 * 10**6
+    assert bool(rollout.rings.poses.columns) == has_poses
     assert caplog.text.count("Incidents lack the robot") == (not has_poses)
-    assert 0 < rollout.plan.candidates < 512
+    assert 0 < rollout.rings.plan.candidates < 512
     drive(env, 10, nan_at=3)
     assert ("bodies/position" in read_datasets(next(tmp_path.glob("incidents/incident_*.hdf5")))) == has_poses
     assert read_endings(tmp_path / "endings")[0]["data"]["bodies/position"].shape[2:] == (30, 3)

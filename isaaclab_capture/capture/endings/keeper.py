@@ -34,7 +34,7 @@ class EndingKeeper(Consumer):
 
     def on_block(self, summary: Summary) -> None:
         self._writer.store.progress.advance(summary, self._writer.worker)
-        if self._rollout.plan is not self._told_of and summary.last_step > self._rollout.first_step:
+        if self._rollout.rings.plan is not self._told_of and summary.last_step > self._rollout.first_step:
             self._tell_limits()
         while True:
             if summary.ended is not None:
@@ -47,10 +47,10 @@ class EndingKeeper(Consumer):
             self._publish(self._period_end - self._config.endings_every, is_draft=False)
 
     def _tell_limits(self) -> None:
-        plan, num_envs = self._rollout.plan, self._rollout.target.num_envs
+        plan, num_envs = self._rollout.rings.plan, self._rollout.target.num_envs
         is_news = plan.candidates != getattr(self._told_of, "candidates", num_envs)
         self._told_of = plan
-        for name, reason in self._rollout.left_out_of_endings().items():
+        for name, reason in self._rollout.rings.left_out_of_endings().items():
             self.skipped(name, reason, is_image=False)
         memory = format_size(self._config.endings_memory)
         if is_news and not plan.candidates:
@@ -63,9 +63,9 @@ class EndingKeeper(Consumer):
 
     def _consider(self, ended: Ended) -> None:
         if len(ended):
-            (candidates,) = (ended.envs < self._rollout.plan.candidates).nonzero()
+            (candidates,) = (ended.envs < self._rollout.rings.plan.candidates).nonzero()
             for rule in self._rules.values():
-                rule.consider(ended, candidates, self._rollout.cut_candidate)
+                rule.consider(ended, candidates, self._rollout.rings.cut_candidate)
 
     def _publish(self, global_step: int, *, is_draft: bool) -> None:
         """Have the leaders written. Unless that is a draft, the next period begins."""
@@ -86,7 +86,7 @@ class EndingKeeper(Consumer):
             resets_in_step=self._rollout.target.autoreset == "same_step",
             has_stale_first_frames=self._has_stale_first_frames,
         )
-        return Kept(episode, self._rollout.plan.candidates, clip)
+        return Kept(episode, self._rollout.rings.plan.candidates, clip)
 
     def skipped(self, name: str, reason: str, *, is_image: bool) -> None:
         self._warnings.warn(name, f"Endings lack {name}: {reason}.")
