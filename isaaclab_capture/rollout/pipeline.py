@@ -318,9 +318,7 @@ class Rollout:
     def _summarise(self, rows: list[Row]) -> Summary:
         rings, numbers = self.rings, [row.number for row in rows]
         steps = {row.number: row.global_step for row in rows if row.is_step and row.has_result}
-        rings.history.copy_rows(rings.recent, numbers)
-        if rings.poses.columns:
-            rings.history.copy_rows(rings.poses, numbers)
+        rings.extend_history(numbers)
         readback = Readback()
         count = self._ask_outcomes(readback)
         terminations = rings.recent.columns.get(schema.TERMINATION_TERMS)

@@ -155,11 +155,17 @@ class Rings:
             self.thumbnails.store(self.next_row, images)
 
     def add_row(self, row: Row) -> None:
-        """All of its fields are stored."""
+        """Keep `row`, whose fields have been stored, and move on to the next."""
         self.next_row += 1
         self.rows.append(row)
         if len(self.rows) > max(self.recent.depth, self.history.depth, _FIRST_DEPTH):
             self.rows.popleft()
+
+    def extend_history(self, rows: list[int]) -> None:
+        """Copy the candidates' part of a block into `history`."""
+        self.history.copy_rows(self.recent, rows)
+        if self.poses.columns:
+            self.history.copy_rows(self.poses, rows)
 
     # ---- The layout
 
@@ -253,15 +259,14 @@ class Rings:
         """Those that `recent` may have, as far as they have been counted."""
         return [row for row in self.rows if row.episodes is not None and row.number > self.next_row - self.recent.depth]
 
-    def cut_recent(self, env_ids: list[int], *, with_thumbnails: bool = True) -> Cut:
+    def cut_recent(self, env_ids: list[int]) -> Cut:
         """All that is kept of any envs."""
         kept = {**self.recent.columns, **self.poses.columns}
         columns = {key: column.of_envs(env_ids) for key, column in kept.items() if _is_recorded(key)}
         cut = Cut(env_ids, self.recent_rows(), columns, stride=self.thumbnails.stride, scene=self._scene_of(columns))
-        if with_thumbnails:
-            samples = {row: sample for sample, row in self.thumbnails.sampled_rows}
-            cut.frames.extend((column.of_envs(env_ids), samples) for column in self.thumbnails.samples.columns.values())
-            cut.frames.extend((column.of_envs(env_ids), None) for column in self.thumbnails.frames.columns.values())
+        samples = {row: sample for sample, row in self.thumbnails.sampled_rows}
+        cut.frames.extend((column.of_envs(env_ids), samples) for column in self.thumbnails.samples.columns.values())
+        cut.frames.extend((column.of_envs(env_ids), None) for column in self.thumbnails.frames.columns.values())
         return cut
 
     def envs_in_one_clip(self) -> int:

@@ -104,8 +104,10 @@ def _sketch(pictures: Any) -> Any:
     count, height, width, channels = pictures.shape
     (lines, top), (columns, left) = divmod(height, CELLS), divmod(width, CELLS)
     bands = pictures[:, top // 2 : top // 2 + CELLS * lines].reshape(count, CELLS, lines, width, channels)
-    bands = _library(bands).moveaxis(_sum_of_lines(bands, 2)[:, :, left // 2 : left // 2 + CELLS * columns, :3], 0, 3)
-    bands = np.ascontiguousarray(bands, np.float32) if isinstance(bands, np.ndarray) else bands
+    bands = _sum_of_lines(bands, 2)[:, :, left // 2 : left // 2 + CELLS * columns, :3]
+    bands = _library(bands).moveaxis(bands, 0, 3)
+    if isinstance(bands, np.ndarray):
+        bands = np.ascontiguousarray(bands, np.float32)
     return bands.reshape(CELLS, CELLS, columns, -1, count).sum(2) / (lines * columns)
 
 
