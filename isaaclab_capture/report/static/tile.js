@@ -20,19 +20,22 @@ function settled(media, event) {
 /** Seek to a clip's frame number `at`. On a busy machine, `seeked` comes while the frame before is still shown. */
 async function seek(video, at) {
   if (video.currentTime && Math.floor(video.currentTime * CLIP_RATE) === at) return; // nothing would be presented
-  let isPresented;
-  const presented = new Promise((resolve) => (isPresented = resolve));
+  let stopWaiting;
+  const presented = new Promise((resolve) => (stopWaiting = resolve));
   const onFrame = (_, { mediaTime }) => {
-    if (Math.floor(mediaTime * CLIP_RATE + 0.25) === at) isPresented();
+    if (Math.floor(mediaTime * CLIP_RATE + 0.25) === at) stopWaiting();
     else request = video.requestVideoFrameCallback(onFrame);
   };
   let request = video.requestVideoFrameCallback(onFrame);
-  video.currentTime = (at + 0.5) / CLIP_RATE;
-  await settled(video, "seeked");
-  if (at && !video.currentTime) throw new Error("The clip can't be sought in");
-  setTimeout(isPresented, LONGEST_PRESENTING);
-  await presented;
-  video.cancelVideoFrameCallback(request);
+  try {
+    video.currentTime = (at + 0.5) / CLIP_RATE;
+    await settled(video, "seeked");
+    if (at && !video.currentTime) throw new Error("The clip can't be sought in");
+    setTimeout(stopWaiting, LONGEST_PRESENTING);
+    await presented;
+  } finally {
+    video.cancelVideoFrameCallback(request);
+  }
 }
 
 /** The left, top, width and height of a view in a grid, as shares of the picture's size. */
