@@ -9,6 +9,7 @@ import h5py
 import isaaclab_tasks  # noqa: F401
 import pytest
 import torch
+from stable_baselines3.common.callbacks import CheckpointCallback
 
 from isaaclab_capture_entrypoints.cli import main
 from tests.isaaclab import scenes
@@ -146,6 +147,7 @@ SAVING_OFTEN = {
     "rsl_rl": ["agent.save_interval=1"],
     "skrl": [f"agent.agent.experiment.checkpoint_interval={STEPS}"],
     "rl_games": ["agent.params.config.save_frequency=1", "env.episode_length_s=0.1"],
+    "sb3": [f"agent.n_steps={STEPS}", "agent.batch_size=64", "agent.n_epochs=1", "agent.device=cpu"],
 }
 
 
@@ -154,10 +156,13 @@ def test_a_crash_names_a_checkpoint_that_resumes(train, library, tmp_path, monke
     step = torch.optim.Adam.step
 
     def fail_once_saved(optimiser):
-        return torch.normal(torch.zeros(1), -torch.ones(1)) if any(tmp_path.rglob("*.pt*")) else step(optimiser)
+        is_saved = any(tmp_path.rglob("*.pt*")) or any(tmp_path.rglob("*.zip"))
+        return torch.normal(torch.zeros(1), -torch.ones(1)) if is_saved else step(optimiser)
 
     with monkeypatch.context() as patched, pytest.raises(RuntimeError, match=r"std >= 0\.0"):  # noqa: PT012
         patched.setattr(torch.optim.Adam, "step", fail_once_saved)
+        # SB3's trainer has no setting for this. A file from after the last step would not count as before the crash.
+        patched.setattr(CheckpointCallback, "save_freq", property(lambda _: 12, lambda *_: None), raising=False)
         train(library, WATCHED, "--capture_auto", "--max_iterations", "4", presets=ON_CPU + SAVING_OFTEN[library])
     (incident,) = read_lines(next(tmp_path.rglob("incidents.jsonl")))
     run = train(library, WATCHED, "--capture_auto", "--checkpoint", incident["checkpoint"], "--max_iterations", "3")
