@@ -32,6 +32,11 @@ def is_sample_row(number: int) -> bool:
     return row == SAMPLE_EVERY - 1 - _SAMPLES_EARLY_BY[sample % len(_SAMPLES_EARLY_BY)]
 
 
+def is_judged_picture(spec: FieldSpec) -> bool:
+    """Ids and surfaces can go wrong only by not being finite."""
+    return spec.shows_the_scene or spec.is_float
+
+
 def repeats_rgb(spec: FieldSpec, others: Iterable[FieldSpec]) -> bool:
     """Whether `spec` is the `rgba` of a camera that has `rgb` too."""
     return spec.key == "rgba" and any((other.sensor, other.key) == (spec.sensor, "rgb") for other in others)

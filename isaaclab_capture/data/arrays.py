@@ -1,6 +1,7 @@
 """NumPy arrays and torch tensors, treated alike. Nothing here imports torch, so datasets are checked without it."""
 
 import math
+import sys
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias, Union
 
@@ -25,6 +26,11 @@ def aligned_array(shape: tuple[int, ...], dtype: np.dtype[Any], make: Callable[.
     memory = make(size + _CACHE_LINE, np.uint8)
     start = -memory.ctypes.data % _CACHE_LINE
     return memory[start : start + size].view(dtype).reshape(shape)
+
+
+def library_of(array: Array) -> Any:
+    """NumPy or torch, for the functions that they have in common."""
+    return np if isinstance(array, np.ndarray) else sys.modules["torch"]  # loaded by whoever made the tensor
 
 
 def to_host(array: Array) -> HostArray:

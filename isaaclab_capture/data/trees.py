@@ -2,12 +2,12 @@
 
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TypeAlias, cast
+from typing import TypeAlias
 
 import numpy as np
 import torch
 
-from isaaclab_capture.data.arrays import Array, HostArray, aligned_array, dtype_name, is_numeric, to_host
+from isaaclab_capture.data.arrays import Array, HostArray, aligned_array, dtype_name, is_numeric, library_of, to_host
 
 Tree: TypeAlias = object
 
@@ -87,9 +87,7 @@ def to_host_together(arrays: Sequence[Array]) -> list[HostArray]:
 
 def concatenated(parts: Sequence[Array]) -> Array:
     """Join arrays along the first axis, on their own device. A single part is returned as it is."""
-    if len(parts) == 1:
-        return parts[0]
-    return np.concatenate(parts) if isinstance(parts[0], np.ndarray) else torch.cat(cast(list[torch.Tensor], parts))
+    return parts[0] if len(parts) == 1 else library_of(parts[0]).concatenate(parts)
 
 
 def copy_of(array: Array) -> Array:

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from isaaclab_capture.checks.pictures.statistics import PictureStatistics, measure
-from isaaclab_capture.checks.window import SAMPLED_ENVS, Field
+from isaaclab_capture.checks.window import SAMPLED_ENVS, Field, is_judged_picture
 from isaaclab_capture.data.arrays import Array, HostArray, to_host
 from isaaclab_capture.data.fields import Role
 from isaaclab_capture.data.trees import numpy_unless_on_gpu
@@ -38,7 +38,7 @@ def ask_fields(
             spec, numpy_unless_on_gpu(image.values)[None], np.array([len(rows) - 1])
         )
         field.thumbnails = thumbnails.by_row(spec.name)
-        if field.thumbnails:
+        if field.thumbnails and is_judged_picture(spec):
             _ask_statistics(readback, field, field.thumbnails, [row for _, row in thumbnails.sampled_rows])
     for spec, pose in thumbnails.poses():
         fields[spec.name] = Field(spec, pose[None], np.array([len(rows) - 1]))
@@ -94,4 +94,4 @@ def _set_after_reset(field: Field, positions: HostArray, sample: HostArray) -> N
 
 def _earlier(column: Column, first_row: int, env: int) -> HostArray:
     rows = column.present(range(first_row - len(column.rows), first_row))
-    return to_host(column.take(rows, env)) if rows else np.zeros((0, *column.form.shape))
+    return to_host(column.take(rows, env))

@@ -17,7 +17,14 @@ from isaaclab_capture.checks.pictures.statistics import (
     plain,
 )
 from isaaclab_capture.checks.thresholds import THRESHOLDS
-from isaaclab_capture.checks.window import LONGEST_SAMPLE_GAP, Field, Window, is_sample_row, repeats_rgb
+from isaaclab_capture.checks.window import (
+    LONGEST_SAMPLE_GAP,
+    Field,
+    Window,
+    is_judged_picture,
+    is_sample_row,
+    repeats_rgb,
+)
 from isaaclab_capture.data.arrays import Array, Floats, HostArray, Integers, Mask, to_host
 from isaaclab_capture.data.describe import shorter_side
 from isaaclab_capture.data.fields import FieldSpec, Modality, Role
@@ -308,8 +315,7 @@ class Pictures:
             return self._latest
         self._first_row, self._latest = window.first_row, []
         self._timeline.follow(window)
-        # Ids and surfaces can go wrong only by not being finite.
-        fields = [field for field in window.pictures() if field.spec.shows_the_scene or field.spec.is_float]
+        fields = [field for field in window.pictures() if is_judged_picture(field.spec)]
         if fields or self.streams:
             self.motion.follow(window)
         for field in sorted(fields, key=lambda field: field.spec.role is not Role.SENSOR):
