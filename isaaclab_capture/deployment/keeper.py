@@ -4,7 +4,6 @@ import json
 import math
 from collections import deque
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
@@ -12,11 +11,10 @@ from isaaclab_capture.base.files import atomic_path
 from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.base.messages import Once
 from isaaclab_capture.base.worker import Worker
-from isaaclab_capture.data.arrays import Array, Integers
-from isaaclab_capture.data.fields import FieldSpec, Role
-from isaaclab_capture.data.trees import copy_of, is_capturing_graph, to_host_together
+from isaaclab_capture.data.fields import Role
+from isaaclab_capture.data.trees import is_capturing_graph
 from isaaclab_capture.deployment.reference import ATTRIBUTE, FEWEST_STEPS, REFERENCE_FILE, VERSION
-from isaaclab_capture.rollout.clip import Clip, Series
+from isaaclab_capture.rollout.clip import Clip, Cut
 from isaaclab_capture.rollout.episodes import Row
 from isaaclab_capture.rollout.pipeline import Consumer, Rollout
 from isaaclab_capture.rollout.ring import Column
@@ -30,18 +28,6 @@ _MOST_VALUES = 2048  # of one env's observations at one step, which makes 32 MB
 _BESIDE_OBSERVATIONS = (schema.ACTION, schema.ACTION_TERMS, schema.REWARD, schema.TERMINATED, schema.TRUNCATED)
 
 
-class _Piece(NamedTuple):
-    """R consecutive rows of V envs."""
-
-    counts: Integers
-    """(R,3): each row's global step, whether it is a step, and whether it has a result."""
-    episodes: Integers
-    began: Integers
-    """(R,V)."""
-    fields: dict[str, tuple[FieldSpec, list[int], Array]]
-    """By key: the positions of the P rows that have it, and their (P,V,...) values, still on the ring's device."""
-
-
 class ReferenceKeeper(Consumer):
     """Copies rows out of the ring just before it overwrites them. Only a period's end or a flush waits for a GPU."""
 
@@ -52,13 +38,11 @@ class ReferenceKeeper(Consumer):
         self._worker = worker
         num_envs = rollout.target.num_envs
         stride = max(num_envs // _ENVS, 1)
-        self._envs = slice(0, min(num_envs, stride * _ENVS), stride)
-        self._env_ids = list(range(num_envs)[self._envs])
-        self._depth = _STEPS // len(self._env_ids)
+        self._envs = range(0, num_envs, stride)[:_ENVS]
+        self._depth = _STEPS // len(self._envs)
         self._period_end = (rollout.first_step // period + 1) * period
         self._uncopied: list[Row] = []
-        self._pieces: deque[_Piece] = deque()
-        self._rows = 0
+        self._cuts: deque[Cut] = deque()
         self._has_news = False
         self._unwritten: deque[Clip] = deque(maxlen=1)  # so that a stalled disk holds no more than the latest
         self._warnings = Once()
@@ -93,59 +77,22 @@ class ReferenceKeeper(Consumer):
         rows, self._uncopied = self._uncopied, []
         if not rows:
             return
-        numbers = range(rows[0].number, rows[-1].number + 1)
-        if len(numbers) != len(rows):  # a block was lost, so what went before it doesn't lead up to these
-            self._pieces.clear()
-            self._rows = 0
+        if rows[-1].number - rows[0].number >= len(rows):  # a block was lost, so earlier rows don't lead up to these
+            self._cuts.clear()
             return
-        fields = {}
-        for key, column in self._columns().items():
-            if present := column.present(numbers):
-                positions = [number - numbers.start for number in present]
-                fields[key] = column.spec, positions, copy_of(column.take(present, self._envs))
-        counts = np.array([(row.global_step, row.is_step, row.has_result) for row in rows])
-        episodes = np.array([row.episodes[self._envs] for row in rows if row.episodes is not None])
-        began = np.array([row.began[self._envs] for row in rows if row.began is not None])
-        self._pieces.append(_Piece(counts, episodes, began, fields))
-        self._rows += len(rows)
-        while self._rows - len(self._pieces[0].counts) >= self._depth:
-            self._rows -= len(self._pieces.popleft().counts)
+        self._cuts.append(Cut.of(rows, self._envs, self._columns()))
+        while len(self._cuts) > 1 and rows[-1].number - self._cuts[1].rows[0, 0] + 1 >= self._depth:
+            self._cuts.popleft()
 
     def _publish(self) -> None:
         self._copy()
         self._has_news = False
-        if self._rows * len(self._env_ids) < FEWEST_STEPS:
+        if sum(cut.episodes.size for cut in self._cuts) < FEWEST_STEPS:
             return
-        clip = self._clip()
+        clip = Cut.joined(self._cuts, self._depth).clip()
         if schema.ACTION in clip.numbers and clip.with_role(Role.OBSERVATION):
             self._unwritten.append(clip)
             self._worker.submit(self._write)
-
-    def _clip(self) -> Clip:
-        pieces = list(self._pieces)
-        copies = iter(to_host_together([values for piece in pieces for _, _, values in piece.fields.values()]))
-        numbers: dict[str, Series] = {}
-        start = 0
-        for piece in pieces:
-            for (key, (spec, positions, _)), values in zip(piece.fields.items(), copies, strict=False):
-                if key not in numbers or numbers[key].values.shape[1:] != values.shape[1:]:
-                    whole = np.zeros((self._rows, *values.shape[1:]), values.dtype)
-                    numbers[key] = Series(spec, whole, np.zeros(self._rows, bool))
-                rows = start + np.array(positions)
-                numbers[key].values[rows], numbers[key].present[rows] = values, True
-            start += len(piece.counts)
-        last = slice(-self._depth, None)
-        counts, episodes, began = (np.concatenate(part)[last] for part in zip(*(p[:3] for p in pieces), strict=True))
-        return Clip(
-            env_ids=self._env_ids,
-            global_steps=counts[:, 0],
-            is_step=counts[:, 1] > 0,
-            has_result=counts[:, 2] > 0,
-            episodes=episodes,
-            steps=counts[:, :1] - began,
-            numbers={key: Series(spec, values[last], has[last]) for key, (spec, values, has) in numbers.items()},
-            frames=[],
-        )
 
     def _write(self) -> None:
         """On the writer's thread."""

@@ -94,7 +94,7 @@ class Collapses:
         if curve.add(point):
             self._report(point.step)
         elif curve.last_good is point and (
-            self._before is None or point.step - self._before.rows[-1].global_step >= THRESHOLDS.level_steps
+            self._before is None or point.step - self._before.last_step >= THRESHOLDS.level_steps
         ):
             self._before = self._rollout.rings.cut_recent(self._envs)
 

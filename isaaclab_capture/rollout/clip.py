@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -18,7 +18,7 @@ from isaaclab_capture.data.places import element_labels, is_joined
 from isaaclab_capture.data.trees import to_host_together
 from isaaclab_capture.rollout.episodes import Row
 from isaaclab_capture.rollout.reader import POSES, POSES_AFTER_RESET
-from isaaclab_capture.rollout.ring import Column
+from isaaclab_capture.rollout.ring import Column, Excerpt
 from isaaclab_capture.scene.model import Motion
 from isaaclab_capture.scene.playback import Playback, episode_starts, playback
 from isaaclab_capture.scene.recorded import RunScene
@@ -217,15 +217,43 @@ class Clip:
 
 @dataclass(frozen=True)
 class Cut:
-    """Some envs' columns, copied on the ring's own device. Only `clip` and `ending` wait for a GPU."""
+    """A clip whose fields are still on the ring's device. Only `clip` and `ending` wait for a GPU."""
 
     env_ids: list[int]
-    rows: list[Row]
-    numbers: dict[str, Column]
-    frames: list[tuple[Column, Mapping[int, int] | None]] = field(default_factory=list)
-    """Each with the column's own number for each row, if it counts in another way."""
+    rows: Integers
+    """(T,4): each row's number and global step, whether it is a step, and whether it has a result."""
+    episodes: Integers
+    began: Integers
+    """(T,V), as a `Row` has them."""
+    numbers: list[tuple[str, Excerpt]]
+    """With their keys. A field may come in several excerpts."""
+    frames: Sequence[Excerpt] = ()
     stride: int | None = None
     scene: RunScene | None = None
+
+    @classmethod
+    def of(cls, rows: Sequence[Row], envs: range | list[int], columns: Mapping[str, Column]) -> "Cut":
+        """Copy some envs at `rows`, which must have been counted. A range of envs is quicker than a list."""
+        index = slice(envs.start, envs.stop, envs.step) if isinstance(envs, range) else envs
+        numbers = [row.number for row in rows]
+        return cls(
+            list(envs),
+            np.array([(row.number, row.global_step, row.is_step, row.has_result) for row in rows]),
+            np.array([row.episodes[index] for row in rows if row.episodes is not None]),
+            np.array([row.began[index] for row in rows if row.began is not None]),
+            [(key, column.excerpt(numbers, index)) for key, column in columns.items()],
+        )
+
+    @classmethod
+    def joined(cls, cuts: Sequence["Cut"], most_rows: int) -> "Cut":
+        """The last rows of consecutive cuts of the same envs, with their numbers alone."""
+        tables = zip(*((cut.rows, cut.episodes, cut.began) for cut in cuts), strict=True)
+        rows, episodes, began = (np.concatenate(table)[-most_rows:] for table in tables)
+        return cls(cuts[0].env_ids, rows, episodes, began, [each for cut in cuts for each in cut.numbers])
+
+    @property
+    def last_step(self) -> int:
+        return int(self.rows[-1, 1])
 
     def clip(self) -> Clip:
         """With the state as it was before each env's own reset, and `state_after_reset` beside it."""
@@ -237,29 +265,33 @@ class Cut:
 
     def _whole(self) -> Clip:
         """With the poses among its numbers."""
-        columns = [*self.numbers.values(), *(column for column, _ in self.frames)]
-        copies = iter(to_host_together([column.values for column in columns]))
-        rows = [row.number for row in self.rows]
-        numbers = {key: _series(column, next(copies), rows) for key, column in self.numbers.items()}
+        row_numbers, global_steps, is_step, has_result = self.rows.T
+        excerpts = [*self.numbers, *((None, excerpt) for excerpt in self.frames)]
+        copies = to_host_together([excerpt.values for _, excerpt in excerpts])
+        numbers: dict[str, Series] = {}
         frames: dict[str, Frames] = {}
-        for (column, numbering), values in zip(self.frames, copies, strict=True):
-            stream = frames.setdefault(column.spec.name, Frames(column.spec, {}, self.stride))
-            for position, row in enumerate(rows):
-                for number in column.present([row if numbering is None else numbering.get(row, -1)]):
-                    image = values[number % len(values)]
-                    stream.by_position[position] = image if self.stride else column.spec.channels_last(image)
-        episodes = np.array([row.episodes[self.env_ids] for row in self.rows if row.episodes is not None])
-        began = np.array([row.began[self.env_ids] for row in self.rows if row.began is not None])
-        global_steps = np.array([row.global_step for row in self.rows])
+        for (key, (spec, rows, _)), copy in zip(excerpts, copies, strict=True):
+            _, positions, wanted = np.intersect1d(row_numbers, rows, assume_unique=True, return_indices=True)
+            if not len(positions):
+                continue
+            if key is None:
+                images = (copy[index] if self.stride else spec.channels_last(copy[index]) for index in wanted)
+                stream = frames.setdefault(spec.name, Frames(spec, {}, self.stride))
+                stream.by_position.update(zip(positions.tolist(), images, strict=True))
+                continue
+            if key not in numbers or numbers[key].values.shape[1:] != copy.shape[1:]:  # its latest form counts
+                values = np.zeros((len(row_numbers), *copy.shape[1:]), copy.dtype)
+                numbers[key] = Series(spec, values, np.zeros(len(row_numbers), bool))
+            numbers[key].values[positions], numbers[key].present[positions] = copy[wanted], True
         clip = Clip(
             env_ids=self.env_ids,
             global_steps=global_steps,
-            is_step=np.array([row.is_step for row in self.rows]),
-            has_result=np.array([row.has_result for row in self.rows]),
-            episodes=episodes,
-            steps=global_steps[:, None] - began,
-            numbers={key: series for key, series in numbers.items() if series.present.any()},
-            frames=[stream for stream in frames.values() if stream.by_position],
+            is_step=is_step > 0,
+            has_result=has_result > 0,
+            episodes=self.episodes,
+            steps=global_steps[:, None] - self.began,
+            numbers=numbers,
+            frames=list(frames.values()),
         )
         is_done = clip.outcome(schema.TERMINATED) | clip.outcome(schema.TRUNCATED)
         for state, after in _states(clip):
@@ -269,21 +301,15 @@ class Cut:
                 state.values[~is_done] = after.values[~is_done]  # so that another env's reset makes no difference
         return clip
 
-    def ending(self, episode: Episode, length: int, *, resets_in_step: bool, has_stale_first_frames: bool) -> Clip:
-        """The last `length` steps of the one env's `episode`, with nothing of any other episode.
+    def ending(self, episode: Episode, *, resets_in_step: bool, has_stale_first_frames: bool) -> Clip:
+        """A cut of the one env's `episode`, without what its first and last rows have of other episodes.
 
         Args:
             resets_in_step: The step that ends an episode gives the next one's observation.
             has_stale_first_frames: Its cameras are not rendered again after a reset.
         """
-        began = episode.global_step - episode.length
-        by_step = {
-            row.global_step - began: row
-            for row in self.rows
-            if row.number <= episode.row and row.has_result and (row.reset_mask is None or row.reset_mask[episode.env])
-        }
-        steps = np.array([step for step in by_step if step > max(episode.length - length, -1)])
-        clip = replace(self, rows=[by_step[step] for step in steps])._whole()
+        clip = self._whole()
+        steps = clip.global_steps - (episode.global_step - episode.length)
         is_first, is_next = steps == 0, (steps == episode.length) & resets_in_step
         for state, after in _states(clip):
             if after is not None:
@@ -315,14 +341,6 @@ def _terms(series: Series) -> Iterator[tuple[str, HostArray]]:
     """Each term of a joined vector by name, as (T,V,...)."""
     for term, span in series.spec.spans():
         yield term.name, series.values[..., span].reshape(*series.values.shape[:2], *term.shape)
-
-
-def _series(column: Column, values: HostArray, rows: list[int]) -> Series:
-    slots = np.array(rows) % len(values)
-    present = np.take(column.rows, slots) == rows
-    values = values[slots]
-    values[~present] = 0
-    return Series(column.spec, values, present)
 
 
 def _states(clip: Clip) -> Iterator[tuple[Series, Series | None]]:

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 
-from isaaclab_capture.data.arrays import Array, HostArray, to_host
+from isaaclab_capture.data.arrays import Array, HostArray, library_of, to_host
 from isaaclab_capture.data.fields import FieldSpec
 from isaaclab_capture.data.peaks import lowest_and_highest
 from isaaclab_capture.data.trees import concatenated, copy_of, zeros_like
@@ -54,6 +54,15 @@ class Form:
         return math.prod(self.shape) * self.like.itemsize
 
 
+class Excerpt(NamedTuple):
+    """A copy of R rows of one field, on the ring's device."""
+
+    spec: FieldSpec
+    rows: list[int]
+    values: Array
+    """(R,V,...)."""
+
+
 class Column:
     """One field as (depth,N,*shape) `values`. Row r lies in slot `r % depth`, if `rows` has r there."""
 
@@ -80,15 +89,15 @@ class Column:
 
     def take(self, rows: Sequence[int], envs: slice | int = slice(None)) -> Array:
         """(R,N,*shape) for ascending `rows` that it has. It is a view of the ring where they lie together."""
-        first, count = rows[0] % len(self.rows), len(rows)
-        if rows[-1] - rows[0] == count - 1 and first + count <= len(self.rows):
+        first, count = rows[0] % len(self.rows) if rows else 0, len(rows)
+        if not rows or (rows[-1] - rows[0] == count - 1 and first + count <= len(self.rows)):
             return self.values[first : first + count, envs]
         return concatenated([self.values[piece, envs] for piece in self.pieces(rows)])
 
     def on_host(self, rows: Sequence[int], envs: slice | int) -> HostArray:
         """A copy of `take` for any ascending `rows`, with 0 in those that it lacks. It waits for a GPU."""
         present = self.present(rows)
-        found = to_host(self.take(present, envs) if present else self.values[:0, envs])
+        found = to_host(self.take(present, envs))
         values = np.zeros((len(rows), *found.shape[1:]), found.dtype)
         values[np.isin(rows, present)] = found
         return values
@@ -102,17 +111,12 @@ class Column:
             return low.reshape(-1, width).min(axis=0), high.reshape(-1, width).max(axis=0)
         return lowest_and_highest(self.take(rows).reshape(len(rows), -1, width))
 
-    def of_envs(self, env_ids: Sequence[int]) -> "Column":
-        """A copy with only those envs, on the same device. It needs no index tensor, whose upload would be a wait."""
-        if isinstance(self.values, np.ndarray):
-            values: Array = self.values[:, env_ids]
-        elif len(env_ids) == 1:
-            values = copy_of(self.values[:, env_ids[0], None])
-        else:
-            values = torch.stack([self.values[:, env] for env in env_ids], dim=1)
-        copy = Column.__new__(Column)
-        vars(copy).update(vars(self), values=values, slots=[], rows=self.rows.copy(), folded=None)
-        return copy
+    def excerpt(self, rows: Iterable[int], envs: slice | list[int]) -> Excerpt:
+        """A copy of those of `rows` that it has. It needs no index tensor, whose upload would wait for a GPU."""
+        present = self.present(rows)
+        if isinstance(envs, slice):
+            return Excerpt(self.spec, present, copy_of(self.take(present, envs)))
+        return Excerpt(self.spec, present, library_of(self.values).stack([self.take(present, env) for env in envs], 1))
 
 
 class _Table(NamedTuple):

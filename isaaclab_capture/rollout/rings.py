@@ -12,6 +12,7 @@ from isaaclab_capture.base.messages import Once, inform
 from isaaclab_capture.base.sizes import format_size
 from isaaclab_capture.config import CaptureConfig
 from isaaclab_capture.data.arrays import Array, dtype_name
+from isaaclab_capture.data.episodes import Episode
 from isaaclab_capture.data.fields import FieldSpec, Role
 from isaaclab_capture.data.peaks import peaks_of
 from isaaclab_capture.data.trees import numpy_unless_on_gpu, zeros_like
@@ -262,12 +263,9 @@ class Rings:
     def cut_recent(self, env_ids: list[int]) -> Cut:
         """All that is kept of any envs."""
         kept = {**self.recent.columns, **self.poses.columns}
-        columns = {key: column.of_envs(env_ids) for key, column in kept.items() if _is_recorded(key)}
-        cut = Cut(env_ids, self.recent_rows(), columns, stride=self.thumbnails.stride, scene=self._scene_of(columns))
-        samples = {row: sample for sample, row in self.thumbnails.sampled_rows}
-        cut.frames.extend((column.of_envs(env_ids), samples) for column in self.thumbnails.samples.columns.values())
-        cut.frames.extend((column.of_envs(env_ids), None) for column in self.thumbnails.frames.columns.values())
-        return cut
+        columns = {key: column for key, column in kept.items() if _is_recorded(key)}
+        cut, frames = Cut.of(self.recent_rows(), env_ids, columns), self.thumbnails.excerpts(env_ids)
+        return replace(cut, frames=frames, stride=self.thumbnails.stride, scene=self._scene_of(columns))
 
     def envs_in_one_clip(self) -> int:
         """How many envs `cut_recent` can take within the checks' memory."""
@@ -275,16 +273,29 @@ class Rings:
         room = int(self._config.memory * (1 - PLANNED_SHARE)) // 2
         return max(room * self._target.num_envs // (_COPIES_OF_A_CLIP * max(held, 1)), 1)
 
-    def cut_candidate(self, env: int) -> Cut:
-        """The longer history of one of the envs whose endings may be kept, with its whole frames."""
-        left_out = self.plan.too_large_for_endings
+    def cut_ending(self, episode: Episode) -> Cut:
+        """The last steps of an episode of one of the candidates, with their whole frames."""
+        env, began = episode.env, episode.global_step - episode.length
+        first_step = max(episode.global_step - self._config.endings_length + 1, began)
+        by_step = {  # of several resets in a row, the last counts
+            row.global_step: row
+            for row in self.rows
+            if row.global_step >= first_step
+            and self.next_row - self.history.depth < row.number <= episode.row
+            and row.has_result
+            and (row.reset_mask is None or row.reset_mask[env])
+        }
         kept = {**self.recent.columns, **self.poses.columns, **self.history.columns}
-        columns = {key: each.of_envs([env]) for key, each in kept.items() if _is_recorded(key) and key not in left_out}
-        frames = [columns.pop(key) for key in list(columns) if columns[key].form.group == _FRAMES]
-        shown = {column.spec.name for column in frames}
-        numbers = {key: column for key, column in columns.items() if key not in shown}
-        rows = [row for row in self.rows if row.number > self.next_row - self.history.depth]
-        return Cut([env], rows, numbers, [(column, None) for column in frames], scene=self._scene_of(numbers))
+        left_out = {*self.plan.too_large_for_endings}
+        left_out.update(column.spec.name for column in kept.values() if column.form.group == _FRAMES)
+        columns = {key: column for key, column in kept.items() if _is_recorded(key) and key not in left_out}
+        cut = Cut.of(list(by_step.values()), range(env, env + 1), columns)
+        return replace(
+            cut,
+            numbers=[(key, excerpt) for key, excerpt in cut.numbers if columns[key].form.group != _FRAMES],
+            frames=[excerpt for key, excerpt in cut.numbers if columns[key].form.group == _FRAMES],
+            scene=self._scene_of(columns),
+        )
 
     def _scene_of(self, columns: Collection[str]) -> RunScene | None:
         """None if there was no memory for its poses."""

@@ -1,15 +1,18 @@
 """The pictures that the checks see: when each stream is read, and the thumbnails of all envs that are kept of it."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
+import numpy as np
+
+from isaaclab_capture.checks.pictures.statistics import in_pieces
 from isaaclab_capture.checks.window import LONGEST_SAMPLE_GAP, SAMPLE_EVERY, is_sample_row, repeats_rgb
 from isaaclab_capture.data.arrays import Array
 from isaaclab_capture.data.describe import describe_vector
 from isaaclab_capture.data.fields import OBSERVATION, FieldSpec, Modality, Role
 from isaaclab_capture.data.trees import numpy_unless_on_gpu, zeros_like
 from isaaclab_capture.rollout.images import ImageReader
-from isaaclab_capture.rollout.ring import Batch, Form, Ring
+from isaaclab_capture.rollout.ring import Batch, Excerpt, Form, Ring
 from isaaclab_capture.simulators.cameras import Image
 
 _FRAMES = LONGEST_SAMPLE_GAP + 5  # a block, and what led to a fault at its start
@@ -68,6 +71,22 @@ def _precedence(spec: FieldSpec) -> tuple[bool, ...]:
     """Cameras before observations, and colour before the rest: the first stream to show a fault names it."""
     is_colour = spec.modality is Modality.COLOUR
     return spec.role is Role.OBSERVATION, not spec.shows_the_scene, not is_colour, spec.key != "rgb"
+
+
+def _thinned(frames: Array, stride: int) -> Array:
+    """(N,H,W,C) to every `stride`-th pixel along both sides, which may be a view."""
+    if stride == 1:
+        return frames
+    view, channels = frames[:, ::stride, ::stride], frames.shape[3]
+    if not isinstance(frames, np.ndarray) or not frames.flags.c_contiguous or frames.shape[2] % stride:
+        return view
+    # NumPy is slow along short lines, so whole ones are gathered first, and then thinned as one long line.
+    thumbnails = np.empty(view.shape, frames.dtype)
+    for envs in in_pieces(len(frames), frames):
+        pixels = frames[envs, ::stride].reshape(-1, stride, channels)[:, 0]
+        for channel in range(channels):
+            thumbnails[envs].reshape(-1, channels)[:, channel] = pixels[:, channel]
+    return thumbnails
 
 
 class Thumbnails:
@@ -132,13 +151,13 @@ class Thumbnails:
         counts = {name: _SAMPLES + _WORKING_FRAMES + _FRAMES * (name in main.values()) for name in self.streams}
         longest_side = max((max(form.shape[:2]) for form in self.streams.values()), default=1)
         for self.stride in range(1, longest_side + 1):
-            forms = {name: self._thinned(form) for name, form in self.streams.items()}
+            forms = {name: self._thinned_form(form) for name, form in self.streams.items()}
             if self._num_envs * sum(counts[name] * form.nbytes for name, form in forms.items()) <= memory:
                 break
         self.frames.lay_out(_FRAMES, self._num_envs, {name: forms[name] for name in main.values()})
         self.samples.lay_out(_SAMPLES, self._num_envs, forms)
 
-    def _thinned(self, form: Form) -> Form:
+    def _thinned_form(self, form: Form) -> Form:
         height, width, channels = form.shape
         shape = -(-height // self.stride), -(-width // self.stride), channels
         known = self.samples.columns.get(form.spec.name)
@@ -150,21 +169,16 @@ class Thumbnails:
         is_sampled = is_sample_row(row)
         ring = self.samples if is_sampled else self.frames
         images = [image for image in images if image.spec.name in ring.columns]
-        batches = self._batches(images)
+        batches = [
+            Batch(spec.name, spec, (), (_thinned(spec.newest_frame(numpy_unless_on_gpu(values)), self.stride),))
+            for spec, values, *_ in images
+        ]
         self.frames.store(row, batches)
         if is_sampled and images:
             sample = self.sampled_rows[-1][0] + 1 if self.sampled_rows else 0
             self.samples.store(sample, batches)
             self.sampled_rows.append((sample, row))
             self.sampled = images
-
-    def _batches(self, images: Iterable[Image]) -> list[Batch]:
-        batches = []
-        for spec, values, *_ in images:
-            frame = spec.newest_frame(numpy_unless_on_gpu(values))
-            thumbnail = frame if self.stride == 1 else frame[:, :: self.stride, :: self.stride]
-            batches.append(Batch(spec.name, spec, (), (thumbnail,)))
-        return batches
 
     def poses(self) -> Iterator[tuple[FieldSpec, Array]]:
         """(N,P) for each of the cameras that the current row has sampled, if there are several."""
@@ -182,6 +196,14 @@ class Thumbnails:
         if (column := self.frames.columns.get(name)) is not None:
             found.update({row: frames for row, frames in zip(column.rows, column.slots, strict=True) if row >= 0})
         return found
+
+    def excerpts(self, env_ids: list[int]) -> list[Excerpt]:
+        """Copies of all that is kept of some envs."""
+        rows, found = dict(self.sampled_rows), []
+        for column in self.samples.columns.values():
+            spec, samples, values = column.excerpt(rows, env_ids)
+            found.append(Excerpt(spec, [rows[sample] for sample in samples], values))
+        return found + [column.excerpt(sorted(column.rows), env_ids) for column in self.frames.columns.values()]
 
     def _skipped_cameras(self, row: int) -> set[str]:
         unread = self._images.scene.unrendered() - self._rendered

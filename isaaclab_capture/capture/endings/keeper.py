@@ -65,7 +65,7 @@ class EndingKeeper(Consumer):
         if len(ended):
             (candidates,) = (ended.envs < self._rollout.rings.plan.candidates).nonzero()
             for rule in self._rules.values():
-                rule.consider(ended, candidates, self._rollout.rings.cut_candidate)
+                rule.consider(ended, candidates, self._rollout.rings.cut_ending)
 
     def _publish(self, global_step: int, *, is_draft: bool) -> None:
         """Have the leaders written. Unless that is a draft, the next period begins."""
@@ -82,7 +82,6 @@ class EndingKeeper(Consumer):
     def _kept(self, episode: Episode, cut: Cut) -> Kept:
         clip = cut.ending(
             episode,
-            self._config.endings_length,
             resets_in_step=self._rollout.target.autoreset == "same_step",
             has_stale_first_frames=self._has_stale_first_frames,
         )

@@ -56,7 +56,7 @@ class Highest:
         fit = np.minimum(ended.lengths, self._length) + (1 - 1 / (1 + ended.global_steps))
         return np.where(ended.causes().get(self._rule, False), fit, np.nan)
 
-    def consider(self, ended: Ended, candidates: Integers, cut: Callable[[int], Cut]) -> None:
+    def consider(self, ended: Ended, candidates: Integers, cut: Callable[[Episode], Cut]) -> None:
         """`candidates` are the places in `ended` of those whose env can be `cut`."""
         scores = self._scores(ended)
         fitting = candidates[~np.isnan(scores[candidates])]
@@ -65,7 +65,7 @@ class Highest:
             if self.choice is None or scores[index] > self._score:
                 self.choice = None  # frees the old cut before the new one is made
                 episode = ended.episode(index)
-                self.choice, self._score = Choice(episode, cut(episode.env)), float(scores[index])
+                self.choice, self._score = Choice(episode, cut(episode)), float(scores[index])
 
 
 class Typical:
@@ -101,7 +101,7 @@ class Typical:
         order = np.argsort(returns)
         self._returns, self._lots = returns[order], lots[order]
 
-    def consider(self, ended: Ended, candidates: Integers, cut: Callable[[int], Cut]) -> None:
+    def consider(self, ended: Ended, candidates: Integers, cut: Callable[[Episode], Cut]) -> None:
         self._sample(_returns(ended))
         if not len(candidates):
             return
@@ -116,7 +116,7 @@ class Typical:
             if gaps[-1] == gaps.min():
                 return
             del self._held[int(gaps.argmin())]
-        self._held.append(Choice(episode, cut(episode.env)))
+        self._held.append(Choice(episode, cut(episode)))
 
 
 def _returns(ended: Ended) -> Floats:
