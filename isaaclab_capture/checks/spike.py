@@ -39,8 +39,11 @@ def _with_final_rewards_apart(window: Window, field: Field) -> Field:
     if field.spec.role is not Role.REWARD or field.spec.shape or not field.has_elements:
         return field
     terminated, rewards = window.flags("terminated"), field.numpy()
-    is_final = False if terminated is None else terminated[field.rows]
-    both = np.stack([np.where(is_final, 0, rewards), np.where(is_final, rewards, 0)])
+    both = np.zeros((2, *rewards.shape), rewards.dtype)
+    both[0] = rewards
+    if terminated is not None:
+        final = np.flatnonzero(terminated[field.rows])
+        both[1].flat[final], both[0].flat[final] = rewards.flat[final], 0
     extremes = both.min(axis=(1, 2)), both.max(axis=(1, 2))
     apart = Field(field.spec, rewards, field.rows, known_extremes=extremes)
     apart.measured = field.rows, np.moveaxis(both, 0, 2)

@@ -53,11 +53,13 @@ class Move(NamedTuple):
 
 def _trimmed_mean(values: Sequence[float], weights: Sequence[int]) -> float:
     """A median would flip between the 0 and the 1 of a task that is won or lost."""
-    order = np.argsort(values)
-    edges = np.clip(np.cumsum([0, *np.take(weights, order)]) / sum(weights), _TRIMMED, 1 - _TRIMMED)
-    shares = np.diff(edges)
-    ordered = np.take(values, order)[shares > 0]
-    return float(np.clip(np.average(ordered, weights=shares[shares > 0]), ordered[0], ordered[-1]))
+    total, before, kept = sum(weights), 0, []
+    for value, weight in sorted(zip(values, weights, strict=True)):
+        share = min((before + weight) / total, 1 - _TRIMMED) - max(before / total, _TRIMMED)
+        kept += [(value, share)] * (share > 0)
+        before += weight
+    mean = sum([value * share for value, share in kept]) / sum([share for _, share in kept])
+    return min(max(mean, kept[0][0]), kept[-1][0])  # so that equal values give exactly theirs
 
 
 def _is_long_enough(steps: int, episodes: int, longest: int, times: int = 1) -> bool:

@@ -189,7 +189,8 @@ class Rollout:
         self._block.append(row)
         self._uncounted.append(row)
         try:
-            self._count_on_host()
+            if self.row_taker is not None:  # the others can wait for the block, whose rows are counted faster together
+                self._count_on_host()
         except Exception as error:
             self.failed(error)
         finally:
