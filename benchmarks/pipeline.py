@@ -19,6 +19,7 @@ from types import SimpleNamespace
 import gymnasium as gym
 import numpy as np
 import torch
+from torch.overrides import TorchFunctionMode
 from torch.utils._python_dispatch import TorchDispatchMode
 
 import isaaclab_capture
@@ -166,17 +167,40 @@ def demo(folder: str, options: argparse.Namespace) -> str:
     return f"The demo's task and flags: {share(*times)}"
 
 
+def our_caller() -> str | None:
+    """The file and line of our code that has called torch, if it was ours."""
+    caller = sys._getframe(2)
+    while "/torch/" in caller.f_code.co_filename or caller.f_code.co_name in ("__torch_function__", "to_host"):
+        caller = caller.f_back
+    name = caller.f_code.co_filename
+    return f"{Path(name).name}:{caller.f_lineno}" if name.startswith(OURS) else None
+
+
 class Launches(TorchDispatchMode):
     """Counts the operations that our code asks for, other than views and empty tensors."""
 
     count = 0
 
     def __torch_dispatch__(self, function, types, args=(), kwargs=None):
-        caller = sys._getframe(1)
-        while "/torch/" in caller.f_code.co_filename:
-            caller = caller.f_back
-        is_free = function.is_view or "empty" in function.__name__
-        self.count += caller.f_code.co_filename.startswith(OURS) and not is_free
+        self.count += not (function.is_view or "empty" in function.__name__) and our_caller() is not None
+        return function(*args, **(kwargs or {}))
+
+
+class Waits(TorchFunctionMode):
+    """Counts by their place our calls that would wait for a GPU: readbacks, and uploads of an index."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.places: Counter[str] = Counter()
+
+    def __torch_function__(self, function, types, args=(), kwargs=None):
+        name = function.__name__
+        would_wait = name in ("numpy", "cpu", "item", "tolist", "nonzero", "__bool__", "__int__", "__float__")
+        if name in ("__getitem__", "__setitem__"):
+            index = args[1] if isinstance(args[1], tuple) else args[1:2]
+            would_wait = any(isinstance(part, list | np.ndarray) for part in index)
+        if would_wait and (place := our_caller()):
+            self.places[place] += 1
         return function(*args, **(kwargs or {}))
 
 
@@ -215,6 +239,29 @@ def go1(folder: str, options: argparse.Namespace) -> str:
     return f"Go1: {plain:.0f} device operations in a step, {resetting:.0f} if envs reset, {mean:.1f} with the blocks'"
 
 
+def stand_in(folder: str, options: argparse.Namespace, steps: int = 320) -> str:
+    from benchmarks.overhead import built_in
+
+    lines = []
+    for name, inner, flags, width in (
+        ("4,096 envs", Crowd("cpu"), BOTH, 12),
+        ("4,096 envs with a camera", CrowdWithCamera("cpu"), BOTH, 12),
+        ("The demo's task", built_in("Camera"), BOTH, 1),
+    ):
+        actions = torch.rand((64, inner.unwrapped.num_envs, width)) * 2 - 1
+        with as_on_a_gpu(), wrap_sensor_capture(inner, f"{folder}/{len(lines)}", flags) as env:
+            env.reset(seed=0)
+            for step in range(32):
+                env.step(actions[step])
+            with Launches() as launches, Waits() as waits:
+                for step in range(steps):
+                    env.step(actions[step % len(actions)])
+        places = f" {dict(waits.places)}" * options.verbose
+        each_block = 16 * waits.places.total() / steps
+        lines.append(f"{name}: {launches.count / steps:.0f} operations a step, {each_block:.1f} waits in 16{places}")
+    return "\n".join(["On tensors that pass for a GPU's:", *lines])
+
+
 def waits(folder: str, options: argparse.Namespace, steps: int = 960) -> str:
     from tests.scripted import ScriptedEnv
 
@@ -244,7 +291,7 @@ def waits(folder: str, options: argparse.Namespace, steps: int = 960) -> str:
     return f"Waits for the GPU in 16 steps: {', '.join(results)}"
 
 
-CASES = {case.__name__: case for case in (crowd, camera, walker, demo, waits, go1)}
+CASES = {case.__name__: case for case in (crowd, camera, walker, demo, stand_in, waits, go1)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
