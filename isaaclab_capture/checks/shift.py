@@ -70,6 +70,12 @@ def _compare(views: StreamViews, row_before: int, row: int, envs: Integers) -> M
     return found
 
 
+def _has_stayed(brightness: Floats, before: Floats, jump: Floats) -> Mask:
+    """(N,): the brightness is still well away from what it was `before` a `jump`, and on that side."""
+    least = np.maximum(THRESHOLDS.dim * before, THRESHOLDS.moved * np.abs(jump))
+    return np.asarray(np.sign(jump) * (brightness - before) > least)
+
+
 class _Jumps:
     """Sudden changes in one stream that may last. The arrays are (N,), and hold for the envs that have had one."""
 
@@ -95,8 +101,7 @@ class _Jumps:
         self._samples += self._samples > 0
         if self._known is not None and self._last_row >= self._warm_up_steps:
             self._find_jumps(views, frame, now, is_shown & (self._samples == 0))
-        least = np.maximum(THRESHOLDS.dim * self._before, THRESHOLDS.moved * np.abs(self._jump))
-        self._samples *= is_shown & (np.sign(self._jump) * (brightness - self._before) > least)
+        self._samples *= is_shown & _has_stayed(brightness, self._before, self._jump)
         is_lasting = self._samples >= THRESHOLDS.lasting_samples
         waits = self._may_be_meant & (self._jump < 0) & (views.starts[frame] <= self._onsets)
         is_newly_waiting = waits & (self._samples == THRESHOLDS.lasting_samples)
@@ -137,9 +142,13 @@ class _Jumps:
         changes = views.statistics.change[span] * (views.goes_on[span] | ~views.follows[span, None])
         ordered = np.sort(np.concatenate([np.zeros_like(changes[:1]), changes]), axis=0)
         is_free = is_free & (ordered[-1] > (1 + THRESHOLDS.moved) * ordered[-2])  # not there and back, and not motion
+        frames, everyone = first + changes.argmax(axis=0), np.arange(len(now))
+        brightness, earlier = views.statistics.brightness, np.array(self._latest)
+        jumps = brightness[frames, everyone] - np.where(frames > 0, brightness[frames - 1, everyone], earlier[-1])
+        before = np.where(jumps > 0, earlier.max(axis=0), earlier.min(axis=0))
+        is_free &= _has_stayed(brightness[frame], before, jumps)  # first, since the pixels cost a wait for a GPU
         if not is_free.any() or not (is_free := is_free & self._is_new(now, views)).any():
             return
-        frames = first + changes.argmax(axis=0)
         rows = sorted(views.thumbnails)
         for jump in set(frames[is_free].tolist()):
             envs, row = np.flatnonzero(is_free & (frames == jump)), int(views.rows[jump])
@@ -150,10 +159,8 @@ class _Jumps:
                 is_jump = is_spoilt & (is_common | (is_one_scene & views.follows[jump]))
                 envs = envs[is_jump]
                 self._may_be_meant[envs] = ~is_cut[is_jump] & (not is_common and not self._motion.has_state)
-                brightness, earlier = views.statistics.brightness, np.array(self._latest)[:, envs]
                 self._samples[envs], self._onsets[envs] = 1, views.steps[jump]
-                self._jump[envs] = brightness[jump, envs] - (brightness[jump - 1, envs] if jump else earlier[-1])
-                self._before[envs] = np.where(self._jump[envs] > 0, earlier.max(axis=0), earlier.min(axis=0))
+                self._jump[envs], self._before[envs] = jumps[envs], before[envs]
 
 
 class ShiftCheck(Check):

@@ -71,6 +71,16 @@ def test_numbers_cost_one_wait_for_each_check(tmp_path, readbacks, mode, most):
     assert sum(counts) <= most
 
 
+def test_a_robot_that_is_pushed_about_costs_no_further_wait(tmp_path, readbacks):
+    def push(env):
+        if env.steps % 16 == 5:
+            env.phase = env.starts[env.steps // 16]
+            env.draw(env.phase)
+
+    inner = Robots(push, lifetime=500, speed=0.2)
+    assert max(waits(readbacks, inner, tmp_path, 200, capture_anomalies="warn")[1:]) == 1
+
+
 def test_endings_wait_once_in_several_steps(tmp_path, readbacks):
     counts = waits(readbacks, Robots(lifetime=500), tmp_path, 120, capture_endings="worst")
     assert max(counts[1:]) == 1

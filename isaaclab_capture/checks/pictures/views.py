@@ -25,7 +25,7 @@ from isaaclab_capture.checks.window import (
     is_sample_row,
     repeats_rgb,
 )
-from isaaclab_capture.data.arrays import Array, Floats, HostArray, Integers, Mask, to_host
+from isaaclab_capture.data.arrays import Array, Floats, HostArray, Integers, Mask, library_of, to_host
 from isaaclab_capture.data.describe import shorter_side
 from isaaclab_capture.data.fields import FieldSpec, Modality, Role
 
@@ -48,7 +48,7 @@ def look_alike(one: Array, envs: Integers, other: Array, other_envs: Integers, s
     """(M,): two (N,h,w,C) have the same picture, but for noise, at each pair of envs. It waits for a GPU."""
     same = np.zeros(len(envs), bool)
     for piece in in_pieces(len(envs), one):
-        mean_gap, largest_gap = map(to_host, difference(one[envs[piece]], other[other_envs[piece]]))
+        mean_gap, largest_gap = to_host(library_of(one).stack(difference(one[envs[piece]], other[other_envs[piece]])))
         same[piece] = is_noise(mean_gap, largest_gap, spread[piece])
     return same
 
