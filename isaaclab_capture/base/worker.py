@@ -38,6 +38,7 @@ class Worker:
     def __init__(
         self, on_error: Callable[[Exception], None], on_idle: Job = lambda: None, subject: str = "files"
     ) -> None:
+        self.is_ending = False
         self._on_error = on_error
         self._on_idle = on_idle
         self._subject = subject
@@ -120,9 +121,12 @@ class Worker:
         self.submit(done.release)
         return self.wait_for(lambda seconds: done.acquire(timeout=seconds), deadline) or not self.running
 
-    def end_after_jobs(self) -> None:
-        self._jobs.put(self._retry)
-        self._jobs.put(None)
+    def end_after_jobs(self, *last_jobs: Job) -> None:
+        """Have the thread end by itself, after the jobs so far and these. A second call does nothing."""
+        if not self.is_ending:
+            self.is_ending = True
+            for job in (*last_jobs, self._retry, None):
+                self._jobs.put(job)
         self.wake()
 
     def stop(self) -> bool:

@@ -253,7 +253,7 @@ class FrameCapture(Consumer):
         self._writer.wait()
 
     def start_close(self, seconds: float) -> bool:
-        if not self._writer.is_closing:
+        if not self.worker.is_ending:
             self.start_flush()
             self._writer.start_close()
         return self.worker.has_ended(seconds)

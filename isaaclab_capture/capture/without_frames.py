@@ -18,7 +18,6 @@ class SinksWithoutFrames(Consumer):
         classes: dict[str, type[Sink]] = {name: load_plugin("sink", name) for name in formats}
         self._sinks = {name: kind(folder) for name, kind in classes.items() if not kind.needs_frames}
         self._warnings = Once()
-        self._is_closing = False
         self._worker: Worker | None = None
         if self._sinks:
             self._worker = Worker(self._failed, self._idle, f"to {', '.join(self._sinks)}")
@@ -39,10 +38,7 @@ class SinksWithoutFrames(Consumer):
         """Whether the sinks are closed within `seconds`. If not, their thread finishes by itself."""
         if self._worker is None:
             return True
-        if not self._is_closing:
-            self._tell(lambda sink: sink.close())
-            self._is_closing = True
-            self._worker.end_after_jobs()
+        self._worker.end_after_jobs(*(sink.close for sink in self._sinks.values()))
         return self._worker.has_ended(seconds)
 
     def close(self) -> None:
@@ -51,7 +47,7 @@ class SinksWithoutFrames(Consumer):
             self._worker.stop()
 
     def _tell(self, call: Callable[[Sink], None]) -> None:
-        if self._worker is None or self._is_closing:
+        if self._worker is None or self._worker.is_ending:
             return
         for sink in self._sinks.values():
             self._worker.submit(partial(call, sink))

@@ -14,7 +14,6 @@ class Writer:
 
     def __init__(self, recorder: Recorder, release_folder: Callable[[], None]) -> None:
         self._release_folder = release_folder
-        self.is_closing = False
         self._recorder = recorder
         self._ledger = recorder.ledger
         self._told_of = 0
@@ -32,11 +31,7 @@ class Writer:
 
     def start_close(self) -> None:
         """Both threads end by themselves. The folder stays claimed for as long as the writer may come back to it."""
-        if not self.is_closing:
-            self.is_closing = True
-            for job in (self._recorder.close, self._release_folder, self._summary_worker.end_after_jobs):
-                self.worker.submit(job)
-            self.worker.end_after_jobs()
+        self.worker.end_after_jobs(self._recorder.close, self._release_folder, self._summary_worker.end_after_jobs)
 
     def close(self) -> None:
         self.start_close()

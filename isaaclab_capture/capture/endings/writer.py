@@ -24,7 +24,6 @@ class EndingWriter:
         self._latest = 0
         """Counts the periods that have ended with endings."""
         self._finished: SimpleQueue[int] = SimpleQueue()
-        self._is_closing = False
         self._warnings = Once()
 
     def submit(self, chosen: Chosen, global_step: int, clips: RobotClips, *, is_draft: bool) -> None:
@@ -38,7 +37,7 @@ class EndingWriter:
 
     def _is_overtaken(self, period: int) -> bool:
         """Whether painting would hold up a later period's recordings, and with them training, or a signal's exit."""
-        return (period != self._latest and not self._is_closing) or waiting.is_hurried()
+        return (period != self._latest and not self.worker.is_ending) or waiting.is_hurried()
 
     def _write(self, chosen: dict[str, Kept], global_step: int, *, is_draft: bool) -> None:
         count = len(chosen)
@@ -76,10 +75,7 @@ class EndingWriter:
 
     def start_close(self, seconds: float) -> bool:
         """The thread ends by itself. The folder stays claimed for as long as it may come back to it."""
-        if not self._is_closing:
-            self._is_closing = True
-            self.worker.submit(self._release_folder)
-            self.worker.end_after_jobs()
+        self.worker.end_after_jobs(self._release_folder)
         return self.worker.has_ended(seconds)
 
     def close(self) -> None:
