@@ -45,9 +45,8 @@ class Scale:
         """`first_size` stands for the field's scale until it has one."""
         self.values = np.zeros(width)
         """0 for an element that has hardly moved."""
-        self.latest = np.zeros(width)
         self.first = np.zeros(width)
-        """The peaks of the latest span, and those of the first few."""
+        """The peaks of the first few spans."""
         self.spans = 0
         self._is_reward = spec.role in REWARD_ROLES
         self._least = THRESHOLDS.least_reward_scale if self._is_reward else THRESHOLDS.least_scale
@@ -93,13 +92,13 @@ class Scale:
     def add_spans(self, spans: Floats) -> None:
         """Take the (S,D) peaks of whole spans."""
         kept = THRESHOLDS.scale_spans
-        for self.latest in spans:
-            (moved,) = self.latest.nonzero()
-            self._peaks[self._counts[moved] % kept, moved] = self.latest[moved]
+        for peaks in spans:
+            (moved,) = peaks.nonzero()
+            self._peaks[self._counts[moved] % kept, moved] = peaks[moved]
             self._counts[moved] += 1
             self.spans += 1
             if self.spans <= THRESHOLDS.moved_spans // 2:
-                self.first = np.maximum(self.first, self.latest)
+                self.first = np.maximum(self.first, peaks)
         if self.spans <= kept or self.spans % 4 < len(spans):  # a quartile of many moves slowly
             self._update()
 

@@ -44,8 +44,8 @@ def _with_final_rewards_apart(window: Window, field: Field) -> Field:
     if terminated is not None:
         final = np.flatnonzero(terminated[field.rows])
         both[1].flat[final], both[0].flat[final] = rewards.flat[final], 0
-    extremes = both.min(axis=(1, 2)), both.max(axis=(1, 2))
-    apart = Field(field.spec, rewards, field.rows, known_extremes=extremes)
+    apart = Field(field.spec, rewards, field.rows)
+    apart.extremes = both.min(axis=(1, 2)).astype(np.float64), both.max(axis=(1, 2)).astype(np.float64)
     apart.measured = field.rows, np.moveaxis(both, 0, 2)
     return apart
 

@@ -1,7 +1,7 @@
 """What a check is given: T consecutive rows of N envs. A row is a call of `reset()` or `step()`."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -47,7 +47,7 @@ class Field:
     """The values of one field, at K of a window's T rows.
 
     Live, numbers are there at every row, and pictures about every 16th. The arrays belong to the run: they are valid
-    only during `Check.check`, and must not be changed.
+    only during `Check.check`, and must not be changed. A driver that has a cached property already may set it.
     """
 
     spec: FieldSpec
@@ -61,12 +61,6 @@ class Field:
     """With `kept_peaks`: the (N,*spec.shape) values of the window's last row, if they are still at hand."""
     thumbnails: Mapping[int, Array] | None = None
     """Where a driver keeps a picture's recent newest frames, perhaps thinned: (N,h,w,C) by the run's row number."""
-    earlier: Callable[[int], HostArray] | None = None
-    """Where a driver keeps the rows before the window: from an env to its (R,...) `measured` values there."""
-    known_extremes: tuple[HostArray, HostArray] | None = None
-    known_sample: HostArray | None = None
-    """`extremes` and `sample`, where a driver has them already."""
-    known_leading: HostArray | None = None
     after_reset: tuple[Integers, HostArray] | None = None
     """Of a live state: the R rows within which envs were reset, and the (R,M,D) `sample` from after that."""
     statistics: tuple[Integers, PictureStatistics] | None = None
@@ -85,9 +79,7 @@ class Field:
         positions = np.flatnonzero(chosen).tolist()
         is_unbroken = bool(positions) and positions[-1] - positions[0] == len(positions) - 1  # then it costs no copy
         values = self.values[positions[0] : positions[-1] + 1] if is_unbroken else self.values[positions]
-        return replace(
-            self, values=values, rows=self.rows[chosen], known_extremes=None, known_sample=None, known_leading=None
-        )
+        return replace(self, values=values, rows=self.rows[chosen])
 
     def at(self, row: int) -> Array | None:
         """The (N,*spec.shape) values of one of the window's rows, if there are any."""
@@ -125,20 +117,17 @@ class Field:
     @cached_property
     def extremes(self) -> tuple[Floats, Floats]:
         """The (D,) lowest and highest of `measured`, which must have rows. NaN for an element that holds one."""
-        if self.known_extremes is None:
-            return extremes_of(self.measured[1])
-        low, high = self.known_extremes
-        return low.astype(np.float64), high.astype(np.float64)
+        return extremes_of(self.measured[1])
 
-    @property
+    @cached_property
     def sample(self) -> HostArray:
         """(R,M,D): `measured` in the first few envs, on the host."""
-        return to_host(self.measured[1][:, :SAMPLED_ENVS]) if self.known_sample is None else self.known_sample
+        return to_host(self.measured[1][:, :SAMPLED_ENVS])
 
-    @property
+    @cached_property
     def leading(self) -> HostArray:
         """(R,N,d): the first elements of `measured` in all envs, on the host."""
-        return to_host(self.leading_on_device) if self.known_leading is None else self.known_leading
+        return to_host(self.leading_on_device)
 
     @property
     def leading_on_device(self) -> Array:

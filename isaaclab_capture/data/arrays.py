@@ -33,6 +33,11 @@ def library_of(array: Array) -> Any:
     return np if isinstance(array, np.ndarray) else sys.modules["torch"]  # loaded by whoever made the tensor
 
 
+def as_floats(array: Array) -> Any:
+    """As float32, on its own device. It may be the same array."""
+    return array.astype(np.float32, copy=False) if isinstance(array, np.ndarray) else array.float()
+
+
 def to_host(array: Array) -> HostArray:
     """`array` in NumPy, where it may share the caller's memory. It waits for a GPU, and widens bfloat16."""
     if isinstance(array, np.ndarray):

@@ -8,7 +8,7 @@ import numpy as np
 from isaaclab_capture.checks.scales import Scale, Scales
 from isaaclab_capture.checks.thresholds import THRESHOLDS
 from isaaclab_capture.checks.window import SAMPLED_ENVS
-from isaaclab_capture.data.arrays import Floats, HostArray, index_of
+from isaaclab_capture.data.arrays import Floats, HostArray, index_of, to_host
 from isaaclab_capture.data.fields import CHAIN, FieldSpec, Role
 from isaaclab_capture.data.finding import Finding
 from isaaclab_capture.data.places import place_of
@@ -78,7 +78,7 @@ def _restarts(row: Row, env: int) -> bool:
 
 def _values(column: Column, rows: list[Row], envs: int | slice) -> HostArray:
     """(R,D), or (R,V,D) for a slice."""
-    values = column.on_host([row.number for row in rows], envs)
+    values = to_host(column.padded([row.number for row in rows], envs)).copy()
     return values.reshape(*values.shape[: 1 + isinstance(envs, slice)], -1)
 
 

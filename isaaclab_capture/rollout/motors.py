@@ -1,13 +1,12 @@
 """How many envs drive each motor at its limit. It is counted on the env's device, at one step in several."""
 
 from collections.abc import Mapping, Sequence
-from functools import partial
 from typing import Any
 
 from isaaclab_capture.base.signals import reraise_if_from_handler
 from isaaclab_capture.checks.thresholds import THRESHOLDS
 from isaaclab_capture.checks.window import MotorCounts
-from isaaclab_capture.data.arrays import Array, HostArray
+from isaaclab_capture.data.arrays import Array
 from isaaclab_capture.data.terms import Terms
 from isaaclab_capture.data.trees import numpy_unless_on_gpu
 from isaaclab_capture.rollout.summary import Readback
@@ -21,7 +20,7 @@ class Motors:
     def __init__(self, names: Mapping[str, Sequence[str]], skip: Skip) -> None:
         self._names = names
         self._skip = skip
-        self.pending: list[tuple[str, Array, Array]] = []
+        self._pending: list[tuple[Sequence[str], Array, Array]] = []
 
     def count(self, terms: Terms) -> None:
         try:
@@ -38,18 +37,12 @@ class Motors:
                 limit: Any = numpy_unless_on_gpu(limits[group])
                 is_driven = (effort > 0) & (limit > 0)
                 is_at_limit = is_driven & (effort >= THRESHOLDS.at_limit * limit)
-                self.pending.append((group, is_driven.sum(0), is_at_limit.sum(0)))
+                names, count = self._names.get(group, ()), is_driven.shape[1]
+                if len(names) != count:
+                    names = [f"{group}[{index}]" for index in range(count)]
+                self._pending.append((names, is_driven.sum(0), is_at_limit.sum(0)))
 
     def ask(self, readback: Readback) -> list[MotorCounts]:
-        """Those since the last call, which the list has once `readback` has fetched them."""
-        found: list[MotorCounts] = []
-        pending, self.pending = self.pending, []
-        for group, *counts in pending:
-            readback.ask(partial(self._add, found, group), *counts)
-        return found
-
-    def _add(self, found: list[MotorCounts], group: str, driven: HostArray, at_limit: HostArray) -> None:
-        names = self._names.get(group, ())
-        if len(names) != len(driven):
-            names = [f"{group}[{index}]" for index in range(len(driven))]
-        found.append(MotorCounts(names, driven, at_limit))
+        """Those since the last call, which have their values once `readback` has fetched them."""
+        pending, self._pending = self._pending, []
+        return [MotorCounts(names, readback.ask(driven), readback.ask(at_limit)) for names, driven, at_limit in pending]

@@ -10,7 +10,6 @@ import numpy as np
 from isaaclab_capture.base.signals import reraise_if_from_handler
 from isaaclab_capture.checks.window import SAMPLE_EVERY, Window
 from isaaclab_capture.config import CaptureConfig
-from isaaclab_capture.data.arrays import HostArray
 from isaaclab_capture.data.describe import describe_vector
 from isaaclab_capture.data.fields import FieldSpec, Role
 from isaaclab_capture.data.trees import Tree, is_capturing_graph
@@ -22,13 +21,13 @@ from isaaclab_capture.rollout.motors import COUNT_EVERY, Motors
 from isaaclab_capture.rollout.reader import CLOCK, NORMALISED, POSES, POSES_AFTER_RESET, Reader, per_env
 from isaaclab_capture.rollout.ring import Batch
 from isaaclab_capture.rollout.rings import Rings
-from isaaclab_capture.rollout.summary import Readback, Summary, ask_means, ask_rows
+from isaaclab_capture.rollout.summary import Readback, Summary, ask_means
 from isaaclab_capture.rollout.windows import ask_fields
 from isaaclab_capture.simulators.target import Target
 from isaaclab_capture.storage import steps_schema as schema
 
 _RESULT = "result"
-_OUTCOMES = (schema.REWARD, schema.TERMINATED, schema.TRUNCATED)
+_COUNTED = (schema.REWARD, schema.TERMINATED, schema.TRUNCATED, CLOCK)
 
 
 class Consumer:
@@ -247,7 +246,7 @@ class Rollout:
     def _count_on_host(self) -> None:
         """Count the latest row, unless that would take a wait for a GPU."""
         row, columns, found = self._uncounted[0], self.rings.recent.columns, []
-        for key in (*_OUTCOMES, CLOCK):
+        for key in _COUNTED:
             column = columns.get(key)
             values = None
             if column is not None and column.rows[slot := row.number % self.rings.recent.depth] == row.number:
@@ -259,26 +258,21 @@ class Rollout:
             row.rewards, row.terminated, row.truncated, clock = found
             self.tracker.count(self._uncounted.pop(), clock)
 
-    def _ask_outcomes(self, readback: Readback) -> Callable[[], None]:
-        """Returns what counts the uncounted rows, once `readback` has fetched."""
+    def _fetch_and_count(self, readback: Readback) -> None:
+        """Fetch the outcomes of the uncounted rows, with whatever else `readback` was asked for, and count them."""
         rows, self._uncounted = self._uncounted, []
-        numbers = [row.number for row in rows]
-        found = [ask_rows(readback, self.rings.recent.columns.get(key), numbers) for key in (*_OUTCOMES, CLOCK) if rows]
-
-        def count() -> None:
-            for row in rows:
-                row.rewards, row.terminated, row.truncated, clock = (each.get(row.number) for each in found)
-                self.tracker.count(row, clock)
-
-        return count
+        numbers, columns = [row.number for row in rows], self.rings.recent.columns
+        found = [readback.ask_rows(columns.get(key), numbers) for key in _COUNTED]
+        readback.fetch()
+        for row in rows:
+            row.rewards, row.terminated, row.truncated, clock = [each.get(row.number) for each in found]
+            self.tracker.count(row, clock)
 
     def count_now(self) -> None:
         """Count every row so far, which waits for a GPU."""
-        readback, self.is_busy = Readback(), True
+        self.is_busy = True
         try:
-            count = self._ask_outcomes(readback)
-            readback.fetch()
-            count()
+            self._fetch_and_count(Readback())
         finally:
             self.is_busy = False
 
@@ -308,6 +302,7 @@ class Rollout:
         try:
             summary = self._summarise(rows)
         except Exception as error:
+            self._uncounted = []
             for row in rows:
                 if row.episodes is None:
                     self.tracker.count(row)
@@ -321,17 +316,15 @@ class Rollout:
         steps = {row.number: row.global_step for row in rows if row.is_step and row.has_result}
         rings.extend_history(numbers)
         readback = Readback()
-        count = self._ask_outcomes(readback)
         terminations = rings.recent.columns.get(schema.TERMINATION_TERMS)
-        term_flags: dict[int, HostArray] = ask_rows(readback, terminations, numbers)
+        term_flags = readback.ask_rows(terminations, numbers)
         means = ask_means(readback, rings.recent, steps, self._last_step_row)
         self._last_step_row = max(steps, default=self._last_step_row)
         fields = []
         if self._has_checks:
             fields = ask_fields(readback, rings.recent, rings.thumbnails, numbers, rings.whole_values)
-        motors = self._motors.ask(readback) if self._motors.pending else []
-        readback.fetch()
-        count()
+        motors = self._motors.ask(readback)
+        self._fetch_and_count(readback)
         ended = self.tracker.take_ended(
             [term.name for term in terminations.spec.terms] if terminations else [], term_flags
         )

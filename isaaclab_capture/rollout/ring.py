@@ -94,13 +94,13 @@ class Column:
             return self.values[first : first + count, envs]
         return concatenated([self.values[piece, envs] for piece in self.pieces(rows)])
 
-    def on_host(self, rows: Sequence[int], envs: slice | int) -> HostArray:
-        """A copy of `take` for any ascending `rows`, with 0 in those that it lacks. It waits for a GPU."""
+    def padded(self, rows: Sequence[int], envs: slice | int = slice(None)) -> Array:
+        """`take` for any ascending `rows`, with 0 in those that it lacks."""
         present = self.present(rows)
-        found = to_host(self.take(present, envs))
-        values = np.zeros((len(rows), *found.shape[1:]), found.dtype)
-        values[np.isin(rows, present)] = found
-        return values
+        if len(present) == len(rows):
+            return self.take(rows, envs)
+        zeros = library_of(self.values).zeros_like(self.values[:1, envs])
+        return concatenated([self.take([row], envs) if row in present else zeros for row in rows])
 
     def extremes(self, rows: Sequence[int]) -> tuple[Array, Array]:
         """The lowest and the highest value of each element in `rows`: two flat (D,) on the ring's device."""

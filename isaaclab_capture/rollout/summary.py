@@ -1,14 +1,13 @@
 """What the consumers learn of a block of rows: reductions on the ring's device, brought to the host in one copy."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-import torch
 
 from isaaclab_capture.checks.window import Window
-from isaaclab_capture.data.arrays import Array, Floats, HostArray, Integers
+from isaaclab_capture.data.arrays import Array, Floats, HostArray, Integers, as_floats, dtype_name, library_of
 from isaaclab_capture.data.episodes import Ended
 from isaaclab_capture.data.fields import Role
 from isaaclab_capture.data.trees import to_host_together
@@ -47,36 +46,30 @@ class Readback:
     """Collects arrays that are wanted on the host, so that a GPU is waited for once."""
 
     def __init__(self) -> None:
-        self._arrays: list[Array] = []
-        self._takers: list[tuple[Callable[..., object], int]] = []
+        self._sources: list[Array] = []
+        self._targets: list[HostArray] = []
 
-    def ask(self, take: Callable[..., object], *arrays: Array) -> None:
-        """Have `take` called with the host's copies of `arrays`. It is called at once if they are there already."""
-        if type(arrays[0]) is np.ndarray:
-            take(*arrays)
-        else:
-            self._arrays += arrays
-            self._takers.append((take, len(arrays)))
+    def ask(self, array: Array, dtype: type | None = None) -> HostArray:
+        """An array on the host that has the values of `array` after `fetch`. It may be `array` itself."""
+        if isinstance(array, np.ndarray):
+            return array if dtype is None else array.astype(dtype)
+        self._sources.append(array)
+        self._targets.append(np.empty(array.shape, dtype or dtype_name(array.dtype).replace("bfloat16", "float32")))
+        return self._targets[-1]
+
+    def ask_rows(self, column: Column | None, rows: Sequence[int]) -> dict[int, HostArray]:
+        """The same for the (N,...) values of a column, at those of `rows` that it has."""
+        if column is None or not (present := column.present(rows)):
+            return {}
+        return dict(zip(present, self.ask(column.take(present)), strict=True))
 
     def fetch(self) -> None:
-        if not self._arrays:
-            return
-        copies = to_host_together(self._arrays)
-        for take, count in self._takers:
-            take(*copies[:count])
-            del copies[:count]
-
-
-def ask_rows(readback: Readback, column: Column | None, rows: Sequence[int]) -> dict[int, HostArray]:
-    """The column's (N,...) values by row, which the dict has once `readback` has fetched them."""
-    found: dict[int, HostArray] = {}
-    if column is not None and (present := column.present(rows)):
-        readback.ask(lambda values: found.update(zip(present, values, strict=True)), column.take(present))
-    return found
+        for target, copy in zip(self._targets, to_host_together(self._sources), strict=True):
+            target[...] = copy
 
 
 def ask_means(readback: Readback, ring: Ring, steps: Mapping[int, int], step_before: int) -> list[Means]:
-    """The means of the reward, its terms and the action, which the list has once `readback` has fetched them.
+    """The means of the reward, its terms and the action, which have their values once `readback` has fetched them.
 
     Args:
         steps: The global step of each row that is a step, by the row's number.
@@ -85,12 +78,8 @@ def ask_means(readback: Readback, ring: Ring, steps: Mapping[int, int], step_bef
     found: list[Means] = []
 
     def ask(names: list[tuple[str, ...]], rows: list[int], values: Any, axes: int | tuple[int, int]) -> None:
-        own_steps = np.array([steps[row] for row in rows])
-        dtype = np.float64 if isinstance(values, np.ndarray) else torch.float64
-        readback.ask(
-            lambda means: found.append(Means(tuple(names), own_steps, means.reshape(len(rows), -1))),
-            values.mean(axes, dtype=dtype),
-        )
+        means = values.mean(axes, dtype=library_of(values).float64).reshape(len(rows), -1)
+        found.append(Means(tuple(names), np.array([steps[row] for row in rows]), readback.ask(means)))
 
     for column in ring.columns.values():
         role = column.spec.role
@@ -109,8 +98,7 @@ def ask_means(readback: Readback, ring: Ring, steps: Mapping[int, int], step_bef
             with_earlier = [*column.present([step_before]), *rows]
             stride = (ring.num_envs - 1) // _ACTION_ENVS + 1 | 1  # odd, since envs often differ by their parity
             actions: Any = column.take(with_earlier, slice(None, None, stride))
-            actions = actions.astype(np.float32, copy=False) if isinstance(actions, np.ndarray) else actions.float()
-            actions = actions.reshape(*actions.shape[:2], -1)
+            actions = as_floats(actions).reshape(*actions.shape[:2], -1)
             ask([("action", "mean_abs")], rows, abs(actions[-len(rows) :]), (1, 2))
             if len(with_earlier) > 1:
                 ask([("action", "mean_change")], with_earlier[1:], abs(actions[1:] - actions[:-1]), (1, 2))

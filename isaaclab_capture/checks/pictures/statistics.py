@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from isaaclab_capture.data.arrays import Array, library_of
+from isaaclab_capture.data.arrays import Array, as_floats, library_of
 
 CELLS = 8
 """Along each side of a *sketch*, which has the mean colour of each cell."""
@@ -64,16 +64,12 @@ def _joined(parts: Sequence[Any], axis: int) -> Any:
     return np.concatenate(parts, axis, out=np.empty(shape, parts[0].dtype))
 
 
-def _floats(array: Any) -> Any:
-    return array.astype(np.float32, copy=False) if isinstance(array, np.ndarray) else array.float()
-
-
 def plain(pictures: Array) -> Any:
     """Pictures as NumPy's bytes, or else as float32 with 0 for what is not finite. It may be the same array."""
     if not _is_float(pictures):
-        return pictures if pictures.dtype == np.uint8 else _floats(pictures)
+        return pictures if pictures.dtype == np.uint8 else as_floats(pictures)
     with np.errstate(over="ignore", invalid="ignore"):
-        values = _floats(pictures)
+        values = as_floats(pictures)
         if isinstance(values, np.ndarray):  # whose own `nan_to_num` makes five passes
             is_finite = np.isfinite(values)
             return values if is_finite.all() else np.where(is_finite, values, np.float32(0))
@@ -93,12 +89,12 @@ def _sum(values: Any, axis: int) -> Any:
     """NumPy adds bytes into 16 bits far faster than into floats, where they are too few to overflow."""
     if values.dtype == np.uint8 and values.shape[axis] <= 256:
         return values.sum(axis, np.uint16)
-    return _floats(values).sum(axis)
+    return as_floats(values).sum(axis)
 
 
 def _mean(pictures: Any) -> Any:
     """(M,h,w,C) to (M,)."""
-    return _floats(_sum(pictures, 1)).sum((1, 2)) / max(math.prod(pictures.shape[1:]), 1)
+    return as_floats(_sum(pictures, 1)).sum((1, 2)) / max(math.prod(pictures.shape[1:]), 1)
 
 
 def _in_cells(values: Any, axis: int) -> tuple[Any, int]:
@@ -134,7 +130,7 @@ def _extremes(pictures: Any) -> tuple[Any, Any]:
     low, high = library.amin(pictures, 1).swapaxes(1, 2), library.amax(pictures, 1).swapaxes(1, 2)
     if library is np:
         low, high = np.ascontiguousarray(low), np.ascontiguousarray(high)
-    return _floats(library.amin(low, 2))[:, :3], _floats(library.amax(high, 2))[:, :3]
+    return as_floats(library.amin(low, 2))[:, :3], as_floats(library.amax(high, 2))[:, :3]
 
 
 def difference(one: Array, other: Array) -> tuple[Any, Any]:
@@ -145,7 +141,7 @@ def difference(one: Array, other: Array) -> tuple[Any, Any]:
 
 
 def _largest(values: Any) -> Any:
-    return _floats(library_of(values).amax(values.reshape(len(values), -1), 1))
+    return as_floats(library_of(values).amax(values.reshape(len(values), -1), 1))
 
 
 def of_pixels(pictures: Array) -> list[Any]:
@@ -154,7 +150,7 @@ def of_pixels(pictures: Array) -> list[Any]:
     low, high = _extremes(values)
     finite_share = library.ones_like(low[:, 0])
     if _is_float(pictures) and values is not pictures:
-        finite_share = _floats(library.isfinite(pictures)).mean((1, 2, 3))
+        finite_share = as_floats(library.isfinite(pictures)).mean((1, 2, 3))
     roughness = _mean(_gaps(values[:, 1:], values[:, :-1]))
     return [library.amin(low, 1), library.amax(high, 1), library.amax(high - low, 1), roughness, finite_share]
 
@@ -202,7 +198,7 @@ def _of_frames(lines: Any, samples: int) -> tuple[Any, ...]:
         library.amax(gaps, of_a_sketch),
         library.amax(gaps[1:-1, 1:-1], of_a_sketch),
         abs(later - gain * earlier).mean(of_a_sketch),
-        _floats(library.amax(_gaps(border[:, num_envs:], border[:, :-num_envs]), 0)),
+        as_floats(library.amax(_gaps(border[:, num_envs:], border[:, :-num_envs]), 0)),
     )
     sketches = _joined([library.moveaxis(cells[..., -samples * num_envs :], 3, 0)], 0)  # a copy, which frees the rest
     return *(each.reshape(-1, num_envs) for each in statistics), sketches.reshape(samples, num_envs, CELLS, CELLS, -1)
