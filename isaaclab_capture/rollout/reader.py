@@ -80,7 +80,12 @@ class Leaves:
 class _Vector(NamedTuple):
     key: str
     spec: FieldSpec
-    members: list[str]
+    members: list[tuple[int, bool]]
+    """The place of each part among all, and whether it can be joined as it is."""
+
+
+def _is_flat(array: Array) -> bool:
+    return array.ndim == 2 or (array.ndim == 1 and type(array) is not np.ndarray)
 
 
 class _Joiner:
@@ -106,20 +111,12 @@ class _Joiner:
             if table.shape[1] != len(parts.names):
                 table = table[:, : len(parts.names)]
             return [Batch(key, spec, spec.shape, (table,)) for key, spec, _ in self._vectors]
-        arrays, form = {}, []
-        for name, part in parts.items():
-            array = part if type(part) is np.ndarray else numpy_unless_on_gpu(part)
-            form.append((name, array.shape, array.dtype))
-            arrays[name] = array
-        if self._form != form:
-            self._plan(form, arrays)
-        batches = []
+        arrays = [part if type(part) is np.ndarray else numpy_unless_on_gpu(part) for part in parts.values()]
+        if self._form != (form := (list(parts), [(array.shape, array.dtype) for array in arrays])):
+            self._plan(form, dict(zip(parts, arrays, strict=True)))
+        batches, count = [], self._num_envs
         for key, spec, members in self._vectors:
-            columns = []
-            for name in members:
-                array = arrays[name]
-                is_flat = array.ndim == 2 or (array.ndim == 1 and type(array) is not np.ndarray)
-                columns.append(array if is_flat else array.reshape(self._num_envs, -1))
+            columns = [arrays[place] if is_flat else arrays[place].reshape(count, -1) for place, is_flat in members]
             batches.append(Batch(key, spec, spec.shape, columns))
         return batches
 
@@ -131,7 +128,8 @@ class _Joiner:
                 self._skip(f"{self._name}/{name}", f"its shape {tuple(array.shape)} doesn't begin with the envs")
             elif 0 not in array.shape:
                 by_key[self._key(array)][name] = array
-        self._vectors = [_Vector(key, self._spec(members), list(members)) for key, members in by_key.items()]
+        members = {name: (place, _is_flat(array)) for place, (name, array) in enumerate(arrays.items())}
+        self._vectors = [_Vector(key, self._spec(own), [members[name] for name in own]) for key, own in by_key.items()]
 
     def _key(self, array: Array) -> str:
         if self._role is not Role.SIMULATOR_STATE:
