@@ -146,11 +146,12 @@ class _Jumps:
         brightness, earlier = views.statistics.brightness, np.array(self._latest)
         jumps = brightness[frames, everyone] - np.where(frames > 0, brightness[frames - 1, everyone], earlier[-1])
         before = np.where(jumps > 0, earlier.max(axis=0), earlier.min(axis=0))
-        is_free &= _has_stayed(brightness[frame], before, jumps)  # first, since the pixels cost a wait for a GPU
-        if not is_free.any() or not (is_free := is_free & self._is_new(now, views)).any():
+        may_last = is_free & _has_stayed(brightness[frame], before, jumps)  # or no pixels are fetched from a GPU
+        if not may_last.any():
             return
+        is_free &= self._is_new(now, views)
         rows = sorted(views.thumbnails)
-        for jump in set(frames[is_free].tolist()):
+        for jump in set(frames[is_free & may_last].tolist()):
             envs, row = np.flatnonzero(is_free & (frames == jump)), int(views.rows[jump])
             if rows.index(row):
                 is_spoilt, is_cut, is_relit, is_one_scene = _compare(views, rows[rows.index(row) - 1], row, envs)
