@@ -50,7 +50,7 @@ class SampleReader:
         self.element_names = dataset.element_names
         self._track_starts = [0, *accumulate(track.length for track in self._tracks)]
         if self._track_starts[-1] < file.samples:
-            raise DatasetError("it has lost samples since the check. Check it again.")
+            raise DatasetError(f"{file.path}: it has lost samples since the check. Check it again.")
         self._file = file
 
     def read(self, sample: int) -> Sample:
@@ -67,9 +67,9 @@ class SampleReader:
         """Read up to `most` samples from `sample` on, as far as one block reaches."""
         path = self._result.locate(sample).file
         file = next(file for file in self._result.files if sample < file.first_sample + file.samples)
+        if file is not self._file:
+            self._open(file)
         with reading(path):
-            if file is not self._file:
-                self._open(file)
             position = bisect_right(self._track_starts, sample - file.first_sample) - 1
             track = self._tracks[position]
             if self._reader is None or self._reader[0] is not track:

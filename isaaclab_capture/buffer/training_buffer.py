@@ -82,7 +82,7 @@ class TrainingBuffer:
         check_fields(fields or {})
         path = os.path.expanduser(path)
         loaded: deque[dict[str, Any]] = deque(maxlen=self.capacity)
-        with reading(path), Formats().open(path, fields or {}) as (dataset, tracks):
+        with Formats().open(path, fields or {}) as (dataset, tracks), reading(path):
             for track in tracks:
                 for block in track.open()(0, track.length):
                     loaded.extend(nest(block.sample(i)) for i in range(len(block)))

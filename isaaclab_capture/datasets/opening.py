@@ -5,18 +5,12 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import NamedTuple
 
 from isaaclab_capture.base.plugins import load_classes, report_broken
 from isaaclab_capture.datasets.damage import LFS_CAUSE, MAX_SAMPLES, is_lfs_pointer
 from isaaclab_capture.datasets.format import DatasetError, DatasetFormat, NotReadError
 from isaaclab_capture.datasets.tracks import Track
 from isaaclab_capture.errors import CaptureError, MissingDependencyError
-
-
-class OpenDataset(NamedTuple):
-    dataset: DatasetFormat
-    tracks: list[Track]
 
 
 @contextmanager
@@ -62,9 +56,7 @@ class Formats:
     def holds_video(self, path: str) -> bool:
         return self._first(lambda kind: kind.recognises(Path(path)) and kind.holds_video(Path(path))) is not None
 
-    @contextmanager
-    def open(self, path: str, fields: Mapping[str, str]) -> Iterator[OpenDataset]:
-        """Open a dataset with the format that recognises it. Call it within `reading(path)`, which words errors."""
+    def _format_of(self, path: str) -> type[DatasetFormat]:
         _check_path(path)
         kind = self.recognising(path)
         if kind is None and os.path.isfile(path):
@@ -73,10 +65,23 @@ class Formats:
             known = "; ".join(kind.description or name for name, kind in self._by_priority if kind.is_read)
             what = "this folder has no dataset" if os.path.isdir(path) else "this is no dataset"
             raise DatasetError(f"{what} that can be read ({known}). Name the files themselves.")
-        with closing(kind(Path(path), fields)) as dataset:
-            tracks = list(dataset.read_tracks())
-            _check_count(sum(track.length for track in tracks), dataset)
-            yield OpenDataset(dataset, tracks)
+        return kind
+
+    @contextmanager
+    def open(self, path: str, fields: Mapping[str, str]) -> Iterator[tuple[DatasetFormat, list[Track]]]:
+        """Open a dataset with the format that recognises it. An error has the format's notes, which may explain it."""
+        with reading(path):
+            dataset = self._format_of(path)(Path(path), fields)
+        with closing(dataset):
+            try:
+                with reading(path):
+                    tracks = list(dataset.read_tracks())
+                    _check_count(sum(track.length for track in tracks), dataset)
+            except DatasetError as error:
+                # A file with flagged faults is a dataset, and must not be passed over as none.
+                kind = DatasetError if dataset.overall_problems else type(error)
+                raise kind("\n".join([str(error), *dataset.notes])) from error
+            yield dataset, tracks
 
 
 def _check_path(path: str) -> None:

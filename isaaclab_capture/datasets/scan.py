@@ -115,8 +115,8 @@ class Scan:
 
     def _check_dataset(self, file: FileResult) -> None:
         with ExitStack() as opened:
+            dataset, tracks = opened.enter_context(self._formats.open(file.path, self._result.named_fields))
             with reading(file.path):
-                dataset, tracks = opened.enter_context(self._formats.open(file.path, self._result.named_fields))
                 rollout = dataset.rollout()
             opened.callback(lambda: file.notes.extend(dataset.notes))
             file.layout = dataset.layout

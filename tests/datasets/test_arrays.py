@@ -11,8 +11,8 @@ import numpy as np
 import pytest
 import zarr
 
-from isaaclab_capture.buffer import TrainingBuffer, check_buffer, read_samples
-from tests.datasets.files import LFS_POINTER, by_episode, walk
+from isaaclab_capture.buffer import DatasetError, TrainingBuffer, check_buffer, read_samples
+from tests.datasets.files import LFS_POINTER, by_episode, d4rl_tree, walk, write
 from tests.datasets.write_fixtures import LENGTHS, WRITTEN, episodes
 
 
@@ -209,7 +209,18 @@ def test_pickled_observations_are_named_as_the_cause_of_a_refusal(command):
     np.savez("a.npz", observations=np.array([{"angle": 0}] * 20, object), actions=np.zeros((20, 1)))
     status, text = command("--files", "a.npz", "--no_output")
     assert status == 1
-    assert "a.npz: observations is pickled, and is not read. Save it as an array of numbers." in text
+    assert "observations is pickled, and is not read" in text
+    assert "save it as an array of numbers" in text
+    write("b.hdf5", d4rl_tree())
+    assert len(check_buffer(".").errors) == 1
+
+
+def test_a_refusal_has_the_notes_of_any_format(replay):
+    for path in replay.glob("data/*/.zarray"):
+        path.write_text(json.dumps({**json.loads(path.read_text()), "compressor": {"id": "pickle"}}))
+    assert "data/state is not read: it is pickled" in check_buffer(replay).errors[0]
+    with pytest.raises(DatasetError, match="data/state is not read: it is pickled"):
+        TrainingBuffer().load_from_hdf5(replay)
 
 
 def test_strict_does_not_pass_what_was_not_checked(command):

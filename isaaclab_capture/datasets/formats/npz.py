@@ -77,8 +77,6 @@ class NpzFormat(DatasetFormat):
             return self._dreamer(arrays, usual_roles(arrays))
         fields = by_field(arrays, named or usual_roles(arrays, by_words=True))
         if not named and not {"state", "action"} <= {key[0] for key in fields}:
-            if self.overall_problems:  # an array that is pickled
-                raise DatasetError(f"{self.overall_problems[0].field} {self.overall_problems[0].message}.")
             raise NotReadError(f"its layout is not a known one. {contents(arrays)}")
         self.layout = "named fields" if named else "npz"
         return flat_tracks(self, fields)
@@ -95,7 +93,10 @@ class NpzFormat(DatasetFormat):
             name = stored.removesuffix(".npy")
             member = Member(name, self._archive.open(stored))
             if member.dtype.hasobject:
-                self.note(f"{name} is pickled, and is not read, since loading a pickle can run any code.")
+                self.note(
+                    f"{name} is pickled, and is not read, since loading a pickle can run any code. To have it checked, "
+                    "save it as an array of numbers."
+                )
                 if is_trained_on(name):
                     self.flag_overall(UNCHECKED, name, "is pickled, and is not read. Save it as an array of numbers")
             elif not member.shape or member.dtype.kind not in "biuf":
