@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from datetime import datetime
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
@@ -93,6 +94,7 @@ class Export:
 
     def __init__(self, path: str, *, replace: bool) -> None:
         self.path, self._partial, self._replace = path, partial_path(path), replace
+        self._new_folders = [folder for folder in Path(os.path.realpath(path)).parents if not os.path.exists(folder)]
         with writing(path, errors=_WRITE_ERRORS):
             make_parent(path)
             self._file = h5py.File(self._partial, "w", libver=("v110", "v110"))
@@ -182,9 +184,12 @@ class Export:
             publish(self._partial, self.path, replace=self._replace)
 
     def close(self) -> None:
-        """Remove the file, unless it was published."""
+        """Remove the file and the folders that were made for it, unless it was published."""
         # On a full disk closing fails too, which would hide the first error.
         with suppress(OSError, RuntimeError, ValueError):
             self._file.close()
         with suppress(FileNotFoundError):
             os.unlink(self._partial)
+        with suppress(OSError):  # one that holds anything stays
+            for folder in self._new_folders:
+                folder.rmdir()

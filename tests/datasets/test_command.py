@@ -200,3 +200,11 @@ def test_a_check_imports_no_torch_and_draws_its_bar_on_a_terminal():
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert run.returncode == 0, run.stderr
     assert "0/12" in run.stderr
+
+
+def test_a_check_that_exports_nothing_leaves_no_folder_of_its_own(command):
+    assert command("missing.hdf5")[0] == 1
+    assert not Path("data").exists()
+    Path("data").mkdir()
+    assert command("missing.hdf5")[0] == 1
+    assert list(Path("data").iterdir()) == []
