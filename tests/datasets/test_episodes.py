@@ -216,6 +216,17 @@ def test_a_camera_that_is_flipped_in_just_half_leaves_the_other_half_in_doubt():
     assert check_buffer("a.hdf5", ignore="unchecked").keep == {"a.hdf5": ["demo_0", "demo_1"]}
 
 
+def test_a_camera_that_is_flipped_in_most_episodes_has_none_of_them_kept():
+    result = check_buffer(demos(FAULTS["Upside down"].spoil(lerobot.cartpole(doubled=True), range(3, 10))))
+    assert result.keep == {"a.hdf5": []}
+    assert "compared with 7 other episodes. See which are right" in result.findings[0].message
+
+
+def test_colours_that_invert_within_most_episodes_cast_no_doubt_on_the_others():
+    episodes = FAULTS["Colours invert after frame 0"].spoil(lerobot.cartpole(doubled=True), range(3, 10))
+    assert [episode.advice for episode in check_buffer(demos(episodes)).episodes] == ["keep"] * 3 + ["drop"] * 7
+
+
 def test_cameras_that_trade_places_are_one_finding():
     (finding,) = check_buffer(demos(FAULTS["Cameras swapped"].spoil(lerobot.cartpole(doubled=True), [2, 7]))).findings
     assert len(finding.occurrences) == 4

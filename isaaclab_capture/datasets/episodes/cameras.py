@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from isaaclab_capture.base.messages import counted
 from isaaclab_capture.data.arrays import HostArray, Integers, Mask
 from isaaclab_capture.datasets.episodes.base import (
     EpisodeBlock,
@@ -32,6 +33,7 @@ _VOTING_SPREADS = 3  # times a cell's spread over the episodes: a fault must cha
 _FEWEST_CELLS = 0.2  # of the picture must have a vote, so that no object's place decides
 _NEAR = 1 / 3  # of that change: so near to the usual view must a cell come, once the fault is undone
 _MOST_CELLS = 0.55  # of the votes; the robot covers some cells in any episode
+_DOUBTFUL_SHARE = 0.25  # of the episodes: if so many differ, the rest may as well be the wrong ones
 _MOST_COMPARED = 64  # episodes that tell what is usual, since that is worked out for each suspect
 _DARK = 0.1  # of full brightness; a sensor behind a lens cap stays below it
 _DARKER = 4  # times, than the camera's other episodes
@@ -228,17 +230,16 @@ class CameraRule(EpisodeRule):
             self._frame_changes[key].follow(batch.position, batch.episodes, cells, present)
 
     def judge(self, spans: EpisodeSpans) -> None:
-        turned = {
-            key: changes.report(field_name(key), spans, self.findings) for key, changes in self._frame_changes.items()
-        }
         # What one fault explains is left out of the next search, so that it can't pass for a usual view.
         for key, views in self._views.items():
-            views.leave_out(self._find_dark(key, spans))
+            turned = self._frame_changes[key].report(field_name(key), spans, self.findings)
+            views.leave_out(turned | self._find_dark(key, spans))
             if len(views.episodes) >= _FEWEST_EPISODES:
-                views.leave_out(self._report(key, self._fault_candidates(key), spans, turned[key]))
+                candidates = [_Candidate(fault, _support_of(fault, views.means)) for fault in IMAGE_FAULTS]
+                views.leave_out(self._report(key, candidates, spans))
         cameras = [key for key, views in self._views.items() if len(views.episodes) >= _FEWEST_EPISODES]
         for key in cameras:
-            self._report(key, [self._swap(key, other) for other in cameras if other != key], spans, turned[key])
+            self._report(key, [self._swap(key, other) for other in cameras if other != key], spans)
 
     def _find_dark(self, key: FieldPath, spans: EpisodeSpans) -> set[int]:
         views = self._views[key]
@@ -252,18 +253,12 @@ class CameraRule(EpisodeRule):
             self.findings.add_span("blank", field_name(key), *spans.span(episode), message)
         return dark
 
-    def _fault_candidates(self, key: FieldPath) -> list[_Candidate]:
-        means = self._views[key].means
-        return [_Candidate(fault, _support_of(fault, means)) for fault in IMAGE_FAULTS]
-
     def _swap(self, key: FieldPath, other: FieldPath) -> _Candidate:
         ours, theirs = _usual_unswapped(self._views[key], self._views[other])
         fault = ImageFault("swapped", f"shows the view of {field_name(other)}", np.asarray)
         return _Candidate(fault, _support(self._views[key].means, ours.view, theirs), frozenset({key, other}))
 
-    def _report(
-        self, key: FieldPath, candidates: list[_Candidate], spans: EpisodeSpans, explained: set[int]
-    ) -> set[int]:
+    def _report(self, key: FieldPath, candidates: list[_Candidate], spans: EpisodeSpans) -> set[int]:
         """An odd view may be another scene. It is a fault only if undoing one makes it usual. Returns the episodes."""
         views, field = self._views[key], field_name(key)
         support = np.reshape([each.support for each in candidates], (-1, len(views.episodes)))
@@ -275,19 +270,19 @@ class CameraRule(EpisodeRule):
         reference = spans.span(healthy[likest])[0]
         spoiled = {views.episodes[at]: candidates[support[:, at].argmax()] for at in np.flatnonzero(is_spoiled)}
         for episode, (fault, _, cause) in spoiled.items():
-            if episode not in explained:
-                message = f"{fault.wording}, going by the other episodes"
-                self.findings.add_span(
-                    fault.kind,
-                    field,
-                    *spans.span(episode),
-                    message,
-                    is_certain=fault.is_certain,
-                    reference=reference,
-                    cause=cause,
-                )
-        if sum(each.fault.is_certain for each in spoiled.values()) >= len(healthy):
-            message = "differs in half of the episodes. See which half is right"
+            others = counted(len(healthy), "other episode")
+            self.findings.add_span(
+                fault.kind,
+                field,
+                *spans.span(episode),
+                f"{fault.wording}, compared with {others}. See which are right: the fault may be in the others",
+                is_certain=fault.is_certain,
+                reference=reference,
+                cause=cause,
+            )
+        differing = sum(each.fault.is_certain for each in spoiled.values())
+        if differing > 1 and differing >= _DOUBTFUL_SHARE * len(views.episodes):
+            message = f"differs in {differing:,} other episodes, and the data can't tell which are right"
             for episode in healthy:
                 self.findings.add_span(UNCHECKED, field, *spans.span(episode), message, is_certain=False)
         return set(spoiled)
