@@ -47,7 +47,7 @@ def test_with_the_default_flags_the_bars_rise_with_the_whole_returns(page, tmp_p
     visit(page, tmp_path, "frames")
     heights = np.array(bar_heights(page, ".bars.known"))
     assert (900 * heights / heights[-1]).round().tolist() == [150, 250, 500, 900]
-    assert "return 900 · 900 steps · ended by terminated · steps 0–199 captured" in text(page, ".picker")
+    assert "return 900 · 900 steps · terminated · steps 0–199 captured" in text(page, ".picker")
 
 
 def test_a_released_run_claims_no_return_that_it_did_not_capture_whole(page, tmp_path):

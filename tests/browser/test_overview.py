@@ -116,7 +116,7 @@ def test_endings_lie_in_a_row_for_each_rule_and_each_plays(page, tmp_path):
         [1, 19, 4],
     ]
     click(page, "step 10", "link")
-    assert "Return 25 in 5 steps, ended by terminated" in text(page, ".summary")
+    assert "Return 25 in 5 steps, terminated" in text(page, ".summary")
     press(page, "]")
     press(page, "ArrowRight")
     assert (colours(page), lanes(page)["reward"]) == ([(1, 16, 1)], "9")

@@ -34,7 +34,7 @@ def test_new_episodes_incidents_and_endings_arrive_and_the_view_stays(served_pag
         go_on(env, 30)
         add_incident(tmp_path, 325, env=0)
         page.locator(".tabs .count.bad").wait_for()
-        page.get_by_text("20 steps · ended by terminated").wait_for()
+        page.get_by_text("20 steps · terminated").wait_for()
         assert (address(page), colours(page)) == ("frames?env=0&episode=16&step=2", [(0, 302 % 256, 2)])
         assert not [requested for requested in page.requested if requested.endswith("_rows_0.js")]
         press(page, "]", "End")

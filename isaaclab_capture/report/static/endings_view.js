@@ -21,7 +21,7 @@ const secondState = (ending) =>
 
 function endingHeading(ending, ...links) {
   const { capture, rule, env, episode, step, length, endedBy, candidates, file } = ending;
-  const outcome = `Return ${figure(ending.return)} in ${counted(length, "step")}, ended by ${endedBy}`;
+  const outcome = `Return ${figure(ending.return)} in ${counted(length, "step")}, ${howEnded(endedBy)}`;
   return [
     html("h2", {}, badge(rule), outcome),
     facts(
@@ -63,7 +63,7 @@ class EndingsView extends RecordingView {
     if (!this.ending) return;
     if (this.second) return this.showPair(query);
     const { length, endedBy, recording } = this.ending;
-    const marks = () => [{ step: length, text: `ended by ${endedBy}`, isFaint: true }];
+    const marks = () => [{ step: length, text: howEnded(endedBy), isFaint: true }];
     const heading = () => html("header", { class: "card summary" }, this.heading(this.ending));
     await this.showRecording(this.detail, heading, recording, { marks });
     await this.card?.restore(query, this.card.recording.rows[0].step);

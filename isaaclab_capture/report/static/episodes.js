@@ -4,6 +4,11 @@
 /** What an episode may lack, from the least to the most, in the words of its badge. */
 const FLAWS = { none: "", end: "no end on record", start: "fragment" };
 
+const FLAGS = ["terminated", "truncated"];
+
+/** Such as "ended by fell_over", or "terminated" where only the flag is known. */
+const howEnded = (cause) => (FLAGS.includes(cause) ? cause : `ended by ${cause}`);
+
 class FrameSequence {
   constructor(key) {
     this.key = key;
@@ -195,7 +200,7 @@ class EpisodeTimeline extends Timeline {
     return [
       "return" in this.episode && `return ${figure(this.episode.return)}`,
       length !== null && this.lengthText,
-      endedBy && `ended by ${endedBy}`,
+      endedBy && howEnded(endedBy),
       spans.length ? share : "not captured",
     ].filter(Boolean);
   }

@@ -1,7 +1,6 @@
 // How one capture's episodes went over training, in figures.
 "use strict";
 
-const FLAGS = ["terminated", "truncated"];
 const TIME_OUT = /^(truncated|time_?out|time_?limit)$/i;
 const RECENT_SHARE = 0.1; // of a run's steps, which stand for its start and for how it does lately
 
