@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar, NamedTuple
@@ -91,6 +92,7 @@ class DatasetFormat(ABC):
         """Seconds from one step to the next, if the dataset states them."""
         self.enough_pixels: int | None = None
         """If set when a track is opened, video may be decoded with its longer side reduced to about this."""
+        self._opened = ExitStack()
 
     @classmethod
     @abstractmethod
@@ -124,6 +126,7 @@ class DatasetFormat(ABC):
 
     def close(self) -> None:
         """Release what was opened, also after a failure."""
+        self._opened.close()
 
     def note(self, text: str) -> None:
         """Say how the dataset is read, or that something is unusual but healthy. Each text is shown once."""

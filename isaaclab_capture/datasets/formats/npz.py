@@ -55,15 +55,9 @@ class NpzFormat(DatasetFormat):
     priority = -5
     description = ".npz files"
 
-    _archive: zipfile.ZipFile | None = None
-
     @classmethod
     def recognises(cls, path: Path) -> bool:
         return path.suffix.lower() == ".npz" and not path.is_dir()
-
-    def close(self) -> None:
-        if self._archive is not None:
-            self._archive.close()
 
     def read_tracks(self) -> list[Track]:
         arrays = self._open_arrays()
@@ -83,15 +77,15 @@ class NpzFormat(DatasetFormat):
 
     def _open_arrays(self) -> dict[str, Slabs]:
         try:
-            self._archive = zipfile.ZipFile(self.path)
+            archive = self._opened.enter_context(zipfile.ZipFile(self.path))
         except zipfile.BadZipFile as error:
             raise DatasetError("this is no whole npz file: it may be truncated. Download or copy it again.") from error
         arrays = {}
-        for stored in self._archive.namelist():
+        for stored in archive.namelist():
             if not stored.endswith(".npy"):
                 continue
             name = stored.removesuffix(".npy")
-            member = Member(name, self._archive.open(stored))
+            member = Member(name, archive.open(stored))
             if member.dtype.hasobject:
                 self.note(
                     f"{name} is pickled, and is not read, since loading a pickle can run any code. To have it checked, "

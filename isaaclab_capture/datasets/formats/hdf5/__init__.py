@@ -127,7 +127,6 @@ class Hdf5Format(DatasetFormat):
     priority = -10
     description = ".hdf5, .h5 or .hdf files"
 
-    _hdf5: Hdf5File | None = None
     _rollout: RecordedRollout | None = None
 
     @classmethod
@@ -139,13 +138,10 @@ class Hdf5Format(DatasetFormat):
         return True  # HDF5 files go by many names
 
     def read_tracks(self) -> list[Track]:
-        self._hdf5 = Hdf5File(self)
-        self.layout, tracks, self._rollout = read_layout(self._hdf5, self.fields)
+        hdf5 = Hdf5File(self)
+        self._opened.enter_context(hdf5.file)
+        self.layout, tracks, self._rollout = read_layout(hdf5, self.fields)
         return tracks
 
     def rollout(self) -> RecordedRollout | None:
         return self._rollout
-
-    def close(self) -> None:
-        if self._hdf5 is not None:
-            self._hdf5.file.close()

@@ -1,23 +1,18 @@
 """LeRobot 2.x and 3.0: parquet tables, MP4 videos, and metadata that describes both."""
 
+from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from isaaclab_capture.base.plugins import explaining_missing_extras
 from isaaclab_capture.datasets.format import DatasetError, DatasetFormat
 from isaaclab_capture.datasets.formats.lerobot.info import INFO_FILE, Info
 from isaaclab_capture.datasets.tracks import Track, field_name
 
-if TYPE_CHECKING:
-    from isaaclab_capture.datasets.formats.lerobot.reader import LeRobotReader
-
 
 class LeRobotFormat(DatasetFormat):
     priority = -5
     description = f"LeRobot folders, with {INFO_FILE}"
     kinds = ("index", "statistics")
-
-    _reader: "LeRobotReader | None" = None
 
     @classmethod
     def recognises(cls, path: Path) -> bool:
@@ -39,13 +34,8 @@ class LeRobotFormat(DatasetFormat):
         with explaining_missing_extras("Reading the LeRobot format"):
             from isaaclab_capture.datasets.formats.lerobot.reader import LeRobotReader
 
-            self._reader = LeRobotReader(self, info)
+            self._reader = self._opened.enter_context(closing(LeRobotReader(self, info)))
         return self._reader.tracks()
 
     def check_whole(self) -> None:
-        assert self._reader is not None
         self._reader.check_whole()
-
-    def close(self) -> None:
-        if self._reader is not None:
-            self._reader.close()

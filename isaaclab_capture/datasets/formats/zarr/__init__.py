@@ -4,7 +4,6 @@ import posixpath
 import zipfile
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from isaaclab_capture.base.plugins import explaining_missing_extras
 from isaaclab_capture.datasets.arrays import Arrays, flat_tracks, split_tracks
@@ -13,9 +12,6 @@ from isaaclab_capture.datasets.damage import check_episode_count
 from isaaclab_capture.datasets.fields import by_field, contents, has_all, named_roles, usual_roles
 from isaaclab_capture.datasets.format import UNCHECKED, DatasetError, DatasetFormat, NotReadError
 from isaaclab_capture.datasets.tracks import FieldPath, Track, is_action, is_clock
-
-if TYPE_CHECKING:
-    from isaaclab_capture.datasets.formats.zarr.store import ZarrStore
 
 _GROUP_FILES = (".zgroup", "zarr.json")
 _ENDS = "meta/episode_ends"
@@ -38,8 +34,6 @@ class ZarrFormat(DatasetFormat):
     priority = -5
     description = "zarr folders or zips"
 
-    _store: "ZarrStore | None" = None
-
     @classmethod
     def recognises(cls, path: Path) -> bool:
         if path.is_dir():
@@ -50,10 +44,6 @@ class ZarrFormat(DatasetFormat):
             return False
         with zipfile.ZipFile(path) as archive:
             return any(posixpath.basename(name) in _GROUP_FILES for name in archive.namelist())
-
-    def close(self) -> None:
-        if self._store is not None:
-            self._store.close()
 
     def read_tracks(self) -> list[Track]:
         arrays = self._open_arrays()
@@ -78,9 +68,8 @@ class ZarrFormat(DatasetFormat):
         with explaining_missing_extras("Reading the zarr format"):
             from isaaclab_capture.datasets.formats.zarr.store import NO_NUMBERS, ZarrStore
 
-        self._store = ZarrStore(self.path)
         arrays = {}
-        for name, array in self._store.open_arrays().items():
+        for name, array in ZarrStore(self.path, self._opened).open_arrays().items():
             if isinstance(array, str):
                 self.note(f"{name} is not read: it {array}.")
                 if name.startswith("data/") and array != NO_NUMBERS:

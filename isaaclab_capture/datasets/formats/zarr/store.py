@@ -5,7 +5,8 @@ import math
 import os
 import posixpath
 import zipfile
-from contextlib import suppress
+from contextlib import ExitStack, closing, suppress
+from functools import cached_property
 from pathlib import Path
 from typing import IO
 
@@ -22,31 +23,31 @@ _ARRAY_FILES = (".zarray", "zarr.json")
 
 
 class ZarrStore:
-    def __init__(self, path: Path) -> None:
+    """A folder or a zip. What it opens is closed with `opened`."""
+
+    def __init__(self, path: Path, opened: ExitStack) -> None:
         self._path = path
         self._zip: zipfile.ZipFile | None = None
-        self._zip_store: zarr.storage.ZipStore | None = None
+        self._opened = opened
         if path.is_dir():
-            self._files = {file.relative_to(path).as_posix() for file in path.rglob("*") if file.is_file()}
+            self.files = {file.relative_to(path).as_posix() for file in path.rglob("*") if file.is_file()}
         else:
             try:
-                self._zip = zipfile.ZipFile(path)
+                self._zip = opened.enter_context(zipfile.ZipFile(path))
             except zipfile.BadZipFile as error:
                 raise DatasetError("this is no whole zip: it may be truncated. Download or copy it again.") from error
-            self._files = set(self._zip.namelist())
+            self.files = set(self._zip.namelist())
         # Zipping a folder puts its name before all others.
-        marks = [name for name in self._files if posixpath.basename(name) in (".zgroup", *_ARRAY_FILES)]
+        marks = [name for name in self.files if posixpath.basename(name) in (".zgroup", *_ARRAY_FILES)]
         self._root = min(map(posixpath.dirname, marks), key=len, default="")
         self._marks = sorted(marks)
 
-    def close(self) -> None:
-        if self._zip is not None:
-            self._zip.close()
-        if self._zip_store is not None:
-            self._zip_store.close()
-
-    def has(self, name: str) -> bool:
-        return name in self._files
+    @cached_property
+    def _store(self) -> "str | zarr.storage.ZipStore":
+        """Made only for an array, since zarr 3 can't close a zip that it has not read."""
+        if self._zip is None:
+            return os.fspath(self._path.absolute())
+        return self._opened.enter_context(closing(zarr.storage.ZipStore(os.fspath(self._path), mode="r")))
 
     def _open_file(self, name: str) -> IO[bytes]:
         return (self._path / name).open("rb") if self._zip is None else self._zip.open(name)
@@ -81,16 +82,10 @@ class ZarrStore:
         if "pickle" in json.dumps(codecs).lower():
             return "is pickled, and loading a pickle can run any code"
         try:
-            array = ZarrArray(self, folder, self._open_array(folder))
+            array = ZarrArray(self, folder, zarr.open_array(self._store, path=folder, mode="r"))
         except (ValueError, KeyError, TypeError) as error:
             return f"has a codec or a type that zarr can't read ({error})"
         return array if array.shape and array.dtype.kind in "biuf" else NO_NUMBERS
-
-    def _open_array(self, folder: str) -> zarr.Array:
-        if self._zip is not None and self._zip_store is None:
-            self._zip_store = zarr.storage.ZipStore(os.fspath(self._path), mode="r")
-        store = os.fspath(self._path.absolute()) if self._zip_store is None else self._zip_store
-        return zarr.open_array(store, path=folder, mode="r")
 
 
 class ZarrArray:
@@ -103,13 +98,12 @@ class ZarrArray:
         self.shape = self._array.shape
         self.dtype = self._array.dtype
         self.chunk_rows: int = self._array.chunks[0] if self.shape else 1
-        self._is_dense: bool | None = None
 
     def __getitem__(self, rows: slice) -> HostArray:
         start, stop, _ = rows.indices(self.shape[0])
         chunks = range(start // self.chunk_rows, -(-stop // self.chunk_rows))
         for chunk in chunks:
-            if self._file_of(chunk) is None and self._has_every_chunk():
+            if self._file_of(chunk) is None and self._has_every_chunk:
                 raise UnreadableRows("missing", f"the chunk {self._names_of(chunk)[0]} is missing. Copy it again")
         try:
             values: HostArray = self._array[start:stop]
@@ -124,22 +118,21 @@ class ZarrArray:
         """What the first file of a layer of chunks may be called, in zarr's formats 2 and 3."""
         index = [str(chunk), *"0" * (len(self.shape) - 1)]
         keys = [separator.join(prefix + index) for prefix in ([], ["c"]) for separator in "./"]
-        if self._store.has(f"{self._folder}/zarr.json"):
+        if f"{self._folder}/zarr.json" in self._store.files:
             keys.reverse()
         return [f"{self._folder}/{key}" for key in keys]
 
     def _file_of(self, chunk: int) -> str | None:
-        return next(filter(self._store.has, self._names_of(chunk)), None)
+        return next((name for name in self._names_of(chunk) if name in self._store.files), None)
 
+    @cached_property
     def _has_every_chunk(self) -> bool:
         """A writer may leave out a chunk of zeros. So all are expected only if no stored row is all zeros."""
-        if self._is_dense is None:
-            is_sharded = getattr(self._array, "shards", None) is not None
-            # A single number, such as a gripper's, may switch to 0 for just the span of a chunk.
-            has_wide_rows = math.prod(map(min, self.shape[1:], self._array.chunks[1:])) > 1
-            stored = [chunk for chunk in range(-(-self.shape[0] // self.chunk_rows)) if self._file_of(chunk)]
-            self._is_dense = bool(stored) and has_wide_rows and not is_sharded and not any(map(self._has_blank, stored))
-        return self._is_dense
+        is_sharded = getattr(self._array, "shards", None) is not None
+        # A single number, such as a gripper's, may switch to 0 for just the span of a chunk.
+        has_wide_rows = math.prod(map(min, self.shape[1:], self._array.chunks[1:])) > 1
+        stored = [chunk for chunk in range(-(-self.shape[0] // self.chunk_rows)) if self._file_of(chunk)]
+        return bool(stored) and has_wide_rows and not is_sharded and not any(map(self._has_blank, stored))
 
     def _has_blank(self, chunk: int) -> bool:
         """Whether the first file of a layer of chunks has a row of nothing but what a left-out chunk is read as."""
