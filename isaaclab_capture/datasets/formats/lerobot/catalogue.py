@@ -45,6 +45,8 @@ class EpisodeEntry:
     """Its part of each camera's video, by the feature's name."""
     indices: range | None = None
     """What its `index` column should hold, where the loader finds the rows by that."""
+    listed_in: str | None = None
+    """The table under `meta/episodes` that has its row, with its statistics."""
 
 
 def flag_lost(dataset: DatasetFormat, name: str) -> None:
@@ -87,10 +89,6 @@ def parquet_rows(dataset: DatasetFormat, path: Path, *, without: str) -> list[Js
         return []
 
 
-def episode_tables(root: Path) -> list[Path]:
-    return sorted(root.glob("meta/episodes/*/*.parquet"))
-
-
 def _separate_entries(dataset: DatasetFormat, info: Info) -> list[EpisodeEntry]:
     name = "meta/episodes.jsonl"
     lengths = {}
@@ -126,11 +124,12 @@ def _shared_entry(info: Info, row: JsonObject, where: str) -> EpisodeEntry:
         start, end = (typed(row, f"{prefix}/{side}_timestamp", float, where) for side in ("from", "to"))
         clips[video.name] = VideoSegment(file_of(info.video_path, prefix, video_key=video.name), start, end)
     indices = range(number("dataset_from_index"), number("dataset_to_index"))
-    return EpisodeEntry(number("episode_index"), number("length"), file_of(info.data_path, "data"), clips, indices)
+    table = file_of(info.data_path, "data")
+    return EpisodeEntry(number("episode_index"), number("length"), table, clips, indices, where)
 
 
 def _shared_entries(dataset: DatasetFormat, info: Info) -> list[EpisodeEntry]:
-    tables = episode_tables(dataset.path)
+    tables = sorted(dataset.path.glob("meta/episodes/*/*.parquet"))
     if not tables:
         dataset.flag_overall("missing", "meta/episodes", "has no table. Download it again")
     return [

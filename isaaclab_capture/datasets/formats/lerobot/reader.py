@@ -129,9 +129,8 @@ class LeRobotReader:
             "total_episodes": (self._info.total_episodes, len(entries)),
             "total_frames": (self._info.total_frames, sum(lengths)),
         }
-        is_whole = all(entry.length or track.length for entry, track in zip(entries, tracks, strict=True))
-        for name, (stated, counted) in totals.items() if is_whole else ():
-            if stated != counted:
+        for name, (stated, counted) in totals.items():
+            if stated != counted and all(lengths):
                 self._dataset.flag_overall(
                     "length", name, f"is {stated:,} in {INFO_FILE}, but there are {counted:,}", cause=INFO_FILE
                 )
@@ -194,7 +193,7 @@ class LeRobotReader:
                 self._statistics.add(block)
             yield block
         if is_whole:
-            self._statistics.end_episode(entry.number, entry.length or table.length)
+            self._statistics.end_episode(entry, entry.length or table.length)
 
     def check_whole(self) -> None:
         self._statistics.end_dataset(self._expected_rows, lambda: (self._numbers(*each) for each in self._rows))

@@ -4,8 +4,6 @@ import json
 import math
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
-from contextlib import suppress
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +16,7 @@ from isaaclab_capture.data.arrays import Floats, HostArray, Integers, is_numeric
 from isaaclab_capture.datasets.damage import read_json, typed
 from isaaclab_capture.datasets.format import DatasetError, DatasetFormat
 from isaaclab_capture.datasets.formats.arrow import ARROW_ERRORS
-from isaaclab_capture.datasets.formats.lerobot.catalogue import episode_tables, flag_lost, json_lines
+from isaaclab_capture.datasets.formats.lerobot.catalogue import EpisodeEntry, flag_lost, json_lines
 from isaaclab_capture.datasets.formats.lerobot.info import Feature, Info
 from isaaclab_capture.datasets.tracks import Block, field_name, is_action, is_state
 
@@ -55,37 +53,30 @@ class StoredStatistics:
         self._dataset = dataset
         self._has_lines = info.version == "2.1"
         self._offsets: dict[int, int] = {}
-        self._tables: dict[int, Path] = {}
-        self._last_table: tuple[Path, pa.Table] | None = None
+        self._last_table: tuple[str, pa.Table | None] = "", None
         if self._has_lines:
             lines = json_lines(dataset, _OF_EPISODES)
             self._offsets = {typed(record, "episode_index", int, _OF_EPISODES): at for at, record in lines}
-        for path in episode_tables(dataset.path):
-            with suppress(*ARROW_ERRORS, KeyError), pq.ParquetFile(path) as file:  # the catalogue flags it
-                self._tables |= dict.fromkeys(file.read(["episode_index"])["episode_index"].to_pylist(), path)
 
-    def of_episode(self, number: int) -> Figures:
-        if number in self._offsets:
+    def of_episode(self, entry: EpisodeEntry) -> Figures:
+        if entry.number in self._offsets:
             with (self._dataset.path / _OF_EPISODES).open("rb") as file:
-                file.seek(self._offsets[number])
+                file.seek(self._offsets[entry.number])
                 return Figures(_OF_EPISODES, typed(json.loads(file.readline()), "stats", dict, _OF_EPISODES))
         if self._offsets:
             self._dataset.flag("statistics", "episode", f"has no line in {_OF_EPISODES}. {_COMPUTE_LINE}")
-        elif number in self._tables:
-            return self._from_table(self._tables[number], number)
-        return _NONE
+        return _NONE if entry.listed_in is None else self._from_table(entry.listed_in, entry.number)
 
-    def _from_table(self, path: Path, number: int) -> Figures:
-        name = path.relative_to(self._dataset.path).as_posix()
-        if self._last_table is None or self._last_table[0] != path:
+    def _from_table(self, name: str, number: int) -> Figures:
+        if self._last_table[0] != name:
+            self._last_table = name, None
             try:
-                with pq.ParquetFile(path) as file:
-                    self._last_table = path, file.read()
+                with pq.ParquetFile(self._dataset.path / name) as file:
+                    self._last_table = name, file.read()
             except ARROW_ERRORS:
                 self._dataset.flag_overall("corrupt", name, "has damaged statistics. Download it again")
-                self._tables = {other: table for other, table in self._tables.items() if table != path}
-                return _NONE
-        table = self._last_table[1]
+        if (table := self._last_table[1]) is None:
+            return _NONE
         (row,) = table.slice(pc.index(table["episode_index"], number).as_py(), 1).to_pylist()
         by_feature: defaultdict[str, JsonObject] = defaultdict(dict)
         for column, value in row.items():
@@ -242,9 +233,9 @@ class StatisticsCheck:
                 self._of_episode[feature].add(rows)
                 self._of_all[feature].add(rows)
 
-    def end_episode(self, number: int, length: int) -> None:
+    def end_episode(self, entry: EpisodeEntry, length: int) -> None:
         self._lengths.append(length)
-        stored = self._stored.of_episode(number)
+        stored = self._stored.of_episode(entry)
         for feature, wrong in _compare(
             self._of_episode, stored, length, needed=() if self._is_version_3 else self._needed
         ):
