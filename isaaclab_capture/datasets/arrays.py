@@ -3,20 +3,19 @@
 import math
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from isaaclab_capture.data.arrays import HostArray
 from isaaclab_capture.datasets.columns import Slabs, StoredArray, StoredColumn, UnreadableRows, row_bytes
 from isaaclab_capture.datasets.damage import MAX_SAMPLE_BYTES, MAX_SAMPLES
 from isaaclab_capture.datasets.fields import COUNTING_ROLES, ROLES
 from isaaclab_capture.datasets.format import UNCHECKED, DatasetError, DatasetFormat
 from isaaclab_capture.datasets.tables import Table, rows_per_block
-from isaaclab_capture.datasets.tracks import BlockReader, FieldPath, Track, field_name
+from isaaclab_capture.datasets.tracks import BlockReader, FieldPath, Track, any_per_row, field_name
 
 _FEWEST_ROWS = 8  # fewer rows of zeros at the end are padding
 _FEWEST_ROWS_IF_ALL = 1000  # a short table of nothing but zeros is left to the other rules
@@ -24,11 +23,6 @@ _WIDEST_SEARCHED = 1024  # bytes in a row. Wider arrays, such as pictures, are o
 
 Arrays = Mapping[FieldPath, Slabs]
 """Stored arrays, by the field that each becomes."""
-
-
-def _filled(rows: HostArray) -> HostArray:
-    """The positions of the rows that are not all 0."""
-    return np.flatnonzero(rows.reshape(len(rows), -1).any(axis=1))
 
 
 def _is_searchable(array: StoredArray) -> bool:
@@ -46,7 +40,7 @@ def ends_in_zeros(array: StoredArray, length: int) -> bool:
     return all(_is_empty(array, row) for row in range(length - _FEWEST_ROWS, length))
 
 
-def _written_rows(array: StoredArray, known: int, length: int) -> int:
+def _end_of_data(array: StoredArray, known: int, length: int) -> int:
     """The row after the last filled one, which is at least `known`."""
     if row_bytes(array) > _WIDEST_SEARCHED:
         if _is_empty(array, known):
@@ -55,35 +49,39 @@ def _written_rows(array: StoredArray, known: int, length: int) -> int:
     size = rows_per_block(row_bytes(array))
     written = known
     for start in range(known, length, size):
-        filled = _filled(array[start : min(start + size, length)])
+        filled = np.flatnonzero(any_per_row(array[start : min(start + size, length)]))
         if len(filled):
             written = start + int(filled[-1]) + 1
     return written
 
 
-def cut_unwritten(arrays: Sequence[StoredArray], length: int, name: str, flag: Callable[[str, str, str], None]) -> int:
-    """How many of the `length` rows of a table hold data. If that is not all, the rest are flagged."""
-    arrays = sorted(filter(_is_searchable, arrays), key=row_bytes)
+def written_rows(dataset: DatasetFormat, arrays: Arrays, length: int, name: str) -> int:
+    """How many of the first `length` rows hold data. Those that were never written are flagged."""
+    whole = [slabs.array for slabs in arrays.values() if len(slabs) >= length and _is_searchable(slabs.array)]
+    whole.sort(key=row_bytes)
     # Whole numbers alone may all be 0 in earnest, as in the first cell of a grid world.
-    vectors = [array for array in arrays if math.prod(array.shape[1:]) > 1]
-    if not vectors or not all(ends_in_zeros(array, length) for array in arrays):
-        return length
-    written = 0
-    for array in arrays:
-        written = _written_rows(array, written, length)
-    if not written:
-        if length >= _FEWEST_ROWS_IF_ALL:
-            flag("unwritten", name, f"has {length:,} rows, which are all zeros in every field. Record it again")
-        return length
-    if all(_is_empty(array, max(0, written - 2)) and _is_empty(array, written - 1) for array in vectors):
-        return length  # rows of zeros came before the last reward or flag too, and so say nothing
-    flag(
-        "unwritten",
-        name,
-        f"has room for {length:,} rows, but only the first {written:,} hold data. The rest are zeros, and are left "
-        "out here. Cut them off before training",
-    )
-    return written
+    vectors = [array for array in whole if math.prod(array.shape[1:]) > 1]
+    try:
+        if not vectors or not all(ends_in_zeros(array, length) for array in whole):
+            return length
+        written = 0
+        for array in whole:
+            written = _end_of_data(array, written, length)
+        last_rows = range(written)[-2:]
+        if written and all(_is_empty(array, row) for array in vectors for row in last_rows):
+            return length  # rows of zeros came before the last reward or flag too, and so say nothing
+    except UnreadableRows:
+        return length  # they are flagged where they are read
+    if written:
+        message = (
+            f"has room for {length:,} rows, but only the first {written:,} hold data. The rest are zeros, and are left "
+            "out here. Cut them off before training"
+        )
+        dataset.flag_overall("unwritten", name, message)
+    elif length >= _FEWEST_ROWS_IF_ALL:
+        message = f"has {length:,} rows, which are all zeros in every field. Record it again"
+        dataset.flag_overall("unwritten", name, message)
+    return written or length
 
 
 class Count(NamedTuple):
@@ -104,15 +102,6 @@ def count_rows(arrays: Arrays, surplus: Sequence[int]) -> Count | None:
             rows = max(0, length - min(surplus) * (role == "state"))
             return Count(rows, next(slabs.name for slabs in counters if len(slabs) == length), rows)
     return None
-
-
-def written_rows(dataset: DatasetFormat, arrays: Arrays, length: int, name: str) -> int:
-    """How many of the first `length` rows hold data. Those that were never written are flagged."""
-    try:
-        whole = [slabs.array for slabs in arrays.values() if len(slabs) >= length]
-        return cut_unwritten(whole, length, name, dataset.flag_overall)
-    except UnreadableRows:
-        return length  # they are flagged where they are read
 
 
 def _flag_out_of_step(dataset: DatasetFormat, name: str) -> None:

@@ -16,7 +16,7 @@ from isal import isal_zlib
 
 from isaaclab_capture.base.files import make_parent, partial_path, publish, writing
 from isaaclab_capture.base.messages import printable
-from isaaclab_capture.data.arrays import HostArray
+from isaaclab_capture.data.arrays import HostArray, to_host
 from isaaclab_capture.datasets.damage import check_sample_size
 from isaaclab_capture.datasets.tracks import FieldPath, Sample, field_name
 from isaaclab_capture.errors import ConfigError
@@ -45,8 +45,7 @@ def _stored_name(key: FieldPath) -> bytes:
 
 def _storable(key: FieldPath, value: Any) -> HostArray:
     if hasattr(value, "detach"):  # a torch tensor, told without importing torch
-        value = value.detach().cpu()
-        value = (value.float() if str(value.dtype) == "torch.bfloat16" else value).numpy()
+        value = to_host(value)
     with suppress(ValueError, TypeError):
         if isinstance(value, bytes):  # opaque, so that it isn't read as text; no opaque type is empty
             value = np.void(value) if value else np.empty(0, "V1")

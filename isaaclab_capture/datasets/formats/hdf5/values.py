@@ -64,12 +64,10 @@ def _inflate(dataset: h5py.Dataset, chunks: Chunks, start: int, stop: int) -> Ho
     return out
 
 
-def read_rows(dataset: h5py.Dataset, start: int, stop: int, *, text: bool = True) -> HostArray:
-    """`dataset[start:stop]`, with strings as `str` unless `text` is off."""
-    if chunks := _gzip_chunks(dataset, start, stop):
-        return _inflate(dataset, chunks, start, stop)
-    values: HostArray = dataset[start:stop]
-    return as_text(values) if text and h5py.check_string_dtype(dataset.dtype) else values
+def read_rows(dataset: h5py.Dataset, start: int, stop: int) -> HostArray:
+    """`dataset[start:stop]`."""
+    chunks = _gzip_chunks(dataset, start, stop)
+    return _inflate(dataset, chunks, start, stop) if chunks else np.asarray(dataset[start:stop])
 
 
 class _Rows:
@@ -82,7 +80,7 @@ class _Rows:
 
     def __getitem__(self, rows: slice) -> HostArray:
         if self._env is None:
-            return read_rows(self._dataset, *rows.indices(self.shape[0])[:2], text=False)
+            return read_rows(self._dataset, *rows.indices(self.shape[0])[:2])
         return np.asarray(self._dataset[rows, self._env])
 
 
@@ -119,7 +117,8 @@ class WholeReader:
             return np.asarray(value)[None]
         chunks = _gzip_chunks(dataset, 0, len(dataset))
         if not chunks:
-            return read_rows(dataset, 0, len(dataset))[None]
+            whole: HostArray = dataset[:][None]
+            return as_text(whole) if h5py.check_string_dtype(dataset.dtype) else whole
         stored = (dataset.shape, dataset.dtype, dataset.chunks, chunks)
         values = next((values for seen, values in self._recent if seen == stored), None)
         if values is None:
