@@ -8,7 +8,7 @@ import numpy as np
 from isaaclab_capture.checks.base import SIMULATOR_WARM_UP_STEPS, RunContext
 from isaaclab_capture.checks.runner import CheckRunner, InstalledChecks
 from isaaclab_capture.checks.window import Field, Window
-from isaaclab_capture.data.arrays import HostArray, Integers, Mask, is_numeric
+from isaaclab_capture.data.arrays import HostArray, Integers, Mask
 from isaaclab_capture.data.finding import Finding, Severity
 from isaaclab_capture.datasets.findings import Findings, name_elements
 from isaaclab_capture.datasets.format import UNCHECKED, RecordedRollout
@@ -19,8 +19,10 @@ from isaaclab_capture.datasets.tracks import (
     FieldPath,
     FieldSpecs,
     field_name,
+    has_numbers,
     is_of_whole_scene,
     next_of,
+    stored_numbers,
 )
 
 _DEMO_WARM_UP_STEPS = 3  # a demonstration starts when a person is ready, with the renderer long since running
@@ -160,8 +162,7 @@ class SampleRun(_Run):
         self._last_sample = 0
 
     def check(self, block: Block, first: int) -> None:
-        stored = [(key, values) for key, values in block.fields.items() if key not in block.derived]
-        fields = [self._field(key, values).only(block.has(key)) for key, values in stored if _is_checkable(values)]
+        fields = [self._field(key, values).only(block.has(key)) for key, values in stored_numbers(block).items()]
         samples = first + np.arange(len(block))
         episode_starts = np.maximum.accumulate(np.where(block.follows, self._episode_start, samples))
         self._episode_start = int(episode_starts[-1])
@@ -189,7 +190,7 @@ class SampleRun(_Run):
     def _check_extras(self, block: Block, first: int) -> None:
         """Values outside the sequence, such as a last observation, are a run of one row."""
         for row in {row for row, _, _ in block.extras}:
-            extras = [(key, values) for at, key, values in block.extras if at == row and _is_checkable(values)]
+            extras = [(key, values) for at, key, values in block.extras if at == row and has_numbers(values)]
             sample = np.array([first + row])
             alone = SampleRun(self._installed, self._findings, self.note, self._specs, may_warm_up=False)
             alone._show_samples(sample, sample, [self._field(key, values) for key, values in extras])
@@ -236,10 +237,6 @@ class SampleRun(_Run):
         )
         if self._is_first_of_its_kind(finding) and self._findings.is_wanted(finding.kind, finding.field):
             self.note(f"Notice ({finding.kind}) at sample #{finding.step}: {finding.field} {_sentence(finding)}.")
-
-
-def _is_checkable(values: HostArray) -> bool:
-    return is_numeric(values) and values.size > 0
 
 
 class RolloutRun(_Run):

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -24,6 +24,8 @@ _OF_EPISODES = {"colours", "dead", "failed", "flipped", "idle", "jump", "odd_len
 
 def stretches_of(mask: Mask, fewest: int = 1) -> Iterator[tuple[int, int]]:
     """The start and the stop of each stretch of at least `fewest` True."""
+    if not mask.any():  # as nearly always
+        return iter(())
     edges = np.flatnonzero(np.diff(mask, prepend=False, append=False))
     starts, stops = edges[::2], edges[1::2]
     is_long = stops - starts >= fewest
@@ -35,12 +37,6 @@ def parse_ignored(rules: str | Iterable[str], formats: Formats) -> Ignored:
     lists = [rules] if isinstance(rules, str) else rules
     single = [rule for text in lists for rule in text.split(",") if rule.strip()]
     return Ignored.parse(single, kinds_of_checks() | _OF_FILES | _OF_EPISODES | {UNCHECKED} | formats.kinds)
-
-
-def is_ignored(ignored: Ignored, kind: str, field: str) -> bool:
-    """A field may be named by its end, as `wrist` stands for `state/images/wrist`."""
-    starts = [0, *(separator.end() for separator in re.finditer(r"[/.]", field))]
-    return any(ignored.covers(kind, field[start:]) for start in starts)
 
 
 def name_elements(spec: FieldSpec, elements: Iterable[int]) -> dict[int, str]:
@@ -129,10 +125,10 @@ class Findings:
         finding.elements, finding.reference, finding.cause = tuple(span.elements), span.reference, span.cause
         return finding
 
-    def add_mask(self, kind: str, field: str, first: int, mask: Mask, describe: Callable[[int], str]) -> None:
-        """Flag some rows of a block that starts at sample `first`. `describe` is asked about a stretch's first row."""
-        for start, stop in stretches_of(mask) if mask.any() else ():
-            self.add_span(kind, field, first + start, first + stop - 1, describe(start))
+    def add_mask(self, kind: str, field: str, first: int, mask: Mask, message: str) -> None:
+        """Flag some rows of a block that starts at sample `first`."""
+        for start, stop in stretches_of(mask):
+            self.add_span(kind, field, first + start, first + stop - 1, message)
 
     def _extend(self, spans: list[_Span], span: _Span) -> None:
         before = spans[-1] if spans else None
@@ -144,7 +140,9 @@ class Findings:
             spans.append(span)
 
     def is_wanted(self, kind: str, field: str) -> bool:
-        return not is_ignored(self._ignored, kind, field)
+        """A field may be ignored by its end, as `wrist` stands for `state/images/wrist`."""
+        starts = [0, *(separator.end() for separator in re.finditer(r"[/.]", field))]
+        return not any(self._ignored.covers(kind, field[start:]) for start in starts)
 
     def _reported(self, findings: list[Finding]) -> list[Finding]:
         wanted = [finding for finding in findings if self.is_wanted(finding.kind, finding.field)]

@@ -4,7 +4,6 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import partial
 from itertools import chain
 
 import numpy as np
@@ -13,11 +12,11 @@ from isaaclab_capture.checks import detectors
 from isaaclab_capture.checks.detectors import changed_rows, first_nonfinite, nonfinite_rows
 from isaaclab_capture.data.arrays import Floats, HostArray, Mask, is_numeric
 from isaaclab_capture.data.fields import Role
-from isaaclab_capture.datasets.findings import Findings
+from isaaclab_capture.datasets.findings import Findings, stretches_of
 from isaaclab_capture.datasets.result import CheckResult
 from isaaclab_capture.datasets.settings import Threshold
 from isaaclab_capture.datasets.stats import RunningStats, Signature, histogram, signature
-from isaaclab_capture.datasets.tracks import REWARD, Block, FieldPath, field_name, next_of, role_of
+from isaaclab_capture.datasets.tracks import REWARD, Block, FieldPath, field_name, has_numbers, next_of, role_of
 
 _PROBED_ROWS = 256
 _PROBED_BYTES = 32 * 2**20
@@ -50,7 +49,7 @@ class RewardRule:
         rewards = np.zeros(len(block))
         has_reward, flagged = np.zeros((2, len(block)), bool)
         for key, values in block.fields.items():
-            if key[0] != "reward" or not is_numeric(values) or not values.size:
+            if key[0] != "reward" or not has_numbers(values):
                 continue
             parts, present = values.reshape(len(block), -1), block.has(key)
             largest = _largest_part(parts)
@@ -145,13 +144,10 @@ class ContinuityRule:
     def check(self, block: Block, first: int) -> None:
         for key in block.fields:
             if key[0] == "state" and not {key, next_of(key)} & block.derived:
-                self._check_field(block, first, key)
+                is_broken = self._differs_from_before(block, key) & block.follows & block.has(key)
+                message = f"is not the {field_name(key)} of the following sample, though no episode ends here"
+                self._findings.add_mask("discontinuity", field_name(next_of(key)), first - 1, is_broken, message)
         self._before = block
-
-    def _check_field(self, block: Block, first: int, key: FieldPath) -> None:
-        is_broken = self._differs_from_before(block, key) & block.follows & block.has(key)
-        message = f"is not the {field_name(key)} of the following sample, though no episode ends here"
-        self._findings.add_mask("discontinuity", field_name(next_of(key)), first - 1, is_broken, lambda _: message)
 
     def _differs_from_before(self, block: Block, key: FieldPath) -> Mask:
         """(n,): whether each sample's `key` differs from the `next_state` of the one before it."""
@@ -166,8 +162,7 @@ class ContinuityRule:
         return differs
 
 
-def _describe_nonfinite(values: HostArray, row: int) -> str:
-    value = np.asarray(values[row])
+def _describe_nonfinite(value: HostArray) -> str:
     element = first_nonfinite(value) or ()
     return f"element {list(element)} is {value[element]}" if element else f"is {value}"
 
@@ -274,10 +269,11 @@ class FormRules:
         if is_numeric(values):
             return
         if key == REWARD:
-            self._findings.add_mask("dtype", field_name(key), first, present, lambda _: "is not a number")
+            self._findings.add_mask("dtype", field_name(key), first, present, "is not a number")
         else:
-            is_bad = _nonfinite_among_unusual(values) & present
-            self._findings.add_mask("nonfinite", field_name(key), first, is_bad, partial(_describe_nonfinite, values))
+            for start, stop in stretches_of(_nonfinite_among_unusual(values) & present):
+                message = _describe_nonfinite(np.asarray(values[start]))
+                self._findings.add_span("nonfinite", field_name(key), first + start, first + stop - 1, message)
 
     def end_file(self) -> None:
         """Flag the samples whose shape or dtype is not the field's usual one in this file."""

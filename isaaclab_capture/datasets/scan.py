@@ -15,7 +15,6 @@ from tqdm import tqdm
 from isaaclab_capture.base.messages import counted, printable
 from isaaclab_capture.data.ignored import Ignored
 from isaaclab_capture.datasets.driver import Checks, Note, RolloutRun, SampleRun
-from isaaclab_capture.datasets.episodes.base import FileTraits
 from isaaclab_capture.datasets.episodes.copies import report_copies
 from isaaclab_capture.datasets.episodes.rules import EpisodeRules
 from isaaclab_capture.datasets.episodes.table import EpisodeTable
@@ -143,7 +142,7 @@ class Scan:
                     is_lossy=is_lossy,
                 )
                 opened.callback(run.finish)
-                self._episode_rules.begin_file(FileTraits(specs, dataset.period))
+                self._episode_rules.begin_file(specs, dataset.period)
                 rules.append(run.check)
             self._check_tracks(file, dataset, tracks, rules, run)
             try:
@@ -164,7 +163,7 @@ class Scan:
                 first = self._samples
                 try:
                     for block, is_shuffled in self._blocks(track, dataset, file.path):
-                        of_episodes: list[Rule] = [] if is_shuffled else [self._table.add]
+                        of_episodes: list[Rule] = [] if is_shuffled else [partial(self._table.add, track)]
                         if run is not None:
                             run.is_in_order = not is_shuffled
                             of_episodes += [] if is_shuffled else [self._episode_rules.check]

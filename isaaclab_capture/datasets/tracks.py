@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from isaaclab_capture.data.arrays import HostArray, Mask
+from isaaclab_capture.data.arrays import HostArray, Mask, is_numeric
 from isaaclab_capture.data.describe import describe
 from isaaclab_capture.data.fields import FieldSpec, Role
 
@@ -119,6 +119,16 @@ class Block:
         return {
             key: values[i] for key, values in self.fields.items() if key not in self.present or self.present[key][i]
         }
+
+
+def has_numbers(value: object) -> bool:
+    """Whether it is an array or a NumPy scalar with at least one real number."""
+    return isinstance(value, np.ndarray | np.generic) and value.size > 0 and is_numeric(np.asarray(value))
+
+
+def stored_numbers(block: Block) -> dict[FieldPath, HostArray]:
+    """The fields that hold numbers, and repeat no other."""
+    return {key: values for key, values in block.fields.items() if key not in block.derived and has_numbers(values)}
 
 
 BlockReader = Callable[[int, int], Iterator[Block]]

@@ -7,20 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
-from isaaclab_capture.data.arrays import HostArray, Integers, Mask, is_numeric
+from isaaclab_capture.data.arrays import HostArray, Integers, Mask
 from isaaclab_capture.data.fields import FieldSpec, Modality
 from isaaclab_capture.datasets.episodes.thumbnails import thumbnails
 from isaaclab_capture.datasets.findings import Findings
-from isaaclab_capture.datasets.tracks import Block, FieldPath, FieldSpecs, is_action, is_clock, is_state
-
-
-@dataclass(frozen=True)
-class FileTraits:
-    """What the rules know of one file besides its samples."""
-
-    specs: FieldSpecs = field(default_factory=FieldSpecs)
-    period: float | None = None
-    """Seconds from one sample to the next, if the dataset states them."""
+from isaaclab_capture.datasets.tracks import Block, FieldPath, FieldSpecs, is_action, is_clock, is_state, stored_numbers
 
 
 @dataclass(frozen=True)
@@ -32,16 +23,14 @@ class EpisodeBlock:
     """(n,): each sample's episode, as a position in `EpisodeSpans`."""
     position: int
     """The position of its first sample, counted from `EpisodeSpans.origin`."""
-    traits: FileTraits
+    specs: FieldSpecs
+    period: float | None
+    """Seconds from one sample to the next, if the dataset states them."""
 
     @cached_property
     def stored(self) -> Mapping[FieldPath, FieldSpec]:
         """The specs of the numeric fields that repeat no other."""
-        return {
-            key: self.traits.specs.of(key, values)
-            for key, values in self.block.fields.items()
-            if key not in self.block.derived and is_numeric(values) and values.size
-        }
+        return {key: self.specs.of(key, values) for key, values in stored_numbers(self.block).items()}
 
     @cached_property
     def states(self) -> list[FieldPath]:

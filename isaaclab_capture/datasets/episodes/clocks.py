@@ -30,7 +30,7 @@ class ClockRule(EpisodeRule):
     def follow(self, batch: EpisodeBlock) -> None:
         for key, spec in batch.stored.items():
             if is_clock(key) and spec.shape in ((), (1,)):
-                clock = self._clocks[key, batch.traits.period]
+                clock = self._clocks[key, batch.period]
                 times = batch.rows(key)[:, 0]
                 earlier, is_step = clock.steps.before(batch.episodes, times, batch.block.has(key))
                 ticks = np.where(is_step, np.subtract(times, earlier, dtype=np.float64), np.nan)

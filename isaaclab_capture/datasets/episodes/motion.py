@@ -160,7 +160,7 @@ class MotionRule(EpisodeRule):
             self.findings.add_span("dead", name, first, last, message, is_certain=is_certain, cause=(name, is_certain))
 
     def _follows_elsewhere(self, states: HostArray, is_acting: Mask, static_runs: list[_StaticRun]) -> bool:
-        """Whether the state answers the actions outside of the `holds`, so that it should in them too."""
+        """Whether the state answers the actions outside of the `static_runs`, so that it should in them too."""
         if not (states > 0).any():
             return not self._has_pictures  # beside those, it may only stand in for a state that was never measured
         elsewhere = is_acting & ~np.isnan(states)

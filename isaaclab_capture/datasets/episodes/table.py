@@ -26,24 +26,19 @@ class EpisodeTable:
     def __init__(self, index: SampleIndex) -> None:
         self.episodes: list[EpisodeRow] = []
         self._index = index
-        self._track: Track | None = None
-        self._has_begun = False
         self._filled: list[EpisodeRow] = []
         self._firsts: list[int] = []
         """The episodes that have samples, and the first of each."""
 
     def begin_track(self, track: Track, file: str, first: int) -> None:
         """A track with a name is one episode, even if it has no sample."""
-        self._track = track
-        self._has_begun = track.episode is not None
         if track.episode is not None:
             self.episodes.append(EpisodeRow(file, track.episode, first, success=track.success))
 
-    def add(self, block: Block, first: int) -> None:
-        assert self._track is not None
-        starts = ~block.follows & (self._track.episode is None)
-        starts[0] |= not self._has_begun
-        self._has_begun = True
+    def add(self, track: Track, block: Block, first: int) -> None:
+        starts = ~block.follows
+        starts[0] |= block.offset == 0
+        starts &= track.episode is None  # one with a name has its row already
         edges = sorted({0, *np.flatnonzero(starts).tolist()})
         if starts[0]:
             self._begin(first)
@@ -57,13 +52,13 @@ class EpisodeTable:
                     totals = np.add.reduceat(np.where(block.has(key), rewards, 0), edges)
                 for episode, total in zip(rows, totals.tolist(), strict=True):
                     episode.return_ = (episode.return_ or 0.0) + total
-            elif _is_success(key) and is_numeric(values) and self._track.success is None:
+            elif _is_success(key) and is_numeric(values) and track.success is None:
                 reached = np.logical_or.reduceat(any_per_row(values) & block.has(key), edges)
                 for episode, success in zip(rows, reached.tolist(), strict=True):
                     episode.success = episode.success or success
         # A flag that is stored with the observations has one more row than there are samples.
         last = (values for row, key, values in block.extras if row == len(block) - 1 and key[-1] in _SUCCESS_NAMES)
-        if self._track.success is None and any(is_numeric(values) and values.any() for values in last):
+        if track.success is None and any(is_numeric(values) and values.any() for values in last):
             rows[-1].success = True
 
     def _begin(self, first: int) -> EpisodeRow:

@@ -126,23 +126,17 @@ class ValueRule(EpisodeRule):
             self.findings.add_span("spike", spec.name, *spans.span(int(episodes[position])), message, cause=spec.name)
 
 
-class LengthRule(EpisodeRule):
+def find_odd_lengths(spans: EpisodeSpans, findings: Findings) -> None:
     """`odd_length`: an episode is far shorter or longer than the others."""
-
-    def follow(self, batch: EpisodeBlock) -> None:
-        """The spans that `judge` is given have all that it needs."""
-
-    def judge(self, spans: EpisodeSpans) -> None:
-        lengths = spans.lengths
-        usual = int(np.quantile(lengths, 0.5, method="higher"))
-        is_odd = (lengths == 1) & (usual > 1)
-        if len(lengths) >= _FEWEST_EPISODES:
-            # A gap parts them, however many lie beyond it. The side with the median is the usual one.
-            ordered = np.sort(lengths)
-            for below in np.flatnonzero(ordered[1:] > _ODD * ordered[:-1]):
-                is_odd |= (lengths > ordered[below]) != (usual > ordered[below])
-        for episode in np.flatnonzero(is_odd).tolist():
-            steps = "one step" if lengths[episode] == 1 else f"{lengths[episode]:,} steps"
-            message = f"has {steps}, where the median is {usual:,}"
-            first, last = spans.span(episode)
-            self.findings.add_span("odd_length", "episode", first, last, message, is_certain=False, cause="episode")
+    lengths = spans.lengths
+    usual = int(np.quantile(lengths, 0.5, method="higher"))
+    is_odd = (lengths == 1) & (usual > 1)
+    if len(lengths) >= _FEWEST_EPISODES:
+        # A gap parts them, however many lie beyond it. The side with the median is the usual one.
+        ordered = np.sort(lengths)
+        for below in np.flatnonzero(ordered[1:] > _ODD * ordered[:-1]):
+            is_odd |= (lengths > ordered[below]) != (usual > ordered[below])
+    for episode in np.flatnonzero(is_odd).tolist():
+        steps = "one step" if lengths[episode] == 1 else f"{lengths[episode]:,} steps"
+        message = f"has {steps}, where the median is {usual:,}"
+        findings.add_span("odd_length", "episode", *spans.span(episode), message, is_certain=False, cause="episode")

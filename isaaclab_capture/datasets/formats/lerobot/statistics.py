@@ -12,13 +12,13 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from isaaclab_capture.base.json_numbers import JsonObject
-from isaaclab_capture.data.arrays import Floats, HostArray, Integers, is_numeric
+from isaaclab_capture.data.arrays import Floats, HostArray, Integers
 from isaaclab_capture.datasets.damage import read_json, typed
 from isaaclab_capture.datasets.format import DatasetError, DatasetFormat
 from isaaclab_capture.datasets.formats.arrow import ARROW_ERRORS
 from isaaclab_capture.datasets.formats.lerobot.catalogue import EpisodeEntry, flag_lost, json_lines
 from isaaclab_capture.datasets.formats.lerobot.info import Feature, Info
-from isaaclab_capture.datasets.tracks import Block, field_name, is_action, is_state
+from isaaclab_capture.datasets.tracks import Block, field_name, has_numbers, is_action, is_state
 
 _OF_EPISODES = "meta/episodes_stats.jsonl"
 _OF_ALL = "meta/stats.json"
@@ -204,7 +204,7 @@ def _is_normalised(feature: Feature) -> bool:
 def _rows_of(feature: Feature, block: Block) -> HostArray | None:
     """(n,D): what a block adds to the statistics of a feature, if anything."""
     values = block.fields.get(feature.key)
-    if values is None or not values.size or not is_numeric(values):
+    if values is None or not has_numbers(values):
         return None
     if not feature.is_picture:
         return values.reshape(len(values), -1)
