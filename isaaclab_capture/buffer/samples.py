@@ -13,13 +13,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from isaaclab_capture.base.files import StrPath, make_parent, write_bytes, writing
-from isaaclab_capture.data.arrays import HostArray, is_numeric
-from isaaclab_capture.data.fields import FieldSpec
 from isaaclab_capture.datasets.format import DatasetError
 from isaaclab_capture.datasets.opening import Formats, reading
 from isaaclab_capture.datasets.result import CheckResult, FileResult
 from isaaclab_capture.datasets.scan import progress_bar
-from isaaclab_capture.datasets.tracks import BlockReader, FieldPath, Sample, Track, describe_field, field_name, nest
+from isaaclab_capture.datasets.tracks import (
+    BlockReader,
+    FieldPath,
+    Sample,
+    Track,
+    describe_field,
+    field_name,
+    has_numbers,
+    nest,
+)
 from isaaclab_capture.display.standard import Reading, StandardPainter
 from isaaclab_capture.errors import OutputError
 from isaaclab_capture.storage.png import encode_png
@@ -106,8 +113,10 @@ class SampleFrame(NamedTuple):
     pixels: NDArray[np.uint8]
 
 
-def read_picture(spec: FieldSpec, value: HostArray, painter: StandardPainter, *, bgr: bool) -> Reading:
-    """Prepare one sample's image for `painter`. With `bgr`, its red and blue are swapped first."""
+def read_picture(key: FieldPath, value: Any, painter: StandardPainter, *, bgr: bool) -> Reading | None:
+    """Prepare one sample's field for `painter`, or None if it is no image. With `bgr`, red and blue are swapped."""
+    if not has_numbers(value) or not (spec := describe_field(key, np.asarray(value)[None])).is_picture:
+        return None
     images = spec.channels_last(value[None])
     per_frame = spec.frame_channels
     if bgr and per_frame in (3, 4):
@@ -123,15 +132,11 @@ def _frames(
 ) -> Iterator[SampleFrame]:
     # Sorted so that `state` comes before `next_state`.
     for key in sorted(sample, key=lambda key: (key[0] == "next_state", key)):
-        value = sample[key]
-        is_repeated = key[0] == "next_state" and not central and ("state", *key[1:]) in sample  # by the next sample
-        if is_repeated or not isinstance(value, np.ndarray) or not is_numeric(value):
-            continue
-        spec = describe_field(key, value[None])
-        if spec.is_picture:
-            painter = painters.setdefault(key, StandardPainter("dataset", key[-1]))
-            pixels = painter.paint(read_picture(spec, value, painter, bgr=bgr))
-            yield SampleFrame(number, field_name(key), pixels.copy())
+        if key[0] == "next_state" and not central and ("state", *key[1:]) in sample:
+            continue  # the next sample has it
+        painter = painters.setdefault(key, StandardPainter("dataset", key[-1]))
+        if (picture := read_picture(key, sample[key], painter, bgr=bgr)) is not None:
+            yield SampleFrame(number, field_name(key), painter.paint(picture).copy())
 
 
 def _has_pictures(result: CheckResult) -> bool:

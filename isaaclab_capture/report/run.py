@@ -124,9 +124,8 @@ class Runs:
         return {"task": folder.parent.name, "library": None}
 
 
-def write_run_report(run: StoredRun | Sequence[StoredRun], output: StrPath | None = None) -> RunReport:
+def write_run_report(runs: Sequence[StoredRun], output: StrPath | None = None) -> RunReport:
     """Write the page to `output`, by default the first run's `report` folder. The runs' own files are only read."""
-    runs = [run] if isinstance(run, StoredRun) else run
     folder = check_folder(runs[0].folder / REPORT_FOLDER if output is None else output)
     with tqdm(desc="Copying", unit=" frames", leave=False, disable=None, delay=1) as bar:
         site = FolderOutput(folder, bar)

@@ -74,7 +74,7 @@ def make_dataset(path, rewards):
 
 
 def report(folder):
-    return write_run_report(find_run(folder)[0])
+    return write_run_report([find_run(folder)[0]])
 
 
 def local_path(page, address):

@@ -29,7 +29,9 @@ class Listing:
     def starts(self, suffix: str) -> list[GridStep]:
         """Where the finished files of a kind begin, in order."""
         if suffix not in self._starts:
-            self._starts[suffix] = _starts_of(self.names, suffix)
+            stems = (name.removesuffix(suffix) for name in self.names if name.endswith(suffix))
+            matches = filter(None, map(STEM_PATTERN.fullmatch, stems))
+            self._starts[suffix] = sorted((int(match[1]), int(match[2])) for match in matches)
         return self._starts[suffix]
 
     @cached_property
@@ -37,11 +39,6 @@ class Listing:
         """The files that are being written, or that a kill left behind, by the names that they were to get."""
         hidden = [name for name in self.names if name.startswith(".")]
         return Listing(list(filter(None, map(final_name, hidden))))
-
-
-def _starts_of(names: list[str], suffix: str) -> list[GridStep]:
-    matches = (STEM_PATTERN.fullmatch(name.removesuffix(suffix)) for name in names if name.endswith(suffix))
-    return sorted((int(match[1]), int(match[2])) for match in matches if match)
 
 
 class FrameFolder:

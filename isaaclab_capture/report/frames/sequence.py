@@ -1,7 +1,6 @@
 """A folder's frames for the player: each env's episodes, and the rows with their pictures, a page at a time."""
 
 from collections import Counter
-from functools import partial
 from pathlib import Path
 
 from isaaclab_capture.base.json_numbers import JsonObject
@@ -66,8 +65,8 @@ class FrameSequence:
             for position in [*range(0, last, last // _SAMPLED_ROWS + 1), last]:
                 self._note(row_at(position))
         envs = [
-            {"env": env, "episodes": output.pages(f"{self._name}_env{env}", partial(self._page_of_episodes, env))}
-            for env in self._episodes
+            {"env": env, "episodes": output.pages(f"{self._name}_env{env}", episodes.page)}
+            for env, episodes in self._episodes.items()
         ]
         return {
             "rows": rows,
@@ -93,16 +92,12 @@ class FrameSequence:
             if view.env not in self._episodes:
                 self._episodes[view.env] = EnvEpisodes(view.env, self.rows, self._outcomes.of_env[view.env])
 
-    def _page_of_episodes(self, env: int | None, number: int) -> Page:
-        return self._episodes[env].page(number)
-
     def _page_of_rows(self, number: int) -> Page:
         start = number * ROWS_PER_PAGE
         rows = list(self.rows.read(start, start + ROWS_PER_PAGE))
-        wanted = [FrameLookup(start + offset, row, stream) for offset, row in enumerate(rows) for stream in row.streams]
-        frames: list[list[JsonObject]] = [[] for _ in rows]
+        by_row = [[FrameLookup(at, row, stream) for stream in row.streams] for at, row in enumerate(rows, start)]
         counts = self._counts[number] = Counter()
-        lacking = wanted
+        lacking = [frame for frames in by_row for frame in frames]
         for form in self._formats:
             if lacking:
                 form.find(lacking, self.rows)
@@ -114,12 +109,11 @@ class FrameSequence:
         for frame in lacking:
             frame.found = {"missing": self._why_missing(frame)}
             counts[frame.found["missing"]] += 1
-        for frame in wanted:
-            frames[frame.position - start].append({"stream": frame.stream, **(frame.found or {})})
         items: list[object] = []
-        for row, own in zip(rows, frames, strict=True):
+        for row, frames in zip(rows, by_row, strict=True):
             self._note(row)
-            items.append({"global": row.global_step, "views": list(map(shown_view, row.views)), "frames": own})
+            shown = [{"stream": frame.stream, **(frame.found or {})} for frame in frames]
+            items.append({"global": row.global_step, "views": list(map(shown_view, row.views)), "frames": shown})
         has_more = start + ROWS_PER_PAGE < len(self.rows)
         return Page(items, has_more, is_settled=has_more and not lacking)
 

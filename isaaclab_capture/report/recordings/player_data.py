@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from isaaclab_capture.base.json_numbers import JsonObject
-from isaaclab_capture.data.arrays import Floats, Mask
+from isaaclab_capture.data.arrays import Floats, Mask, index_of, name_index
 from isaaclab_capture.report.output import shown_number
 from isaaclab_capture.storage import steps_schema as schema
 
@@ -68,7 +68,7 @@ class Numbers:
 
     def index_text(self, element: int) -> str:
         """An element's index as an incident's message has it: `[3, 1]`, or nothing for a scalar."""
-        return str([int(index) for index in np.unravel_index(element, self.shape)]) if self.shape else ""
+        return name_index(index_of(element, self.shape))
 
     def key(self, element: int) -> str:
         return self.path + self.index_text(element)

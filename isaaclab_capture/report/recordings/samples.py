@@ -10,10 +10,9 @@ import numpy as np
 from isaaclab_capture.base.json_numbers import JsonObject
 from isaaclab_capture.buffer.samples import SampleReader, read_picture
 from isaaclab_capture.buffer.text import name_place
-from isaaclab_capture.data.arrays import is_numeric
 from isaaclab_capture.data.fields import FieldSpec, Role
 from isaaclab_capture.datasets.result import CheckResult
-from isaaclab_capture.datasets.tracks import FieldPath, Sample, describe_field, field_name
+from isaaclab_capture.datasets.tracks import FieldPath, Sample, describe_field, field_name, has_numbers
 from isaaclab_capture.display.standard import StandardPainter
 from isaaclab_capture.report.output import Output
 from isaaclab_capture.report.recordings.player_data import Kind, Numbers, Offender, describe_numbers, describe_recording
@@ -100,7 +99,7 @@ class SampleRecorder:
         for sample in [samples[flagged.samples[0]], *samples.values()]:
             for key, value in sample.items():
                 is_repeated = key[0] == _NEXT_STATE and not needs_next and ("state", *key[1:]) in sample
-                if key not in specs and not is_repeated and _is_numbers(value):
+                if key not in specs and not is_repeated and has_numbers(value):
                     specs[key] = describe_field(key, np.asarray(value)[None])
         return dict(sorted(specs.items(), key=lambda item: (item[0][0] == _NEXT_STATE, item[0])))
 
@@ -113,10 +112,8 @@ class SampleRecorder:
         painter = StandardPainter("dataset", key[-1])
         is_marked = (flagged.kind, flagged.field) == ("nonfinite", name)
         for row, sample in zip(rows, samples.values(), strict=True):
-            spec = describe_field(key, np.asarray(sample[key])[None]) if _is_numbers(sample.get(key)) else None
-            if spec is None or not spec.is_picture:
+            if (reading := read_picture(key, sample.get(key), painter, bgr=self._bgr)) is None:
                 continue
-            reading = read_picture(spec, sample[key], painter, bgr=self._bgr)
             pixels = painter.paint(reading)
             if is_marked:
                 mark_invalid(pixels, reading)
@@ -126,16 +123,12 @@ class SampleRecorder:
             row["frames"].append(frame | {"size": pixels.shape[1::-1]})
 
 
-def _is_numbers(value: object) -> bool:
-    return isinstance(value, np.ndarray | np.generic) and value.size > 0 and is_numeric(np.asarray(value))
-
-
 def _numbers(samples: dict[int, Sample], key: FieldPath, spec: FieldSpec, names: Sequence[str]) -> Numbers:
     """A sample in which the field has another shape is shown as lacking it."""
     values = np.zeros((len(samples), 1, *spec.shape))
     present = np.zeros(len(samples), bool)
     for row, sample in enumerate(samples.values()):
-        if _is_numbers(sample.get(key)) and sample[key].shape == spec.shape:
+        if has_numbers(sample.get(key)) and sample[key].shape == spec.shape:
             values[row, 0] = sample[key]
             present[row] = True
     return Numbers(field_name(key), _KINDS.get(spec.role, Kind.OTHER), values, present, names)
