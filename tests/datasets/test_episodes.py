@@ -12,7 +12,7 @@ from benchmarks.datasets.faults import FAULTS, frequencies
 from isaaclab_capture.buffer import check_buffer, format_result
 from isaaclab_capture.checks.blank import BlankCheck
 from isaaclab_capture.datasets import tables
-from tests.datasets.files import by_episode, d4rl_tree, occurrences, panning, pictures, walk, write
+from tests.datasets.files import by_episode, d4rl_tree, export_tree, occurrences, panning, pictures, walk, write
 from tests.datasets.write_fixtures import LENGTHS
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -119,6 +119,12 @@ def test_a_wild_action_is_found_even_in_the_first_step():
 def test_a_last_demo_that_the_total_counts_is_missed_and_no_other_is_blamed():
     result = check_buffer(demos(lerobot.cartpole()[:-1], total=sum(LENGTHS)))
     assert [(each.kind, each.field) for each in result.findings] == [("length", "data/total")]
+    assert not any(episode.drop for episode in result.episodes)
+
+
+def test_a_wrong_count_of_frames_is_not_blamed_on_the_first_episode():
+    result = check_buffer(write("a.hdf5", export_tree(12), num_frames=16))
+    assert [(each.kind, each.field) for each in result.findings] == [("length", "num_frames")]
     assert not any(episode.drop for episode in result.episodes)
 
 

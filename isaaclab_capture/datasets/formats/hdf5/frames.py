@@ -131,7 +131,8 @@ def read_frames(hdf5: Hdf5File) -> RecognisedLayout | None:
     if ours:
         check_version(hdf5, FORMAT_VERSION)
     if declared not in (None, len(entries)):
-        hdf5.flag("length", "num_frames", f"this attribute is {declared}, but the file has {len(entries):,} frames")
+        message = f"this attribute is {declared}, but the file has {len(entries):,} frames"
+        hdf5.flag_overall("length", "num_frames", message)
     groups = (subgroup(hdf5.file, name) for _, name in entries[:_PROBED_FRAMES] + entries[-1:])
     held = {name for group in groups if group is not None for name in names_in(group)}
     if ours or "image" not in held or held & {"state", "next_state"}:
