@@ -21,13 +21,13 @@ from isaaclab_capture.datasets.result import (
     describe_others,
     episode_title,
     episodes_left_out,
+    has_dense_rewards,
     has_success_rewards,
     verdict,
 )
 from isaaclab_capture.datasets.settings import DEFAULT_MAX_LINES
 from isaaclab_capture.datasets.tracks import DONE, FieldPath, Sample, field_name, is_action
 
-_LARGE_SHARE = 0.2
 _SHOWN_VALUES = 16
 _SHOWN_PARTS = 6
 _BAR = 40
@@ -206,11 +206,7 @@ def _lines(result: CheckResult, limit: int) -> Iterator[str]:
     if has_success_rewards(result):
         reward = result.abnormal_rewards[0]
         yield f"[Check] Each abnormal reward is {reward:g}. If that marks success, it is no fault: use --threshold off."
-    elif (
-        result.bounds is None
-        and result.threshold != "off"
-        and len(result.abnormal) > max(2, _LARGE_SHARE * result.rewards)
-    ):
+    elif has_dense_rewards(result):
         share = len(result.abnormal) / result.rewards
         yield f"[Check] The threshold flags {share:.0%} of the rewards. If they are dense, try --threshold auto."
     yield from _abnormal_lines(result, limit)

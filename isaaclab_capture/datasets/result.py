@@ -17,6 +17,7 @@ from isaaclab_capture.datasets.format import UNCHECKED
 from isaaclab_capture.datasets.settings import Threshold
 
 JSON_FORMAT = "isaaclab-capture-check"
+_LARGE_SHARE = 0.2  # of the rewards
 _MOST_NAMED = 8  # episodes; it keeps a finding to a line
 
 
@@ -365,3 +366,8 @@ def has_success_rewards(result: CheckResult) -> bool:
     """Whether the abnormal rewards look like marks of success: one positive value, which other steps don't get."""
     rewards = result.abnormal_rewards
     return 0 < len(rewards) < result.rewards and bool(0 < rewards.min() == rewards.max() < np.inf)
+
+
+def has_dense_rewards(result: CheckResult) -> bool:
+    """Whether a fixed threshold flags so many rewards that they are more likely dense than abnormal."""
+    return isinstance(result.threshold, float) and len(result.abnormal) > max(2, _LARGE_SHARE * result.rewards)

@@ -99,12 +99,6 @@ class Setting:
     help: str
     default: object = None
 
-    def from_preset(self, name: str, value: object) -> object:
-        parsed = self.kind.from_preset(value)
-        if parsed is None:
-            raise ConfigError(f"{name} is {reprlib.repr(value)}. Give {self.kind.expected}.")
-        return parsed
-
 
 SETTINGS_BY_TOPIC = {
     "input": {
@@ -161,9 +155,12 @@ def _settings(preset: dict[str, object]) -> dict[str, object]:
             continue
         if name not in SETTINGS:
             raise ConfigError(f"there is no setting {name!r}. {suggest(name, SETTINGS)}")
+        kind = SETTINGS[name].kind
         if value is _BLANK:
-            raise ConfigError(f"{name} has no value. Give {SETTINGS[name].kind.expected}, or remove the line.")
-        settings[name] = SETTINGS[name].from_preset(name, value)
+            raise ConfigError(f"{name} has no value. Give {kind.expected}, or remove the line.")
+        settings[name] = kind.from_preset(value)
+        if settings[name] is None:
+            raise ConfigError(f"{name} is {reprlib.repr(value)}. Give {kind.expected}.")
     return settings
 
 

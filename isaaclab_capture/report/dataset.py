@@ -24,6 +24,7 @@ from isaaclab_capture.datasets.result import (
     describe_others,
     episode_title,
     episodes_left_out,
+    has_dense_rewards,
     has_success_rewards,
     verdict,
 )
@@ -239,6 +240,7 @@ def write_dataset_report(result: CheckResult, folder: Path, *, bgr: bool = False
         kept=sorted(kept, key=lambda episode: not episode.notices)[:_MOST_EPISODES],
         lists=_lists(result),
         has_success_rewards=has_success_rewards(result),
+        has_dense_rewards=has_dense_rewards(result),
         name_place=name_place,
         kinds=Counter(finding.kind for finding in result.findings),
     )

@@ -47,8 +47,7 @@ def read_minari(hdf5: Hdf5File) -> RecognisedLayout | None:
     first = subgroup(hdf5.file, entries[0][1])
     if first is not None and not {"actions", "rewards"}.intersection(names_in(first)):
         return None
-    roles = {"observations": "state", "actions": "action", "rewards": "reward"}
-    schema = Schema({**roles, "terminations": "terminated", "truncations": "truncated"}, (1,), with_reset=("infos",))
+    schema = Schema({**_ROLES, "terminations": "terminated", "truncations": "truncated"}, (1,), with_reset=("infos",))
     return RecognisedLayout("Minari", episode_tracks(hdf5, hdf5.file, entries, schema))
 
 
@@ -66,9 +65,8 @@ def read_maniskill(hdf5: Hdf5File) -> RecognisedLayout | None:
 def read_d4rl(hdf5: Hdf5File) -> RecognisedLayout | None:
     if not {"observations", "actions", "rewards"}.issubset(names_in(hdf5.file)):
         return None
-    roles = {"observations": "state", "actions": "action", "rewards": "reward", "next_observations": "next_state"}
     flags = {"terminals": "terminated", "timeouts": "truncated", "dones": "done"}
-    schema = Schema({**roles, **flags}, ignored=("metadata",))
+    schema = Schema({**_ROLES, "next_observations": "next_state", **flags}, ignored=("metadata",))
     return RecognisedLayout("D4RL", flat_track(hdf5, schema))
 
 
