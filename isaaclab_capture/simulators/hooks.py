@@ -1,14 +1,16 @@
 """Seeing into a simulator's step, for no longer than it lasts."""
 
 from collections.abc import Callable
-from contextlib import AbstractContextManager
 from typing import Any
 
 _INHERITED = object()
 
 
-class _Replaced:
-    """A class, since a generator's context costs several times as much at every step."""
+class replaced:
+    """Give `owner` another attribute for a while. Nothing of it is left for a copy or a saved config to pick up.
+
+    It is a class, since a generator's context costs several times as much at every step.
+    """
 
     def __init__(self, owner: object, name: str, replacement: object) -> None:
         self._attributes = vars(owner)
@@ -26,12 +28,7 @@ class _Replaced:
             self._attributes[self._name] = self._original
 
 
-def replaced(owner: object, name: str, replacement: object) -> AbstractContextManager[None]:
-    """Give `owner` another attribute for a while. Nothing of it is left for a copy or a saved config to pick up."""
-    return _Replaced(owner, name, replacement)
-
-
-def preceded(owner: object, method: str, hook: Callable[[], None]) -> AbstractContextManager[None]:
+def preceded(owner: object, method: str, hook: Callable[[], None]) -> replaced:
     """For a while, call `hook` ahead of each call of a method of `owner`."""
     original = getattr(owner, method)
 
@@ -39,4 +36,16 @@ def preceded(owner: object, method: str, hook: Callable[[], None]) -> AbstractCo
         hook()
         return original(*args, **kwargs)
 
-    return _Replaced(owner, method, with_hook)
+    return replaced(owner, method, with_hook)
+
+
+def followed(owner: object, method: str, hook: Callable[..., None]) -> replaced:
+    """For a while, call `hook` after each call of a method of `owner`, with its result and then its arguments."""
+    original = getattr(owner, method)
+
+    def with_hook(*args: Any, **kwargs: Any) -> Any:
+        result = original(*args, **kwargs)
+        hook(result, *args, **kwargs)
+        return result
+
+    return replaced(owner, method, with_hook)

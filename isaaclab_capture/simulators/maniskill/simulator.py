@@ -1,8 +1,7 @@
 """ManiSkill as a `Simulator`. Its cameras' images are in its observations, and are captured from there."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager
-from functools import cached_property
+from contextlib import contextmanager
 from typing import Any
 
 import gymnasium as gym
@@ -13,7 +12,7 @@ from isaaclab_capture.data.terms import Names, Terms
 from isaaclab_capture.data.trees import leaves
 from isaaclab_capture.simulators.base import Autoreset, Render
 from isaaclab_capture.simulators.gymnasium import GymnasiumSimulator
-from isaaclab_capture.simulators.hooks import preceded, replaced
+from isaaclab_capture.simulators.hooks import followed, preceded
 from isaaclab_capture.simulators.layers import derives_from, layers
 
 _STEPS = "elapsed_steps"
@@ -25,19 +24,6 @@ _TIME_OUT = "time_out"
 _PACKAGE = "mani_skill"
 
 
-def state_of(env: Any) -> dict[str, Array]:
-    """(N,13) for each actor, (N,13+2J) for each articulation, and what the task and its controller add."""
-    return {**dict(leaves(env.get_state_dict())), _STEPS: env.elapsed_steps}
-
-
-def put_back(env: Any, state: Mapping[str, HostArray]) -> None:
-    nested = _filled(env.get_state_dict(), state, "")
-    env.set_state_dict(nested)
-    if "controller" in nested:  # which `set_state_dict` passes over
-        env.agent.set_controller_state(nested["controller"])
-    env.elapsed_steps.copy_(torch.tensor(state[_STEPS]))
-
-
 def _filled(current: Any, state: Mapping[str, HostArray], path: str) -> Any:
     """The tree `current`, with the values that `state` has for its leaves."""
     if isinstance(current, Mapping):
@@ -47,72 +33,13 @@ def _filled(current: Any, state: Mapping[str, HostArray], path: str) -> Any:
     return current
 
 
-def element_names(env: Any) -> dict[str, list[str]]:
-    registry = env.scene.state_dict_registry
-    names = {f"actors/{name}": list(_BODY) for name in registry.actors}
-    for name, articulation in registry.articulations.items():
-        joints = [joint.name for joint in articulation.active_joints]
-        positions = [f"{joint}.pos" for joint in joints]
-        velocities = [f"{joint}.vel" for joint in joints]
-        names[f"articulations/{name}"] = [*_BODY, *positions, *velocities]
-    # A static actor has no state, and a merged articulation's is padded.
-    sizes = {path: values.shape[-1] for path, values in state_of(env).items()}
-    return {path: elements for path, elements in names.items() if sizes.get(path) == len(elements)}
-
-
-def _followed(env: Any, hook: Callable[[Any], None]) -> AbstractContextManager[None]:
-    """For a while, show `hook` what each `step()` of `env` returns."""
-    step = env.step
-
-    def with_hook(*args: Any, **kwargs: Any) -> Any:
-        result = step(*args, **kwargs)
-        hook(result)
-        return result
-
-    return replaced(env, "step", with_hook)
-
-
-class EndingWatch:
-    """Notes what ends episodes, which a task says only in its step's `info`, and a reset then replaces.
-
-    `task` is the raw env, and `wrapped` the same with the wrappers that add a time limit or ignore its verdicts.
-    """
-
-    def __init__(self, task: Any, wrapped: Any) -> None:
-        self._task = task
-        self._wrapped = wrapped
-        self._verdicts: dict[str, torch.Tensor] = {}
-        self._done: tuple[object, object] = (False, False)
-
-    @contextmanager
-    def watching(self) -> Iterator[None]:
-        """Entered around one step."""
-        with _followed(self._task, self._note_verdicts), _followed(self._wrapped, self._note_done):
-            yield
-
-    def _note_verdicts(self, result: Any) -> None:
-        info = result[-1]
-        self._verdicts = {name: info[name].clone() for name in _VERDICTS if torch.is_tensor(info.get(name))}
-
-    def _note_done(self, result: Any) -> None:
-        self._done = result[2:4]
-
-    def terms(self) -> dict[str, torch.Tensor]:
-        """New (N,) flags. Where terminations are ignored, a verdict counts only at the step that runs out of time."""
-        terminated, truncated = map(self._flags, self._done)
-        done = terminated | truncated
-        verdicts = {name: done & self._flags(self._verdicts.get(name, False)) for name in _VERDICTS}
-        return {**verdicts, _TIME_OUT: truncated}
-
-    def _flags(self, value: object) -> torch.Tensor:
-        task = self._task
-        if isinstance(value, bool):  # copying it to a GPU would wait
-            return torch.full((task.num_envs,), value, device=task.device)
-        return torch.as_tensor(value, device=task.device).bool().reshape(task.num_envs)
-
-
 class ManiSkillSimulator(GymnasiumSimulator):
     priority = -5  # above Isaac Lab's, which takes any env with `scene.sensors`
+
+    def __init__(self, env: Any, outermost: Any) -> None:
+        super().__init__(env, outermost)
+        self._verdicts: dict[str, torch.Tensor] = {}
+        self._done: tuple[object, object] = (False, False)
 
     @classmethod
     def recognises(cls, env: object) -> bool:
@@ -145,26 +72,55 @@ class ManiSkillSimulator(GymnasiumSimulator):
             return super()._reset_arguments(mask)
         return {"options": {"env_idx": torch.tensor(mask.nonzero()[0], device=self.env.device)}}
 
-    @cached_property
-    def _endings(self) -> EndingWatch:
-        return EndingWatch(self.env, self._wrapped)
-
-    def terms(self) -> Terms:
-        return Terms(termination=self._endings.terms())
-
-    def names(self) -> Names:
-        return Names(state=element_names(self.env))
-
-    def state(self) -> Mapping[str, Array]:
-        return state_of(self.env)
-
-    def restore(self, state: Mapping[str, HostArray]) -> None:
-        put_back(self.env, state)
-
     @contextmanager
     def stepping(self, before_reset: Callable[[], None]) -> Iterator[None]:
-        with self._endings.watching(), preceded(self.env, "reset", before_reset):
+        """Note what ends episodes, which a task says only in its step's `info`, and a reset then replaces."""
+        with (
+            followed(self.env, "step", self._note_verdicts),
+            followed(self._wrapped, "step", self._note_done),  # its wrappers add a time limit or ignore the verdicts
+            preceded(self.env, "reset", before_reset),
+        ):
             yield
+
+    def _note_verdicts(self, result: Any, *_: object, **__: object) -> None:
+        info = result[-1]
+        self._verdicts = {name: info[name].clone() for name in _VERDICTS if torch.is_tensor(info.get(name))}
+
+    def _note_done(self, result: Any, *_: object, **__: object) -> None:
+        self._done = result[2:4]
+
+    def terms(self) -> Terms:
+        """New (N,) flags. Where terminations are ignored, a verdict counts only at the step that runs out of time."""
+        terminated, truncated = map(self._flags, self._done)
+        done = terminated | truncated
+        verdicts = {name: done & self._flags(self._verdicts.get(name, False)) for name in _VERDICTS}
+        return Terms(termination={**verdicts, _TIME_OUT: truncated})
+
+    def _flags(self, value: object) -> torch.Tensor:
+        if isinstance(value, bool):  # copying it to a GPU would wait
+            return torch.full((self.env.num_envs,), value, device=self.env.device)
+        return torch.as_tensor(value, device=self.env.device).bool().reshape(self.env.num_envs)
+
+    def names(self) -> Names:
+        registry = self.env.scene.state_dict_registry
+        names = {f"actors/{name}": list(_BODY) for name in registry.actors}
+        for name, articulation in registry.articulations.items():
+            joints = [f"{joint.name}.{part}" for part in ("pos", "vel") for joint in articulation.active_joints]
+            names[f"articulations/{name}"] = [*_BODY, *joints]
+        # A static actor has no state, and a merged articulation's is padded.
+        sizes = {path: values.shape[-1] for path, values in self.state().items()}
+        return Names(state={path: elements for path, elements in names.items() if sizes.get(path) == len(elements)})
+
+    def state(self) -> Mapping[str, Array]:
+        """(N,13) for each actor, (N,13+2J) for each articulation, and what the task and its controller add."""
+        return {**dict(leaves(self.env.get_state_dict())), _STEPS: self.env.elapsed_steps}
+
+    def restore(self, state: Mapping[str, HostArray]) -> None:
+        nested = _filled(self.env.get_state_dict(), state, "")
+        self.env.set_state_dict(nested)
+        if "controller" in nested:  # which `set_state_dict` passes over
+            self.env.agent.set_controller_state(nested["controller"])
+        self.env.elapsed_steps.copy_(torch.tensor(state[_STEPS]))
 
     def renderer(self) -> Render | None:
         """The raw env's, since the vector env doesn't state its `render_mode`."""

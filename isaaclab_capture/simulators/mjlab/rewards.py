@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import torch
@@ -9,7 +10,7 @@ import torch
 from isaaclab_capture.base.signals import reraise_if_from_handler
 from isaaclab_capture.data.arrays import Array
 from isaaclab_capture.data.terms import Columns
-from isaaclab_capture.simulators.hooks import replaced
+from isaaclab_capture.simulators.hooks import followed
 from isaaclab_capture.simulators.managers import Manager, Managers, reward_weights
 
 # The manager passes each term's name and raw value to this. A wrapper round a term's `func` would show in its config.
@@ -47,19 +48,9 @@ class WatchedManagers(Managers):
             yield
             return
         manager = self._env.reward_manager
-        check, compute = getattr(manager, _SEES_EACH_TERM), manager.compute
-
-        def check_and_note(*args: Any, **kwargs: Any) -> Any:
-            result = check(*args, **kwargs)
-            self._attempt(self._note, *args, **kwargs)
-            return result
-
-        def compute_and_join(*args: Any, **kwargs: Any) -> Any:
-            result = compute(*args, **kwargs)
-            self._attempt(self._join)  # now, since a reset changes the buffers that some terms return
-            return result
-
-        with replaced(manager, _SEES_EACH_TERM, check_and_note), replaced(manager, "compute", compute_and_join):
+        note, join = partial(self._attempt, self._note), partial(self._attempt, self._join)
+        # They are joined at once, since a reset changes the buffers that some terms return.
+        with followed(manager, _SEES_EACH_TERM, note), followed(manager, "compute", join):
             yield
         self._has_watched_a_step = True
 
@@ -70,11 +61,11 @@ class WatchedManagers(Managers):
             reraise_if_from_handler(error)
             self._problem = f"its {_SEES_EACH_TERM} has changed ({error})"
 
-    def _note(self, term_name: str, value: torch.Tensor) -> None:
+    def _note(self, _result: object, term_name: str, value: torch.Tensor) -> None:
         self._values[term_name] = value
         self._has_seen_a_term = True
 
-    def _join(self) -> None:
+    def _join(self, *_: object, **__: object) -> None:
         """Two operations on the device, whatever the number of terms. A term of weight 0 is not computed."""
         env, values, self._values = self._env, self._values, {}
         step = env.step_dt if env.cfg.scale_rewards_by_dt else 1

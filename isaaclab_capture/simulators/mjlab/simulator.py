@@ -68,11 +68,6 @@ class RandomisedScene:
         return {name: getattr(self._sim.model, name)[:, rows].float() for name, rows in self._rows.items()}
 
 
-def state_of(env: Any) -> dict[str, Array]:
-    """(N,...) each: the env's own tensors, and its count of steps, which stays on the host."""
-    return {**_buffers(env), _TRAINING_STEP: np.full(env.num_envs, env.common_step_counter)}
-
-
 def _buffers(env: Any) -> dict[str, torch.Tensor]:
     present = state_fields(env.sim.mj_model)  # on a CPU, mjlab raises when it is asked for an empty one
     buffers = {name: getattr(env.sim.data, name)[:] for name in present}  # indexing takes a tensor out of its proxy
@@ -83,50 +78,6 @@ def _buffers(env: Any) -> dict[str, torch.Tensor]:
     for name, sensor in env.scene.sensors.items():  # a gait is rewarded by how long each foot was off the ground
         buffers |= tensors_of(getattr(sensor, "_air_time_state", None), env.num_envs, SENSORS + name)
     return buffers
-
-
-def command_paths(env: Any) -> list[str]:
-    """The paths in the state that hold a term's command. A command that is joined on request has none."""
-    manager = env.command_manager
-    commands = [manager.get_command(name) for name in manager.active_terms]
-    return [path for path, tensor in command_tensors(env).items() if any(tensor is command for command in commands)]
-
-
-def put_back(env: Any, state: Mapping[str, HostArray]) -> None:
-    """Write the buffers, and bring all that is derived from them up to date."""
-    with torch.inference_mode():  # a buffer that was made during a trainer's rollout can't be written outside it
-        for path, buffer in _buffers(env).items():
-            if path in state:
-                buffer.copy_(torch.tensor(state[path]))
-    env.common_step_counter = int(state[_TRAINING_STEP][0])
-    env.sim.forward()
-    env.sim.sense()
-
-
-def is_camera(sensor: object) -> bool:
-    return derives_from(sensor, "mjlab", "CameraSensor")
-
-
-def images_of(camera: Any) -> dict[str, torch.Tensor]:
-    """The renderer's own buffers: `rgb` (N,H,W,3) uint8, `depth` (N,H,W,1) float32, `segmentation` (N,H,W,2) int32."""
-    data = camera.data
-    return {data_type: getattr(data, data_type) for data_type in camera.cfg.data_types}
-
-
-def pose_of(camera: Any, sim: Any) -> torch.Tensor:
-    """A new (N,12) tensor of the position and the rotation matrix."""
-    position = sim.data.cam_xpos[:, camera.camera_idx]
-    rotation = sim.data.cam_xmat[:, camera.camera_idx]
-    return torch.cat([position, rotation.flatten(1)], dim=1)
-
-
-def segment_labels(model: Any) -> Labels:
-    """The name of each geom of an `MjModel` or, if it has none, that of its body."""
-    labels = {_BACKGROUND: "background"}
-    for geom in range(model.ngeom):
-        name = model.geom(geom).name or model.body(model.geom_bodyid[geom]).name
-        labels[geom + (_GEOM << _TYPE_SHIFT)] = name
-    return labels
 
 
 class MjlabSimulator(Simulator):
@@ -171,9 +122,14 @@ class MjlabSimulator(Simulator):
         )
 
     def names(self) -> Names:
-        model = self.env.sim.mj_model
-        motors = {_MOTORS: [model.actuator(index).name for index in range(model.nu)]}
-        return replace(self._managers.names(element_names(model)), motors=motors, commands=command_paths(self.env))
+        model, manager = self.env.sim.mj_model, self.env.command_manager
+        commands = [manager.get_command(name) for name in manager.active_terms]
+        return replace(
+            self._managers.names(element_names(model)),
+            motors={_MOTORS: [model.actuator(index).name for index in range(model.nu)]},
+            # A command that is joined on request is not in the state.
+            commands=[path for path, held in command_tensors(self.env).items() if any(held is c for c in commands)],
+        )
 
     @cached_property
     def _announces_resets(self) -> bool:
@@ -184,10 +140,19 @@ class MjlabSimulator(Simulator):
         return False
 
     def state(self) -> Mapping[str, Array]:
-        return state_of(self.env) if self._announces_resets else {}
+        """(N,...) each: the env's own tensors, and its count of steps, which stays on the host."""
+        if not self._announces_resets:
+            return {}
+        return {**_buffers(self.env), _TRAINING_STEP: np.full(self.env.num_envs, self.env.common_step_counter)}
 
     def restore(self, state: Mapping[str, HostArray]) -> None:
-        put_back(self.env, state)
+        with torch.inference_mode():  # a buffer that was made during a trainer's rollout can't be written outside it
+            for path, buffer in _buffers(self.env).items():
+                if path in state:
+                    buffer.copy_(torch.tensor(state[path]))
+        self.env.common_step_counter = int(state[_TRAINING_STEP][0])
+        self.env.sim.forward()
+        self.env.sim.sense()
 
     @cached_property
     def _scene(self) -> RandomisedScene:
@@ -211,17 +176,27 @@ class MjlabSimulator(Simulator):
         return self.env.render if self.env.render_mode == "rgb_array" else None
 
     def sensor_names(self) -> list[str]:
-        return [name for name, sensor in self.env.scene.sensors.items() if is_camera(sensor)]
+        sensors = self.env.scene.sensors
+        return [name for name, sensor in sensors.items() if derives_from(sensor, "mjlab", "CameraSensor")]
 
     @cached_property
     def _labels(self) -> dict[str, Labels]:
-        return {"segmentation": segment_labels(self.env.sim.mj_model)}
+        """The name of each geom or, if it has none, that of its body."""
+        model, labels = self.env.sim.mj_model, {_BACKGROUND: "background"}
+        for geom in range(model.ngeom):
+            labels[geom + (_GEOM << _TYPE_SHIFT)] = model.geom(geom).name or model.body(model.geom_bodyid[geom]).name
+        return {"segmentation": labels}
 
     def read_sensor(self, name: str, wanted: Callable[[str], bool]) -> SensorReading:
-        return SensorReading(images_of(self.env.scene.sensors[name]), self._labels)
+        """The renderer's own buffers: `rgb` (N,H,W,3), `depth` (N,H,W,1) and `segmentation` (N,H,W,2)."""
+        camera = self.env.scene.sensors[name]
+        data = camera.data
+        return SensorReading({data_type: getattr(data, data_type) for data_type in camera.cfg.data_types}, self._labels)
 
     def camera_pose(self, name: str) -> Array:
-        return pose_of(self.env.scene.sensors[name], self.env.sim)
+        """A new (N,12) tensor of the position and the rotation matrix."""
+        data, camera = self.env.sim.data, self.env.scene.sensors[name].camera_idx
+        return torch.cat([data.cam_xpos[:, camera], data.cam_xmat[:, camera].flatten(1)], dim=1)
 
     def why_no_images(self) -> str:
         if self.sensor_names():
