@@ -14,7 +14,7 @@ from isaaclab_capture.data.terms import Names
 from isaaclab_capture.scene.model import Scene
 from isaaclab_capture.simulators.base import Autoreset, Render, Simulator
 from isaaclab_capture.simulators.hooks import preceded
-from isaaclab_capture.simulators.layers import derives_from, layers
+from isaaclab_capture.simulators.layers import derives_from, innermost, layers, members
 from isaaclab_capture.simulators.mujoco_scene import element_names, mujoco_scene, state_fields
 from isaaclab_capture.simulators.resets import reset_mask
 
@@ -22,17 +22,10 @@ _MODES: dict[str, Autoreset] = {"SameStep": "same_step", "NextStep": "next_step"
 _NO_HOOKS = nullcontext()
 
 
-def is_mujoco(env: object) -> bool:
-    *_, innermost = layers(env)
-    return derives_from(innermost, "gymnasium", "MujocoEnv")
-
-
 def mujoco_envs(env: object) -> list[Any]:
     """`env`, or those that it holds in its list `envs`, without their wrappers. Empty unless all are MuJoCo's."""
-    *_, innermost = layers(env)
-    members = getattr(innermost, "__dict__", {}).get("envs", [innermost])
-    is_ours = isinstance(members, list) and all(map(is_mujoco, members))
-    return [list(layers(member))[-1] for member in members] if is_ours else []
+    envs = [innermost(member) for member in members(innermost(env)) or [env]]
+    return envs if all(derives_from(each, "gymnasium", "MujocoEnv") for each in envs) else []
 
 
 class MujocoEnvs:
@@ -95,7 +88,7 @@ class GymnasiumSimulator(Simulator):
 
     @classmethod
     def recognises(cls, env: object) -> bool:
-        return is_gymnasium(env) or ("envs" in getattr(env, "__dict__", {}) and bool(mujoco_envs(env)))  # as SB3 has
+        return is_gymnasium(env) or bool(members(env) and mujoco_envs(env))  # as SB3 has
 
     @cached_property
     def _wrapped(self) -> Any:

@@ -15,9 +15,19 @@ def layers(env: Any) -> Iterator[Any]:
         # Only an object's own attributes count: many wrappers forward unknown ones, and so skip layers.
         own = getattr(env, "__dict__", {})
         inner = next((own[name] for name in _INNER if own.get(name) is not None), None)
-        if inner is None and isinstance(own.get("envs"), list) and len(own["envs"]) == 1:
-            inner = own["envs"][0]
+        if inner is None and len(members(env)) == 1:
+            inner = members(env)[0]
         env = getattr(env, "unwrapped", None) if inner is None else inner
+
+
+def innermost(env: object) -> Any:
+    return list(layers(env))[-1]
+
+
+def members(layer: object) -> list[Any]:
+    """The envs that a layer batches in its own list `envs`, as Gymnasium's and SB3's local vector envs do."""
+    envs = getattr(layer, "__dict__", {}).get("envs")
+    return envs if isinstance(envs, list) else []
 
 
 def derives_from(value: object, package: str, class_name: str) -> bool:

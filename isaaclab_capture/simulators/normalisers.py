@@ -12,7 +12,7 @@ import numpy as np
 from gymnasium import wrappers
 
 from isaaclab_capture.data.trees import Tree, leaves
-from isaaclab_capture.simulators.layers import layers
+from isaaclab_capture.simulators.layers import layers, members
 
 _OF_OBSERVATIONS = (wrappers.NormalizeObservation, wrappers.vector.NormalizeObservation)
 _OF_REWARDS = (wrappers.NormalizeReward, wrappers.vector.NormalizeReward)
@@ -57,26 +57,23 @@ class Normalisers:
         self.reward: Callable[[], Tree] | None = None
         """Each gives the env's own values of the latest call, and is None if nothing normalises them."""
         self._inserted: list[tuple[Any, _Noting]] = []
-        outer, members = _split_at_batch(env)
+        outer, batched = _split_at_batch(env)
         for layer in outer:
-            if hasattr(type(layer), "get_original_obs"):
-                self._use_vec_normalize(layer)
+            is_vec_normalize = hasattr(type(layer), "get_original_obs")
+            if is_vec_normalize and layer.norm_obs:
+                self.observation = partial(getattr, layer, "old_obs")
+            if is_vec_normalize and layer.norm_reward:
+                self.reward = partial(getattr, layer, "old_reward")
         if not with_observations:
             self.observation = None
-        elif notes := self._note_beneath(_OF_OBSERVATIONS, members):
+        elif notes := self._note_beneath(_OF_OBSERVATIONS, batched):
             self.observation = partial(_stacked_observations, notes)
         elif notes := self._note_beneath(_OF_OBSERVATIONS, [outer]):
             self.observation = partial(getattr, notes[0], "observation")
-        if notes := self._note_beneath(_OF_REWARDS, members):
+        if notes := self._note_beneath(_OF_REWARDS, batched):
             self.reward = partial(_stacked_rewards, notes)
         elif notes := self._note_beneath(_OF_REWARDS, [outer]):
             self.reward = partial(_take_reward, notes[0])
-
-    def _use_vec_normalize(self, layer: Any) -> None:
-        if layer.norm_obs:
-            self.observation = partial(getattr, layer, "old_obs")
-        if layer.norm_reward:
-            self.reward = partial(getattr, layer, "old_reward")
 
     def _note_beneath(self, kinds: tuple[type, ...], stacks: list[list[Any]]) -> list[_Noting]:
         """Insert a wrapper beneath the innermost of `kinds` in each stack of layers, if all have one."""
@@ -104,9 +101,9 @@ def _split_at_batch(env: object) -> tuple[list[Any], list[list[Any]]]:
     outer = []
     for layer in layers(env):
         outer.append(layer)
-        if isinstance(members := getattr(layer, "__dict__", {}).get("envs"), list):
-            return outer, [list(layers(member)) for member in members]
-    return outer, []
+        if members(layer):
+            break
+    return outer, [list(layers(member)) for member in members(outer[-1])]
 
 
 def _stacked_observations(notes: list[_Noting]) -> Tree:

@@ -9,7 +9,7 @@ import numpy as np
 
 from isaaclab_capture.data.arrays import Floats, to_host
 from isaaclab_capture.data.trees import as_array
-from isaaclab_capture.simulators.layers import layers
+from isaaclab_capture.simulators.layers import layers, members
 
 _TIME_STEPS = ("step_dt", "control_timestep", "dt")  # in Isaac Lab and mjlab, in ManiSkill, and in Gymnasium
 
@@ -17,8 +17,7 @@ _TIME_STEPS = ("step_dt", "control_timestep", "dt")  # in Isaac Lab and mjlab, i
 def all_layers(env: object) -> list[object]:
     """The layers of `env`, and then those of the first env that it batches."""
     outer = list(layers(env))
-    members = getattr(outer[-1], "__dict__", {}).get("envs")
-    return outer + list(layers(members[0])) if isinstance(members, list) and members else outer
+    return outer + [layer for member in members(outer[-1])[:1] for layer in layers(member)]
 
 
 def own_attribute(layer: object, name: str) -> object:

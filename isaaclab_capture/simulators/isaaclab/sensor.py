@@ -3,14 +3,15 @@
 Isaac Lab's sensors are lazy: `.data` renders whatever is due, and restarts the `update_period` from that moment.
 """
 
-from collections.abc import Iterator, Mapping
-from functools import cached_property
+from collections.abc import Mapping
+from functools import partial
 from typing import Any, TypeAlias
 
 import torch
 
 from isaaclab_capture.data.arrays import Array
 from isaaclab_capture.data.fields import Labels
+from isaaclab_capture.data.terms import Lazy
 from isaaclab_capture.data.trees import as_array
 from isaaclab_capture.simulators.base import SensorReading
 from isaaclab_capture.simulators.isaaclab.sensor_state import is_lazy
@@ -23,10 +24,8 @@ _TACTILE_IMAGES = ("tactile_rgb_image", "tactile_depth_image")
 
 def reading_of(data: Any) -> SensorReading | None:
     """The images in a sensor's `data`, which may be none yet. None if it is no camera's."""
-    if data is None:
-        return SensorReading({})
     outputs = getattr(data, "output", False)
-    if outputs is None:
+    if data is None or outputs is None:
         return SensorReading({})
     if not isinstance(outputs, dict):
         outputs = {name: getattr(data, name, None) for name in _TACTILE_IMAGES}
@@ -34,34 +33,18 @@ def reading_of(data: Any) -> SensorReading | None:
             return None
     if set(map(type, outputs)) - {str}:
         outputs = {str(data_type): output for data_type, output in outputs.items()}
-    return SensorReading(outputs, _LabelsOf(getattr(data, "info", None)))
+    return SensorReading(outputs, Lazy(partial(_labels_in, getattr(data, "info", None))))
 
 
-class _LabelsOf(Mapping[str, Labels]):
-    """The `idToLabels` in a camera's `info`. They are looked up only for a frame that is saved."""
-
-    def __init__(self, info: object) -> None:
-        self._info = info
-
-    @cached_property
-    def _by_data_type(self) -> dict[str, Labels]:
-        info = self._info
-        if isinstance(info, list) and info:  # Isaac Lab 2's `Camera` keeps one per env
-            info = info[0]
-        labels = {}
-        for data_type, entry in info.items() if isinstance(info, dict) else ():
-            if isinstance(entry, dict) and isinstance(entry.get("idToLabels"), Mapping):
-                labels[str(data_type)] = entry["idToLabels"]
-        return labels
-
-    def __getitem__(self, data_type: str) -> Labels:
-        return self._by_data_type[data_type]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._by_data_type)
-
-    def __len__(self) -> int:
-        return len(self._by_data_type)
+def _labels_in(info: object) -> dict[str, Labels]:
+    """The `idToLabels` in a camera's `info`, by data type. They are looked up only for a frame that is saved."""
+    if isinstance(info, list) and info:  # Isaac Lab 2's `Camera` keeps one per env
+        info = info[0]
+    labels = {}
+    for data_type, entry in info.items() if isinstance(info, dict) else ():
+        if isinstance(entry, dict) and isinstance(entry.get("idToLabels"), Mapping):
+            labels[str(data_type)] = entry["idToLabels"]
+    return labels
 
 
 def pose_of(camera: Sensor) -> Array | None:
@@ -70,11 +53,6 @@ def pose_of(camera: Sensor) -> Array | None:
     parts = [getattr(data, name, None) for name in ("pos_w", "quat_w_world")]
     known = [_as_tensor(_per_env(part)) for part in parts if part is not None]
     return torch.cat(known, dim=1) if known else None
-
-
-def last_data(sensor: Sensor) -> Any:
-    """What a lazy sensor's last update left, or None if that can't be had without another."""
-    return vars(sensor).get("_data") if is_lazy(sensor) else None
 
 
 def is_stale(sensor: Sensor) -> bool:

@@ -20,14 +20,13 @@ from isaaclab_capture.simulators.isaaclab.sensor import (
     Sensor,
     is_paced_by_task,
     is_stale,
-    last_data,
     pose_of,
     reading_of,
     renders_ahead,
 )
 from isaaclab_capture.simulators.isaaclab.sensor_state import is_lazy, restored
 from isaaclab_capture.simulators.isaaclab.state import SceneState, effort_limits, efforts, motor_names
-from isaaclab_capture.simulators.layers import layers
+from isaaclab_capture.simulators.layers import innermost
 from isaaclab_capture.simulators.managers import COMMAND_TERMS, Managers
 
 
@@ -57,8 +56,7 @@ class IsaacLabSimulator(GymnasiumSimulator):
 
     @classmethod
     def recognises(cls, env: object) -> bool:
-        *_, innermost = layers(env)  # a wrapper that is asked for `scene` may warn, or forward it
-        if env is not innermost:
+        if env is not innermost(env):  # a wrapper that is asked for `scene` may warn, or forward it
             return False
         return isinstance(getattr(getattr(env, "scene", None), "sensors", None), Mapping)
 
@@ -100,19 +98,14 @@ class IsaacLabSimulator(GymnasiumSimulator):
             return self._sums.stepping(method if hasattr(self.env, method) else None, before_reset)
         return nullcontext() if self._state is None else preceded(self.env, method, before_reset)
 
-    @property
-    def _sensors(self) -> Mapping[Any, Sensor]:
-        sensors: Mapping[Any, Sensor] = self.env.scene.sensors
-        return sensors
-
     def _sensor(self, name: str) -> Sensor:
-        sensors = self._sensors
+        sensors = self.env.scene.sensors
         if name in sensors:
             return sensors[name]
         return next(sensor for key, sensor in sensors.items() if str(key) == name)
 
     def sensor_names(self) -> list[str]:
-        return [str(key) for key, sensor in self._sensors.items() if getattr(sensor, "is_initialized", True)]
+        return [str(key) for key, sensor in self.env.scene.sensors.items() if getattr(sensor, "is_initialized", True)]
 
     def needs_rendering(self, name: str) -> bool:
         return is_stale(self._sensor(name))
@@ -129,7 +122,7 @@ class IsaacLabSimulator(GymnasiumSimulator):
         """`copy` saves what is needed of a fresh image, before the sensor is put back as it was."""
         if not is_lazy(sensor) or not is_stale(sensor):
             return reading_of(getattr(sensor, "data", False))
-        if (data := last_data(sensor)) is not None:
+        if (data := vars(sensor).get("_data")) is not None:
             # Its old images tell whether it is a camera that is wanted, before anything is updated.
             old = reading_of(data)
             is_unwanted = old is None or (bool(old.outputs) and not any(map(wanted, old.outputs)))
@@ -155,5 +148,5 @@ class IsaacLabSimulator(GymnasiumSimulator):
         return "RTX cameras do so with Isaac Lab's default num_rerenders_on_reset=0. Set it to 1 for a fresh frame."
 
     def why_no_images(self) -> str:
-        names = ", ".join(map(str, self._sensors)) or "none"
+        names = ", ".join(map(str, self.env.scene.sensors)) or "none"
         return f"no chosen sensor has images in a dict `data.output` (sensors: {names}); add a camera to the scene"

@@ -188,7 +188,7 @@ class MjlabSimulator(Simulator):
         return {"segmentation": labels}
 
     def read_sensor(self, name: str, wanted: Callable[[str], bool]) -> SensorReading:
-        """The renderer's own buffers: `rgb` (N,H,W,3), `depth` (N,H,W,1) and `segmentation` (N,H,W,2)."""
+        """The renderer's buffers: `rgb` (N,H,W,3) uint8, `depth` (N,H,W,1) float32, `segmentation` (N,H,W,2) int32."""
         camera = self.env.scene.sensors[name]
         data = camera.data
         return SensorReading({data_type: getattr(data, data_type) for data_type in camera.cfg.data_types}, self._labels)
