@@ -1,7 +1,7 @@
 """Capture round an env that is already native to its library. Whatever the env returns is passed on as it is."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 import gymnasium as gym
 from gymnasium.vector import VectorEnv
@@ -12,6 +12,8 @@ from isaaclab_capture.simulators.base import Render
 from isaaclab_capture.simulators.layers import Forwarding, find, layers
 from isaaclab_capture.simulators.target import Target, target_of
 from isaaclab_capture_adapters._spaces import as_tensor, has_groups
+
+Result = TypeVar("Result")
 
 
 def gymnasium_inside(env: object) -> Target | None:
@@ -42,17 +44,19 @@ class SessionFeed:
     def reset(self, observation: Tree, mask: Tree = None) -> None:
         self._session.on_reset(self._named(observation), mask)
 
-    def step(self, translate: Callable[[Any], tuple[Any, ...]], result: object) -> None:
-        """`translate` gives the library's `result` in Gymnasium's five parts.
+    def step(self, actions: Tree, run: Callable[[], Result], translate: Callable[[Result], tuple[Any, ...]]) -> Result:
+        """Return `run()`, which steps the env with `actions`. `translate` gives that in Gymnasium's five parts.
 
-        If it raises at the first step, the session may refuse the env. If it does later, training goes on.
+        If `translate` raises at the first step, the session may refuse the env. If it does later, training goes on.
         """
+        result = self._session.run_step(actions, run)
         try:
             observation, reward, terminated, truncated, info = translate(result)
         except Exception as error:
             self._session._on_unreadable_step(error)
-            return
-        self._session.on_step(self._named(observation), reward, terminated, truncated, info)
+        else:
+            self._session.on_step(self._named(observation), reward, terminated, truncated, info)
+        return result
 
     def close(self) -> None:
         if self._closed:

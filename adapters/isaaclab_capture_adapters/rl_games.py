@@ -1,6 +1,7 @@
 """Capture for RL-Games: `env = rl_games.wrap(env, log_dir, args)`, then `config["env_name"] = register(env)`."""
 
 from collections.abc import Mapping
+from functools import partialmethod
 from typing import Any
 
 import torch
@@ -86,24 +87,15 @@ class _Hooks:
 
     _owner: Any
 
-    def _hook(self, name: str, *args: Any, **kwargs: Any) -> Any:
+    def _hook(self, name: str, /, *args: Any, **kwargs: Any) -> Any:
         hook = getattr(self._owner(name), name, None)
         return getattr(IVecEnv, name)(self, *args, **kwargs) if hook is None else hook(*args, **kwargs)
 
-    def has_action_masks(self) -> Any:
-        return self._hook("has_action_masks")
-
-    def get_number_of_agents(self) -> Any:
-        return self._hook("get_number_of_agents")
-
-    def set_train_info(self, *args: Any, **kwargs: Any) -> Any:
-        return self._hook("set_train_info", *args, **kwargs)
-
-    def get_env_state(self) -> Any:
-        return self._hook("get_env_state")
-
-    def set_env_state(self, env_state: Any) -> Any:
-        return self._hook("set_env_state", env_state)
+    has_action_masks = partialmethod(_hook, "has_action_masks")
+    get_number_of_agents = partialmethod(_hook, "get_number_of_agents")
+    set_train_info = partialmethod(_hook, "set_train_info")
+    get_env_state = partialmethod(_hook, "get_env_state")
+    set_env_state = partialmethod(_hook, "set_env_state")
 
 
 class _CapturedVecEnv(Captured, _Hooks, IVecEnv):  # type: ignore[misc]
@@ -123,9 +115,7 @@ class _CapturedVecEnv(Captured, _Hooks, IVecEnv):  # type: ignore[misc]
         return observation
 
     def step(self, actions: Any) -> Any:
-        result = self.capture_session.run_step(self._by_agent(actions), lambda: self.env.step(actions))
-        self._feed.step(self._translated, result)
-        return result
+        return self._feed.step(self._by_agent(actions), lambda: self.env.step(actions), self._translated)
 
     def _translated(self, result: Any) -> tuple[Any, ...]:
         observation, reward, dones, infos = result

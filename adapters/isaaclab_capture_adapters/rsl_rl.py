@@ -110,9 +110,7 @@ class _CapturedVecEnv(Captured, VecEnv):  # type: ignore[misc]
     def step(self, actions: torch.Tensor) -> Any:
         if not self.capture_session.started:
             self.get_observations()
-        result = self.capture_session.run_step(actions, lambda: self.env.step(actions))
-        self._feed.step(self._translated, result)
-        return result
+        return self._feed.step(actions, lambda: self.env.step(actions), self._translated)
 
     def _translated(self, result: Any) -> tuple[Any, ...]:
         count = len(result) if isinstance(result, (tuple, list)) else 0

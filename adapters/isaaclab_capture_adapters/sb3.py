@@ -105,9 +105,8 @@ class _CapturedVecEnv(_CopyableWrapper):
         self.venv.step_async(actions)
 
     def step_wait(self) -> VecEnvStepReturn:
-        result: VecEnvStepReturn = self.capture_session.run_step(self._pending_actions, self.venv.step_wait)
+        result: VecEnvStepReturn = self._feed.step(self._pending_actions, self.venv.step_wait, self._translated)
         self.reset_infos = self.venv.reset_infos
-        self._feed.step(self._translated, result)
         return result
 
     def _translated(self, result: VecEnvStepReturn) -> tuple[Any, ...]:

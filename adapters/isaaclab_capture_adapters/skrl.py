@@ -97,9 +97,7 @@ class _Captured(Captured):
         return result
 
     def step(self, actions: Any) -> Any:
-        result = self.capture_session.run_step(actions, lambda: self.env.step(actions))
-        self._feed.step(self._translated, result)
-        return result
+        return self._feed.step(actions, lambda: self.env.step(actions), self._translated)
 
     def _translated(self, result: Any) -> tuple[Any, ...]:
         return self._unflatten(result[0]), *result[1:5]
