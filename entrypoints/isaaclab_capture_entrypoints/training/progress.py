@@ -13,7 +13,8 @@ import gymnasium as gym
 import torch
 
 from isaaclab_capture.base.messages import Once, inform
-from isaaclab_capture_entrypoints.training.environments import Envs
+from isaaclab_capture.simulators.resets import reset_mask
+from isaaclab_capture_entrypoints.training.environments import Envs, count_envs
 
 _RECENT_EPISODES = 32
 _SECONDS_BETWEEN_LINES = 5.0
@@ -60,9 +61,11 @@ class _Counting:
     env: Any
     counter: ReturnCounter
 
-    def reset(self, **options: Any) -> Any:
-        self.counter.restart()
-        return self.env.reset(**options)
+    def reset(self, **arguments: Any) -> Any:
+        # An adapter resets only some envs when those are done, and so counted already.
+        if reset_mask(arguments, count_envs(self.env)) is None:
+            self.counter.restart()
+        return self.env.reset(**arguments)
 
     def step(self, action: Any) -> Any:
         self.counter.before_step(self.counter.steps)

@@ -78,6 +78,11 @@ def test_a_gymnasium_task_trains(tmp_path, library, task):
     assert not same_tensors(*checkpoints(train(tmp_path, library, task, settings={"save_interval": 1})))
 
 
+def test_resetting_one_env_keeps_the_returns_of_the_others(tmp_path):
+    run = train(tmp_path, "sb3", toy("Uneven"))
+    assert [row["mean_return"] for row in read_lines(run / "progress.jsonl")] == [1, 1]
+
+
 @each_library
 def test_a_single_env_trains(tmp_path, library):
     run = train(tmp_path, library, toy("Image"), "--num_envs", 1, *CAPTURE, settings=short_settings(library, rollout=8))

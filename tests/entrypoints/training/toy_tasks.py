@@ -2,6 +2,7 @@
 
 import os
 import signal
+from functools import partial
 
 import gymnasium as gym
 import numpy as np
@@ -49,6 +50,18 @@ class Blind(Toy):
     metadata = {"render_modes": []}  # noqa: RUF012
 
 
+class Uneven(Toy):
+    def step(self, action):
+        self.steps += 1
+        return self.observation_space.sample(), 1 / self.at, self.steps % self.at == 0, False, {}
+
+
+def without_autoreset(num_envs, **_):
+    """Each episode has a return of 1, and env i's have 2 + 2 * i steps."""
+    makers = [partial(Uneven, at=2 + 2 * index) for index in range(num_envs)]
+    return gym.vector.SyncVectorEnv(makers, autoreset_mode=gym.vector.AutoresetMode.DISABLED)
+
+
 for name, options in {
     "": {},
     "Image": {"sees": IMAGE},
@@ -66,3 +79,4 @@ for name, options in {
 }.items():
     gym.register(f"Toy{name}-v0", Toy, kwargs=options)
 gym.register("ToyBlind-v0", Blind)
+gym.register("ToyUneven-v0", vector_entry_point=without_autoreset)
