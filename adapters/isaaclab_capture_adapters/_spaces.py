@@ -99,7 +99,7 @@ class ObservationReader:
             root, space = (group,), space[group]
         self._leaves: dict[str, tuple[_Path, _Convert]] = {}
         boxes: dict[str, Space[Any]] = {}
-        for path, leaf in _leaves(space, root):
+        for path, leaf in leaf_spaces(space, root):
             name = "/".join(map(str, path[len(root) :]))
             boxes[name], convert = _plan(leaf, path, images, device)
             self._leaves[name] = (path, convert)
@@ -127,10 +127,10 @@ def actor_and_critic(
     return ObservationReader(space, images, device, "policy"), critic
 
 
-def _leaves(space: Space[Any], path: _Path) -> Iterator[tuple[_Path, Space[Any]]]:
+def leaf_spaces(space: Any, path: _Path = ()) -> Iterator[tuple[_Path, Space[Any]]]:
     if isinstance(space, spaces.Dict | spaces.Tuple) and len(space):
         for key, part in space.items() if isinstance(space, spaces.Dict) else enumerate(space):
-            yield from _leaves(part, (*path, key))
+            yield from leaf_spaces(part, (*path, key))
     else:
         yield path, space
 

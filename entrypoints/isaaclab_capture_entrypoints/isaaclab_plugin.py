@@ -56,7 +56,7 @@ def _end_loading_screen() -> None:
 def _capture(env: Any, log_dir: str, args_cli: argparse.Namespace, name: str) -> Any:
     from isaaclab_capture.config import CaptureConfig
     from isaaclab_capture.wrapper import wrap_sensor_capture
-    from isaaclab_capture_entrypoints.closing import print_closing_lines
+    from isaaclab_capture_entrypoints.closing import close_and_describe
 
     try:
         if CaptureConfig.from_args(args_cli).enabled:
@@ -68,13 +68,12 @@ def _capture(env: Any, log_dir: str, args_cli: argparse.Namespace, name: str) ->
         return env
 
     # The trainers close their env before Isaac Sim ends the process, which it does without running `atexit`.
-    def close_and_describe() -> Any:
+    def close() -> Any:
         vars(wrapper).pop("close", None)  # skrl closes twice
-        wrapper.capture_session.close()
-        print_closing_lines(wrapper.capture_session, log_dir)
+        close_and_describe(wrapper.capture_session, log_dir)
         return wrapper.close()
 
-    wrapper.close = close_and_describe
+    wrapper.close = close
     return wrapper
 
 

@@ -13,10 +13,9 @@ from typing import Any
 
 from isaaclab_capture.base.plugins import suggest
 from isaaclab_capture.errors import ConfigError, MissingDependencyError
-from isaaclab_capture.session import CaptureSession
 from isaaclab_capture.simulators.hooks import replaced
 from isaaclab_capture.wrapper import wrap_sensor_capture
-from isaaclab_capture_entrypoints.closing import print_closing_lines
+from isaaclab_capture_entrypoints.closing import close_and_describe
 
 _ENV_CLASS = "ManagerBasedRlEnv"
 
@@ -38,11 +37,6 @@ def _their_run() -> Callable[..., None]:
     return run  # type: ignore[no-any-return]
 
 
-def _finish(session: CaptureSession, log_dir: Path) -> None:
-    session.close()
-    print_closing_lines(session, log_dir)
-
-
 def _run_captured(args: argparse.Namespace, task_id: str, cfg: object, log_dir: Path) -> None:
     """Run mjlab's training with capture. With several GPUs, mjlab sends this function to a process for each."""
     make_env = getattr(_script(), _ENV_CLASS)
@@ -53,7 +47,7 @@ def _run_captured(args: argparse.Namespace, task_id: str, cfg: object, log_dir: 
             wrapper = wrap_sensor_capture(env, log_dir, args)
             if wrapper is not env:
                 # The script closes its env only if all went well.
-                at_end.callback(_finish, wrapper.capture_session, log_dir)
+                at_end.callback(close_and_describe, wrapper.capture_session, log_dir)
             return wrapper
 
         with replaced(_script(), _ENV_CLASS, make_captured_env):

@@ -11,7 +11,7 @@ from gymnasium.envs.registration import EnvSpec, find_highest_version, get_env_i
 
 from isaaclab_capture.base.plugins import suggest
 from isaaclab_capture.errors import ConfigError, MissingDependencyError
-from isaaclab_capture_adapters._spaces import describe_box
+from isaaclab_capture_adapters._spaces import describe_box, leaf_spaces
 from isaaclab_capture_entrypoints.tasks import BUILT_IN_TASKS
 
 DEFAULT_NUM_ENVS = 16
@@ -97,10 +97,5 @@ def count_envs(env: Envs) -> int:
 
 def sees_images(env: Envs) -> bool:
     """Whether any part of the observation reaches the network as an image."""
-
-    def is_image(space: Any) -> bool:
-        if isinstance(space, gym.spaces.Dict | gym.spaces.Tuple):
-            return any(map(is_image, space.values() if isinstance(space, gym.spaces.Dict) else space))
-        return isinstance(space, gym.spaces.Box) and describe_box(space).is_image
-
-    return is_image(getattr(env.unwrapped, "single_observation_space", None))
+    parts = leaf_spaces(getattr(env.unwrapped, "single_observation_space", None))
+    return any(isinstance(space, gym.spaces.Box) and describe_box(space).is_image for _, space in parts)

@@ -21,7 +21,7 @@ from isaaclab_capture.config import CaptureConfig
 from isaaclab_capture.errors import CaptureError, ConfigError
 from isaaclab_capture.session import find_session
 from isaaclab_capture.storage.run_layout import rank_dir
-from isaaclab_capture_entrypoints.closing import print_closing_lines
+from isaaclab_capture_entrypoints.closing import close_and_describe
 from isaaclab_capture_entrypoints.devices import choose_device
 from isaaclab_capture_entrypoints.trainers import BaseTrainer, Run, Settings
 from isaaclab_capture_entrypoints.training.checkpoints import Checkpoints, find_checkpoint, is_finite, resume
@@ -81,7 +81,7 @@ def train(args: argparse.Namespace) -> None:
         counter.steps = trainer.iteration * trainer.rollout_steps
 
         if session := find_session(env):
-            closing_lines.callback(print_closing_lines, session, folder)
+            closing_lines.callback(close_and_describe, session, folder)
             session._expect_steps(settings["max_iterations"] * trainer.rollout_steps)
         if args.video:
             videos = VideoRecorder(envs, Path(rank_dir(folder)), args.video_length, args.video_interval)
