@@ -1,7 +1,7 @@
 """The verdict on a log: each known mistake is undone on it, and judged by the evidence that this restores."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ from isaaclab_capture.deployment import fixes
 from isaaclab_capture.deployment.evidence import STRETCH
 from isaaclab_capture.deployment.fixes import Fix, Kind, fix_history, listed, subject
 from isaaclab_capture.deployment.joints import JointMistakes
-from isaaclab_capture.deployment.layout import ObservationLayout, TermChannels, correlations, find_layout
+from isaaclab_capture.deployment.layout import ObservationLayout, TermChannels, correlations, find_layout, names_of
 from isaaclab_capture.deployment.log import Log
 from isaaclab_capture.deployment.reference import FEWEST_STEPS, Reference
 from isaaclab_capture.deployment.relations import LEAD_IN, Change, Coupling, Drive, Echo, Gait, Range, Recoil, Relations
@@ -37,6 +37,8 @@ _OTHER_GAIT = 0.2  # of training's evidence. Correct loops have 0.3 or more, unl
 _BATCH = 32
 _LARGEST = 1e6  # so that sums of fourth powers stay within float32
 
+Verdict = Literal["fits", "mismatch", "unknown"]
+
 
 class Mismatch(NamedTuple):
     """One mistake that was found in a log."""
@@ -52,14 +54,14 @@ class Mismatch(NamedTuple):
 class Diagnosis:
     """The verdict on a log, with what it rests on."""
 
-    verdict: Literal["fits", "mismatch", "unknown"]
+    verdict: Verdict
     summary: str
-    causes: list[Mismatch] = field(default_factory=list)
+    causes: list[Mismatch]
     unchecked: list[str]
     first_row: int
     logged: Floats
     """(T,C): the frames that were judged, from `first_row` of the log on."""
-    fixed: Floats | None = None
+    fixed: Floats | None
     """The same with the mistakes undone, if any can be."""
 
     def record(self) -> JsonObject:
@@ -95,18 +97,22 @@ class Checker:
     def _is_moving(self, frames: HostArray) -> Mask:
         return self.relations.motion(frames) > _MOVING
 
+    def _moves_enough(self, frames: HostArray) -> bool:
+        return bool(self._is_moving(frames).sum() >= _FEWEST_MOVING)
+
     def _drive(self, frames: HostArray, period: float) -> float:
         """The evidence that actions drive the joints as in training, for each stretch in which those move."""
-        kinds = (Drive, Coupling) if self._joints else ()
+        if self._joints is None:
+            return 0.0
         shares, clipped = self.relations.shares(frames), self.relations.clipped(frames[None])
-        evidence = sum(self.relations.evidence(kind, clipped, shares, period).sum() for kind in kinds)
-        return float(evidence / max(shares[Drive].sum(), 1)) if kinds else 0.0
+        evidence = sum(self.relations.evidence(kind, clipped, shares, period).sum() for kind in (Drive, Coupling))
+        return float(evidence / max(shares[Drive].sum(), 1))
 
     def _is_another_gait(self, frames: HostArray) -> bool:
         """Whether the joints' motion, while the robot is upright, predicts far less of the base's than in training."""
-        relations, gait = self.relations, self.relations.by_kind.get(Gait)
-        if not isinstance(gait, Gait):
+        if Gait not in self.relations.by_kind:
             return False
+        relations, gait = self.relations, self.relations.of(Gait)
 
         def for_a_stretch(pieces: list[HostArray]) -> float:
             clipped, motion = relations.clipped(np.array(pieces)), np.array(list(map(relations.motion, pieces)))
@@ -118,11 +124,8 @@ class Checker:
         usual = for_a_stretch([relations.training[start : start + _SCREENED] for start in starts])
         return for_a_stretch([frames]) < _OTHER_GAIT * usual
 
+    @np.errstate(all="ignore")
     def check(self, log: Log) -> Diagnosis:
-        with np.errstate(all="ignore"):
-            return self._check(log)
-
-    def _check(self, log: Log) -> Diagnosis:
         layout, causes = self.layout, []
         observation, action = log.observation, log.action
         is_finite = (abs(np.hstack([observation, action])) < _LARGEST).all(axis=1)
@@ -130,7 +133,7 @@ class Checker:
             end = int(is_finite.argmin())
             parts = [term for term in layout.terms if not (abs(observation[end, term.columns]) < _LARGEST).all()]
             text = f"{subject(parts or [layout.action])} NaN, infinite or huge in row {log.first_row + end:,}."
-            causes.append(Mismatch("unexplained", tuple(part.name for part in parts or [layout.action]), text))
+            causes.append(Mismatch("unexplained", names_of(parts or [layout.action]), text))
             observation, action = observation[:end], action[:end]
         start = self._start(layout.frames(observation, action))
         observation, action = observation[start : start + _JUDGED], action[start : start + _JUDGED]
@@ -145,46 +148,44 @@ class Checker:
                 frames, found = self._search(frames, clocked)
                 causes += found
 
-        is_moving, fall = self._is_moving(frames), self._steps_before_a_fall(frames)
-        result = Diagnosis(
-            verdict="unknown",
-            summary="",
+        verdict, summary = self._verdict(frames, causes, log.first_row + start)
+        return Diagnosis(
+            verdict=verdict,
+            summary=summary,
             causes=causes,
             unchecked=list(self._unchecked(clocked, causes)),
             first_row=log.first_row + start,
             logged=logged,
             fixed=None if np.allclose(frames, logged) else frames,
         )
+
+    def _verdict(self, frames: Floats, causes: list[Mismatch], first_row: int) -> tuple[Verdict, str]:
+        """The verdict and its summary."""
         if causes:
-            result.verdict, result.summary = "mismatch", "The log does not fit what the policy saw in training."
-        elif len(logged) <= _FEWEST_MOVING * STRETCH:
-            wanted = (
-                f"Log at least {(_FEWEST_MOVING + 1) * STRETCH} in which the robot moves, and better {_JUDGED - 1}."
-            )
-            result.summary = f"The log is too short to tell, with {counted(len(logged), 'step')}. {wanted}"
-        elif self._joints is None:
-            result.summary = "No mistake was found, but training's observation has no joint positions with their "
-            result.summary += "speeds, so most could not have been."
+            return "mismatch", "The log does not fit what the policy saw in training."
+        if len(frames) <= _FEWEST_MOVING * STRETCH:
+            advice = f"Log at least {(_FEWEST_MOVING + 1) * STRETCH} in which the robot moves, and better {_JUDGED - 1}"
+            return "unknown", f"The log is too short to tell, with {counted(len(frames), 'step')}. {advice}."
+        fall = self._steps_before_a_fall(frames)
+        if self._joints is None:
+            doubt = "training's observation has no joint positions with their speeds, so most could not have been."
         elif self._only_falls:
-            result.summary = "No mistake was found, but training's episodes ended at once, which hides most. Keep a "
-            result.summary += "reference from a run or a playback of the policy that is deployed."
-        elif fall < len(frames) and is_moving[: fall // STRETCH].sum() < _FEWEST_MOVING:
-            result.summary = "No mistake was found, but the robot falls too soon to show most. Log a gentler command."
-        elif is_moving.sum() < _FEWEST_MOVING:
-            result.summary = (
-                "No mistake was found, but the robot hardly moves, which hides most. Log it while it moves."
-            )
+            doubt = "training's episodes ended at once, which hides most. "
+            doubt += "Keep a reference from a run or a playback of the policy that is deployed."
+        elif fall < len(frames) and self._is_moving(frames)[: fall // STRETCH].sum() < _FEWEST_MOVING:
+            doubt = "the robot falls too soon to show most. Log a gentler command."
+        elif not self._moves_enough(frames):
+            doubt = "the robot hardly moves, which hides most. Log it while it moves."
         elif self._is_another_gait(frames):
-            result.summary = (
-                "No mistake was found, but the base does not move with the joints as in training. Unless the robot "
-                "hangs or is held, compare the joints' order and signs, both as read and as sent."
-            )
+            doubt = "the base does not move with the joints as in training. Unless the robot hangs or is held, "
+            doubt += "compare the joints' order and signs, both as read and as sent."
         else:
-            result.verdict, result.summary = "fits", "The terms move together as they did in training."
+            summary = "The terms move together as they did in training."
             if fall < len(frames):
-                result.summary += f" The robot falls at row {result.first_row + fall:,} all the same, so compare the "
-                result.summary += "action's scale, the motors' gains and the masses with training's."
-        return result
+                summary += f" The robot falls at row {first_row + fall:,} all the same, so compare the "
+                summary += "action's scale, the motors' gains and the masses with training's."
+            return "fits", summary
+        return "unknown", f"No mistake was found, but {doubt}"
 
     def _steps_before_a_fall(self, frames: Floats) -> int:
         """Until the base is first tilted by 60 degrees from how it usually is."""
@@ -224,33 +225,25 @@ class Checker:
             frames, period = fitting[0].undo(frames), period * fitting[0].period
             frozen = {part.name for part in self._frozen(frames)}
 
-        causes = [
-            Mismatch("frozen", (part.name,), f"{subject([part])} frozen, and changed all the time in training. {text}")
-            for part, text in self._frozen_with_advice(frames)
-        ]
-        misfits = [(parts, text) for parts, text in self._misfits(frames) if frozen.isdisjoint(p.name for p in parts)]
+        causes = [self._frozen_cause(frames, part) for part in self._frozen(frames)]
+        misfits = [(parts, text) for parts, text in self._misfits(frames) if frozen.isdisjoint(names_of(parts))]
         unfixed = {part.name for parts, _ in misfits for part in parts}
         drive = self._drive(frames, period) / self._usual_drive if self._usual_drive > 0 else 1.0
-        for fitting in rounds:
-            if not fitting[0].terms or not unfixed.issuperset(
-                fitting[0].terms
-            ):  # or it was only the best of wrong guesses
-                causes += [Mismatch(fix.kind, fix.terms, fix.message, fix is not fitting[0]) for fix in fitting]
-        if not causes and not misfits and drive < _UNRELATED and self._is_moving(frames).sum() >= _FEWEST_MOVING:
+        for best, *others in rounds:
+            if not best.terms or not unfixed.issuperset(best.terms):  # or it was only the best of wrong guesses
+                causes += [Mismatch(fix.kind, fix.terms, fix.message, fix is not best) for fix in (best, *others)]
+        if not causes and not misfits and drive < _UNRELATED and self._moves_enough(frames):
             parts = layout.parts_with(layout.joints)
-            misfits.append(
-                (parts, f"{subject(parts)} not related as in training: the actions don't predict the motion")
-            )
+            text = f"{subject(parts)} not related as in training: the actions don't predict the motion"
+            misfits.append((parts, text))
         for parts, text in misfits:
-            causes.append(
-                Mismatch("unexplained", tuple(p.name for p in parts), f"{text}. No known mistake explains it.")
-            )
+            causes.append(Mismatch("unexplained", names_of(parts), f"{text}. No known mistake explains it."))
         return frames, causes
 
     def _candidates(self, frames: Floats, clocked: float | None) -> Iterator[Fix]:
         reference, layout = self.reference, self.layout
-        if isinstance(echo := self.relations.by_kind.get(Echo), Echo):
-            yield from fixes.echoes(layout, frames, echo.scale)
+        if len(layout.echoes):
+            yield from fixes.echoes(layout, frames, self.relations.of(Echo).scale)
         if self._joints:
             for family in (self._joints.orders, self._joints.signs, self._joints.offsets):
                 yield from family(frames)
@@ -301,44 +294,38 @@ class Checker:
 
     def _frozen(self, frames: Floats) -> list[TermChannels]:
         """The terms that never change, or have a joint that never does while the robot moves."""
-        change = self.relations.by_kind[Change]
-        assert isinstance(change, Change)
-        is_still = self.relations.evidence(Change, frames[None])[0] < 0
-        return [
-            part
-            for part, still in zip(change.parts, is_still, strict=True)
-            if still or self._still_joints(frames, part)
-        ]
+        is_still = zip(self.layout.sensed, self.relations.evidence(Change, frames[None])[0] < 0, strict=True)
+        return [part for part, still in is_still if still or self._still_joints(frames, part)]
 
     def _still_joints(self, frames: Floats, part: TermChannels) -> list[str]:
         is_still = (np.ptp(frames[:, self.layout.joints], axis=0) == 0) & np.isin(self.layout.joints, part.channels)
-        is_still &= self._is_moving(frames).sum() >= _FEWEST_MOVING
+        is_still &= self._moves_enough(frames)
         return [self.layout.joint_names[joint] for joint in np.flatnonzero(is_still.any(axis=1))]
 
-    def _frozen_with_advice(self, frames: Floats) -> Iterator[tuple[TermChannels, str]]:
-        for part in self._frozen(frames):
-            joints, values = self._still_joints(frames, part), frames[:, part.channels]
-            if joints and np.ptp(values, axis=0).any():
-                yield part, f"That is so only for {', '.join(f'`{name}`' for name in joints)}: read it at each step."
-            else:
-                yield part, f"{'' if values.any() else 'It is always 0. '}Fill it in at each step, or train without it."
+    def _frozen_cause(self, frames: Floats, part: TermChannels) -> Mismatch:
+        joints, values = self._still_joints(frames, part), frames[:, part.channels]
+        text = f"{subject([part])} frozen, and changed all the time in training. "
+        if joints and np.ptp(values, axis=0).any():
+            text += f"That is so only for {', '.join(f'`{name}`' for name in joints)}: read it at each step."
+        else:
+            text += f"{'' if values.any() else 'It is always 0. '}Fill it in at each step, or train without it."
+        return Mismatch("frozen", (part.name,), text)
 
     def _misfits(self, frames: Floats) -> Iterator[tuple[list[TermChannels], str]]:
         """The exact relations that plainly don't hold."""
-        layout, ranges = self.layout, self.relations.by_kind[Range]
-        assert isinstance(ranges, Range)
+        layout, ranges = self.layout, self.relations.of(Range)
         is_outside = self.relations.evidence(Range, frames[None])[0] <= -1
         for part in (part for part, outside in zip(ranges.parts, is_outside, strict=True) if outside):
             values, usual = frames[0, part.channels], np.percentile(self.relations.training[:, part.channels], [1, 99])
             text = f"{subject([part], 'starts')} far outside what training saw, with values from {values.min():.3g} to "
             yield [part], f"{text}{values.max():.3g} against {usual[0]:.3g} to {usual[1]:.3g}"
-        if isinstance(echo := self.relations.by_kind.get(Echo), Echo):
-            clipped = self.relations.clipped(frames)
+        if len(layout.echoes):
+            echo, clipped = self.relations.of(Echo), self.relations.clipped(frames)
             shown, wanted = clipped[1:, echo.channels], clipped[:-1, echo.answers] * echo.scale
             if np.median(abs(shown - wanted).max(axis=1)) > 0.1 * abs(wanted).mean():
                 parts = layout.parts_with(echo.channels)
                 yield parts, f"{subject(parts)} not the action of the row before, as in training. Log the raw action"
-        if self._is_moving(frames).sum() >= _FEWEST_MOVING and self._joints:
+        if self._moves_enough(frames) and self._joints:
             position, speed = frames[:, layout.joints[:, 0]], frames[:, layout.joints[:, 1]]
             rows = np.flatnonzero(self._is_moving(frames).repeat(STRETCH))
             # By their signs, on which the leap of a reset has no more weight than any step.
@@ -353,7 +340,8 @@ class Checker:
             yield f"the values of {listed(held)}, which the robot's motion says nothing about"
         if wide := [term for term in layout.others if len(term.channels) > 4]:
             yield f"the order within {listed(wide)}: only its range is known"
-        if speeds := [term for term in layout.others if len(term.channels) == 3 and not self._is_angular(term)]:
+        angular = layout.attitude and layout.attitude.angular
+        if speeds := [term for term in layout.others if len(term.channels) == 3 and term is not angular]:
             yield f"the scale of {listed(speeds)}, unless it is far off, since feet may slip"
         yield "mistakes that hardly change the motion, such as some in one joint or in the action's scale"
         yield "the policy's own weights and normalisation, and a whole left-right mirror of a symmetric robot"
@@ -363,6 +351,3 @@ class Checker:
             yield f"the log's times, whose steps are {clocked:.3g} times training's, since the motion says otherwise"
         if self.reference.num_envs < 4:
             yield f"how envs differ: the reference has only {counted(self.reference.num_envs, 'env')}"
-
-    def _is_angular(self, term: TermChannels) -> bool:
-        return self.layout.attitude is not None and term is self.layout.attitude.angular

@@ -11,9 +11,9 @@ import numpy as np
 from isaaclab_capture.data.arrays import Floats, HostArray, Integers
 from isaaclab_capture.deployment import rotations
 from isaaclab_capture.deployment.evidence import shifted
-from isaaclab_capture.deployment.layout import ACTION, ObservationLayout, TermChannels
+from isaaclab_capture.deployment.layout import ACTION, ObservationLayout, TermChannels, channels_of, names_of
 from isaaclab_capture.deployment.reference import Reference
-from isaaclab_capture.scene.rotations import multiply
+from isaaclab_capture.scene.rotations import about, multiply
 
 Kind = Literal[
     "joint_order", "offset", "scale", "sign", "swap", "frozen", "frame", "rate", "delay", "history", "unexplained"
@@ -60,10 +60,6 @@ def numbers(values: Floats) -> str:
     return f"[{', '.join(f'{value + 0:.3g}' for value in values)}]"
 
 
-def channels_of(parts: Sequence[TermChannels]) -> Integers:
-    return np.concatenate([part.channels for part in parts])
-
-
 def linear(
     kind: Kind,
     parts: Sequence[TermChannels],
@@ -83,17 +79,13 @@ def linear(
         fixed[:, changed] = frames[:, changed if source is None else source] * gain + shift
         return fixed
 
-    return Fix(kind, tuple(part.name for part in parts), message, undo, penalty)
-
-
-def _sensed(layout: ObservationLayout) -> list[TermChannels]:
-    return [term for term in layout.terms if layout.is_moving[term.channels].any()]
+    return Fix(kind, names_of(parts), message, undo, penalty)
 
 
 def scales(reference: Reference, layout: ObservationLayout) -> Iterator[Fix]:
     attitude = [layout.attitude.part, layout.attitude.angular] if layout.attitude else []
-    exactly_known = np.concatenate([layout.pairs.ravel(), *(part.channels for part in attitude)])
-    for term in _sensed(layout):
+    exactly_known = np.r_[layout.pairs.ravel(), channels_of(attitude)]
+    for term in layout.sensed:
         text = f"{subject([term])} negated. Multiply it by -1."
         if layout.attitude and term is layout.attitude.part and len(term.channels) == 3:
             text += " An accelerometer reads the opposite of gravity, and a misread quaternion can look the same."
@@ -149,9 +141,8 @@ def echoes(layout: ObservationLayout, frames: HostArray, scale: HostArray) -> It
     yield linear("offset", parts, f"{subject(parts)} the last action plus an offset. {fix}", channels, shift=shift)
     text = f"{subject(parts)} the last action after scaling, or the motors' targets. {fix} "
     text += "If it has that, then the log's action is not the raw one."
-    yield linear(
-        "scale", parts, text, channels, gain=gain, shift=shift, penalty=-1
-    )  # rather than a round factor near it
+    # Its penalty puts it ahead of a round factor near it.
+    yield linear("scale", parts, text, channels, gain=gain, shift=shift, penalty=-1)
     order = ((shown[:, None] - wanted[:, :, None]) ** 2).sum(axis=0).argmin(axis=1)
     if len(set(order.tolist())) == len(order):
         text = f"{subject(parts)} the last action in another joint order. {fix}"
@@ -160,7 +151,7 @@ def echoes(layout: ObservationLayout, frames: HostArray, scale: HostArray) -> It
         (1, f"{subject(parts)} the action from two steps before. {fix}"),
         (-1, f"{subject(parts)} the action of its own row. Log a copy of the observation, before the next is made."),
     ):
-        yield Fix("delay", tuple(part.name for part in parts), text, partial(_delayed, channels=channels, steps=-steps))
+        yield Fix("delay", names_of(parts), text, partial(_delayed, channels=channels, steps=-steps))
 
 
 def _delayed(frames: HostArray, channels: Integers, steps: int) -> HostArray:
@@ -186,7 +177,7 @@ def timings(reference: Reference, layout: ObservationLayout, clocked: float | No
     joints = layout.parts_with(layout.joints[:, :2])
     groups = [[layout.action], *([part] for part in joints)]
     if layout.attitude:
-        imu = [part for part in layout.body if part is layout.attitude.part or part is layout.attitude.angular]
+        imu = list(filter(layout.attitude.has, layout.body))
         groups += [imu, *([part] for part in imu)]
     for parts, steps in product(groups, (2, 3, 4, 6)):
         late = f"about {steps} steps" + (
@@ -198,7 +189,7 @@ def timings(reference: Reference, layout: ObservationLayout, clocked: float | No
             text = f"The action takes effect {late} later than in training, or all sensors are that late. Look for a "
             text += "filter or a queue, or train with that delay."
         undo = partial(_delayed, channels=channels_of(parts), steps=steps if is_action else -steps)
-        yield Fix("delay", tuple(part.name for part in parts), text, undo, 0 if is_action else 2.5 * RARE)
+        yield Fix("delay", names_of(parts), text, undo, 0 if is_action else 2.5 * RARE)
 
 
 def other_orders(layout: ObservationLayout) -> Iterator[tuple[list[TermChannels], Fix]]:
@@ -230,26 +221,19 @@ def frames_of_reference(layout: ObservationLayout, frames: HostArray) -> Iterato
             text = f"{subject([attitude.part])} a quaternion with its w at the other end. Reorder it with {fix}."
             yield linear("frame", [attitude.part], text, source=np.roll(attitude.part.channels, shift))
         text = f"{subject([attitude.part])} the inverse of training's quaternion. Negate x, y and z."
-        yield linear(
-            "frame",
-            [attitude.part],
-            text,
-            gain=np.roll([1.0, -1, -1, -1], 0 if attitude.has_w_first else -1),
-            penalty=RARE,
-        )
+        gain = np.roll([1.0, -1, -1, -1], 0 if attitude.has_w_first else -1)
+        yield linear("frame", [attitude.part], text, gain=gain, penalty=RARE)
     elif attitude:
-        imu = [term for term in vectors if term is attitude.part or term is attitude.angular]
+        imu = list(filter(attitude.has, vectors))
         groups += [imu, vectors][: 1 + (len(vectors) > 2)]
         headings = np.cumsum(frames[:, attitude.angular.channels[2]]) * abs(attitude.turn).max()
         speeds = [term for term in vectors if term is not attitude.part]
         for parts in [[term] for term in speeds] + [speeds] * (len(speeds) > 1):
-            text = (
-                f"{subject(parts)} in the world's frame, where training has the body's. Rotate by the inverse of the "
-            )
-            text += "base's quaternion."
+            text = f"{subject(parts)} in the world's frame, where training has the body's. "
+            text += "Rotate by the inverse of the base's quaternion."
             for start in np.linspace(0, 2 * np.pi, 12, endpoint=False):
                 undo = partial(_turned, parts=parts, angles=-start - headings)
-                yield Fix("frame", tuple(part.name for part in parts), text, undo, -RARE / 2)  # MuJoCo gives it so
+                yield Fix("frame", names_of(parts), text, undo, -RARE / 2)  # MuJoCo gives it so
     for parts, axes in product(groups, rotations.AXES[1:]):
         if axes.trace() == -3 or (len(parts) > 1 and np.linalg.det(axes) < 0):  # a sensor is mounted by a rotation
             continue
@@ -285,7 +269,7 @@ def misread_quaternion(layout: ObservationLayout, frames: HostArray) -> Fix | No
     rival = min(((logged - true @ axes) ** 2).mean() for axes in rotations.AXES)
     if logged[0] @ true[0] > 0.9:
         rival = min(rival, (logged - true).var(axis=0).mean(), logged.var(axis=0).mean() / 2)
-    headed = multiply(rotations.about_vertical(np.linspace(-np.pi, np.pi, 360))[:, None], early)
+    headed = multiply(about(np.array([0, 0, 1]), np.linspace(-np.pi, np.pi, 360)[:, None, None]), early)
     error, fix = min(
         (((rotations.gravity_of(headed @ reading.T) - logged) ** 2).mean(axis=(1, 2)).min(), fix)
         for fix, reading in rotations.MISREADINGS.items()
@@ -325,7 +309,7 @@ def _keys(layout: ObservationLayout, depth: int, width: int) -> tuple[Integers, 
 def _arrangements(layout: ObservationLayout, width: int) -> Iterator[tuple[Integers, Fix]]:
     """Other ways to lay out the same values, each as training's column for each of the log's."""
     with_history = [term for term in layout.terms if len(term.columns) > 1]
-    example, names = with_history[0].columns, tuple(term.name for term in with_history)
+    example, names = with_history[0].columns, names_of(with_history)
     number, age, element = _keys(layout, len(example), width)
     is_by_frame = abs(example[0, 0] - example[1, 0]) > example.shape[1]
     ways = {
@@ -363,4 +347,4 @@ def fix_history(layout: ObservationLayout, observation: Floats) -> tuple[Floats,
     elif all((values[:, 1:] == values[0, 1:]).all() for values in frames):
         how = "whose older frames never change"
     text = f"{subject(broken, 'has', 'have')} a history {how}. Shift it by one frame at each step, as training does."
-    return observation, Fix("history", tuple(term.name for term in broken), text)
+    return observation, Fix("history", names_of(broken), text)

@@ -8,7 +8,7 @@ import numpy as np
 
 from isaaclab_capture.data.arrays import Floats, HostArray, Integers
 from isaaclab_capture.deployment.fixes import RARE, Fix, linear, listed, numbers, subject
-from isaaclab_capture.deployment.layout import ObservationLayout, TermChannels, best_matches
+from isaaclab_capture.deployment.layout import ObservationLayout, TermChannels, best_matches, channels_of
 from isaaclab_capture.deployment.reference import Reference
 from isaaclab_capture.deployment.relations import Drive, Follow, MeanPosition, Relations, Speed
 
@@ -123,20 +123,12 @@ class JointMistakes:
         if penalty or side == _BOTH:  # limbs that are alike can pass for each other
             text += " That order is only the closest fit, so compare the joints' names too."
         channels, source = self._joints[:, side], self._joints[order][:, side]
-        return linear(
-            "joint_order",
-            parts,
-            text,
-            channels,
-            source=source,
-            gain=gain[:, side],
-            shift=shift[:, side],
-            penalty=penalty,
-        )
+        gain, shift = gain[:, side], shift[:, side]
+        return linear("joint_order", parts, text, channels, source=source, gain=gain, shift=shift, penalty=penalty)
 
     def _slots(self, role: int, order: Integers) -> tuple[list[int], Integers]:
         """`order` as indices into the terms of a role, which may have other elements too, and each joint's index."""
-        channels = np.concatenate([part.channels for part in self._parts([role])])
+        channels = channels_of(self._parts([role]))
         slots, indices = np.searchsorted(channels, self._joints[:, role]), np.arange(len(channels))
         indices[slots] = slots[order]
         return indices.tolist(), slots
@@ -188,10 +180,8 @@ class JointMistakes:
                 shift, channels = np.c_[off, off / self._scale], np.c_[position, action]
                 yield linear("offset", observed + sent, text, channels, shift=shift, penalty=RARE)
         # Any other offset, of the joints that are far from where their actions put them.
-        level = self._relations.by_kind[MeanPosition]
-        assert isinstance(level, MeanPosition)
         if (is_off := self._relations.evidence(MeanPosition, self._relations.clipped(frames[None]))[0] < 0).any():
-            off = np.median(frames[:, position] - level.expected(frames), axis=0) * is_off
+            off = np.median(frames[:, position] - self._relations.of(MeanPosition).expected(frames), axis=0) * is_off
             names = ", ".join(f"`{self._names[joint]}`" for joint in np.flatnonzero(is_off))
             text = f"{subject(observed)} off by about {numbers(off[is_off].round(1))} at {names}. Compare the default "
             text += "pose and the motors' zero positions with training's."

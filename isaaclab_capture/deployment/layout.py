@@ -40,6 +40,9 @@ class Attitude(NamedTuple):
     turn: Floats
     """(K,3,K): its change over a step is `einsum("i,j,ijk", attitude, angular, turn)`."""
 
+    def has(self, term: TermChannels) -> bool:
+        return term is self.part or term is self.angular
+
     @property
     def has_w_first(self) -> bool:
         return bool(self.turn[0, :, 1:].diagonal().all())
@@ -80,11 +83,15 @@ class ObservationLayout:
         return self.action.channels + len(self.action.channels)
 
     @property
+    def sensed(self) -> list[TermChannels]:
+        """The terms that change at most steps."""
+        return [term for term in self.terms if self.is_moving[term.channels].any()]
+
+    @property
     def others(self) -> list[TermChannels]:
         """The terms that move, and are neither joints, the last action nor the attitude: a height scan, say."""
         taken = [self.joints.ravel(), self.echoes[:, 0], *([self.attitude.part.channels] if self.attitude else [])]
-        moving = (term for term in self.terms if self.is_moving[term.channels].any())
-        return [term for term in moving if not np.isin(term.channels, np.concatenate(taken)).any()]
+        return [term for term in self.sensed if not np.isin(term.channels, np.concatenate(taken)).any()]
 
     @property
     def body(self) -> list[TermChannels]:
@@ -95,6 +102,14 @@ class ObservationLayout:
 
         small = [term for term in self.others if len(term.channels) <= 4 and not is_clock(term)]
         return sorted(small + ([self.attitude.part] if self.attitude else []), key=lambda term: term.channels[0])
+
+
+def names_of(parts: Sequence[TermChannels]) -> tuple[str, ...]:
+    return tuple(part.name for part in parts)
+
+
+def channels_of(parts: Sequence[TermChannels]) -> Integers:
+    return np.concatenate([np.zeros(0, int), *(part.channels for part in parts)])
 
 
 def correlations(one: Floats, other: Floats) -> Floats:
@@ -205,10 +220,8 @@ def _turning(before: Floats, after: Floats, spans: list[Integers]) -> tuple[Inte
             expected = products @ turn.reshape(-1, len(unit))
             correlation = np.median(correlations(change, expected).diagonal())
             if correlation > best:
-                best, found = (
-                    correlation,
-                    (unit, angular, turn * np.vdot(change, expected) / np.vdot(expected, expected)),
-                )
+                fitted = turn * np.vdot(change, expected) / np.vdot(expected, expected)
+                best, found = correlation, (unit, angular, fitted)
     return found
 
 

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from typing import TypeVar, cast
 
 import numpy as np
 
@@ -18,7 +19,7 @@ from isaaclab_capture.deployment.evidence import (
     stretches,
     vector_explained,
 )
-from isaaclab_capture.deployment.layout import ObservationLayout, TermChannels
+from isaaclab_capture.deployment.layout import ObservationLayout, TermChannels, channels_of
 from isaaclab_capture.deployment.reference import Reference
 
 LEAD_IN = 6
@@ -249,7 +250,7 @@ class Gait(_OfJoints):
     """The joints' motion and the base's other terms predict each of those, until the robot first tips over."""
 
     def _fit(self, layout: ObservationLayout, steps: TrainingSteps) -> None:
-        body = np.concatenate([part.channels for part in layout.body])
+        body = channels_of(layout.body)
         self.channels, self.moved = np.r_[body, self._q], None
         self._parts = [np.flatnonzero(np.isin(body, part.channels)) for part in layout.body]
         self._mean = steps.frames[:, self.channels].mean(axis=0).astype(np.float32)
@@ -291,7 +292,7 @@ class Range(Relation):
     def __init__(self, layout: ObservationLayout, steps: TrainingSteps) -> None:
         self._postures = layout.parts_with(layout.joints[:, 0]) + ([layout.attitude.part] if layout.attitude else [])
         self.parts = self._postures + layout.others
-        self.channels = np.concatenate([part.channels for part in self.parts] + [np.zeros(0, int)])
+        self.channels = channels_of(self.parts)
         self._low, self._high = np.percentile(steps.frames, [1, 99], axis=0)
         for part in self.parts:
             if layout.attitude and part is layout.attitude.part:  # without the falls
@@ -325,10 +326,10 @@ class Change(Relation):
     weight = 100.0
 
     def __init__(self, layout: ObservationLayout, steps: TrainingSteps) -> None:
-        self.parts = [term for term in layout.terms if layout.is_moving[term.channels].any()]
+        self.parts = layout.sensed
         self._answers = layout.answers
         self._least_change = 0.02 * abs(steps.change[:, self._answers]).mean()
-        self.channels = np.concatenate([part.channels for part in self.parts] + [np.zeros(0, int)])
+        self.channels = channels_of(self.parts)
 
     def evidence(self, frames: HostArray, period: HostArray) -> HostArray:
         is_active = abs(np.diff(frames[..., self._answers], axis=1)).mean(axis=2) > self._least_change
@@ -337,6 +338,9 @@ class Change(Relation):
         # A command that has taken the term's place changes now and then.
         is_still = [(count < 0.05 * active) & (active >= STRETCH / 2) for count in changes]
         return -np.array(is_still, np.float32).reshape(len(self.parts), len(frames)).T[:, None]
+
+
+Chosen = TypeVar("Chosen", bound=Relation)
 
 
 class Relations:
@@ -349,14 +353,9 @@ class Relations:
         kinds += [Echo] if len(layout.echoes) else []
         kinds += [Turn] if layout.attitude else []
         if len(layout.joints):
-            kinds += [
-                Drive,
-                Coupling,
-                Follow,
-                MeanPosition,
-                *[Recoil] * bool(layout.attitude),
-                *[Gait] * bool(layout.body),
-            ]
+            kinds += [Drive, Coupling, Follow, MeanPosition]
+            kinds += [Recoil] if layout.attitude else []
+            kinds += [Gait] if layout.body else []
         self.by_kind: dict[type, Relation] = {kind: kind(layout, steps) for kind in kinds}
         self.training = steps.frames
         self._positions = layout.joints[:, 0] if len(layout.joints) else layout.action.channels
@@ -368,6 +367,9 @@ class Relations:
             np.where((values == end).mean() > 0.005, end, unlimited).astype(np.float32)
             for end, unlimited in ((values.min(axis=0), -np.inf), (values.max(axis=0), np.inf))
         ]
+
+    def of(self, kind: type[Chosen]) -> Chosen:
+        return cast(Chosen, self.by_kind[kind])
 
     def motion(self, frames: HostArray) -> HostArray:
         """(stretches,): how far the joints move in each stretch of (T,C) frames, from 0 up to 1 for well enough."""

@@ -14,14 +14,11 @@ AXES = [
 ]
 """The 48 matrices that swap and negate axes, the identity first."""
 
+_W_TO_END, _Z_TO_FRONT, _INVERSE = np.eye(4)[[1, 2, 3, 0]], np.eye(4)[[3, 0, 1, 2]], np.diag([1.0, -1, -1, -1])
 MISREADINGS = {
-    "The quaternion is x, y, z, w where the code takes it for w, x, y, z. Reorder it with [3, 0, 1, 2]": np.eye(4)[
-        [1, 2, 3, 0]
-    ],
-    "The quaternion is w, x, y, z where the code takes it for x, y, z, w. Reorder it with [1, 2, 3, 0]": np.eye(4)[
-        [3, 0, 1, 2]
-    ],
-    "It is rotated by the quaternion where it should be by its inverse. Negate x, y and z": np.diag([1.0, -1, -1, -1]),
+    "The quaternion is x, y, z, w where the code takes it for w, x, y, z. Reorder it with [3, 0, 1, 2]": _W_TO_END,
+    "The quaternion is w, x, y, z where the code takes it for x, y, z, w. Reorder it with [1, 2, 3, 0]": _Z_TO_FRONT,
+    "It is rotated by the quaternion where it should be by its inverse. Negate x, y and z": _INVERSE,
 }
 """What the code makes of a true w, x, y, z, each with its fix."""
 
@@ -42,11 +39,6 @@ def integrate(turns: Floats) -> Floats:
         attitudes[span:] = multiply(attitudes[:-span], attitudes[span:])
         span *= 2
     return attitudes
-
-
-def about_vertical(angles: Floats) -> Floats:
-    """(...,4) quaternions."""
-    return np.stack([np.cos(angles / 2), 0 * angles, 0 * angles, np.sin(angles / 2)], axis=-1)
 
 
 def _turns_of_quaternions() -> list[Floats]:
