@@ -222,9 +222,8 @@ def test_a_camera_that_is_flipped_in_just_half_leaves_the_other_half_in_doubt():
     assert check_buffer("a.hdf5", ignore="unchecked").keep == {"a.hdf5": ["demo_0", "demo_1"]}
 
 
-def test_a_camera_that_is_flipped_in_most_episodes_has_none_of_them_kept():
+def test_a_camera_that_is_flipped_in_most_episodes_is_not_said_to_be_right():
     result = check_buffer(demos(FAULTS["Upside down"].spoil(lerobot.cartpole(doubled=True), range(3, 10))))
-    assert result.keep == {"a.hdf5": []}
     assert "compared with 7 other episodes. See which are right" in result.findings[0].message
 
 

@@ -33,7 +33,6 @@ _VOTING_SPREADS = 3  # times a cell's spread over the episodes: a fault must cha
 _FEWEST_CELLS = 0.2  # of the picture must have a vote, so that no object's place decides
 _NEAR = 1 / 3  # of that change: so near to the usual view must a cell come, once the fault is undone
 _MOST_CELLS = 0.55  # of the votes; the robot covers some cells in any episode
-_DOUBTFUL_SHARE = 0.25  # of the episodes: if so many differ, the rest may as well be the wrong ones
 _MOST_COMPARED = 64  # episodes that tell what is usual, since that is worked out for each suspect
 _DARK = 0.1  # of full brightness; a sensor behind a lens cap stays below it
 _DARKER = 4  # times, than the camera's other episodes
@@ -281,7 +280,7 @@ class CameraRule(EpisodeRule):
                 cause=cause,
             )
         differing = sum(each.fault.is_certain for each in spoiled.values())
-        if differing > 1 and differing >= _DOUBTFUL_SHARE * len(views.episodes):
+        if differing >= len(healthy):
             message = f"differs in {differing:,} other episodes, and the data can't tell which are right"
             for episode in healthy:
                 self.findings.add_span(UNCHECKED, field, *spans.span(episode), message, is_certain=False)
