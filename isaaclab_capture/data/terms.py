@@ -101,7 +101,7 @@ class Names:
     state: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """By the key in `Simulator.state`: a name for each element."""
     weightless: Collection[str] = ()
-    """The reward terms of weight 0, which are meant to be constant."""
+    """Not needed: a reward term is expected to vary only if `Terms.weight` gives it a positive weight."""
     motors: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """By the key in `Terms.effort`: a name for each motor."""
     commands: Collection[str] = ()

@@ -44,7 +44,6 @@ class Managers:
             observation=self._ask("observation", self._observation_terms, {}),
             action=self._ask("action", _action_terms, []),
             state=state,
-            weightless=[name for name, weight in self._weights.items() if weight == 0],
         )
 
     def _read_weights(self) -> dict[str, float]:

@@ -68,18 +68,6 @@ class RandomisedScene:
         return {name: getattr(self._sim.model, name)[:, rows].float() for name, rows in self._rows.items()}
 
 
-def _buffers(env: Any) -> dict[str, torch.Tensor]:
-    present = state_fields(env.sim.mj_model)  # on a CPU, mjlab raises when it is asked for an empty one
-    buffers = {name: getattr(env.sim.data, name)[:] for name in present}  # indexing takes a tensor out of its proxy
-    buffers["episode_length"] = env.episode_length_buf
-    buffers["action"] = env.action_manager.action
-    buffers["prev_action"] = env.action_manager.prev_action
-    buffers |= command_tensors(env)
-    for name, sensor in env.scene.sensors.items():  # a gait is rewarded by how long each foot was off the ground
-        buffers |= tensors_of(getattr(sensor, "_air_time_state", None), env.num_envs, SENSORS + name)
-    return buffers
-
-
 class MjlabSimulator(Simulator):
     priority = -5  # above Isaac Lab's, which takes any env with `scene.sensors`
     _found_state = (COMMAND_TERMS, SENSORS)
@@ -143,11 +131,29 @@ class MjlabSimulator(Simulator):
         """(N,...) each: the env's own tensors, and its count of steps, which stays on the host."""
         if not self._announces_resets:
             return {}
-        return {**_buffers(self.env), _TRAINING_STEP: np.full(self.env.num_envs, self.env.common_step_counter)}
+        return {**self._buffers(), _TRAINING_STEP: np.full(self.env.num_envs, self.env.common_step_counter)}
+
+    @cached_property
+    def _gait_sensors(self) -> dict[str, Any]:
+        """By their path. A gait is rewarded by how long each foot was off the ground."""
+        sensors = self.env.scene.sensors.items()
+        return {SENSORS + name: each for name, each in sensors if getattr(each, "_air_time_state", None) is not None}
+
+    def _buffers(self) -> dict[str, torch.Tensor]:
+        env, data = self.env, self.env.sim.data
+        present = state_fields(env.sim.mj_model)  # on a CPU, mjlab raises when it is asked for an empty one
+        buffers = {name: getattr(data, name)[:] for name in present}  # indexing takes a tensor out of its proxy
+        buffers["episode_length"] = env.episode_length_buf
+        buffers["action"] = env.action_manager.action
+        buffers["prev_action"] = env.action_manager.prev_action
+        buffers |= command_tensors(env)
+        for path, sensor in self._gait_sensors.items():
+            buffers |= tensors_of(sensor._air_time_state, env.num_envs, path)
+        return buffers
 
     def restore(self, state: Mapping[str, HostArray]) -> None:
         with torch.inference_mode():  # a buffer that was made during a trainer's rollout can't be written outside it
-            for path, buffer in _buffers(self.env).items():
+            for path, buffer in self._buffers().items():
                 if path in state:
                     buffer.copy_(torch.tensor(state[path]))
         self.env.common_step_counter = int(state[_TRAINING_STEP][0])
@@ -175,9 +181,14 @@ class MjlabSimulator(Simulator):
     def renderer(self) -> Render | None:
         return self.env.render if self.env.render_mode == "rgb_array" else None
 
-    def sensor_names(self) -> list[str]:
+    @cached_property
+    def _cameras(self) -> list[str]:
+        """A scene's sensors are fixed once it is compiled."""
         sensors = self.env.scene.sensors
         return [name for name, sensor in sensors.items() if derives_from(sensor, "mjlab", "CameraSensor")]
+
+    def sensor_names(self) -> list[str]:
+        return self._cameras
 
     @cached_property
     def _labels(self) -> dict[str, Labels]:
