@@ -10,6 +10,7 @@ from pathlib import Path
 from isaaclab_capture.base.files import StrPath
 from isaaclab_capture.base.plugins import import_optional
 from isaaclab_capture.base.waiting import note_progress
+from isaaclab_capture.data.episodes import TERMINATED, TRUNCATED
 from isaaclab_capture.display.standard import StandardPainter
 from isaaclab_capture.sinks.base import Ending, Frame, Incident
 from isaaclab_capture.sinks.video import VideoSink
@@ -112,9 +113,10 @@ class WandbSink(VideoSink):
         if not ending.recording.exists():  # a later episode of its period has taken its place
             return {}
         prefix = f"{self._section(ENDINGS_FOLDER)}/{_plain(ending.rule)}"
+        cause = ending.ended_by if ending.ended_by in (TERMINATED, TRUNCATED) else f"ended by {ending.ended_by}"
         caption = (
             f"Env {ending.env} at training step {ending.global_step}: return {ending.episode_return:.4g} "
-            f"in {ending.length} steps, ended by {ending.ended_by}"
+            f"in {ending.length} steps, {cause}"
         )
         values: dict[str, object] = {f"{prefix}/return": ending.episode_return, f"{prefix}/length": ending.length}
         if ending.robot_video is not None:
