@@ -103,7 +103,7 @@ class FieldSpec:
     def is_float(self) -> bool:
         return "float" in self.dtype
 
-    @property
+    @cached_property
     def place_in_chain(self) -> int:
         """Its role's position in `CHAIN`. Other roles come after those."""
         return CHAIN.index(self.role) if self.role in CHAIN else len(CHAIN)

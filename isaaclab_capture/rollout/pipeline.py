@@ -262,11 +262,12 @@ class Rollout:
         """Fetch the outcomes of the uncounted rows, with whatever else `readback` was asked for, and count them."""
         rows, self._uncounted = self._uncounted, []
         numbers, columns = [row.number for row in rows], self.rings.recent.columns
-        found = [readback.ask_rows(columns.get(key), numbers) for key in _COUNTED]
+        rewards, terminated, truncated, clocks = (readback.ask_rows(columns.get(key), numbers) for key in _COUNTED)
         readback.fetch()
-        for row in rows:
-            row.rewards, row.terminated, row.truncated, clock = [each.get(row.number) for each in found]
-            self.tracker.count(row, clock)
+        for row, number in zip(rows, numbers, strict=True):
+            row.rewards, row.terminated = rewards.get(number), terminated.get(number)
+            row.truncated = truncated.get(number)
+            self.tracker.count(row, clocks.get(number))
 
     def count_now(self) -> None:
         """Count every row so far, which waits for a GPU."""

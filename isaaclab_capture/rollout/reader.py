@@ -80,12 +80,8 @@ class Leaves:
 class _Vector(NamedTuple):
     key: str
     spec: FieldSpec
-    members: list[tuple[int, bool]]
-    """The place of each part among all, and whether it can be joined as it is."""
-
-
-def _is_flat(array: Array) -> bool:
-    return array.ndim == 2 or (array.ndim == 1 and type(array) is not np.ndarray)
+    places: list[int]
+    """Of its parts, among all."""
 
 
 class _Joiner:
@@ -102,6 +98,7 @@ class _Joiner:
         self._skip = skip
         self._form: object = None
         self._vectors: list[_Vector] = []
+        self._to_flatten: list[int] = []
 
     def join(self, parts: Mapping[str, Array]) -> list[Batch]:
         if type(parts) is Columns:
@@ -111,25 +108,32 @@ class _Joiner:
             if table.shape[1] != len(parts.names):
                 table = table[:, : len(parts.names)]
             return [Batch(key, spec, spec.shape, (table,)) for key, spec, _ in self._vectors]
-        arrays = [part if type(part) is np.ndarray else numpy_unless_on_gpu(part) for part in parts.values()]
-        if self._form != (form := (list(parts), [(array.shape, array.dtype) for array in arrays])):
+        arrays, form = [], []
+        for name, part in parts.items():
+            array = part if type(part) is np.ndarray else numpy_unless_on_gpu(part)
+            arrays.append(array)
+            form.append((name, array.shape, array.dtype))
+        if self._form != form:
             self._plan(form, dict(zip(parts, arrays, strict=True)))
-        batches, count = [], self._num_envs
-        for key, spec, members in self._vectors:
-            columns = [arrays[place] if is_flat else arrays[place].reshape(count, -1) for place, is_flat in members]
-            batches.append(Batch(key, spec, spec.shape, columns))
+        for place in self._to_flatten:
+            arrays[place] = arrays[place].reshape(self._num_envs, -1)
+        batches = []
+        for key, spec, places in self._vectors:
+            batches.append(Batch(key, spec, spec.shape, list(map(arrays.__getitem__, places))))
         return batches
 
     def _plan(self, form: object, arrays: Mapping[str, Array]) -> None:
-        self._form = form
+        self._form, self._to_flatten = form, []
         by_key: defaultdict[str, dict[str, Array]] = defaultdict(dict)
-        for name, array in arrays.items():
+        for place, (name, array) in enumerate(arrays.items()):
             if array.shape[:1] != (self._num_envs,):
                 self._skip(f"{self._name}/{name}", f"its shape {tuple(array.shape)} doesn't begin with the envs")
             elif 0 not in array.shape:
                 by_key[self._key(array)][name] = array
-        members = {name: (place, _is_flat(array)) for place, (name, array) in enumerate(arrays.items())}
-        self._vectors = [_Vector(key, self._spec(own), [members[name] for name in own]) for key, own in by_key.items()]
+                if array.ndim > 2 or (array.ndim == 1 and isinstance(array, np.ndarray)):
+                    self._to_flatten.append(place)
+        names = list(arrays)
+        self._vectors = [_Vector(key, self._spec(own), list(map(names.index, own))) for key, own in by_key.items()]
 
     def _key(self, array: Array) -> str:
         if self._role is not Role.SIMULATOR_STATE:

@@ -52,7 +52,7 @@ class Readback:
     def ask(self, array: Array, dtype: type | None = None) -> HostArray:
         """An array on the host that has the values of `array` after `fetch`. It may be `array` itself."""
         if isinstance(array, np.ndarray):
-            return array if dtype is None else array.astype(dtype)
+            return np.asarray(array, dtype)
         self._sources.append(array)
         self._targets.append(np.empty(array.shape, dtype or dtype_name(array.dtype).replace("bfloat16", "float32")))
         return self._targets[-1]

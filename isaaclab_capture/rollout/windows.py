@@ -1,6 +1,7 @@
 """A block of the rings as the fields that the checks see. Nothing large is copied."""
 
 from collections.abc import Mapping
+from operator import attrgetter
 
 import numpy as np
 
@@ -60,7 +61,7 @@ def ask_fields(
             after = ring.columns.get(key.replace(schema.STATE, schema.STATE_AFTER_RESET, 1))
             if after is not None and after.form.shape == spec.shape and (resets := after.present(rows)):
                 field.after_reset = np.array(resets) - rows[0], readback.ask(after.take(resets, slice(SAMPLED_ENVS)))
-    return sorted(fields.values(), key=lambda field: field.spec.place_in_chain)
+    return sorted(fields.values(), key=attrgetter("spec.place_in_chain"))
 
 
 def _ask_statistics(
