@@ -8,6 +8,7 @@ import argparse
 import contextlib
 import importlib
 import io
+import itertools
 import sys
 import tempfile
 import time
@@ -30,6 +31,7 @@ DEMO = {"capture_auto": True, "capture_endings_every": 250}
 OURS = str(Path(isaaclab_capture.__file__).parent)
 WARM_UP = 200  # steps, in which the rings are first written to
 CLIP_STEPS = 24
+RING_ROWS = 96  # as the checks keep
 
 
 class Crowd(gym.Env):
@@ -92,7 +94,7 @@ class Peer:
         self._env.step(action)
 
 
-def by_turns(ours, theirs, steps: int, rounds: int, device: str) -> np.ndarray:
+def by_turns(*contestants, steps: int, rounds: int, device: str) -> np.ndarray:
     """The median µs of a call of each."""
 
     def timed(step) -> float:
@@ -103,21 +105,26 @@ def by_turns(ours, theirs, steps: int, rounds: int, device: str) -> np.ndarray:
             torch.cuda.synchronize()
         return (time.perf_counter() - start) / steps * 1e6
 
-    return np.median([[timed(ours), timed(theirs)] for _ in range(rounds)], axis=0)
+    return np.median([list(map(timed, contestants)) for _ in range(rounds)], axis=0)
 
 
 def crowd(folder: str, options: argparse.Namespace) -> str:
     inner, peer = Crowd(options.device), Peer()
+    slots = itertools.cycle([torch.zeros_like(inner.reset()[0]) for _ in range(RING_ROWS)])
     with wrap_sensor_capture(inner, folder, BOTH) as env:
         env.reset()
-        ours, theirs = by_turns(
+        ours, theirs, copy = by_turns(
             lambda: env.step(inner.action),
             lambda: peer.step(*(values.cpu().numpy() for values in (inner.action, *inner.step(None)[:3]))),
-            200,
-            15,
-            options.device,
+            lambda: next(slots).copy_(inner.step(None)[0]),
+            steps=200,
+            rounds=15,
+            device=options.device,
         )
-    return f"4,096 envs of 120 observations: {ours:.0f} µs a step, {ours / theirs:.2f}× the {theirs:.0f} of VecCheckNan"
+    return (
+        f"4,096 envs of 120 observations: {ours:.0f} µs a step, {ours / theirs:.2f}× the {theirs:.0f} of VecCheckNan. "
+        f"Copying the observations into a ring alone takes {copy / theirs:.2f}×"
+    )
 
 
 def camera(folder: str, options: argparse.Namespace) -> str:
@@ -130,8 +137,27 @@ def camera(folder: str, options: argparse.Namespace) -> str:
 
     with wrap_sensor_capture(inner, folder, BOTH) as env:
         env.reset()
-        ours, theirs = by_turns(lambda: env.step(inner.action), copy_plainly, 112, 5, options.device)
+        ours, theirs = by_turns(
+            lambda: env.step(inner.action), copy_plainly, steps=112, rounds=5, device=options.device
+        )
     return f"With a 64×64 camera: {ours:.0f} µs a step, {ours / theirs:.2f}× the {theirs:.0f} of one plain copy"
+
+
+def python_calls(env: gym.Env, policy, steps: int) -> Counter[str]:
+    """The calls within `steps` steps: ours as "ours" and by "file:function", and others' by their function."""
+    calls: Counter[str] = Counter()
+
+    def count(frame, event, argument):
+        path, name = frame.f_code.co_filename, frame.f_code.co_name
+        if event == "call":
+            calls.update(["ours", f"{Path(path).name}:{name}"] if path.startswith(OURS) else [name])
+
+    for _ in range(steps):
+        action = policy()
+        sys.setprofile(count)
+        env.step(action)
+        sys.setprofile(None)
+    return calls
 
 
 def walker(folder: str, options: argparse.Namespace, steps: int = 2000) -> str:
@@ -139,22 +165,13 @@ def walker(folder: str, options: argparse.Namespace, steps: int = 2000) -> str:
         return "Python calls: give --walker, a module with a `Walker` env that has a `policy()`"
     sys.path.append(str(options.walker.parent))
     inner = importlib.import_module(options.walker.stem).Walker()
-    calls: Counter[str] = Counter()
-
-    def count(frame, event, argument):
-        if event == "call":
-            calls["ours" if frame.f_code.co_filename.startswith(OURS) else frame.f_code.co_name] += 1
-            if options.verbose and frame.f_code.co_filename.startswith(OURS):
-                calls[f"{Path(frame.f_code.co_filename).name}:{frame.f_code.co_name}"] += 1
-
     with wrap_sensor_capture(inner, folder, BOTH) as env:
         env.reset()
-        for step in range(WARM_UP + steps):
-            action = inner.policy()
-            sys.setprofile(count if step >= WARM_UP else None)
-            env.step(action)
-            sys.setprofile(None)
+        for _ in range(WARM_UP):
+            env.step(inner.policy())
+        calls = python_calls(env, inner.policy, steps)
     details = [f"\n  {number / steps:5.1f} {name}" for name, number in calls.most_common(70) if ":" in name]
+    details *= options.verbose
     reads = ", ".join(f"{calls[name] / steps:.2f} of {name}()" for name in ("terms", "state"))
     return f"The walker: {calls['ours'] / steps:.0f} of our Python calls in a step; {reads}{''.join(details)}"
 
@@ -233,10 +250,14 @@ def go1(folder: str, options: argparse.Namespace) -> str:
             with Launches() as launches:
                 _, _, terminated, truncated, _ = env.step(action)
             counts[bool((terminated | truncated).any())].append(launches.count)
+        calls = python_calls(env, lambda: action, 64)["ours"] / 64
         env.close()
     plain, resetting = (np.median(counts[key]) for key in counts)
     mean = np.mean([*counts[False][2:], *counts[True][2:]])
-    return f"Go1: {plain:.0f} device operations in a step, {resetting:.0f} if envs reset, {mean:.1f} with the blocks'"
+    return (
+        f"Go1: {plain:.0f} device operations in a step, {resetting:.0f} if envs reset, {mean:.1f} with the blocks'; "
+        f"{calls:.0f} of our Python calls"
+    )
 
 
 def stand_in(folder: str, options: argparse.Namespace, steps: int = 320) -> str:
