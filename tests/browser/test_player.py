@@ -172,10 +172,10 @@ def test_the_address_has_the_whole_view(page, scripted):
     page.get_by_label("Speed").select_option("30")
     settle(page)
     assert address(page) == "frames?env=1&episode=4&step=3&hide=wrist/rgb&zoom=2_0.25_0.4773&fps=30"
+    page.mouse.move(0, 0)  # off the button, which it would tint
     before = screen(page, ".screen")[0]
     page.reload()
     settle(page)
-    page.mouse.move(0, 0)
     assert (screen(page, ".screen")[0] != before).mean() < 0.001
 
 
