@@ -303,11 +303,11 @@ class Rollout:
         try:
             summary = self._summarise(rows)
         except Exception as error:
-            self._uncounted = []
+            self.failed(error)
+            self._attempt(self._fetch_and_count, Readback())  # so that its episodes reach the next summary
             for row in rows:
                 if row.episodes is None:
                     self.tracker.count(row)
-            self.failed(error)
             return
         for consumer in self.consumers:
             self._tell(consumer, consumer.on_block, summary)

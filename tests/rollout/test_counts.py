@@ -15,6 +15,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from isaaclab_capture import wrap_sensor_capture
+from isaaclab_capture.rollout import windows
+from tests.monitor.robots import Robots, watch
 from tests.scripted import ScriptedEnv, read_lines, read_summary, run
 
 MODES = {
@@ -131,6 +133,23 @@ class Paying(ScriptedEnv):
     def step(self, action):
         observation, _, *rest = super().step(action)
         return observation, self.pay(self), *rest
+
+
+def test_a_block_that_cannot_be_summarised_costs_no_episode(tmp_path, monkeypatch, caplog):
+    def counts(folder):
+        watch(Robots(lifetime=10), folder, 90)
+        (line,) = read_lines(folder / "incidents/periods.jsonl")
+        return line["episodes"], line["length"], line["return"]
+
+    def failing_once(*arguments):
+        if next(calls) == 2:
+            raise MemoryError
+        return measure(*arguments)
+
+    whole, measure, calls = counts(tmp_path / "whole"), windows.measure, itertools.count()
+    monkeypatch.setattr(windows, "measure", failing_once)
+    assert counts(tmp_path / "failing") == whole
+    assert "MemoryError" in caplog.text
 
 
 def test_returns_that_are_no_numbers_are_counted(tmp_path):
