@@ -149,7 +149,9 @@ def test_a_block_that_cannot_be_summarised_costs_no_episode(tmp_path, monkeypatc
     whole, measure, calls = counts(tmp_path / "whole"), windows.measure, itertools.count()
     monkeypatch.setattr(windows, "measure", failing_once)
     assert counts(tmp_path / "failing") == whole
-    assert "MemoryError" in caplog.text
+    # One from each consumer. So no check fails on the gap, and none finds a fault in it.
+    assert ["MemoryError" in warning for warning in caplog.messages] == [True] * 3
+    caplog.clear()
 
 
 def test_returns_that_are_no_numbers_are_counted(tmp_path):

@@ -64,7 +64,7 @@ class Timeline:
 
     def __init__(self) -> None:
         self._windows: deque[tuple[int, Integers, Integers]] = deque()
-        self._joined: tuple[Integers, Integers] | None = None
+        self._joined: tuple[Integers, Integers, Integers] | None = None
 
     def follow(self, window: Window) -> None:
         while len(self._windows) > 1 and window.first_row - self._windows[1][0] >= _KEPT_ROWS:
@@ -73,12 +73,13 @@ class Timeline:
         self._joined = None
 
     def at(self, rows: Integers) -> tuple[Integers, Integers]:
-        """The (R,) steps and the (R,N) starts of episodes. A row that is forgotten counts as the oldest."""
+        """The (R,) steps and the (R,N) starts of episodes. A row that is forgotten or lost counts as the next."""
         if self._joined is None:
+            numbers = [first + np.arange(len(steps)) for first, steps, _ in self._windows]
             _, steps, starts = zip(*self._windows, strict=True)
-            self._joined = np.concatenate(steps), np.concatenate(starts)
-        positions = np.maximum(rows - self._windows[0][0], 0)
-        return self._joined[0][positions], self._joined[1][positions]
+            self._joined = np.concatenate(numbers), np.concatenate(steps), np.concatenate(starts)
+        positions = np.searchsorted(self._joined[0], rows)
+        return self._joined[1][positions], self._joined[2][positions]
 
 
 class StreamViews:
