@@ -81,7 +81,7 @@ class ReferenceKeeper(Consumer):
             self._cuts.clear()
             return
         self._cuts.append(Cut.of(rows, self._envs, self._columns()))
-        while len(self._cuts) > 1 and rows[-1].number - self._cuts[1].rows[0, 0] + 1 >= self._depth:
+        while len(self._cuts) > 1 and rows[-1].number - self._cuts[1].first_row + 1 >= self._depth:
             self._cuts.popleft()
 
     def _publish(self) -> None:

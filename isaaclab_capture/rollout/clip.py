@@ -252,6 +252,10 @@ class Cut:
         return cls(cuts[0].env_ids, rows, episodes, began, [each for cut in cuts for each in cut.numbers])
 
     @property
+    def first_row(self) -> int:
+        return int(self.rows[0, 0])
+
+    @property
     def last_step(self) -> int:
         return int(self.rows[-1, 1])
 

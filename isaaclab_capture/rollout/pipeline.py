@@ -244,7 +244,7 @@ class Rollout:
     # ---- Counts and summaries
 
     def _count_on_host(self) -> None:
-        """Count the latest row, unless that would take a wait for a GPU."""
+        """Count the latest row, unless that would take a wait for a GPU. At each step, a `Readback` costs more."""
         row, columns, found = self._uncounted[0], self.rings.recent.columns, []
         for key in _COUNTED:
             column = columns.get(key)

@@ -116,7 +116,9 @@ class Column:
         present = self.present(rows)
         if isinstance(envs, slice):
             return Excerpt(self.spec, present, copy_of(self.take(present, envs)))
-        return Excerpt(self.spec, present, library_of(self.values).stack([self.take(present, env) for env in envs], 1))
+        chosen = library_of(self.values).stack([self.values[:, env] for env in envs], 1)
+        pieces = self.pieces(present) if present else [slice(0)]
+        return Excerpt(self.spec, present, concatenated([chosen[piece] for piece in pieces]))
 
 
 class _Table(NamedTuple):

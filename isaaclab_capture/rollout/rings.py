@@ -11,7 +11,7 @@ import torch
 from isaaclab_capture.base.messages import Once, inform
 from isaaclab_capture.base.sizes import format_size
 from isaaclab_capture.config import CaptureConfig
-from isaaclab_capture.data.arrays import Array, dtype_name
+from isaaclab_capture.data.arrays import Array, dtype_name, library_of
 from isaaclab_capture.data.episodes import Episode
 from isaaclab_capture.data.fields import FieldSpec, Role
 from isaaclab_capture.data.peaks import peaks_of
@@ -108,9 +108,7 @@ class Rings:
         """Each env's largest magnitude, for a field that is checked but not kept."""
         if parts[0].shape[0] != self._target.num_envs or 0 in spec.shape:
             return []
-        values = parts[0]
-        if len(parts) > 1:
-            values = np.hstack(parts) if isinstance(values, np.ndarray) else torch.column_stack(list(parts))  # type: ignore[arg-type]
+        values = parts[0] if len(parts) == 1 else library_of(parts[0]).column_stack(parts)
         peaks = peaks_of(spec, values)
         self.whole_values[spec.name] = values
         self.has_bad_peak |= isinstance(peaks, np.ndarray) and not np.isfinite(peaks).all()  # a GPU is not waited for

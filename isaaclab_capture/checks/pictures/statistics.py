@@ -45,7 +45,10 @@ class PictureStatistics(NamedTuple):
 
 
 def in_pieces(count: int, pictures: Array, values_of_each: int = 0) -> list[slice]:
-    """Slices over `count` of (M,h,w,C) `pictures`, each small enough to be copied."""
+    """Slices over `count` of (M,h,w,C) `pictures`, each small enough to be copied.
+
+    `values_of_each` is what the work on one of the `count` takes, if that is not one picture.
+    """
     most = _VALUES_ON_THE_HOST if isinstance(pictures, np.ndarray) else _VALUES_ON_A_GPU
     size = max(most // (values_of_each or math.prod(pictures.shape[1:])), 1)
     return [slice(start, start + size) for start in range(0, count, size)]
@@ -149,7 +152,7 @@ def of_pixels(pictures: Array) -> list[Any]:
     library, values = library_of(pictures), plain(pictures)
     low, high = _extremes(values)
     finite_share = library.ones_like(low[:, 0])
-    if _is_float(pictures) and values is not pictures:
+    if _is_float(pictures) and values is not pictures:  # `plain` hands back only what is all finite
         finite_share = as_floats(library.isfinite(pictures)).mean((1, 2, 3))
     roughness = _mean(_gaps(values[:, 1:], values[:, :-1]))
     return [library.amin(low, 1), library.amax(high, 1), library.amax(high - low, 1), roughness, finite_share]

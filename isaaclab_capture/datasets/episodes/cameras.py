@@ -268,8 +268,8 @@ class CameraRule(EpisodeRule):
         likest = _distances(views.means[~is_spoiled], _usual(views.means[~is_spoiled]).view).argmin()
         reference = spans.span(healthy[likest])[0]
         spoiled = {views.episodes[at]: candidates[support[:, at].argmax()] for at in np.flatnonzero(is_spoiled)}
+        others = counted(len(healthy), "other episode")
         for episode, (fault, _, cause) in spoiled.items():
-            others = counted(len(healthy), "other episode")
             self.findings.add_span(
                 fault.kind,
                 field,
